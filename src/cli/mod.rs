@@ -1,0 +1,187 @@
+//! The command line.
+
+mod bench;
+mod files;
+
+use std::{
+    io::{ErrorKind, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{Error, lab::bench::{MANOEUVRES, Manoeuvre}, model::problem::suggestion};
+
+/// Tune a vehicle while you drive it. With no subcommand, this opens the editor.
+///
+/// FILE is a path, or the name of a preset: sedan, hatchback, sports, rally, offroader, van, kart, arcade, drift or
+/// jolt. Values are in the file's own units.
+#[derive(Parser)]
+#[command(name = "skidpad", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// Vehicles to open in the editor
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Load a vehicle, summarise it and list its problems
+    Check {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List properties
+    Get {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// A property or a group of them, like suspensions[0].spring
+        path: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Change properties and save, leaving the rest of the file as it is
+    Set {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// Like suspensions[0].travel=0.25
+        #[arg(value_name = "PATH=VALUE", value_parser = assignment)]
+        assignments: Vec<String>,
+        /// Save to this file instead. A preset needs it
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+    },
+    /// Run the test bench
+    Test {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// Run only these manoeuvres
+        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = manoeuvre)]
+        only: Vec<&'static Manoeuvre>,
+        /// Change a property for this run only
+        #[arg(long = "set", value_name = "PATH=VALUE", value_parser = assignment)]
+        assignments: Vec<String>,
+        /// Step at this rate, and not at the file's
+        #[arg(long, value_name = "HZ", value_parser = rate)]
+        rate: Option<f32>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// Write each manoeuvre's telemetry into this folder
+        #[arg(long, value_name = "DIR")]
+        csv: Option<PathBuf>,
+    },
+    /// Run the test bench on several vehicles, and show the results side by side
+    Compare {
+        /// Paths or presets' names
+        #[arg(value_name = "FILE", num_args = 2.., required = true)]
+        files: Vec<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// Write a report with plots, as one page
+        #[arg(long, value_name = "OUT")]
+        html: Option<PathBuf>,
+    },
+}
+
+fn assignment(text: &str) -> Result<String, &'static str> {
+    if text.contains('=') { Ok(text.to_owned()) } else { Err("expected PATH=VALUE") }
+}
+
+fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
+    let names = || MANOEUVRES.iter().map(|manoeuvre| manoeuvre.name);
+    Manoeuvre::named(name.trim()).ok_or_else(|| format!("the manoeuvres are {}.{}", names().collect::<Vec<_>>().join(", "), suggestion(name, names())))
+}
+
+fn rate(text: &str) -> Result<f32, String> {
+    let (low, high) = crate::model::vehicle::STEP_RATE.scale.valid;
+    text.parse().ok().filter(|&rate: &f32| (low..=high).contains(&rate.into())).ok_or_else(|| format!("expected a rate from {low} to {high} Hz"))
+}
+
+/// Why a subcommand did not succeed.
+enum Failure {
+    /// A file, a path or a value is at fault.
+    Fault(String),
+    Usage(String),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Fault(error.to_string())
+    }
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => open_editor(arguments.files),
+        Some(Command::Check { file, json }) => files::check(&file, json),
+        Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
+        Some(Command::Set { file, assignments, output }) => files::set(&file, &assignments, output.as_deref()),
+        Some(Command::Test { file, only, assignments, rate, json, csv }) => bench::test(&file, &only, &assignments, rate, json, csv.as_deref()),
+        Some(Command::Compare { files, json, html }) => bench::compare(&files, json, html.as_deref()),
+    };
+    match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Fault(message)) => eprintln!("{message}"),
+        Err(Failure::Usage(message)) => Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit(),
+    }
+    ExitCode::FAILURE
+}
+
+fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
+    // A lone word that names nothing is more likely a mistyped subcommand than a file to open a window for.
+    if let Some(word) = files.first().and_then(|file| file.to_str()).filter(|word| !word.contains(['.', '/', '\\']))
+        && !files[0].exists()
+        && crate::preset_names().all(|name| name != word)
+    {
+        let command = Arguments::command();
+        let valid = command.get_subcommands().map(clap::Command::get_name).chain(crate::preset_names().map(|name| name as &str));
+        return Err(Failure::Usage(format!("`{word}` is not a subcommand, a preset or a file.{}", suggestion(word, valid))));
+    }
+    #[cfg(feature = "editor")]
+    let opened = crate::editor::run(files);
+    #[cfg(not(feature = "editor"))]
+    let opened: Result<(), String> = Err("it was built without the `editor` feature".to_owned());
+    opened.map_err(|why| {
+        Failure::Fault(format!(
+            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test and compare. See `skidpad --help`."
+        ))
+    })
+}
+
+/// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
+fn print(text: &str) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Failure::Fault(format!("cannot print the result: {cause}"))),
+        _ => Ok(()),
+    }
+}
+
+fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
+    print(&format!("{value:#}"))
+}
+
+/// Columns as wide as their widest cell. Those in `numeric` are set to the right.
+fn table(rows: &[Vec<String>], numeric: std::ops::Range<usize>) -> String {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0).min(48);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            // Text from a file must not steer the terminal.
+            let cell = cell.replace(char::is_control, " ");
+            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}

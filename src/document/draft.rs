@@ -1,0 +1,154 @@
+//! Text under edit. It may pass through states that cannot be simulated on its way to one that can.
+
+use serde_json::Value;
+
+use super::{
+    Encoding, Format, Patch, Reading,
+    format::line_at,
+};
+use crate::model::{
+    Path, Problem, Step,
+    problem::suggestion,
+    schema::{Kind, Role, Slot},
+};
+
+pub(crate) struct Draft {
+    pub format: &'static dyn Format,
+    pub encoding: Encoding,
+    pub text: String,
+    pub reading: Reading,
+}
+
+impl Draft {
+    pub fn new(format: &'static dyn Format, encoding: Encoding, text: String) -> Result<Self, Problem> {
+        Ok(Self { format, encoding, reading: format.read(&text)?, text })
+    }
+
+    pub fn root(&self) -> Slot<'static> {
+        Slot::root(self.format.schema())
+    }
+
+    /// The property at `path`, or a refusal that offers the nearest one.
+    pub fn find(&self, path: &Path) -> Result<(Slot<'static>, &Value), Problem> {
+        let mut here = (self.root(), &self.reading.values);
+        for (depth, step) in path.steps().iter().enumerate() {
+            let (slot, value) = here;
+            here = slot.child(value, step).zip(step.of(value)).ok_or_else(|| {
+                let parent = Path::from_steps(&path.steps()[..depth]);
+                let hint = match (step, value) {
+                    (Step::Key(key), Value::Object(fields)) => suggestion(key, fields.keys().map(String::as_str)),
+                    (_, Value::Array(items)) => format!(" `{parent}` has {} items, counted from [0].", items.len()),
+                    _ => format!(" `{parent}` is not a list or a group."),
+                };
+                Problem::error(format!("there is no such property.{hint}")).at(path.clone())
+            })?;
+        }
+        Ok(here)
+    }
+
+    pub fn patch(&mut self, path: &Path, patch: Patch) -> Result<(), Problem> {
+        let text = self.format.patch(&self.text, path, patch)?;
+        if self.encoding.encode(&text).is_none() {
+            return Err(Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone()));
+        }
+        *self = Self::new(self.format, self.encoding, text)?;
+        Ok(())
+    }
+
+    /// Sets a property. Whatever used an item by name follows it when it is renamed.
+    pub fn set(&mut self, path: &Path, value: &Value) -> Result<(), Problem> {
+        let old = self.find(path)?.1.clone();
+        let mut users = vec![path.clone()];
+        if let [Step::Key(list), Step::Index(_), Step::Key(key)] = path.steps()
+            && key == "name"
+        {
+            self.root().walk(&self.reading.values, &Path::ROOT, &mut |user, slot, name| {
+                if matches!(slot.meta.role, Role::NameIn(named) if named == list) && *name == old {
+                    users.push(user.clone());
+                }
+            });
+        }
+        users.iter().try_for_each(|user| self.patch(user, Patch::Set(value)))
+    }
+
+    /// Gives the choice at `path` another variant. Fields of the same name and kind keep their values.
+    pub fn choose(&mut self, path: &Path, name: &str, equivalents: &[(&str, Value)]) -> Result<(), Problem> {
+        let (slot, old) = self.find(path)?;
+        let variants = if let Kind::Choice { variants, .. } = slot.kind { variants.as_slice() } else { &[] };
+        let (Kind::Choice { tag, .. }, Some(variant)) = (slot.kind, variants.iter().find(|variant| variant.name == name)) else {
+            return Err(not_among(name, variants.iter().map(|variant| variant.name)).at(path.clone()));
+        };
+        if old[tag] == name {
+            return Ok(());
+        }
+        let mut value = variant.blank(tag);
+        for field in &variant.fields {
+            let alike = |other: &&crate::model::schema::Field| {
+                other.name == field.name
+                    && other.meta.scale.unit == field.meta.scale.unit
+                    && std::mem::discriminant(&other.kind) == std::mem::discriminant(&field.kind)
+            };
+            let kept = slot.kind.fields(old).iter().find(alike).map(|_| &old[field.name]);
+            let equivalent = equivalents.iter().find(|(key, _)| *key == field.name).map(|(_, value)| value);
+            if let Some(start) = kept.or(equivalent) {
+                value[field.name] = start.clone();
+            }
+        }
+        self.patch(path, Patch::Set(&value))
+    }
+
+    /// Applies `PATH=VALUE`, with the value in the file's own units.
+    pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
+        let (path, typed) = assignment
+            .split_once('=')
+            .ok_or_else(|| Problem::error(format!("`{assignment}` is not of the form PATH=VALUE")))?;
+        let path: Path = path.parse()?;
+        let slot = self.find(&path)?.0;
+        let word = typed.trim().trim_matches('"');
+        if let Some((parent, Step::Key(key))) = path.split_last()
+            && matches!(self.find(&parent)?.0.kind, Kind::Choice { tag, .. } if tag == key)
+        {
+            return self.choose(&parent, word, &[]);
+        }
+        let value = match slot.kind {
+            Kind::Text => serde_json::from_str::<String>(typed).unwrap_or_else(|_| typed.to_owned()).into(),
+            Kind::Word(words) if words.iter().any(|(name, _)| *name == word) => word.into(),
+            Kind::Word(words) => return Err(not_among(word, words.iter().map(|(name, _)| *name)).at(path)),
+            Kind::Choice { .. } if word.chars().all(char::is_alphanumeric) => return self.choose(&path, word, &[]),
+            Kind::Optional(_) if ["none", "null"].contains(&word.to_lowercase().as_str()) => Value::Null,
+            _ => self.format.parse_value(typed, slot, &path)?,
+        };
+        self.set(&path, &value)
+    }
+
+    /// Spells the property as `original` does, if it has the same value there, so that putting a value back by hand
+    /// leaves no trace in the file.
+    pub fn respell(&mut self, path: &Path, original: &Self) {
+        if path.get(&self.reading.values) != path.get(&original.reading.values) {
+            return;
+        }
+        let Some(span) = self.reading.spans.get(path) else { return };
+        let text = match original.reading.spans.get(path) {
+            Some(source) => [&self.text[..span.start], &original.text[source.clone()], &self.text[span.end..]].concat(),
+            None => self.format.patch(&self.text, path, Patch::Remove).unwrap_or_default(),
+        };
+        if let Ok(respelt) = Self::new(self.format, self.encoding, text)
+            && respelt.reading.values == self.reading.values
+            && respelt.reading.problems.len() <= self.reading.problems.len()
+        {
+            *self = respelt;
+        }
+    }
+
+    /// Gives the problem the line of its property, or of the nearest group around it that is written.
+    pub fn locate(&self, problem: Problem) -> Problem {
+        let steps = problem.path.as_ref().map_or(&[][..], Path::steps);
+        let span = (1..=steps.len()).rev().find_map(|depth| self.reading.spans.get(&Path::from_steps(&steps[..depth])));
+        Problem { line: problem.line.or(span.map(|span| line_at(&self.text, span.start))), ..problem }
+    }
+}
+
+pub(crate) fn not_among<'a>(name: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Problem {
+    let all = valid.clone().collect::<Vec<_>>().join(", ");
+    Problem::error(format!("`{name}` is not one of {all}.{}", suggestion(name, valid)))
+}

@@ -1,0 +1,97 @@
+//! Bytes on disk: their encoding, and writing them so that a failure leaves the old file whole.
+
+use std::{
+    fs,
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use encoding_rs::WINDOWS_1252;
+
+/// Far above any vehicle definition, and low enough to refuse a wrong file quickly.
+pub(crate) const MAX_VEHICLE_BYTES: u64 = 4 << 20;
+/// About an hour on a gamepad.
+pub(crate) const MAX_RECORDING_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Utf8 { mark: bool },
+    Utf16 { big_endian: bool, mark: bool },
+    /// Every byte is a character of it, so anything else comes back as it was.
+    Windows1252,
+}
+
+impl Encoding {
+    pub const PLAIN: Self = Self::Utf8 { mark: false };
+
+    pub fn decode(bytes: &[u8]) -> Result<(String, Self), &'static str> {
+        let (encoding, body) = match bytes {
+            [0xEF, 0xBB, 0xBF, body @ ..] => (Self::Utf8 { mark: true }, body),
+            [0xFF, 0xFE, body @ ..] => (Self::Utf16 { big_endian: false, mark: true }, body),
+            [0xFE, 0xFF, body @ ..] => (Self::Utf16 { big_endian: true, mark: true }, body),
+            [1..=255, 0, _, 0, ..] => (Self::Utf16 { big_endian: false, mark: false }, bytes),
+            [0, 1..=255, 0, ..] => (Self::Utf16 { big_endian: true, mark: false }, bytes),
+            _ => (Self::PLAIN, bytes),
+        };
+        if let Self::Utf16 { big_endian, .. } = encoding {
+            let (pairs, odd) = body.as_chunks::<2>();
+            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+            let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
+            return Ok((text.filter(|_| odd.is_empty()).ok_or("it begins as UTF-16 text, but is not")?, encoding));
+        }
+        match std::str::from_utf8(body) {
+            _ if body.contains(&0) => Err("it is not a text file"),
+            Ok(text) => Ok((text.to_owned(), encoding)),
+            Err(_) if encoding != Self::PLAIN => Err("it begins as UTF-8 text, but is not"),
+            Err(_) => Ok((WINDOWS_1252.decode_without_bom_handling(body).0.into_owned(), Self::Windows1252)),
+        }
+    }
+
+    /// `None` if the text has a character that this encoding lacks.
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let marked = |mark| format!("{}{text}", if mark { "\u{feff}" } else { "" });
+        match self {
+            Self::Utf8 { mark } => Some(marked(mark).into_bytes()),
+            Self::Utf16 { big_endian, mark } => {
+                Some(marked(mark).encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
+            }
+            Self::Windows1252 => {
+                let (bytes, _, lossy) = WINDOWS_1252.encode(text);
+                (!lossy).then(|| bytes.into_owned())
+            }
+        }
+    }
+}
+
+pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        return Err(io::Error::other(format!("it is larger than {} MB", most >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Writes beside the file and renames over it. It follows a symbolic link and keeps the file's permissions.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let old = fs::metadata(&target).ok();
+    match &old {
+        // Renaming over a device or a pipe would replace it.
+        Some(old) if !old.is_file() => return fs::write(&target, bytes),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        _ => {}
+    }
+    let folder = target.parent().filter(|folder| folder.is_dir());
+    let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
+    // Created like any new file, so that it gets the user's usual permissions and not a temporary file's.
+    let mut draft = tempfile::Builder::new().prefix(".skidpad-").make_in(folder, |draft| fs::File::create_new(draft))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+}

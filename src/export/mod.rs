@@ -1,0 +1,4 @@
+//! What Skidpad writes for other programs and for people: tables and reports.
+
+pub(crate) mod csv;
+pub(crate) mod report;

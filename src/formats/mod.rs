@@ -1,0 +1,96 @@
+//! The file formats, and opening a file in whichever it is in.
+
+mod derived;
+mod jolt;
+mod native;
+mod nested;
+mod presets;
+
+use std::{io::ErrorKind, path::Path};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use self::presets::preset_names;
+use crate::{
+    document::{Document, Draft, Encoding, Error, Format, storage},
+    model::{
+        Problem,
+        problem::suggestion,
+        schema::{Kind, Slot},
+    },
+};
+
+pub(crate) const FORMATS: [&dyn Format; 2] = [&native::Native, &jolt::Jolt];
+
+/// Opens a file, or the preset of that name if there is no such file.
+///
+/// # Errors
+/// If it cannot be read or simulated. Each problem has its line, path and cause.
+pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Document, Error> {
+    open_with(file_or_preset.as_ref(), &[])
+}
+
+/// Reads text that belongs to no file. `name` chooses the format by its ending, and stands in messages.
+///
+/// # Errors
+/// If it cannot be read or simulated.
+pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
+    let draft = Draft::new(format_of(Path::new(name), text), Encoding::PLAIN, text.to_owned());
+    Document::new(name.to_owned(), None, draft.map_err(|problem| Error::new(name, problem))?)
+}
+
+/// Opens it with `PATH=VALUE` assignments made first, so that they can mend a value that is at fault.
+pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document, Error> {
+    let label = file.display().to_string();
+    let (draft, home) = match presets::find(&label).filter(|_| !file.is_file()) {
+        Some((name, text)) => (Draft::new(format_of(Path::new(name), text), Encoding::PLAIN, text.to_owned()), None),
+        None => {
+            let (text, encoding) = read(file)?;
+            (Draft::new(format_of(file, &text), encoding, text), Some(file.to_owned()))
+        }
+    };
+    let assigned = draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item)).map(|()| draft));
+    Document::new(label.clone(), home, assigned.map_err(|problem| Error::new(label, problem))?)
+}
+
+/// The preset of this name, even if a file has it too.
+pub(crate) fn preset(name: &str) -> Result<Document, Error> {
+    let (file, text) = presets::find(name).ok_or_else(|| Error::new(name, Problem::error("there is no such preset")))?;
+    Ok(from_text(file, text)?.snapshot(name.to_owned()))
+}
+
+fn read(file: &Path) -> Result<(String, Encoding), Error> {
+    let bytes = storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| match file.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
+        Some(name) if cause.kind() == ErrorKind::NotFound => {
+            Error::new(name, Problem::error(format!("there is no such file or preset.{}", suggestion(name, preset_names()))))
+        }
+        _ => Error::io(file, "read it", cause),
+    })?;
+    Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))
+}
+
+/// The format that the file's name gives, if it gives one.
+pub(crate) fn format_named(file: &Path) -> Option<&'static dyn Format> {
+    FORMATS.into_iter().find(|format| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension())))
+}
+
+fn format_of(file: &Path, text: &str) -> &'static dyn Format {
+    let parses = || FORMATS.into_iter().find(|format| format.read(text).is_ok_and(|reading| reading.spans.len() > 1));
+    let looks_like_json = text.trim_start().starts_with('{');
+    format_named(file).or_else(parses).unwrap_or(FORMATS[usize::from(looks_like_json)])
+}
+
+/// Values as a type, once each is within its declared range.
+fn typed<T: DeserializeOwned>(schema: &Kind, values: &Value) -> Result<T, Vec<Problem>> {
+    let problems = Slot::root(schema).check(values);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    T::deserialize(values).map_err(|cause| vec![Problem::error(cause.to_string())])
+}
+
+/// A computed number as a person would write it, to four figures.
+fn rounded(number: f32) -> Value {
+    format!("{number:.3e}").parse::<f64>().map_or(Value::Null, Value::from)
+}

@@ -1,0 +1,93 @@
+//! What RON and JSON files share: nested records and lists, read against a schema and patched in place.
+
+mod patch;
+mod read;
+mod write;
+
+use std::{borrow::Cow, ops::Range};
+
+use serde_json::Value;
+
+pub(super) use self::{
+    patch::patch,
+    read::{parse_value, read},
+};
+use crate::model::Problem;
+
+/// How one language spells nested data.
+pub(super) struct Notation {
+    /// Fails with the byte at fault and the cause.
+    pub parse: fn(&str) -> Result<Option<Node>, (usize, String)>,
+    pub dialect: Dialect,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// Skidpad's own files: an unknown key can only be a mistake.
+    Ron,
+    /// A game's files: an unknown key may be the game's, so it is kept with a warning.
+    Json,
+}
+
+/// A value as it is written.
+#[derive(Debug)]
+pub(super) struct Node {
+    pub span: Range<usize>,
+    pub form: Form,
+}
+
+#[derive(Debug)]
+pub(super) enum Form {
+    Scalar(Value),
+    /// Something that parses, but that no property can hold.
+    Unusable,
+    /// A bare name.
+    Word(String),
+    List(Vec<Node>),
+    Record {
+        /// The name before the bracket, which starts the node.
+        name: Option<String>,
+        /// Where the opening bracket is.
+        open: usize,
+        entries: Vec<Entry>,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub key: String,
+    pub start: usize,
+    pub node: Node,
+}
+
+impl Notation {
+    fn tree(&self, text: &str) -> Result<Node, Problem> {
+        // The parsers end a comment only at a line feed. Swapping one byte for another keeps every span true.
+        let plain = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
+        let line = |offset| crate::document::format::line_at(text, offset);
+        (self.parse)(&plain)
+            .map_err(|(offset, cause)| Problem::error(cause).on_line(line(offset)))?
+            .ok_or_else(|| Problem::error("the file is empty").on_line(1))
+    }
+}
+
+impl Node {
+    fn entries(&self) -> &[Entry] {
+        if let Form::Record { entries, .. } = &self.form { entries } else { &[] }
+    }
+
+    /// Of two entries with one key, the last counts.
+    fn field(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().rfind(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    /// The name of the variant and where it is written: as a field called `tag`, or as the node's own name.
+    fn variant(&self, tag: &str) -> Option<(&str, Range<usize>)> {
+        let node = self.field(tag).unwrap_or(self);
+        match &node.form {
+            Form::Scalar(Value::String(name)) => Some((name, node.span.clone())),
+            Form::Word(name) | Form::Record { name: Some(name), .. } => Some((name, node.span.start..node.span.start + name.len())),
+            _ => None,
+        }
+    }
+}

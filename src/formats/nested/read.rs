@@ -1,0 +1,146 @@
+//! Turns written nodes into property values, filling in defaults and reporting what does not fit.
+
+use std::{collections::HashMap, ops::Range};
+
+use serde_json::Value;
+
+use super::{Dialect, Form, Node, Notation};
+use crate::{
+    document::{Reading, draft::not_among, format::line_at},
+    model::{
+        Path, Problem, Severity,
+        problem::suggestion,
+        schema::{Field, Kind, Slot},
+    },
+};
+
+/// Past this many, more problems say nothing new, and finding their lines would take long.
+const MAX_PROBLEMS: usize = 50;
+
+pub fn read(notation: &Notation, schema: &Kind, text: &str) -> Result<Reading, Problem> {
+    Ok(read_tree(notation.dialect, schema, text, &notation.tree(text)?, &Path::ROOT))
+}
+
+pub(super) fn read_tree(dialect: Dialect, kind: &Kind, text: &str, tree: &Node, path: &Path) -> Reading {
+    let mut reader = Reader { dialect, text, spans: HashMap::new(), problems: Vec::new() };
+    let values = reader.value(tree, kind, &kind.blank(), path);
+    Reading { values, spans: reader.spans, problems: reader.problems }
+}
+
+pub fn parse_value(notation: &Notation, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
+    let tree = notation.tree(typed).unwrap_or(Node { span: 0..typed.len(), form: Form::Unusable });
+    let reading = read_tree(notation.dialect, slot.kind, typed, &tree, path);
+    reading.problems.into_iter().next().map_or(Ok(reading.values), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
+}
+
+struct Reader<'a> {
+    dialect: Dialect,
+    text: &'a str,
+    spans: HashMap<Path, Range<usize>>,
+    problems: Vec<Problem>,
+}
+
+impl Reader<'_> {
+    fn report(&mut self, problem: Problem, offset: usize, path: &Path) {
+        if self.problems.len() < MAX_PROBLEMS || problem.is_error() && !self.problems.iter().any(Problem::is_error) {
+            self.problems.push(problem.at(path.clone()).on_line(line_at(self.text, offset)));
+        }
+    }
+
+    /// What does not fit is reported, and `default` stands in for it.
+    fn value(&mut self, node: &Node, kind: &Kind, default: &Value, path: &Path) -> Value {
+        self.spans.insert(path.clone(), node.span.clone());
+        self.fitted(node, kind, default, path).unwrap_or_else(|problem| {
+            self.report(problem, node.span.start, path);
+            default.clone()
+        })
+    }
+
+    fn fitted(&mut self, node: &Node, kind: &Kind, default: &Value, path: &Path) -> Result<Value, Problem> {
+        Ok(match (kind, &node.form) {
+            (Kind::Optional(_), Form::Scalar(Value::Null)) => Value::Null,
+            (Kind::Optional(inner), _) => return self.fitted(node, inner, default, path),
+            (Kind::Number, Form::Scalar(value @ Value::Number(_)))
+            | (Kind::Bool, Form::Scalar(value @ Value::Bool(_)))
+            | (Kind::Text, Form::Scalar(value @ Value::String(_))) => value.clone(),
+            (Kind::Integer, Form::Scalar(value)) if let Some(whole) = value.as_f64().filter(|n| n.fract() == 0.0) => {
+                (whole as i64).into()
+            }
+            (Kind::Word(words), Form::Word(name) | Form::Scalar(Value::String(name))) => {
+                if words.iter().all(|(word, _)| word != name) {
+                    return Err(not_among(name, words.iter().map(|(word, _)| *word)));
+                }
+                name.as_str().into()
+            }
+            (Kind::Vector, Form::List(items)) if items.len() == 3 => self.items(items, &Kind::Number, path),
+            (Kind::Point, Form::List(items)) if items.len() == 2 => self.items(items, &Kind::Number, path),
+            (Kind::Curve, Form::List(items)) => self.items(items, &Kind::Point, path),
+            (Kind::List(item), Form::List(items)) => self.items(items, item, path),
+            (Kind::Record(fields), Form::Record { .. }) => self.fields(node, fields, None, default.clone(), path),
+            (Kind::Choice { tag, variants }, Form::Record { .. } | Form::Word(_)) => {
+                let mut start = default.clone();
+                if let Some((name, span)) = node.variant(tag) {
+                    self.spans.insert(path.key(tag), span);
+                    let variant = variants.iter().find(|variant| variant.name == name);
+                    let variant = variant.ok_or_else(|| not_among(name, variants.iter().map(|variant| variant.name)))?;
+                    if default[tag] != name {
+                        start = variant.blank(tag);
+                    }
+                } else if let Some(unusable) = node.field(tag) {
+                    return Err(not_among(self.excerpt(unusable).as_str(), variants.iter().map(|variant| variant.name)));
+                }
+                self.fields(node, kind.fields(&start), Some(tag), start, path)
+            }
+            _ => return Err(Problem::error(format!("expected {}, found `{}`", expectation(kind), self.excerpt(node)))),
+        })
+    }
+
+    fn excerpt(&self, node: &Node) -> String {
+        self.text[node.span.clone()].lines().next().unwrap_or_default().chars().take(40).collect()
+    }
+
+    fn items(&mut self, items: &[Node], kind: &Kind, path: &Path) -> Value {
+        let blank = kind.blank();
+        items.iter().enumerate().map(|(index, item)| self.value(item, kind, &blank, &path.index(index))).collect()
+    }
+
+    fn fields(&mut self, node: &Node, fields: &[Field], tag: Option<&str>, defaults: Value, path: &Path) -> Value {
+        let mut record = defaults.clone();
+        let (severity, kept) = match self.dialect {
+            Dialect::Ron => (Severity::Error, ""),
+            Dialect::Json => (Severity::Warning, " It is kept, and has no effect here."),
+        };
+        for entry in node.entries().iter().filter(|entry| Some(entry.key.as_str()) != tag) {
+            let (key, path) = (entry.key.as_str(), path.key(&entry.key));
+            let Some(field) = fields.iter().find(|field| field.name == key) else {
+                let hint = suggestion(key, fields.iter().map(|field| field.name).chain(tag));
+                self.report(Problem::new(severity, format!("unknown field `{key}`.{hint}{kept}")), entry.start, &path);
+                continue;
+            };
+            if self.spans.contains_key(&path) {
+                self.report(Problem::new(severity, format!("`{key}` is written twice: remove one")), entry.start, &path);
+                self.spans.retain(|written, _| !written.starts_with(&path));
+            }
+            record[key] = self.value(&entry.node, &field.kind, &defaults[key], &path);
+        }
+        record
+    }
+}
+
+fn expectation(kind: &Kind) -> String {
+    match kind {
+        Kind::Number | Kind::Optional(_) => "a finite number".to_owned(),
+        Kind::Integer => "a whole number".to_owned(),
+        Kind::Bool => "true or false".to_owned(),
+        Kind::Text => "text in double quotes".to_owned(),
+        Kind::Vector => "three numbers in brackets".to_owned(),
+        Kind::Point => "a point: two numbers in brackets".to_owned(),
+        Kind::Curve => "a list of points".to_owned(),
+        Kind::List(_) => "a list in square brackets".to_owned(),
+        Kind::Record(_) => "a group of named fields".to_owned(),
+        Kind::Word(words) => format!("one of {}", words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ")),
+        Kind::Choice { variants, .. } => {
+            format!("the fields of one of {}", variants.iter().map(|variant| variant.name).collect::<Vec<_>>().join(", "))
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! What every manoeuvre needs: a fresh vehicle, a way to step it, and a way to be called off.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+use glam::{Quat, Vec3};
+
+use super::Outcome;
+use crate::{
+    lab::run::{Action, Run},
+    model::Blueprint,
+    sim::{Chassis, Controls, Ground, RunningVehicle, World},
+};
+
+/// How long a fresh vehicle stands before a manoeuvre, in s.
+pub(super) const SETTLING: f32 = 5.0;
+
+pub(super) enum Stop {
+    Cancelled,
+    /// None of the manoeuvre's metrics can be measured, and why.
+    Unable(String),
+}
+
+pub(super) fn unable<T>(why: impl Into<String>) -> Result<T, Stop> {
+    Err(Stop::Unable(why.into()))
+}
+
+/// The value, or `why` there is none.
+pub(super) fn or_because(value: Option<f32>, why: &str) -> Outcome {
+    value.ok_or_else(|| why.to_owned())
+}
+
+pub(super) struct Rig<'a> {
+    pub blueprint: &'a Arc<Blueprint>,
+    cancelled: &'a AtomicBool,
+    recording: bool,
+    run: Option<Run>,
+    /// The run to show, where a search went on to others after it.
+    kept: Option<Run>,
+    started: f64,
+}
+
+impl<'a> Rig<'a> {
+    pub fn new(blueprint: &'a Arc<Blueprint>, cancelled: &'a AtomicBool, recording: bool) -> Self {
+        Self { blueprint, cancelled, recording, run: None, kept: None, started: 0.0 }
+    }
+
+    pub fn into_run(self) -> Option<Run> {
+        self.kept.or(self.run)
+    }
+
+    pub fn require_wheels(&self) -> Result<(), Stop> {
+        if self.blueprint.wheels.is_empty() { unable("it has no wheels") } else { Ok(()) }
+    }
+
+    pub fn require_drive(&self) -> Result<(), Stop> {
+        if self.blueprint.gearing() * self.blueprint.peak_torque > 0.0 { Ok(()) } else { unable("no wheel is driven") }
+    }
+
+    pub fn require_steering(&self) -> Result<(), Stop> {
+        let steers = self.blueprint.vehicle().steering.max_angle_deg > 0.0 && self.blueprint.curvature_per_steer().abs() > 1e-4;
+        if steers { Ok(()) } else { unable("it cannot steer") }
+    }
+
+    /// The vehicle at the origin of `ground`, after standing there with no input.
+    pub fn settled_on(&mut self, ground: Ground) -> Result<World, Stop> {
+        let mut world = World::on(Arc::new(ground), self.blueprint.clone());
+        for _ in 0..self.steps(SETTLING) {
+            self.check()?;
+            world.step(Controls::COASTING);
+        }
+        Ok(world)
+    }
+
+    /// Begins a run from `world`, at time zero.
+    pub fn begin(&mut self, mut world: World) {
+        world.restart_clock();
+        self.started = 0.0;
+        self.run = Some(if self.recording { Run::recorded(world) } else { Run::unrecorded(world) });
+    }
+
+    /// Begins a run on level asphalt, settled.
+    pub fn begin_settled(&mut self) -> Result<(), Stop> {
+        let world = self.settled_on(Ground::flat())?;
+        self.begin(world);
+        Ok(())
+    }
+
+    /// Makes the present run the one to show.
+    pub fn keep(&mut self) {
+        self.kept = self.run.take().or(self.kept.take());
+    }
+
+    fn check(&self) -> Result<(), Stop> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Stop::Cancelled) } else { Ok(()) }
+    }
+
+    fn run(&mut self) -> &mut Run {
+        self.run.as_mut().expect("a manoeuvre begins a run before it drives")
+    }
+
+    pub fn world(&self) -> &World {
+        self.run.as_ref().expect("a manoeuvre begins a run before it looks at it").world()
+    }
+
+    pub fn vehicle(&self) -> &RunningVehicle {
+        self.world().vehicle()
+    }
+
+    pub fn chassis(&self) -> &Chassis {
+        self.vehicle().chassis()
+    }
+
+    pub fn dt(&self) -> f32 {
+        1.0 / self.blueprint.vehicle().step_rate
+    }
+
+    pub fn steps(&self, seconds: f32) -> usize {
+        (seconds * self.blueprint.vehicle().step_rate).round() as usize
+    }
+
+    /// Seconds since the run began, or since [`Self::start_timing`].
+    pub fn time(&self) -> f32 {
+        (self.world().time() - self.started) as f32
+    }
+
+    pub fn start_timing(&mut self) {
+        self.started = self.world().time();
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.run().act(action);
+    }
+
+    pub fn step(&mut self, controls: Controls) -> Result<(), Stop> {
+        self.step_along(controls, None)
+    }
+
+    /// `progress` is how far along its course the last step went.
+    pub fn step_along(&mut self, controls: Controls, progress: Option<f32>) -> Result<(), Stop> {
+        self.check()?;
+        self.run().step(controls, progress);
+        Ok(())
+    }
+
+    /// Moves the body by `shift`, turns it about +Y, and sends it off along its new heading with its wheels rolling.
+    pub fn launch(&mut self, shift: Vec3, heading: f32, speed: f32) {
+        let (turn, world) = (Quat::from_rotation_y(heading), self.world());
+        let place = (world.origin() + shift.as_dvec3(), turn * world.vehicle().chassis().rotation, turn * Vec3::Z * speed);
+        self.act(Action::Place(Box::new(place)));
+    }
+
+    /// Rescales the horizontal velocity to `speed`.
+    pub fn hold_speed(&mut self, speed: f32) {
+        let velocity = self.chassis().velocity;
+        self.act(Action::SetVelocity((velocity.with_y(0.0).normalize_or(Vec3::Z) * speed).with_y(velocity.y)));
+    }
+
+    pub fn has_tipped(&self) -> bool {
+        self.chassis().up().y < 0.35
+    }
+}
+
+/// What `series` of (value, output) gives as output where its value first rises to `level`, between samples.
+pub(super) fn crossing(series: &[(f32, f32)], level: f32) -> Option<f32> {
+    let after = series.iter().position(|sample| sample.0 >= level)?;
+    let (a, b) = (series[after.checked_sub(1)?], series[after]);
+    Some(a.1 + (level - a.0) / (b.0 - a.0) * (b.1 - a.1))
+}
+
+pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
+    (sum / count) as f32
+}
+
+/// Narrows down where `passes` stops being true, from a value that passes and one that does not. Gives the last pass.
+pub(super) fn bisect(mut good: f32, mut bad: f32, within: f32, mut passes: impl FnMut(f32) -> Result<bool, Stop>) -> Result<f32, Stop> {
+    while (bad - good).abs() > within {
+        let middle = (good + bad) / 2.0;
+        *(if passes(middle)? { &mut good } else { &mut bad }) = middle;
+    }
+    Ok(good)
+}

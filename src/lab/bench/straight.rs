@@ -1,0 +1,95 @@
+//! Manoeuvres in a straight line.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{
+    Outcome,
+    rig::{Rig, SETTLING, Stop, crossing, or_because, unable},
+};
+use crate::{
+    geometry::Route,
+    lab::autopilot::Autopilot,
+    model::units::KMH,
+    sim::{Controls, World},
+};
+
+const FULL_THROTTLE: Controls = Controls { throttle: 1.0, lever: crate::sim::Lever::Drive, ..Controls::COASTING };
+
+pub(super) fn settle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    rig.begin(World::flat(rig.blueprint.clone()));
+    for _ in 0..rig.steps(SETTLING) {
+        rig.step(Controls::COASTING)?;
+    }
+    Ok(vec![Ok(rig.chassis().centre().y)])
+}
+
+pub(super) fn drop(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    const BAND: f32 = 0.005;
+    rig.begin_settled()?;
+    let rest = rig.chassis().centre().y;
+    rig.launch(Vec3::Y * 0.3, 0.0, 0.0);
+    let (mut lowest, mut last_outside) = (f32::MAX, 0.0);
+    for _ in 0..rig.steps(3.0) {
+        rig.step(Controls::COASTING)?;
+        let heave = rig.chassis().centre().y - rest;
+        lowest = lowest.min(heave);
+        if heave.abs() > BAND {
+            last_outside = rig.time();
+        }
+    }
+    if lowest > BAND {
+        return unable("it had not landed after 3 s");
+    }
+    // A body that is passing through the band as the time runs out has not settled.
+    let still = last_outside < rig.time() && rig.chassis().velocity.y.abs() < 10.0 * BAND;
+    Ok(vec![Ok(lowest), or_because(still.then_some(last_outside), "it was still bouncing after 3 s")])
+}
+
+pub(super) fn launch(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    rig.require_drive()?;
+    rig.begin_settled()?;
+    let mut speeds = vec![(rig.chassis().speed() * KMH, 0.0)];
+    for _ in 0..rig.steps(20.0) {
+        rig.step(FULL_THROTTLE)?;
+        speeds.push((rig.chassis().speed() * KMH, rig.time()));
+    }
+    let time_to = |kmh: f32| or_because(crossing(&speeds, kmh), &format!("it did not reach {kmh} km/h in 20 s"));
+    Ok(vec![time_to(60.0), time_to(100.0), Ok(rig.chassis().speed() * KMH)])
+}
+
+pub(super) fn brake(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    rig.require_wheels()?;
+    rig.begin_settled()?;
+    rig.launch(Vec3::ZERO, 0.0, 80.0 / KMH);
+    let start = rig.chassis().centre().xz();
+    let mut slowing = vec![(-80.0, 0.0)];
+    while rig.chassis().speed() * KMH > 1.0 && rig.time() < 30.0 {
+        rig.step(Controls { brake: 1.0, ..Controls::COASTING })?;
+        slowing.push((-rig.chassis().speed() * KMH, rig.chassis().centre().xz().distance(start)));
+    }
+    Ok(vec![or_because(crossing(&slowing, -1.0), "it had not stopped after 30 s")])
+}
+
+pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    /// The speed has stopped rising when it gains less than this share in this many seconds.
+    const STEADY: (f32, f32) = (0.001, 4.0);
+    rig.require_drive()?;
+    rig.begin_settled()?;
+    let mut autopilot = Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
+    autopilot.preview = 1.5;
+    let (mut fastest, mut last_gain) = (0.0f32, (0.0, 0.0));
+    while rig.time() - last_gain.1 < STEADY.1 {
+        if rig.time() > 300.0 || fastest > 390.0 {
+            return unable(format!("it was still gaining speed at {:.0} km/h", fastest * KMH));
+        } else if rig.has_tipped() || rig.chassis().slide().abs() > 1.0 {
+            return unable("it would not run straight");
+        }
+        let controls = autopilot.drive(rig.vehicle(), 1e3, 0.0, rig.dt());
+        rig.step(controls)?;
+        fastest = fastest.max(rig.chassis().speed());
+        if fastest > last_gain.0 * (1.0 + STEADY.0) + 1e-3 {
+            last_gain = (fastest, rig.time());
+        }
+    }
+    Ok(vec![or_because((fastest > 0.05).then_some(fastest * KMH), "it did not move")])
+}

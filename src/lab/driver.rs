@@ -1,0 +1,113 @@
+//! From keys and sticks to pedals and steering, as the vehicle's own input settings have it.
+
+use crate::{
+    model::{Blueprint, Drivetrain, InputFeel, jolt::Mode, units::{KMH, STANDARD_GRAVITY}},
+    sim::{Controls, Lever, RunningVehicle},
+};
+
+/// Slower than this, in m/s, the vehicle has stopped, and holding the other pedal changes direction.
+const STOPPED: f32 = 0.6;
+/// How long that pedal must be held first, in s, so that braking to a halt does not at once reverse.
+const REVERSE_DELAY: f32 = 0.3;
+
+/// What a person is pressing. Compared vehicles all get the same, and each shapes it in its own way.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Input {
+    pub keys: Axes,
+    pub pad: Axes,
+    /// Changes up less changes down, ever. As a count, a press is seen once however many steps a frame holds.
+    pub shifts: i32,
+}
+
+/// Each from 0 to 1, and `steer` from −1 for left to 1 for right.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Axes {
+    pub forward: f32,
+    pub back: f32,
+    pub steer: f32,
+    pub handbrake: f32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Driver {
+    /// The keys, ramped.
+    smoothed: Axes,
+    reversing: bool,
+    waited: f32,
+    /// The gear chosen by hand, and the count of shifts that it reflects.
+    manual: Option<(i32, i32)>,
+}
+
+fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {
+    let reach = dt / time.max(1e-6);
+    target.clamp(value - reach, value + reach)
+}
+
+impl Driver {
+    pub fn controls(&mut self, input: Input, vehicle: &RunningVehicle, dt: f32) -> Controls {
+        let (blueprint, speed) = (vehicle.blueprint(), vehicle.chassis().speed());
+        let feel = &blueprint.vehicle().input;
+        self.ramp(input.keys, feel, speed, dt);
+        let stick = (input.pad.steer.abs() - feel.dead_zone).max(0.0) / (1.0 - feel.dead_zone);
+        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + stick.powf(feel.response).copysign(input.pad.steer);
+        let (forward, back) = (self.smoothed.forward.max(input.pad.forward), self.smoothed.back.max(input.pad.back));
+        let (lever, throttle, brake) = match manual_gears(blueprint) {
+            Some(gears) => {
+                let (gear, seen) = self.manual.unwrap_or((vehicle.gear().max(1), input.shifts));
+                let gear = gear.saturating_add(input.shifts.saturating_sub(seen)).clamp(*gears.start(), *gears.end());
+                self.manual = Some((gear, input.shifts));
+                (Lever::Gear(gear), forward, back)
+            }
+            None => {
+                self.manual = None;
+                self.choose_direction(forward, back, speed, dt);
+                if self.reversing { (Lever::Reverse, back, forward) } else { (Lever::Drive, forward, back) }
+            }
+        };
+        Controls { throttle, brake, handbrake: input.keys.handbrake.max(input.pad.handbrake), steer, steer_angle: None, lever }
+    }
+
+    fn ramp(&mut self, keys: Axes, feel: &InputFeel, speed: f32, dt: f32) {
+        let now = &mut self.smoothed;
+        let pedal = |value: f32, key: f32, time: f32| toward(value, key, if key > value { time } else { time / 2.0 }, dt);
+        now.forward = pedal(now.forward, keys.forward, feel.throttle_time);
+        now.back = pedal(now.back, keys.back, feel.brake_time);
+        let turning_in = feel.steer_time + (feel.steer_time_at_speed - feel.steer_time) * (speed * KMH / 100.0).min(1.0);
+        let returning = now.steer * (keys.steer - now.steer) < 0.0;
+        now.steer = toward(now.steer, keys.steer, if returning { feel.return_time } else { turning_in }, dt);
+    }
+
+    fn choose_direction(&mut self, forward: f32, back: f32, speed: f32, dt: f32) {
+        let (go, stop) = if self.reversing { (back, forward) } else { (forward, back) };
+        self.waited = if speed < STOPPED && stop > 0.1 && go < 0.1 { self.waited + dt } else { 0.0 };
+        if self.waited > if self.reversing { 0.0 } else { REVERSE_DELAY } {
+            (self.reversing, self.waited) = (!self.reversing, 0.0);
+        }
+    }
+}
+
+/// The gears to choose among, if the driver has to.
+pub(crate) fn manual_gears(blueprint: &Blueprint) -> Option<std::ops::RangeInclusive<i32>> {
+    match &blueprint.vehicle().drivetrain {
+        Drivetrain::Geared { gearbox, .. } if !gearbox.automatic && gearbox.ratios.len() > 1 => Some(-1..=gearbox.ratios.len() as i32),
+        Drivetrain::Jolt { transmission, .. } if transmission.mode == Mode::Manual => {
+            Some(-(transmission.reverse_gear_ratios.len() as i32)..=transmission.gear_ratios.len() as i32)
+        }
+        _ => None,
+    }
+}
+
+/// The share of the lock that a key may use in this direction.
+fn key_limit(vehicle: &RunningVehicle, direction: f32) -> f32 {
+    let (blueprint, chassis) = (vehicle.blueprint(), vehicle.chassis());
+    let definition = blueprint.vehicle();
+    if definition.input.key_limit_g == 0.0 {
+        return 1.0;
+    }
+    let curvature = definition.input.key_limit_g * STANDARD_GRAVITY / chassis.speed().powi(2).max(1e-3);
+    let against_slide = (-chassis.slide() * direction.signum()).max(0.0);
+    let angle = curvature / blueprint.curvature_per_steer().abs().max(1e-3) + against_slide;
+    (angle / definition.steering.lock(chassis.speed()).max(1e-6)).min(1.0)
+}

@@ -1,0 +1,136 @@
+//! A world with its past, so that any recent moment can be seen again or driven on from.
+//!
+//! The simulation is deterministic, so a snapshot every few seconds and the list of what was done give back every step.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::{
+    model::Blueprint,
+    sim::{Controls, World, telemetry::Telemetry},
+};
+
+/// How much of the past is kept, in s.
+pub(crate) const MEMORY: f64 = 600.0;
+/// Seconds between snapshots, and so the most that seeking has to simulate again.
+const CHAPTER: f64 = 4.0;
+
+/// Anything that changes a world.
+#[derive(Clone)]
+pub(crate) enum Action {
+    Step(Controls),
+    Retune(Arc<Blueprint>),
+    Swap(Arc<Blueprint>),
+    Place(Box<(DVec3, Quat, Vec3)>),
+    SetVelocity(Vec3),
+    /// At rest on the ground at this point, with this heading.
+    Stand(Vec3, f32),
+    Tidy,
+}
+
+impl Action {
+    fn apply(&self, world: &mut World) {
+        match self {
+            Self::Step(controls) => world.step(*controls),
+            Self::Retune(blueprint) => world.retune(blueprint.clone()),
+            Self::Swap(blueprint) => world.swap(blueprint.clone()),
+            Self::Place(place) => world.place(place.0, place.1, place.2),
+            Self::SetVelocity(velocity) => world.set_velocity(*velocity),
+            Self::Stand(point, heading) => world.stand_at(*point, *heading),
+            Self::Tidy => world.tidy(),
+        }
+    }
+}
+
+pub(crate) struct Run {
+    world: World,
+    /// Empty if no past is kept.
+    chapters: VecDeque<Chapter>,
+    pub telemetry: Telemetry,
+}
+
+struct Chapter {
+    start: World,
+    actions: Vec<Action>,
+}
+
+/// A moment of a run's past.
+pub(crate) struct Moment {
+    pub world: World,
+    /// When its chapter starts, and how many of that chapter's actions have been done.
+    chapter: f64,
+    done: usize,
+}
+
+impl Run {
+    /// A run that keeps no past, and so costs no more than its world.
+    pub fn unrecorded(world: World) -> Self {
+        Self { world, chapters: VecDeque::new(), telemetry: Telemetry::default() }
+    }
+
+    pub fn recorded(world: World) -> Self {
+        Self { chapters: [Chapter { start: world.clone(), actions: Vec::new() }].into(), ..Self::unrecorded(world) }
+    }
+
+    /// A run that begins where this one now is.
+    pub fn branch(&self) -> Self {
+        Self { telemetry: self.telemetry.continued(), ..Self::recorded(self.world.clone()) }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn act(&mut self, action: Action) {
+        action.apply(&mut self.world);
+        if let Some(chapter) = self.chapters.back_mut() {
+            chapter.actions.push(action);
+        }
+    }
+
+    /// `progress` is how far along a course the last step went, if it follows one.
+    pub fn step(&mut self, controls: Controls, progress: Option<f32>) {
+        self.act(Action::Step(controls));
+        let (Some(chapter), now) = (self.chapters.back_mut(), self.world.time()) else { return };
+        self.telemetry.record(&self.world, progress);
+        if now >= chapter.start.time() + CHAPTER {
+            chapter.actions.shrink_to_fit();
+            self.chapters.push_back(Chapter { start: self.world.clone(), actions: Vec::new() });
+            while self.chapters.get(1).is_some_and(|next| next.start.time() <= now - MEMORY) {
+                self.chapters.pop_front();
+            }
+            self.telemetry.forget_before(self.earliest());
+        }
+    }
+
+    /// The first time that can be gone back to.
+    pub fn earliest(&self) -> f64 {
+        self.chapters.front().map_or(&self.world, |chapter| &chapter.start).time()
+    }
+
+    /// The world after the first step that ends at or after `time`. Going on from an earlier `moment` is quicker.
+    pub fn seek(&self, time: f64, moment: Option<Moment>) -> Moment {
+        let index = self.chapters.partition_point(|chapter| chapter.start.time() < time).saturating_sub(1);
+        let Some(chapter) = self.chapters.get(index) else {
+            return Moment { world: self.world.clone(), chapter: 0.0, done: 0 };
+        };
+        let usable = |moment: &Moment| moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time;
+        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment { world: chapter.start.clone(), chapter: chapter.start.time(), done: 0 });
+        while let Some(action) = chapter.actions.get(moment.done).filter(|_| moment.world.time() < time) {
+            action.apply(&mut moment.world);
+            moment.done += 1;
+        }
+        moment
+    }
+
+    /// Makes `moment` the present, and forgets what came after it.
+    pub fn rewind(&mut self, moment: Moment) {
+        while self.chapters.pop_back_if(|chapter| chapter.start.time() > moment.chapter).is_some() {}
+        if let Some(chapter) = self.chapters.back_mut() {
+            chapter.actions.truncate(moment.done);
+        }
+        self.telemetry.forget_after(moment.world.time());
+        self.world = moment.world;
+    }
+}

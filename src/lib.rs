@@ -1,0 +1,46 @@
+//! Skidpad tunes a vehicle while you drive it. This library is the part without a window: the files, the vehicle model
+//! and the simulation, which a game can step in its own rapier world.
+//!
+//! ```
+//! use skidpad::sim::{Controls, World};
+//!
+//! let mut sedan = skidpad::open("sedan")?;
+//! sedan.assign(&["suspensions[0].spring.rate=20000"])?;
+//!
+//! let mut world = World::flat(sedan.blueprint().clone());
+//! let mut controls = Controls::default();
+//! controls.throttle = 1.0;
+//! while world.time() < 3.0 {
+//!     world.step(controls);
+//! }
+//! assert!(world.vehicle().chassis().speed() > 5.0);
+//! # Ok::<(), skidpad::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+// Much of the crate's inside is there for the editor.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
+mod cli;
+mod document;
+#[cfg(feature = "editor")]
+mod editor;
+mod export;
+mod formats;
+mod geometry;
+mod lab;
+pub mod model;
+#[cfg(feature = "editor")]
+mod render;
+pub mod sim;
+
+pub use glam;
+pub use rapier3d;
+
+#[doc(hidden)]
+pub use self::cli::main;
+pub use self::{
+    document::{Document, Error, Origin, Property},
+    formats::{from_text, open, preset_names},
+};

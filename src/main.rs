@@ -1,0 +1,5 @@
+//! The `skidpad` program.
+
+fn main() -> std::process::ExitCode {
+    skidpad::main()
+}

@@ -1,0 +1,341 @@
+//! A vehicle that has passed validation, with what follows from its definition worked out once.
+
+use std::{ops::Range, sync::LazyLock};
+
+use glam::{Quat, Vec3, vec3};
+
+use super::{
+    AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Mass, Problem, Tyre, Vehicle,
+    friction::Friction,
+    schema::{Described, Kind, Slot, to_value},
+    suspension::Rates,
+    validate,
+};
+
+pub(crate) static SCHEMA: LazyLock<Kind> = LazyLock::new(Vehicle::kind);
+
+/// A [`Vehicle`] that can be simulated.
+#[derive(Debug, Clone)]
+pub struct Blueprint {
+    vehicle: Vehicle,
+    mass: Mass,
+    pub(crate) wheels: Vec<WheelPlan>,
+    /// The wheels of each axle.
+    pub(crate) axles: Vec<Range<usize>>,
+    pub(crate) bars: Vec<BarPlan>,
+    /// The line across the body, as z, that the centre of a slow turn lies on.
+    pub(crate) pivot: f32,
+    /// The engine's highest torque, in N·m.
+    pub(crate) peak_torque: f32,
+}
+
+/// One wheel, in the body's axes.
+#[derive(Debug, Clone)]
+pub(crate) struct WheelPlan {
+    pub name: String,
+    pub axle: usize,
+    pub suspension: usize,
+    pub tyre: usize,
+    /// The hub at full extension.
+    pub hub: Vec3,
+    /// The way the hub moves as the suspension extends.
+    pub direction: Vec3,
+    pub steering_axis: Vec3,
+    /// Points left when not steered.
+    pub spin_axis: Vec3,
+    pub force_point: Option<Vec3>,
+    pub radius: f32,
+    pub width: f32,
+    pub inertia: f32,
+    pub contact: Contact,
+    pub rates: Rates,
+    /// For Jolt's springs, the strut's length at the hard stop.
+    pub jolt_min_length: Option<f32>,
+    /// Metres that the tyre gives for each newton.
+    pub compliance: f32,
+    pub friction: Friction,
+    pub static_load: f32,
+    /// This corner's share of the mass.
+    pub corner_mass: f32,
+    /// The mass that its spring's law converts a frequency with.
+    pub law_mass: f32,
+    pub steer: f32,
+    /// Share of the engine's torque, times the final drive.
+    pub drive: f32,
+    pub brake_torque: f32,
+    pub handbrake_torque: f32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum BarPlan {
+    /// `rate` is the force on each wheel for a metre of difference in compression.
+    Torsion { wheels: [usize; 2], rate: f32 },
+    Jolt { wheels: [usize; 2], stiffness: f32 },
+}
+
+impl Blueprint {
+    /// Validates a definition.
+    ///
+    /// # Errors
+    /// Every value that cannot be simulated, with its path and the reason.
+    pub fn new(vehicle: Vehicle) -> Result<Self, Vec<Problem>> {
+        refuse(Slot::root(&SCHEMA).check(&to_value(&vehicle)))?;
+        Self::in_range(vehicle)
+    }
+
+    /// Validates a definition whose single values are known to be within their ranges.
+    pub(crate) fn in_range(vehicle: Vehicle) -> Result<Self, Vec<Problem>> {
+        refuse(validate::errors(&vehicle))?;
+        let mass = Mass::of(&vehicle.body);
+        refuse(validate::mass_errors(&mass))?;
+
+        let (mut wheels, mut axles) = (Vec::new(), Vec::new());
+        for (index, axle) in vehicle.axles.iter().enumerate() {
+            let first = wheels.len();
+            wheels.extend(axle.sides().map(|side| WheelPlan::new(&vehicle, index, side)));
+            axles.push(first..wheels.len());
+        }
+        share_weight(&vehicle, &mass, &mut wheels);
+        share_brakes(&vehicle, &mut wheels);
+        share_drive(&vehicle, &mut wheels);
+        let bars = vehicle.anti_roll_bars.iter().filter_map(|bar| BarPlan::new(bar, &vehicle, &wheels, &axles)).collect();
+        let (pivot, peak_torque) = (pivot(&wheels), vehicle.drivetrain.peak(|_, torque| torque).0);
+        Ok(Self { vehicle, mass, wheels, axles, bars, pivot, peak_torque })
+    }
+
+    /// The definition.
+    pub fn vehicle(&self) -> &Vehicle {
+        &self.vehicle
+    }
+
+    /// Mass, centre of mass and inertia.
+    pub fn mass(&self) -> &Mass {
+        &self.mass
+    }
+
+    /// How many wheels it has. They are counted through the axles, left before right.
+    pub fn wheel_count(&self) -> usize {
+        self.wheels.len()
+    }
+
+    pub(crate) fn tyre(&self, wheel: &WheelPlan) -> &Tyre {
+        &self.vehicle.tyres[wheel.tyre]
+    }
+
+    /// The rearmost and the foremost hub, as z.
+    pub(crate) fn axle_span(&self) -> (f32, f32) {
+        let along = || self.wheels.iter().map(|wheel| wheel.hub.z);
+        (along().reduce(f32::min).unwrap_or(0.0), along().reduce(f32::max).unwrap_or(0.0))
+    }
+
+    pub(crate) fn wheelbase(&self) -> f32 {
+        let (rear, front) = self.axle_span();
+        front - rear
+    }
+
+    /// Curvature of a slow turn for each radian of steering, in 1/m. Zero if it cannot steer.
+    pub(crate) fn curvature_per_steer(&self) -> f32 {
+        let lever = |wheel: &WheelPlan| wheel.hub.z - self.pivot;
+        let spread: f32 = self.wheels.iter().map(|wheel| lever(wheel).powi(2)).sum();
+        self.wheels.iter().map(|wheel| wheel.steer * lever(wheel)).sum::<f32>() / spread.max(1e-3)
+    }
+
+    /// Engine speed in rad/s for each m/s of road speed, in a gear of ratio 1.
+    pub(crate) fn gearing(&self) -> f32 {
+        self.wheels.iter().map(|wheel| wheel.drive / wheel.radius).sum()
+    }
+
+    /// The corners of the box around every part and wheel.
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
+        let parts = self.vehicle.body.parts.iter().flat_map(|part| {
+            let half = part.shape.size() / 2.0;
+            part.placements().map(move |(centre, rotation)| (centre, glam::Mat3::from_quat(rotation).abs() * half))
+        });
+        let wheels = self.wheels.iter().map(|wheel| (wheel.hub, vec3(wheel.width / 2.0, wheel.radius, wheel.radius)));
+        parts.chain(wheels).fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, half)| (low.min(at - half), high.max(at + half)))
+    }
+
+    /// About how high the origin is at rest on level ground.
+    pub(crate) fn resting_height(&self) -> f32 {
+        let over = |wheel: &WheelPlan| {
+            wheel.radius - wheel.hub_at(wheel.rates.sag(wheel.static_load)).y - wheel.static_load * wheel.compliance
+        };
+        if self.wheels.is_empty() { self.standing_height() } else { self.wheels.iter().map(over).sum::<f32>() / self.wheels.len() as f32 }
+    }
+
+    /// How high the origin is when the lowest wheel, fully extended, or the lowest solid part just touches.
+    pub(crate) fn standing_height(&self) -> f32 {
+        let solids = self.vehicle.body.parts.iter().filter(|part| part.collides).flat_map(|part| {
+            let solid = part.shape.solid();
+            part.placements().map(move |(at, turn)| -solid.compute_aabb(&rapier3d::math::Pose::from_parts(at, turn)).mins.y)
+        });
+        self.wheels.iter().map(|wheel| wheel.radius - wheel.hub.y).chain(solids).reduce(f32::max).unwrap_or(0.0)
+    }
+}
+
+fn refuse(problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+impl Axle {
+    /// What x is multiplied by for each of its wheels, left first.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = f32> + use<> {
+        let first = if self.mirror && self.position.x < 0.0 { -1.0 } else { 1.0 };
+        [first, -first].into_iter().take(1 + usize::from(self.mirror))
+    }
+}
+
+impl WheelPlan {
+    fn new(vehicle: &Vehicle, axle_index: usize, side: f32) -> Self {
+        let axle = &vehicle.axles[axle_index];
+        let suspension = vehicle.suspensions.iter().position(|item| item.name == axle.suspension).unwrap_or(0);
+        let tyre = vehicle.tyres.iter().position(|item| item.name == axle.tyre).unwrap_or(0);
+        let (settings, tread) = (&vehicle.suspensions[suspension], &vehicle.tyres[tyre]);
+        let mirror = vec3(side, 1.0, 1.0);
+        let hub = axle.position * mirror;
+        // A turn about +Z takes +Y toward −X, which is inward for a wheel on the left.
+        let left = if hub.x < 0.0 { -1.0 } else { 1.0 };
+        let inward = |degrees: f32| Quat::from_rotation_z(left * degrees.to_radians());
+        let jolt_min_length = settings.spring.jolt_min_length();
+        let rigid = tread.vertical_rate == 0.0 || jolt_min_length.is_some();
+        Self {
+            name: match (axle.mirror, hub.x < 0.0) {
+                (false, _) => axle.name.clone(),
+                (true, false) => format!("{} left", axle.name),
+                (true, true) => format!("{} right", axle.name),
+            },
+            axle: axle_index,
+            suspension,
+            tyre,
+            hub,
+            direction: (axle.direction * mirror).normalize(),
+            steering_axis: Quat::from_rotation_x(-axle.caster_deg.to_radians()) * inward(axle.kingpin_deg) * Vec3::Y,
+            spin_axis: Quat::from_rotation_y(-left * axle.toe_deg.to_radians()) * inward(-axle.camber_deg) * Vec3::X,
+            force_point: match axle.force_point {
+                ForcePoint::Contact {} => None,
+                ForcePoint::Fixed { position } => Some(position * mirror),
+            },
+            radius: tread.radius,
+            width: tread.width,
+            inertia: tread.inertia,
+            contact: settings.contact,
+            rates: Rates::default(),
+            jolt_min_length,
+            compliance: if rigid { 0.0 } else { 1.0 / tread.vertical_rate },
+            friction: Friction::new(&tread.grip),
+            static_load: 0.0,
+            corner_mass: 0.0,
+            law_mass: 0.0,
+            steer: axle.steer,
+            drive: 0.0,
+            brake_torque: 0.0,
+            handbrake_torque: axle.handbrake_torque,
+        }
+    }
+
+    /// The frequency in Hz and the damping ratio with which this corner really bounces.
+    pub fn bounce(&self) -> (f32, f32) {
+        self.rates.frequency(self.corner_mass)
+    }
+
+    /// The frequency and the damping ratio that would give these rates under this spring's law.
+    pub fn as_frequency(&self) -> (f32, f32) {
+        self.rates.frequency(self.law_mass)
+    }
+
+    /// The hub at this compression.
+    pub fn hub_at(&self, compression: f32) -> Vec3 {
+        self.hub - self.direction * compression
+    }
+}
+
+fn share_weight(vehicle: &Vehicle, mass: &Mass, wheels: &mut [WheelPlan]) {
+    let hubs: Vec<Vec3> = wheels.iter().map(|wheel| wheel.hub).collect();
+    for (wheel, share) in wheels.iter_mut().zip(mass.shares(&hubs)) {
+        let suspension = &vehicle.suspensions[wheel.suspension];
+        // A wheel that carries nothing at rest still needs a spring.
+        wheel.corner_mass = mass.total * share.max(0.1 / hubs.len() as f32);
+        wheel.law_mass = if wheel.jolt_min_length.is_some() {
+            // Jolt measures this arm from the origin, although its inertia is about the centre of mass.
+            let arm = wheel.force_point.unwrap_or(wheel.hub_at(suspension.travel / 2.0)).cross(Vec3::Y);
+            1.0 / (1.0 / mass.total + arm.dot(mass.inverse_inertia() * arm))
+        } else {
+            wheel.corner_mass
+        };
+        wheel.static_load = mass.total * vehicle.gravity * share;
+        wheel.rates = Rates::new(suspension, wheel.law_mass);
+    }
+}
+
+/// Whether each of these positions along the body belongs to the front, for the brake bias.
+pub(crate) fn at_front(along: &[f32]) -> Vec<bool> {
+    let middle = along.iter().sum::<f32>() / along.len() as f32;
+    along.iter().map(|&z| z > middle).collect()
+}
+
+fn share_brakes(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
+    let front = at_front(&wheels.iter().map(|wheel| wheel.hub.z).collect::<Vec<_>>());
+    let mut weights = [0.0; 2];
+    for (wheel, &front) in wheels.iter().zip(&front) {
+        weights[usize::from(front)] += vehicle.axles[wheel.axle].brake;
+    }
+    let bias = vehicle.brakes.front_bias;
+    let ends = if weights.contains(&0.0) { [1.0; 2] } else { [1.0 - bias, bias] };
+    for (wheel, &front) in wheels.iter_mut().zip(&front) {
+        let (end, weight) = (usize::from(front), vehicle.axles[wheel.axle].brake);
+        wheel.brake_torque = if weight > 0.0 { vehicle.brakes.torque * ends[end] * (weight / weights[end]) } else { 0.0 };
+    }
+}
+
+fn share_drive(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
+    match &vehicle.drivetrain {
+        Drivetrain::Geared { gearbox, .. } => {
+            let total = vehicle.axles.iter().map(|axle| axle.drive).sum::<f32>().max(1e-9);
+            for wheel in wheels {
+                let axle = &vehicle.axles[wheel.axle];
+                wheel.drive = gearbox.final_drive * axle.drive / total / axle.sides().count() as f32;
+            }
+        }
+        Drivetrain::Jolt { differentials, .. } => {
+            for differential in differentials {
+                for (wheel, share) in differential.wheels() {
+                    wheels[wheel].drive += differential.ratio * differential.engine_share * share;
+                }
+            }
+        }
+        Drivetrain::Unpowered {} => {}
+    }
+}
+
+/// Where a straight line fitted through the wheels' steering shares crosses zero.
+fn pivot(wheels: &[WheelPlan]) -> f32 {
+    let mean = |of: &dyn Fn(&WheelPlan) -> f32| wheels.iter().map(of).sum::<f32>() / wheels.len().max(1) as f32;
+    let (z, steer) = (mean(&|wheel| wheel.hub.z), mean(&|wheel| wheel.steer));
+    let covariance = mean(&|wheel| (wheel.hub.z - z) * (wheel.steer - steer));
+    // Wheels that all steer alike move the body sideways, about a centre far away.
+    if covariance.abs() < 1e-4 { -1e4 } else { z - steer * mean(&|wheel| (wheel.hub.z - z).powi(2)) / covariance }
+}
+
+impl BarPlan {
+    /// `None` for a bar that joins nothing.
+    fn new(bar: &AntiRollBar, vehicle: &Vehicle, wheels: &[WheelPlan], axles: &[Range<usize>]) -> Option<Self> {
+        match bar {
+            AntiRollBar::Torsion { axle, stiffness } => {
+                let pair = &axles[vehicle.axles.iter().position(|item| item.name == *axle)?];
+                let track = 2.0 * wheels[pair.start].hub.x;
+                (pair.len() == 2 && track > 0.01 && wheels[pair.start].jolt_min_length.is_none())
+                    .then(|| Self::Torsion { wheels: [pair.start, pair.start + 1], rate: stiffness / (track * track) })
+            }
+            &AntiRollBar::Jolt { left_wheel, right_wheel, stiffness } => {
+                let pair = [left_wheel as usize, right_wheel as usize];
+                pair.iter().all(|&wheel| wheels[wheel].jolt_min_length.is_some()).then_some(Self::Jolt { wheels: pair, stiffness })
+            }
+        }
+    }
+
+    /// The plan of the vehicle's bar of this index, if it joins two wheels whose springs it can act on.
+    pub fn of(blueprint: &Blueprint, index: usize) -> Option<Self> {
+        let Blueprint { vehicle, wheels, axles, .. } = blueprint;
+        Self::new(&vehicle.anti_roll_bars[index], vehicle, wheels, axles)
+    }
+}

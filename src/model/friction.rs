@@ -1,0 +1,83 @@
+//! Friction against slip under each tyre law. The solver and the plots both read it from here.
+
+use std::f32::consts::FRAC_PI_2;
+
+use super::{Grip, Tyre};
+
+/// The two ways a tyre can slip.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axis {
+    /// Slip is the slip ratio.
+    Longitudinal,
+    /// Slip is the slip angle, in radians.
+    Lateral,
+}
+
+/// Where a tyre's curves peak, longitudinal then lateral.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Friction {
+    /// The slip ratio, and the tangent of the slip angle.
+    pub peak_slip: [f32; 2],
+    pub peak: [f32; 2],
+}
+
+impl Friction {
+    pub fn new(grip: &Grip) -> Self {
+        let slips = match grip {
+            Grip::Curves { longitudinal, lateral } | Grip::Jolt { longitudinal, lateral, .. } => {
+                [longitudinal.peak().0, lateral.peak().0.to_radians()]
+            }
+            Grip::MagicFormula { longitudinal, lateral } => [longitudinal, lateral].map(|formula| {
+                // The formula has one hump, so thirds close in on it.
+                let (mut low, mut high) = (0.0, 1.0);
+                for _ in 0..24 {
+                    let third = (high - low) / 3.0;
+                    if formula.at(low + third) < formula.at(high - third) { low += third } else { high -= third }
+                }
+                high
+            }),
+        };
+        // A curve that is highest at no slip still needs a scale to weigh the two slips against each other.
+        let (ratio, angle) = (slips[0].max(1e-3), slips[1].clamp(1e-3, 0.99 * FRAC_PI_2));
+        Self { peak_slip: [ratio, angle.tan()], peak: [grip.at(Axis::Longitudinal, ratio), grip.at(Axis::Lateral, angle)] }
+    }
+}
+
+impl Grip {
+    /// The curve's own value at a slip of this size.
+    pub(crate) fn at(&self, axis: Axis, slip: f32) -> f32 {
+        match (self, axis) {
+            (Self::Curves { longitudinal, .. } | Self::Jolt { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip),
+            (Self::Curves { lateral, .. } | Self::Jolt { lateral, .. }, Axis::Lateral) => lateral.at(slip.to_degrees()),
+            // Measured tyres end at a locked wheel, and beyond that the formula would go on falling.
+            (Self::MagicFormula { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip.min(1.0)),
+            (Self::MagicFormula { lateral, .. }, Axis::Lateral) => lateral.at(slip),
+        }
+    }
+
+    pub(crate) fn is_jolt(&self) -> bool {
+        matches!(self, Self::Jolt { .. })
+    }
+}
+
+impl Tyre {
+    /// What friction is multiplied by at this load. Force still rises with load, but ever more slowly.
+    pub(crate) fn load_factor(&self, load: f32) -> f32 {
+        1.0 / (1.0 + self.load_sensitivity * (load / self.rated_load - 1.0))
+    }
+
+    /// Force over load that a curve value of `curve` allows, on ground of this friction.
+    pub(crate) fn friction_from(&self, axis: Axis, curve: f32, load: f32, ground: f32) -> f32 {
+        match self.grip {
+            Grip::Jolt { impulse_multiplier, .. } => {
+                (curve * ground).sqrt() * if axis == Axis::Longitudinal { impulse_multiplier } else { 1.0 }
+            }
+            _ => curve * ground * self.load_factor(load),
+        }
+    }
+
+    /// Force over load with slip along one axis only. Under Jolt's law it is the limit, which the force may not reach.
+    pub(crate) fn friction(&self, axis: Axis, slip: f32, load: f32, ground: f32) -> f32 {
+        self.friction_from(axis, self.grip.at(axis, slip), load, ground)
+    }
+}

@@ -1,0 +1,100 @@
+//! Something wrong with a file or a vehicle, and where.
+
+use std::fmt;
+
+use super::Path;
+
+/// How much a [`Problem`] matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The vehicle cannot be simulated.
+    Error,
+    /// It can, but probably not as its author meant.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+/// Something wrong with a file or a vehicle.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The cause, in a sentence.
+    pub message: String,
+    /// The property at fault.
+    pub path: Option<Path>,
+    /// The line of the file, counted from 1.
+    pub line: Option<usize>,
+}
+
+impl Problem {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
+        Self { severity, message: message.into(), path: None, line: None }
+    }
+
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message)
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message)
+    }
+
+    pub(crate) fn at(self, path: Path) -> Self {
+        Self { path: Some(path).filter(|path| *path != Path::ROOT), ..self }
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The problem as a compiler would print it: `file:line: severity: path: message`.
+    pub fn in_file(&self, file: &str) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{file}{line}: {}: {self}", self.severity)
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.path {
+            Some(path) => write!(f, "{path}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The name among `valid` that is most like `name`.
+pub(crate) fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.chars().take(100).collect::<String>().to_lowercase();
+    let likeness = |other: &str| {
+        let other = other.to_lowercase();
+        strsim::jaro_winkler(&name, &other) + strsim::normalized_damerau_levenshtein(&name, &other)
+    };
+    valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// A sentence that offers the nearest valid name, to follow one that refuses `name`.
+pub(crate) fn suggestion<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(name, valid).map(|valid| format!(" Did you mean `{valid}`?")).unwrap_or_default()
+}

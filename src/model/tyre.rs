@@ -1,0 +1,163 @@
+//! Wheels, their tyres, and the surfaces they run on.
+
+use super::{
+    Curve,
+    body::DECAY,
+    declare::{choice, record},
+    schema::{Meta, num},
+};
+
+const FRICTION: Meta = num("", (0.0, 1.6), (0.0, 100.0));
+pub(crate) const AGAINST_SLIP_RATIO: Meta = FRICTION.against(num("slip ratio", (0.0, 1.0), (0.0, 1000.0)));
+pub(crate) const AGAINST_SLIP_ANGLE: Meta = FRICTION.against(num("°", (0.0, 30.0), (0.0, 1000.0)));
+pub(crate) const RADIUS: Meta = num("m", (0.1, 0.8), (0.01, 20.0));
+pub(crate) const WIDTH: Meta = num("m", (0.05, 0.5), (0.0, 20.0));
+pub(crate) const SPIN_INERTIA: Meta = num("kg·m²", (0.05, 5.0), (1e-4, 1e5));
+pub(crate) const IMPULSE_MULTIPLIER: Meta = num("×", (1.0, 10.0), (0.0, 100.0));
+const SURFACE_FACTOR: Meta = num("×", (0.5, 2.0), (0.0, 10.0));
+
+record! {
+    /// A wheel with its tyre, which any number of axles can name.
+    pub struct Tyre {
+        /// What axles call it.
+        name: String = "standard".to_owned(),
+        /// From the hub to the tread. A larger wheel gears the car up and raises it.
+        radius: f32 = 0.3 => RADIUS,
+        /// Across the tread. It shapes the contact, not the grip.
+        width: f32 = 0.2 => WIDTH,
+        /// Resistance to spinning up: about half its mass times its radius squared.
+        inertia: f32 = 1.0 => SPIN_INERTIA,
+        /// How friction grows with slip.
+        grip: Grip = Grip::default(),
+        /// The tyre's own spring, in series with the suspension. A road tyre is near 200,000. 0 makes it rigid.
+        vertical_rate: f32 = 0.0 => num("N/m", (0.0, 500e3), (0.0, 1e9)),
+        /// How much friction falls as load rises. This is what lets bars and weight distribution change the balance.
+        /// Real tyres are near 0.15.
+        load_sensitivity: f32 = 0.0 => num("", (0.0, 0.4), (0.0, 0.9)),
+        /// The load at which the tyre has exactly the friction of its curves.
+        rated_load: f32 = 3000.0 => num("N", (200.0, 10e3), (1.0, 1e7)),
+        /// Drag from rolling, as a share of the load. A road tyre is near 0.012. Soft ground adds its own.
+        rolling_resistance: f32 = 0.0 => num("", (0.0, 0.05), (0.0, 1.0)),
+        /// Degrees of slip angle that each degree of lean is worth. A car tyre is near 0.1.
+        camber_thrust: f32 = 0.1 => num("", (0.0, 0.3), (0.0, 1.0)),
+        /// Multiplies friction while the handbrake holds this wheel. Lower it for easy handbrake turns.
+        handbrake_friction: f32 = 1.0 => num("×", (0.2, 1.0), (0.0, 10.0)),
+        /// Multiplies the slip angle that the tyre needs for its grip while the handbrake holds this wheel.
+        handbrake_slip: f32 = 1.0 => num("×", (1.0, 5.0), (0.1, 100.0)),
+        /// How this tread does on each surface, as a multiple of an ordinary road tyre.
+        surfaces: SurfaceGrip = SurfaceGrip::default(),
+    }
+}
+
+choice! {
+    /// A law for friction against slip.
+    pub enum Grip by "kind" {
+        /// Two drawn curves, combined within a friction ellipse.
+        Curves {
+            /// Friction against slip ratio, when driving and braking.
+            longitudinal: Curve = Curve::new([(0.0, 0.0), (0.05, 0.8), (0.12, 1.05), (1.0, 0.85)]) => AGAINST_SLIP_RATIO,
+            /// Friction against slip angle, when cornering. A steep start feels sharp; a fall after the peak, snappy.
+            lateral: Curve = Curve::new([(0.0, 0.0), (3.0, 0.75), (7.0, 1.0), (30.0, 0.9)]) => AGAINST_SLIP_ANGLE,
+        }
+        /// Pacejka's formula, in which measured tyres are published, combined within a friction ellipse.
+        MagicFormula {
+            /// Against slip ratio.
+            longitudinal: MagicFormula = MagicFormula { shape: 1.65, ..MagicFormula::default() },
+            /// Against slip angle in radians.
+            lateral: MagicFormula = MagicFormula::default(),
+        }
+        /// Jolt's tyre: two independent limits, each the square root of its curve times the ground's friction.
+        Jolt {
+            /// Against slip ratio.
+            longitudinal: Curve = jolt_longitudinal() => AGAINST_SLIP_RATIO,
+            /// Against slip angle.
+            lateral: Curve = jolt_lateral() => AGAINST_SLIP_ANGLE,
+            /// Share of its spin that the wheel loses each second.
+            angular_damping: f32 = 0.2 => DECAY,
+            /// Multiplies the longitudinal limit. Jolt's library uses 1 and its C++ car sample 10.
+            impulse_multiplier: f32 = 1.0 => IMPULSE_MULTIPLIER,
+        }
+    }
+}
+
+pub(crate) fn jolt_longitudinal() -> Curve {
+    Curve::new([(0.0, 0.0), (0.06, 1.2), (0.2, 1.0)])
+}
+
+pub(crate) fn jolt_lateral() -> Curve {
+    Curve::new([(0.0, 0.0), (3.0, 1.2), (20.0, 1.0)])
+}
+
+record! {
+    /// Friction as `D·sin(C·atan(B·x − E·(B·x − atan(B·x))))` of the slip `x`.
+    pub struct MagicFormula {
+        /// D: the highest friction.
+        peak: f32 = 1.0 => num("", (0.3, 1.8), (0.01, 10.0)),
+        /// B·C·D: friction per unit of slip at the start. Higher responds more sharply.
+        stiffness: f32 = 20.0 => num("", (5.0, 40.0), (0.1, 1000.0)),
+        /// C: how much is lost when sliding. 1 loses nothing, 1.65 about half.
+        shape: f32 = 1.35 => num("", (1.0, 1.9), (0.5, 2.0)),
+        /// E: higher moves the peak to more slip and rounds it.
+        curvature: f32 = 0.0 => num("", (-2.0, 1.0), (-20.0, 1.0)),
+    }
+}
+
+impl MagicFormula {
+    /// Friction at this slip.
+    pub fn at(&self, slip: f32) -> f32 {
+        let x = slip * self.stiffness / (self.shape * self.peak);
+        self.peak * (self.shape * (x - self.curvature * (x - x.atan())).atan()).sin()
+    }
+}
+
+record! {
+    /// A tread's grip on each surface, as a multiple of an ordinary road tyre's.
+    pub struct SurfaceGrip {
+        /// Asphalt has a grip of 1.
+        asphalt: f32 = 1.0 => SURFACE_FACTOR,
+        /// Gravel has a grip of 0.65.
+        gravel: f32 = 1.0 => SURFACE_FACTOR,
+        /// Grass has a grip of 0.55.
+        grass: f32 = 1.0 => SURFACE_FACTOR,
+        /// Sand has a grip of 0.5.
+        sand: f32 = 1.0 => SURFACE_FACTOR,
+        /// Mud has a grip of 0.38.
+        mud: f32 = 1.0 => SURFACE_FACTOR,
+        /// Ice has a grip of 0.12.
+        ice: f32 = 1.0 => SURFACE_FACTOR,
+    }
+}
+
+impl SurfaceGrip {
+    pub(crate) fn on(&self, surface: Surface) -> f32 {
+        [self.asphalt, self.gravel, self.grass, self.sand, self.mud, self.ice][surface as usize]
+    }
+}
+
+/// What the ground is made of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Surface {
+    #[default]
+    Asphalt,
+    Gravel,
+    Grass,
+    Sand,
+    Mud,
+    Ice,
+}
+
+impl Surface {
+    pub(crate) const ALL: [Self; 6] = [Self::Asphalt, Self::Gravel, Self::Grass, Self::Sand, Self::Mud, Self::Ice];
+
+    /// What a tyre's friction is multiplied by.
+    pub fn grip(self) -> f32 {
+        [1.0, 0.65, 0.55, 0.5, 0.38, 0.12][self as usize]
+    }
+
+    /// What is added to a tyre's rolling resistance.
+    pub fn rolling_resistance(self) -> f32 {
+        [0.0, 0.015, 0.03, 0.1, 0.08, 0.0][self as usize]
+    }
+}

@@ -1,0 +1,10 @@
+//! Conversions between SI and the units people quote.
+
+/// The `g` that accelerations are quoted in, in m/s², whatever the vehicle's own gravity.
+pub(crate) const STANDARD_GRAVITY: f32 = 9.81;
+/// Revolutions per minute in one rad/s.
+pub(crate) const RPM: f32 = 60.0 / std::f32::consts::TAU;
+/// Kilometres per hour in one m/s.
+pub(crate) const KMH: f32 = 3.6;
+/// Density of air at sea level, in kg/m³.
+pub(crate) const AIR_DENSITY: f32 = 1.225;

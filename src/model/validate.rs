@@ -1,0 +1,134 @@
+//! Checks that involve more than one property. Each property's own range is in its declaration.
+
+use super::{
+    AntiRollBar, Blueprint, Drivetrain, Engine, Mass, Path, Problem, Vehicle, blueprint::WheelPlan, jolt,
+    problem::suggestion, units::RPM,
+};
+
+/// What keeps a vehicle from being simulated.
+pub(super) fn errors(vehicle: &Vehicle) -> Vec<Problem> {
+    let mut problems = names(vehicle);
+    let wheels = vehicle.axles.iter().map(|axle| axle.sides().count()).sum();
+    let mass: f32 = vehicle.body.parts.iter().map(|part| part.mass).sum();
+    if mass < 0.1 {
+        let message = format!("the parts weigh {mass} kg together, and a vehicle needs at least 0.1 kg");
+        problems.push(Problem::error(message).at(Path::of("body.parts").index(0).key("mass")));
+    }
+    for (index, bar) in vehicle.anti_roll_bars.iter().enumerate() {
+        if let &AntiRollBar::Jolt { left_wheel, right_wheel, .. } = bar {
+            for (key, wheel) in [("left_wheel", left_wheel), ("right_wheel", right_wheel)] {
+                let path = Path::of("anti_roll_bars").index(index).key(key);
+                problems.extend(jolt::missing_wheel(wheel as usize, wheels).map(|problem| problem.at(path)));
+            }
+        }
+    }
+    for (index, tyre) in vehicle.tyres.iter().enumerate() {
+        let deflection = mass * vehicle.gravity / wheels.max(1) as f32 / tyre.vertical_rate;
+        if tyre.vertical_rate > 0.0 && deflection > 10.0 * tyre.radius {
+            let message = "the tyre is too soft to carry the vehicle at all: raise its rate, or use 0 for a rigid tyre";
+            problems.push(Problem::error(message).at(Path::of("tyres").index(index).key("vertical_rate")));
+        }
+    }
+    problems.extend(drivetrain(vehicle, wheels).into_iter().filter(Problem::is_error));
+    problems
+}
+
+pub(super) fn mass_errors(mass: &Mass) -> Vec<Problem> {
+    let (inertia, inverse) = (mass.inertia, mass.inverse_inertia());
+    let trace = |m: glam::Mat3| m.x_axis.x + m.y_axis.y + m.z_axis.z;
+    // Single precision cannot turn a needle: the product of the traces bounds the ratio of the moments.
+    if inverse.is_finite() && (0.0..2e4).contains(&(trace(inertia) * trace(inverse))) && trace(inverse) * mass.total < 1e5 {
+        return Vec::new();
+    }
+    let message = "the body has almost no inertia about one axis: give its mass some size, or give the inertia";
+    vec![Problem::error(message).at(Path::of("body.inertia"))]
+}
+
+/// Names must be unique within their list, and every name that is used must exist.
+fn names(vehicle: &Vehicle) -> Vec<Problem> {
+    let axles: Vec<&str> = vehicle.axles.iter().map(|item| item.name.as_str()).collect();
+    let suspensions: Vec<&str> = vehicle.suspensions.iter().map(|item| item.name.as_str()).collect();
+    let tyres: Vec<&str> = vehicle.tyres.iter().map(|item| item.name.as_str()).collect();
+    let mut problems = Vec::new();
+    for (list, names) in [("axles", &axles), ("suspensions", &suspensions), ("tyres", &tyres)] {
+        for (index, name) in names.iter().enumerate().filter(|(index, name)| names[..*index].contains(name)) {
+            let message = format!("two {list} are named `{name}`: give each its own name");
+            problems.push(Problem::error(message).at(Path::of(list).index(index).key("name")));
+        }
+    }
+    let mut require = |name: &str, among: &[&str], user: Path, what: &str| {
+        if !among.contains(&name) {
+            let message = format!("there is no {what} named `{name}`.{}", suggestion(name, among.iter().copied()));
+            problems.push(Problem::error(message).at(user.key(what)));
+        }
+    };
+    for (index, axle) in vehicle.axles.iter().enumerate() {
+        require(&axle.suspension, &suspensions, Path::of("axles").index(index), "suspension");
+        require(&axle.tyre, &tyres, Path::of("axles").index(index), "tyre");
+    }
+    for (index, bar) in vehicle.anti_roll_bars.iter().enumerate() {
+        if let AntiRollBar::Torsion { axle, .. } = bar {
+            require(axle, &axles, Path::of("anti_roll_bars").index(index), "axle");
+        }
+    }
+    problems
+}
+
+fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
+    let path = Path::of("drivetrain");
+    let mut problems = Vec::new();
+    match &vehicle.drivetrain {
+        Drivetrain::Geared { engine, gearbox, .. } => {
+            if let Engine::Combustion { idle_rpm, redline_rpm, .. } = engine
+                && idle_rpm >= redline_rpm
+            {
+                let message = format!("{idle_rpm} rpm is not below the redline, {redline_rpm} rpm");
+                problems.push(Problem::error(message).at(path.key("engine.idle_rpm")));
+            }
+            if gearbox.ratios.len() > 1 && gearbox.shift_up_rpm > engine.redline() * RPM + 0.5 {
+                let message = "this is above the redline, so it changes up at the redline instead";
+                problems.push(Problem::warning(message).at(path.key("gearbox.shift_up_rpm")));
+            }
+            if !vehicle.axles.is_empty() && vehicle.axles.iter().all(|axle| axle.drive == 0.0) {
+                let message = "no wheel is driven, so the vehicle will not move: set `drive` above 0 on an axle";
+                problems.push(Problem::warning(message).at(Path::of("axles").index(vehicle.axles.len() - 1).key("drive")));
+            }
+        }
+        Drivetrain::Jolt { engine, transmission, differentials, .. } => {
+            problems = jolt::check(&path, engine, transmission, differentials, wheels);
+        }
+        Drivetrain::Unpowered {} => {}
+    }
+    problems
+}
+
+impl Blueprint {
+    /// What can be simulated, but is probably not meant. Paths are those of the native format.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let mut problems = drivetrain(self.vehicle(), self.wheels.len());
+        if self.wheels.is_empty() {
+            problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
+        }
+        for (index, suspension) in self.vehicle().suspensions.iter().enumerate() {
+            let key = match suspension.spring {
+                super::Spring::Frequency { .. } | super::Spring::JoltFrequency { .. } => "spring.frequency",
+                _ => "spring.rate",
+            };
+            let mut users = self.wheels.iter().filter(|wheel| wheel.suspension == index);
+            problems.extend(users.find_map(bottomed_out).map(|problem| problem.at(Path::of("suspensions").index(index).key(key))));
+        }
+        problems
+    }
+}
+
+/// A warning if this wheel's spring cannot hold its share of the weight within its travel.
+pub(crate) fn bottomed_out(wheel: &WheelPlan) -> Option<Problem> {
+    let (needed, travel) = (wheel.rates.sag_needed(wheel.static_load), wheel.rates.travel);
+    (travel > 0.0 && needed >= travel).then(|| {
+        Problem::warning(format!(
+            "it rests on its bump stops: this spring needs {:.0} mm of travel to carry its load, and has {:.0} mm",
+            needed * 1e3,
+            travel * 1e3
+        ))
+    })
+}

@@ -1,0 +1,64 @@
+//! The whole definition of a vehicle.
+
+use glam::vec3;
+
+use super::{
+    Aero, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Drivetrain, InputFeel, Steering, Suspension, Tyre,
+    declare::record,
+    schema::{Meta, Role, num},
+};
+
+/// The version of the native format that this release writes.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const STEP_RATE: Meta = num("Hz", (30.0, 480.0), (20.0, 2000.0));
+
+record! {
+    /// A vehicle: one rigid body and the components that push on it.
+    ///
+    /// Units are SI unless a name ends in another. Axes are glTF's: +X left, +Y up, +Z forward.
+    pub struct Vehicle {
+        /// The version of the file format.
+        version: u32 = FORMAT_VERSION => num("", (1.0, 1.0), (1.0, FORMAT_VERSION as f64)).role(Role::Fixed),
+        /// What the garage and reports call it.
+        name: String = "Untitled".to_owned(),
+        /// A line about it, for people.
+        description: String = String::new(),
+        /// Physics steps each second, whatever the frame rate.
+        step_rate: f32 = 240.0 => STEP_RATE,
+        /// Earth's is 9.81. Games often use more.
+        gravity: f32 = 9.81 => num("m/s²", (1.0, 30.0), (0.0, 200.0)),
+        /// Mass, collision shape and look.
+        body: Body = Body::default(),
+        /// Where the wheels are, and what each is connected to.
+        axles: Vec<Axle> = vec![
+            Axle { name: "front".to_owned(), position: vec3(0.75, 0.2, 1.3), steer: 1.0, ..Axle::default() },
+            Axle {
+                name: "rear".to_owned(),
+                position: vec3(0.75, 0.2, -1.3),
+                drive: 1.0,
+                handbrake_torque: 1500.0,
+                ..Axle::default()
+            },
+        ],
+        /// Springs, dampers and travel. Axles name them.
+        suspensions: Vec<Suspension> = vec![Suspension::default()],
+        /// Springs between left and right that resist roll.
+        anti_roll_bars: Vec<AntiRollBar> = Vec::new(),
+        /// Size and grip of the wheels. Axles name them.
+        tyres: Vec<Tyre> = vec![Tyre::default()],
+        /// What turns the wheels.
+        drivetrain: Drivetrain = Drivetrain::default(),
+        /// Lock, speed and geometry of the steering.
+        steering: Steering = Steering::default(),
+        /// The footbrake. The handbrake is set on each axle.
+        brakes: Brakes = Brakes::default(),
+        /// Drag and downforce.
+        aero: Aero = Aero::default(),
+        /// Help that no real car gives.
+        assists: Assists = Assists::default(),
+        /// How keys and sticks become pedals and steering.
+        input: InputFeel = InputFeel::default(),
+        /// How the cameras follow.
+        camera: CameraFeel = CameraFeel::default(),
+    }
+}

@@ -1,0 +1,78 @@
+//! Jolt's suspension: an implicit spring along the ground's normal, a rigid stop, and bars that shift the spring's
+//! target velocity.
+
+use glam::Vec3;
+
+use crate::{
+    model::{
+        Blueprint,
+        blueprint::{BarPlan, WheelPlan},
+    },
+    sim::{
+        Chassis, Wheel,
+        row::{PUSH_ONLY, Row},
+    },
+};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::sim) struct Spring {
+    target: f32,
+    softness: f32,
+    /// What the bars add to the target.
+    from_bar: f32,
+}
+
+pub(in crate::sim) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) {
+    for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
+        let Some(min_length) = plan.jolt_min_length else { continue };
+        let rates = &plan.rates;
+        let compression = wheel.touch.map_or(0.0, |touch| touch.overlap.min(rates.travel + min_length));
+        wheel.compression_speed = (compression - std::mem::replace(&mut wheel.compression, compression)) / dt;
+        let strut = &mut wheel.strut;
+        (strut.to_normal, strut.deflection) = (1.0, 0.0);
+        let Some(touch) = wheel.touch else {
+            (strut.spring, strut.stop) = Default::default();
+            continue;
+        };
+        let arm = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
+        for (row, acts) in [(&mut strut.spring, rates.travel > 0.0), (&mut strut.stop, compression > rates.travel)] {
+            if acts { row.aim(chassis, touch.normal, arm, touch.ground) } else { *row = Row::default() }
+        }
+        let drag = rates.bump + rates.spring * dt;
+        let softness = touch.cosine.max(0.1) / (drag * dt);
+        strut.jolt = Spring { target: rates.force(compression) / drag, softness, from_bar: 0.0 };
+    }
+    for bar in &blueprint.bars {
+        let &BarPlan::Jolt { wheels: [left, right], stiffness } = bar else { continue };
+        let grounded = wheels[left].touch.is_some() && wheels[right].touch.is_some();
+        let length = |index: usize| {
+            let plan = &blueprint.wheels[index];
+            plan.jolt_min_length.unwrap_or(0.0) + plan.rates.travel - wheels[index].compression
+        };
+        let offset = if grounded { (length(right) - length(left)) * stiffness * dt } else { 0.0 };
+        wheels[left].strut.jolt.from_bar = offset;
+        wheels[right].strut.jolt.from_bar = -offset;
+    }
+}
+
+pub(in crate::sim) fn solve(wheel: &mut Wheel, chassis: &mut Chassis) {
+    let strut = &mut wheel.strut;
+    if strut.spring.response > 0.0 {
+        strut.spring.solve(chassis, strut.jolt.target + strut.jolt.from_bar, strut.jolt.softness, PUSH_ONLY);
+    }
+    if strut.stop.response > 0.0 {
+        strut.stop.solve(chassis, 0.0, 0.0, PUSH_ONLY);
+    }
+}
+
+/// The row that would push the body, once it has `moved`, off this wheel's stop, and how far past the stop it is.
+pub(in crate::sim) fn past_stop(wheel: &Wheel, plan: &WheelPlan, start: &Chassis, moved: &Chassis, shift: Vec3) -> Option<(Row, f32)> {
+    let touch = wheel.touch.filter(|_| plan.jolt_min_length.is_some())?;
+    let at_stop = shift + moved.arm(plan.hub_at(plan.rates.travel));
+    let depth = touch.normal.dot(start.arm(plan.hub_at(wheel.compression)) - at_stop);
+    (depth > 0.0).then(|| {
+        let mut row = Row::default();
+        row.aim(moved, touch.normal, plan.force_point.map_or(touch.arm - shift, |point| moved.arm(point)), touch.ground);
+        (row, depth)
+    })
+}

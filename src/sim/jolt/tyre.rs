@@ -1,0 +1,84 @@
+//! Jolt's tyre and brake. The curves give two independent limits, fixed at the start of the step, and within them the
+//! tyre does not slip at all.
+
+use glam::vec2;
+
+use crate::{
+    model::{Grip, Tyre, blueprint::WheelPlan, friction::Axis},
+    sim::{Chassis, Controls, Wheel, tyre::{CRAWL, Tread}},
+};
+
+pub(in crate::sim) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis, dt: f32) {
+    if let Grip::Jolt { angular_damping, .. } = tyre.grip {
+        wheel.spin *= (1.0 - angular_damping * dt).max(0.0);
+    }
+    let tread = &mut wheel.tread;
+    let Some(touch) = wheel.touch else {
+        *tread = Tread::default();
+        (tread.road_speed, tread.spin_response) = (chassis.forward_speed(), 1.0 / plan.inertia);
+        return;
+    };
+    let arm = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
+    tread.longitudinal.aim(chassis, touch.forward, arm, touch.ground);
+    tread.lateral.aim(chassis, touch.left, arm, touch.ground);
+    let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
+    let (along, across) = (velocity.dot(touch.forward), velocity.dot(touch.left));
+    let slip_ratio = (wheel.spin * plan.radius - along) / along.abs().max(1e-3);
+    let slip_angle = if along.hypot(across) < 1e-3 { 0.0 } else { (-across).atan2(along.abs()) };
+    let limit = |axis, slip: f32| tyre.friction(axis, slip.abs(), 0.0, touch.grip);
+    tread.limit = vec2(limit(Axis::Longitudinal, slip_ratio), limit(Axis::Lateral, slip_angle));
+    (tread.road_speed, tread.spin_response) = (along, 1.0 / plan.inertia);
+    (wheel.slip_ratio, wheel.slip_angle) = (slip_ratio, slip_angle);
+}
+
+/// Slows the spin. What is left over after stopping it is what the locked tyre may hold the body with.
+pub(in crate::sim) fn brake(wheel: &mut Wheel, plan: &WheelPlan, controls: Controls, dt: f32) {
+    let (available, to_stop) = (brake_torque(plan, controls) * dt, wheel.spin.abs() * plan.inertia);
+    wheel.tread.brake_limit = (available - to_stop).max(0.0);
+    wheel.spin = if available > to_stop { 0.0 } else { wheel.spin - wheel.spin.signum() * available / plan.inertia };
+}
+
+pub(super) fn brake_torque(plan: &WheelPlan, controls: Controls) -> f32 {
+    controls.brake * plan.brake_torque + controls.handbrake * plan.handbrake_torque
+}
+
+pub(in crate::sim) fn warm_start(wheel: &mut Wheel, chassis: &mut Chassis) {
+    wheel.tread.longitudinal.impulse = 0.0;
+    wheel.tread.lateral.warm_start(chassis);
+}
+
+pub(in crate::sim) fn solve_longitudinal(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
+    let Some(touch) = &wheel.touch else { return };
+    let most = wheel.tread.limit.x * wheel.normal_impulse();
+    let speed = (chassis.velocity_at(touch.arm) - touch.ground.velocity).dot(touch.forward);
+    let row = &mut wheel.tread.longitudinal;
+    if wheel.tread.brake_limit > 0.0 {
+        let held = most.min(wheel.tread.brake_limit / plan.radius);
+        row.solve(chassis, 0.0, 0.0, if speed >= 0.0 { (-held, 0.0) } else { (0.0, held) });
+    } else {
+        // This counts the wheel's inertia and not the body's, so the result depends on the number of passes.
+        let before = row.impulse;
+        row.set(chassis, (before + (wheel.spin - speed / plan.radius) * plan.inertia / plan.radius).clamp(-most, most));
+        wheel.spin -= (row.impulse - before) * plan.radius / plan.inertia;
+    }
+}
+
+pub(in crate::sim) fn solve_lateral(wheel: &mut Wheel, chassis: &mut Chassis) {
+    if wheel.touch.is_some() {
+        let most = wheel.tread.limit.y * wheel.normal_impulse();
+        wheel.tread.lateral.solve(chassis, 0.0, 0.0, (-most, most));
+    }
+}
+
+pub(in crate::sim) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre) {
+    // Near rest Jolt's slips are rounding divided by rounding. The law used them; a plot should not.
+    let moving = (wheel.tread.road_speed.abs() / CRAWL).min(1.0);
+    let ground = wheel.touch.map_or(0.0, |touch| touch.grip);
+    (wheel.slip_ratio, wheel.slip_angle) = (wheel.slip_ratio * moving, wheel.slip_angle * moving);
+    let used = |axis, index: usize, force: f32, slip: f32| match slip.abs() / plan.friction.peak_slip[index] {
+        past if past > 1.0 => past,
+        _ => force.abs() / (tyre.friction_from(axis, plan.friction.peak[index], 0.0, ground) * wheel.load).max(1e-6),
+    };
+    let along = used(Axis::Longitudinal, 0, wheel.longitudinal_force, wheel.slip_ratio);
+    wheel.grip_used = along.max(used(Axis::Lateral, 1, wheel.lateral_force, wheel.slip_angle.tan()));
+}

@@ -1,0 +1,160 @@
+//! The native suspension: a spring, a damper, stops and a bar, in series with the tyre, on a wheel without mass.
+//!
+//! With `s` the compression, `z` the overlap of the fully extended wheel with the ground, and `C` the tyre's
+//! compliance, a wheel that touches has `z = s + C·F`. Over one step,
+//!
+//! ```text
+//! F = force(s) + k·(Δs − (1 − θ)·Δz) + c·Δs/dt
+//! ```
+//!
+//! The damper is always implicit. At θ = 0 the spring is explicit, which neither gains nor loses energy. A fully
+//! implicit spring, θ = 1, would add `k·dt` of damping, and the ride would depend on the step. So θ stays at 0 until
+//! the springs are too stiff for the step, and only then rises.
+
+use glam::Vec3;
+
+use super::{Chassis, Wheel, row::Row};
+use crate::model::{
+    Blueprint,
+    blueprint::{BarPlan, WheelPlan},
+};
+
+/// Overlap that the motion does not explain is taken up at this speed for nothing, in m/s. It absorbs rounding.
+const CREEP: f32 = 0.02;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Strut {
+    /// Natively its impulse is the force along the strut times the step. Under Jolt's law it is along the normal.
+    pub spring: Row,
+    /// Jolt's bump stop.
+    pub stop: Row,
+    /// The spring row's share that lies along the ground's normal.
+    pub to_normal: f32,
+    /// How far the tyre has given.
+    pub deflection: f32,
+    /// Whether the ground is to be believed as found, after an edit or a jump to another place.
+    pub adrift: bool,
+    pub jolt: super::jolt::Spring,
+    /// The overlap that this step starts from.
+    overlap: f32,
+    force: f32,
+    stiffness: f32,
+    /// Rate that the spring gains over this step's likely travel, taken implicitly.
+    hardening: f32,
+    /// The other wheel of its bar, and the bar's rate.
+    bar: Option<(usize, f32)>,
+    /// The change of compression over the step, and the part of it that springs feel during the step.
+    moved: f32,
+    felt: f32,
+}
+
+impl Strut {
+    pub fn normal_impulse(&self) -> f32 {
+        self.spring.impulse * self.to_normal + self.stop.impulse
+    }
+}
+
+/// Sets up every native strut, and gives θ.
+pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
+    let native = |pair: &(&mut Wheel, &WheelPlan)| pair.1.jolt_min_length.is_none();
+    for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(native) {
+        meet_ground(wheel, plan, chassis, dt);
+    }
+    for bar in &blueprint.bars {
+        let &BarPlan::Torsion { wheels: [left, right], rate } = bar else { continue };
+        for (own, other) in [(left, right), (right, left)] {
+            let twist = wheels[own].compression - wheels[other].compression;
+            let strut = &mut wheels[own].strut;
+            strut.force += rate * twist;
+            strut.stiffness += rate;
+            strut.bar = Some((other, rate + strut.bar.map_or(0.0, |bar| bar.1)));
+        }
+    }
+    // The sum bounds the square of the fastest frequency that the springs can give the body.
+    let touching = wheels.iter_mut().zip(&blueprint.wheels).filter(native).filter(|pair| pair.0.touch.is_some());
+    let squared: f32 = touching.map(|(wheel, _)| wheel.strut.stiffness * wheel.strut.spring.response).sum();
+    ((squared.sqrt() * dt - 0.3) / 0.7).clamp(0.0, 1.0)
+}
+
+fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) {
+    let Wheel { strut, touch, compression, .. } = wheel;
+    let rates = &plan.rates;
+    if std::mem::take(&mut strut.adrift) {
+        strut.deflection = plan.compliance * strut.spring.impulse / dt;
+        *compression = touch.map_or(*compression, |touch| touch.overlap - strut.deflection).clamp(0.0, rates.travel);
+    }
+    (strut.force, strut.stiffness) = (rates.force(*compression), rates.stiffness(*compression));
+    (strut.bar, strut.stop, strut.moved, strut.felt, strut.hardening) = (None, Row::default(), 0.0, 0.0, 0.0);
+    let Some(touch) = touch else {
+        strut.spring = Row::default();
+        return;
+    };
+    // Ground that rose between two steps has not been paid for, and compressing the spring by it would be energy from
+    // nowhere. So the wheel climbs it as a ramp of at most 45°, which leans the force back against the motion.
+    let expected = *compression + strut.deflection + CREEP * dt;
+    strut.overlap = touch.overlap.min(expected);
+    let mut direction = touch.normal / touch.cosine;
+    let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
+    if touch.overlap > expected {
+        let (along, speed) = velocity.reject_from_normalized(touch.normal).normalize_and_length();
+        let slope = ((touch.overlap - expected) / (speed * dt).max(1e-9)).min(1.0) * (speed / 0.2).min(1.0);
+        direction -= if speed > 0.0 { along * slope } else { Vec3::ZERO };
+    }
+    strut.spring.aim(chassis, direction, touch.arm, touch.ground);
+    strut.to_normal = 1.0 / touch.cosine;
+    let likely = (*compression - velocity.dot(direction) * dt).clamp(*compression, rates.travel.max(*compression));
+    strut.hardening = rates.stiffness(likely) - strut.stiffness;
+}
+
+/// Solves one strut against the body and the other end of its bar as they now stand.
+pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
+    let from_bar = wheels[index].strut.bar.map_or(0.0, |(other, rate)| rate * wheels[other].strut.felt);
+    let Wheel { strut, touch, compression, .. } = &mut wheels[index];
+    let (rates, start) = (&plan.rates, *compression);
+    let (force, stiffness) = (strut.force - from_bar, strut.stiffness);
+    let mut lowest = -start;
+    if touch.is_some() {
+        // Both the travel over the step and the travel that the spring feels fall in proportion to the force.
+        let (gap, closing) = (strut.overlap - start, -strut.spring.free_velocity(chassis) * dt);
+        let body_give = strut.spring.response * dt * dt;
+        let (travel, travel_give) = (gap + closing, body_give + plan.compliance);
+        let (felt, felt_give) = (gap + theta * closing, theta * body_give + plan.compliance);
+        let (elastic, resistance) = (force + stiffness * felt, 1.0 + stiffness * felt_give);
+        let compressing = travel * resistance > travel_give * elastic;
+        let drag = if compressing { rates.bump / dt + strut.hardening } else { rates.rebound / dt };
+        let sprung = (elastic + drag * travel) / (resistance + drag * travel_give);
+        let (at_extension, at_stop) = ((start + travel) / travel_give, (start + travel - rates.travel) / travel_give);
+        let total = sprung.max(at_stop).min(at_extension).max(0.0);
+        strut.spring.set(chassis, total * dt);
+        if total > 0.0 {
+            strut.moved = travel - travel_give * total;
+            strut.felt = if total == sprung { felt - felt_give * total } else { theta * strut.moved };
+            return;
+        }
+        lowest = lowest.max(travel);
+    }
+    // Off the ground, the wheel moves as fast as its damper lets it.
+    let drag = if force > 0.0 { rates.rebound } else { rates.bump } / dt;
+    strut.moved = (-force / (stiffness + drag)).max(lowest).min(rates.travel - start);
+    strut.felt = strut.moved;
+}
+
+pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
+    let end = (wheel.compression + wheel.strut.moved).clamp(0.0, plan.rates.travel);
+    wheel.compression_speed = (end - wheel.compression) / dt;
+    wheel.compression = end;
+    wheel.strut.deflection = plan.compliance * wheel.strut.spring.impulse / dt;
+}
+
+/// What the springs, tyres and bars hold, in J.
+pub(super) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
+    let struts = wheels.iter().zip(&blueprint.wheels).map(|(wheel, plan)| {
+        let tyre = if plan.compliance > 0.0 { wheel.strut.deflection.powi(2) / plan.compliance / 2.0 } else { 0.0 };
+        plan.rates.energy(wheel.compression) + tyre
+    });
+    let bars = blueprint.bars.iter().map(|bar| match *bar {
+        BarPlan::Torsion { wheels: [left, right], rate } => rate * (wheels[left].compression - wheels[right].compression).powi(2) / 2.0,
+        BarPlan::Jolt { .. } => 0.0,
+    });
+    struts.chain(bars).sum()
+}

@@ -1,0 +1,196 @@
+//! Finds where a wheel first touches a collider as it moves along its suspension.
+//!
+//! A wheel is an ellipsoid: round from the side, with a crowned tread. Squeezing space turns it into a unit sphere,
+//! and a sphere against a triangle has an exact answer. An iterative cast is a few tenths of a millimetre out, which a
+//! damper would feel as a rough road.
+
+use glam::{Quat, Vec3};
+use rapier3d::{
+    math::Pose,
+    parry::{
+        bounding_volume::Aabb,
+        query::{Ray, ShapeCastOptions, cast_shapes},
+        shape::{Cylinder, RoundShape, Shape, TypedShape},
+    },
+};
+
+/// Ground steeper than 80° to the suspension is a wall, and left to the body's own collisions.
+pub(super) const MIN_COSINE: f32 = 0.173_648;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Probe {
+    Point,
+    Ellipsoid { radius: f32, half_width: f32 },
+    /// Its edges are rounded by a tenth of its smaller half size, as Jolt's are.
+    Cylinder { radius: f32, half_width: f32 },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sweep {
+    pub probe: Probe,
+    pub start: Vec3,
+    pub direction: Vec3,
+    pub reach: f32,
+    /// The axis that the probe is round about.
+    pub axis: Vec3,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hit {
+    pub distance: f32,
+    /// From the sweep's start.
+    pub point: Vec3,
+    pub normal: Vec3,
+}
+
+impl Sweep {
+    /// The box around all that the probe passes through.
+    pub fn bounds(&self) -> Aabb {
+        let size = match self.probe {
+            Probe::Point => 1e-3,
+            Probe::Ellipsoid { radius, half_width } => radius.max(half_width),
+            Probe::Cylinder { radius, half_width } => radius.hypot(half_width),
+        };
+        let end = self.start + self.direction * self.reach;
+        Aabb::new(self.start.min(end) - size, self.start.max(end) + size)
+    }
+
+    pub fn against(&self, shape: &dyn Shape, pose: &Pose) -> Option<Hit> {
+        let local = Self {
+            start: pose.inverse_transform_point(self.start),
+            direction: pose.inverse_transform_vector(self.direction),
+            axis: pose.inverse_transform_vector(self.axis),
+            ..*self
+        };
+        let hit = local.against_local(shape).filter(|hit| hit.distance <= self.reach && local.can_stand_on(hit.normal))?;
+        Some(Hit { point: pose.rotation * hit.point, normal: pose.rotation * hit.normal, ..hit })
+    }
+
+    fn can_stand_on(&self, normal: Vec3) -> bool {
+        -normal.dot(self.direction) >= MIN_COSINE
+    }
+
+    fn against_local(&self, shape: &dyn Shape) -> Option<Hit> {
+        match (self.probe, shape.as_typed_shape()) {
+            (_, TypedShape::HalfSpace(plane)) => Some(self.against_plane(plane.normal)),
+            (_, TypedShape::Compound(compound)) => {
+                compound.shapes().iter().filter_map(|(pose, shape)| self.against(&**shape, pose)).min_by(nearer)
+            }
+            (Probe::Point, _) => {
+                let hit = shape.cast_local_ray_and_get_normal(&Ray::new(self.start, self.direction), self.reach, true)?;
+                Some(Hit { distance: hit.time_of_impact, point: self.direction * hit.time_of_impact, normal: hit.normal })
+            }
+            (Probe::Ellipsoid { radius, half_width }, _) => {
+                let mut nearest: Option<Hit> = None;
+                let faceted = for_triangles(shape, &self.bounds(), &mut |corners| {
+                    nearest = self.against_triangle(corners, radius, half_width).into_iter().chain(nearest).min_by(nearer);
+                });
+                if faceted { nearest } else { self.against_curved(shape, radius, half_width, 0.9) }
+            }
+            (Probe::Cylinder { radius, half_width }, _) => self.against_curved(shape, radius, half_width, 0.1),
+        }
+    }
+
+    fn against_plane(&self, normal: Vec3) -> Hit {
+        let lean = self.axis.dot(normal);
+        let across = normal - self.axis * lean;
+        let lowest = match self.probe {
+            Probe::Point => Vec3::ZERO,
+            Probe::Ellipsoid { radius, half_width } => {
+                let stretched = across * radius.powi(2) + self.axis * (lean * half_width.powi(2));
+                -stretched / stretched.dot(normal).sqrt()
+            }
+            Probe::Cylinder { radius, half_width } => {
+                let round = 0.1 * half_width.min(radius);
+                let edge = if lean.abs() < 1e-6 { 0.0 } else { lean.signum() };
+                -(across.normalize_or_zero() * (radius - round) + self.axis * (edge * (half_width - round)) + normal * round)
+            }
+        };
+        let distance = (self.start.dot(normal) + lowest.dot(normal)) / -normal.dot(self.direction);
+        Hit { distance, point: self.direction * distance + lowest, normal }
+    }
+
+    /// `rounding` is the share of the probe's smaller half size that its edges are rounded by.
+    fn against_curved(&self, shape: &dyn Shape, radius: f32, half_width: f32, rounding: f32) -> Option<Hit> {
+        let round = rounding * half_width.min(radius);
+        let wheel = RoundShape { inner_shape: Cylinder::new(half_width - round, radius - round), border_radius: round };
+        let pose = Pose::from_parts(self.start, Quat::from_rotation_arc(Vec3::Y, self.axis));
+        let options = ShapeCastOptions::with_max_time_of_impact(self.reach);
+        let hit = cast_shapes(&Pose::IDENTITY, Vec3::ZERO, shape, &pose, self.direction, &wheel, options).ok()??;
+        Some(Hit { distance: hit.time_of_impact, point: hit.witness1 - self.start, normal: hit.normal1 })
+    }
+
+    fn against_triangle(&self, corners: [Vec3; 3], radius: f32, half_width: f32) -> Option<Hit> {
+        let face = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
+        // A kerb's edge also belongs to its top, so faces too steep to stand on can be passed over whole.
+        if !self.can_stand_on(face * face.dot(self.start - corners[0]).signum()) {
+            return None;
+        }
+        let scale = |v: Vec3, across: f32, along: f32| v * across + self.axis * (v.dot(self.axis) * (along - across));
+        let squeeze = |v: Vec3| scale(v, 1.0 / radius, 1.0 / half_width);
+        let motion = squeeze(self.direction);
+        let (distance, point) = unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, self.reach)?;
+        let normal = squeeze(motion * distance - point).normalize();
+        self.can_stand_on(normal).then(|| Hit { distance, point: scale(point, radius, half_width), normal })
+    }
+}
+
+fn nearer(a: &Hit, b: &Hit) -> std::cmp::Ordering {
+    a.distance.total_cmp(&b.distance)
+}
+
+/// When and where a unit sphere, moving from the origin at `motion`, first touches a triangle.
+fn unit_sphere_meets(corners: [Vec3; 3], motion: Vec3, latest: f32) -> Option<(f32, Vec3)> {
+    let wound = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
+    let normal = wound * -wound.dot(motion).signum();
+    let time = (1.0 + normal.dot(corners[0])) / normal.dot(motion);
+    if time > latest {
+        return None;
+    }
+    let edges = [0, 1, 2].map(|index| (corners[index], corners[(index + 1) % 3] - corners[index]));
+    let point = motion * time - normal;
+    if edges.iter().all(|(from, edge)| edge.cross(point - *from).dot(wound) >= 0.0) {
+        return (time >= 0.0).then_some((time, point));
+    }
+    // When the centre first comes within 1 of `target`, with both seen along whatever `flatten` removes.
+    let arrival = |target: Vec3, flatten: &dyn Fn(Vec3) -> Vec3| {
+        let (target, motion) = (flatten(target), flatten(motion));
+        let closest = target.dot(motion) / motion.length_squared();
+        let spare = 1.0 - (target - motion * closest).length_squared();
+        (spare >= 0.0).then(|| closest - (spare / motion.length_squared()).sqrt())
+    };
+    let on_edges = edges.iter().filter_map(|&(from, edge)| {
+        let (along, length) = edge.normalize_and_length();
+        let time = arrival(from, &|v| v.reject_from_normalized(along))?;
+        let reached = (motion * time - from).dot(along);
+        (0.0..=length).contains(&reached).then_some((time, from + along * reached))
+    });
+    let on_corners = corners.iter().filter_map(|&corner| Some((arrival(corner, &|v| v)?, corner)));
+    on_edges.chain(on_corners).min_by(|a, b| a.0.total_cmp(&b.0)).filter(|first| first.0 >= 0.0)
+}
+
+/// Visits the shape's triangles that may lie within `bounds`. False if it is not made of triangles.
+fn for_triangles(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut([Vec3; 3])) -> bool {
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => {
+            for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+                let [out, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * cuboid.half_extents);
+                let middle = out * side;
+                visit([middle - u - v, middle + u - v, middle + u + v]);
+                visit([middle - u - v, middle + u + v, middle - u + v]);
+            }
+        }
+        TypedShape::ConvexPolyhedron(hull) => {
+            for face in hull.faces() {
+                let ring = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..][..face.num_vertices_or_edges as usize];
+                for pair in ring[1..].windows(2) {
+                    visit([ring[0], pair[0], pair[1]].map(|index| hull.points()[index as usize]));
+                }
+            }
+        }
+        TypedShape::TriMesh(mesh) => mesh.bvh().intersect_aabb(bounds).for_each(|index| visit(*mesh.triangle(index).vertices())),
+        TypedShape::HeightField(field) => field.map_elements_in_local_aabb(bounds, &mut |_, triangle| visit(*triangle.vertices())),
+        _ => return false,
+    }
+    true
+}

@@ -1,0 +1,177 @@
+//! The native tyre and its brake.
+//!
+//! Slip is a velocity divided by the road speed, so a tyre is a damper that grows without bound as the vehicle slows.
+//! Applied as a force it chatters and creeps. Here it is a row whose softness is `speed / (slope · load)`: on the curve
+//! when rolling, and rigid at rest, which is static friction.
+//!
+//! The two slips are measured in units of their peaks and combined as a vector. Both curves are read at its length,
+//! and the force is kept within the ellipse that they span.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::{Chassis, Controls, Wheel, row::Row};
+use crate::model::{Brakes, Tyre, blueprint::WheelPlan, friction::Axis};
+
+/// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
+pub(super) const CRAWL: f32 = 0.5;
+/// Below this road speed, in m/s, ABS lets the wheel lock so that the vehicle can stop.
+const ABS_CUTOFF: f32 = 1.5;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tread {
+    pub longitudinal: Row,
+    pub lateral: Row,
+    /// The curves' values that bound this step's force, longitudinal then lateral.
+    pub limit: Vec2,
+    /// The hub's speed along the ground.
+    pub road_speed: f32,
+    /// Change of spin for each unit of drive impulse, once the ground has answered.
+    pub spin_response: f32,
+    /// The most that the brakes can give in this step.
+    pub brake_limit: f32,
+    /// Slip velocity for each unit of friction.
+    give: Vec2,
+    /// The slips at which the tyre peaks.
+    peak_slip: Vec2,
+    /// What friction is multiplied by, but for the load.
+    grip: f32,
+    /// Rolling resistance as an arm, in m.
+    rolling: f32,
+    /// The spin below which ABS releases the brake.
+    abs_spin: Option<f32>,
+    /// What brakes and rolling resistance have given so far.
+    brake: f32,
+}
+
+pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, brakes: &Brakes, chassis: &Chassis, controls: Controls, dt: f32) {
+    let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
+    let tread = &mut wheel.tread;
+    tread.brake_limit = (controls.brake * plan.brake_torque + handbrake * plan.handbrake_torque) * dt;
+    let Some(touch) = wheel.touch else {
+        let (brake_limit, brake) = (tread.brake_limit, tread.brake);
+        *tread = Tread { brake_limit, brake, road_speed: chassis.forward_speed(), spin_response: 1.0 / plan.inertia, ..Tread::default() };
+        return;
+    };
+    // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
+    let lean = (chassis.rotation * wheel.spin_axis).dot(touch.normal);
+    let forward = (touch.forward - touch.left * (lean * tyre.camber_thrust)).normalize();
+    let point = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
+    // The body takes the pull at the hub. The torque that makes up the rest reaches it through drive and brake.
+    tread.longitudinal.aim(chassis, forward, point + touch.normal * plan.radius, touch.ground);
+    tread.lateral.aim(chassis, touch.normal.cross(forward), point, touch.ground);
+
+    let blend = |factor: f32| 1.0 + (factor - 1.0) * handbrake;
+    let stretch = vec2(1.0, blend(tyre.handbrake_slip));
+    let peak_slip = Vec2::from(plan.friction.peak_slip);
+    tread.road_speed = tread.longitudinal.velocity(chassis);
+    tread.peak_slip = peak_slip * stretch;
+    let sliding = vec2(tread.road_speed - wheel.spin * plan.radius, tread.lateral.velocity(chassis));
+    let combined = (sliding / tread.road_speed.abs().max(CRAWL) / tread.peak_slip).length().max(1e-3);
+    let slip = peak_slip * combined;
+    let friction = vec2(tyre.grip.at(Axis::Longitudinal, slip.x), tyre.grip.at(Axis::Lateral, slip.y.atan()));
+    // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
+    tread.give = tread.road_speed.abs() * tread.peak_slip * combined.min(1.0) / friction.max(Vec2::splat(1e-6));
+    tread.limit = if combined < 1.0 { plan.friction.peak.into() } else { friction };
+    tread.grip = touch.grip * blend(tyre.handbrake_friction);
+    tread.rolling = (tyre.rolling_resistance + touch.surface.rolling_resistance()) * plan.radius;
+    let abs = brakes.abs && controls.brake > 0.0 && handbrake == 0.0 && tread.road_speed.abs() > ABS_CUTOFF;
+    tread.abs_spin = abs.then(|| tread.road_speed * (1.0 - brakes.abs_slip) / plan.radius);
+}
+
+pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
+    wheel.tread.longitudinal.warm_start(chassis);
+    wheel.tread.lateral.warm_start(chassis);
+    wheel.spin -= wheel.tread.longitudinal.impulse * plan.radius / plan.inertia;
+    wheel.twist(plan, chassis, wheel.tread.brake);
+}
+
+/// Solves tyre and brake together. One at a time they would hardly converge, with so light a wheel between them.
+pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &mut Chassis, wheel_count: f32, dt: f32) {
+    let (load, tread) = (wheel.normal_impulse(), &wheel.tread);
+    let (radius, per_inertia) = (plan.radius, 1.0 / plan.inertia);
+    let grip = load * tread.grip * tyre.load_factor(load / dt);
+    let (limit, softness) = (tread.limit * grip, tread.give / grip.max(1e-12));
+
+    // How the slip velocity and the spin against the body answer the tyre's impulse and the brake's.
+    let (body, mount) = (tread.longitudinal.response, wheel.mount.response);
+    let shared = wheel.mount.turn.dot(tread.longitudinal.angular);
+    let (slip_by_tyre, spin_by_brake) = (body + radius * radius * per_inertia, per_inertia + mount);
+    let coupling = -shared - radius * per_inertia;
+    let (was_tyre, was_brake) = (tread.longitudinal.impulse, tread.brake);
+    let slip = tread.longitudinal.velocity(chassis) - wheel.spin * radius - slip_by_tyre * was_tyre - coupling * was_brake;
+    let spin = wheel.spin_against(chassis) - tread.abs_spin.unwrap_or(0.0) - coupling * was_tyre - spin_by_brake * was_brake;
+    let sideways = tread.lateral.free_velocity(chassis);
+
+    let most = tread.brake_limit + tread.rolling * load;
+    let (low, high) = match tread.abs_spin {
+        Some(target) if target > 0.0 => (-most, 0.0),
+        Some(_) => (0.0, most),
+        None => (-most, most),
+    };
+    let friction = |slip: f32, response: f32| within_ellipse(vec2(slip, sideways), vec2(response, tread.lateral.response) + softness, limit);
+    let braked_by = |brake: f32| friction(slip + coupling * brake, slip_by_tyre);
+    let holding = |tyre: Vec2| -(spin + coupling * tyre.x) / spin_by_brake;
+    // Most often the brake gives all it can, the same way as before, and the wheel turns on.
+    let mut brake = if was_brake < 0.0 { low } else { high };
+    let (mut impulse, mut sliding) = braked_by(brake);
+    if holding(impulse).clamp(low, high) != brake {
+        let locked = (body * mount - shared * shared + per_inertia * (body + radius * (radius * mount - 2.0 * shared))) / spin_by_brake;
+        (impulse, sliding) = friction(slip - coupling * spin / spin_by_brake, locked);
+        brake = holding(impulse);
+        if !(low..=high).contains(&brake) {
+            brake = brake.clamp(low, high);
+            (impulse, sliding) = braked_by(brake);
+        }
+    }
+
+    let tread = &mut wheel.tread;
+    // The other wheels push the same body, so each can count on only its share of it.
+    let held = radius * radius / (body + wheel_count * chassis.inverse_mass + softness.x);
+    tread.spin_response = 1.0 / (plan.inertia + if sliding { 0.0 } else { held });
+    tread.brake = brake;
+    tread.longitudinal.set(chassis, impulse.x);
+    tread.lateral.set(chassis, impulse.y);
+    wheel.spin -= (impulse.x - was_tyre) * radius * per_inertia;
+    wheel.twist(plan, chassis, brake - was_brake);
+}
+
+/// The impulse within the ellipse of `limit` that takes the most energy out of `velocity`, and whether it is on the rim.
+///
+/// Scaling the unlimited answer down to the rim would point it the wrong way, since a wheel is far lighter along its
+/// tread than across it. The right answer is `−velocity / (response + t/limit²)`, with t found by Newton's method.
+fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
+    if limit.max_element() < 1e-9 {
+        return (Vec2::ZERO, true);
+    }
+    let limit = limit.max(Vec2::splat(1e-4 * limit.max_element()));
+    let shape = limit / limit.max_element();
+    let (pull, mut resistance) = (-velocity * shape / limit.max_element(), response * shape * shape);
+    let mut share = pull / resistance;
+    if share.length_squared() <= 1.0 {
+        return (share * limit, false);
+    }
+    // Neither share can exceed 1, which gives a start from below that is already near.
+    resistance += (pull.abs() - resistance).max_element().max(0.0);
+    for _ in 0..2 {
+        share = pull / resistance;
+        let squared = share.length_squared();
+        resistance += (squared.sqrt() - 1.0).max(0.0) * squared / share.dot(share / resistance).max(1e-30);
+    }
+    ((pull / resistance).normalize_or_zero() * limit, true)
+}
+
+pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
+    let tread = &wheel.tread;
+    let road_speed = tread.longitudinal.velocity(chassis);
+    let slip = vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
+    (wheel.slip_ratio, wheel.slip_angle) = (slip.x, slip.y.atan());
+    let most = Vec2::from(plan.friction.peak) * (wheel.load * tread.grip * tyre.load_factor(wheel.load));
+    let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();
+    let combined = (slip / tread.peak_slip).length();
+    wheel.grip_used = if combined > 1.0 { combined } else { used };
+}
+
+/// The impulse that the tyres' sideways grip gave the body in this step.
+pub(super) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
+    wheels.iter().map(|wheel| wheel.tread.lateral.linear * wheel.tread.lateral.impulse).sum()
+}

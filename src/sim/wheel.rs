@@ -1,0 +1,201 @@
+//! A wheel in motion, and how it finds the ground.
+
+use glam::{Quat, Vec3};
+use rapier3d::{
+    dynamics::RigidBodyHandle,
+    geometry::{Collider, ColliderHandle},
+    parry::bounding_volume::{Aabb, BoundingVolume},
+    pipeline::PhysicsWorld,
+};
+
+use super::{
+    Chassis,
+    row::{Row, Underfoot},
+    suspension::Strut,
+    sweep::{Probe, Sweep},
+    tyre::Tread,
+};
+use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
+
+/// Tells what a collider is made of at a point.
+pub(super) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
+
+/// A wheel, as of the last step.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Wheel {
+    /// How far the suspension has risen from full extension, in m.
+    pub compression: f32,
+    /// Forward, in rad/s.
+    pub spin: f32,
+    /// To the right, in radians.
+    pub steer: f32,
+    /// The ground's push along its normal, in N.
+    pub load: f32,
+    /// The tyre's force forward, in N.
+    pub longitudinal_force: f32,
+    /// The tyre's force to the left, in N.
+    pub lateral_force: f32,
+    /// Positive when driving, and −1 when locked.
+    pub slip_ratio: f32,
+    /// Positive when the tyre pushes to the left, in radians.
+    pub slip_angle: f32,
+    /// The share of its grip in use. Above 1 it is past its peak, and sliding.
+    pub grip_used: f32,
+    /// The hub, in the body's axes.
+    pub hub: Vec3,
+    /// Takes a wheel whose axle lies along +X to where this one points, spin included, in the body's axes.
+    pub rotation: Quat,
+    /// How fast the suspension is compressing, in m/s.
+    pub(crate) compression_speed: f32,
+    /// From the drivetrain, in N·m.
+    pub(crate) drive_torque: f32,
+    pub(crate) touch: Option<Touch>,
+    /// How far it has rolled, in radians.
+    pub(super) turned: f32,
+    /// Points left, in the body's axes.
+    pub(super) spin_axis: Vec3,
+    /// The body's turning about the wheel's axle, which brakes and drive push against.
+    pub(super) mount: Row,
+    pub(super) strut: Strut,
+    pub(super) tread: Tread,
+}
+
+/// Where a wheel meets the ground, or is about to. All in world axes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Touch {
+    /// From the centre of mass.
+    pub arm: Vec3,
+    pub normal: Vec3,
+    pub forward: Vec3,
+    pub left: Vec3,
+    pub surface: Surface,
+    /// What the tyre's friction is multiplied by here.
+    pub grip: f32,
+    /// How far the wheel at full extension would reach into the ground. Negative is a gap.
+    pub(super) overlap: f32,
+    /// Of the angle between the normal and the suspension.
+    pub(super) cosine: f32,
+    pub(super) ground: Underfoot,
+    /// The body underneath, if it can be pushed.
+    pub(super) body: Option<RigidBodyHandle>,
+}
+
+impl Wheel {
+    /// Fully extended, and turning to match a speed in m/s.
+    pub(super) fn rolling(plan: &WheelPlan, speed: f32) -> Self {
+        let mut wheel = Self { spin: speed / plan.radius, spin_axis: plan.spin_axis, ..Self::default() };
+        wheel.strut.adrift = true;
+        wheel.pose(plan);
+        wheel
+    }
+
+    /// How fast the wheel turns against the body, in rad/s.
+    pub(super) fn spin_against(&self, chassis: &Chassis) -> f32 {
+        self.spin - self.mount.velocity(chassis)
+    }
+
+    /// An angular impulse on the wheel, and its reaction on the body.
+    pub(super) fn twist(&mut self, plan: &WheelPlan, chassis: &mut Chassis, impulse: f32) {
+        self.spin += impulse / plan.inertia;
+        chassis.angular_velocity -= self.mount.turn * impulse;
+    }
+
+    /// The impulse along the ground's normal so far in this step.
+    pub(super) fn normal_impulse(&self) -> f32 {
+        self.strut.normal_impulse()
+    }
+
+    pub(super) fn find_ground(&mut self, blueprint: &Blueprint, plan: &WheelPlan, chassis: &Chassis, around: &Surroundings, dt: f32) {
+        let axis = chassis.rotation * self.spin_axis;
+        self.mount.aim_about(chassis, axis);
+        let direction = chassis.rotation * plan.direction;
+        let (probe, below_hub) = probe(blueprint, plan);
+        // Jolt casts from the top of its strut and no further than the wheel reaches. The native laws also look as far
+        // ahead as this step can go, so that a landing is met when it happens and not a step late.
+        let (head_room, look_ahead) = match plan.jolt_min_length {
+            Some(min_length) => (min_length, 0.0),
+            None => (plan.radius, 0.01 + 2.0 * dt * chassis.velocity_at(chassis.arm(plan.hub)).length()),
+        };
+        let start = plan.hub_at(plan.rates.travel + head_room);
+        let extended = head_room + plan.rates.travel + below_hub;
+        let sweep = Sweep { probe, start: chassis.origin + chassis.rotation * start, direction, reach: extended + look_ahead, axis };
+        let bounds = sweep.bounds();
+        let hits = around.colliders.iter().filter(|(_, aabb)| aabb.intersects(&bounds)).filter_map(|(handle, _)| {
+            let collider = around.physics.colliders.get(*handle)?;
+            Some((collider, sweep.against(collider.shape(), collider.position())?))
+        });
+        self.touch = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|(collider, hit)| {
+            let point = sweep.start + hit.point;
+            let surface = (around.surface_at)(collider, point);
+            let forward = axis.cross(hit.normal).normalize_or(hit.normal.any_orthonormal_vector());
+            let (ground, body) = underfoot(around.physics, collider, point, blueprint.wheels.len());
+            Touch {
+                arm: chassis.arm(start) + hit.point,
+                normal: hit.normal,
+                forward,
+                left: hit.normal.cross(forward),
+                surface,
+                grip: collider.friction() * surface.grip() * blueprint.tyre(plan).surfaces.on(surface),
+                overlap: extended - hit.distance,
+                cosine: -hit.normal.dot(direction),
+                ground,
+                body,
+            }
+        });
+    }
+
+    /// Gives what it stands on the opposite of what the body was given. True if there was something to push.
+    pub(super) fn push_back(&self, chassis: &Chassis, physics: &mut PhysicsWorld) -> bool {
+        let Some((touch, body)) = self.touch.and_then(|touch| Some((touch, physics.bodies.get_mut(touch.body?)?))) else {
+            return false;
+        };
+        let rows = [&self.strut.spring, &self.strut.stop, &self.tread.longitudinal, &self.tread.lateral];
+        let impulse: Vec3 = rows.iter().map(|row| row.linear * row.impulse).sum();
+        body.apply_impulse_at_point(-impulse, chassis.centre() + touch.arm, true);
+        true
+    }
+
+    /// Sets where it is drawn.
+    pub(super) fn pose(&mut self, plan: &WheelPlan) {
+        self.hub = plan.hub_at(self.compression);
+        self.rotation = Quat::from_rotation_arc(Vec3::X, self.spin_axis) * Quat::from_rotation_x(self.turned);
+    }
+}
+
+/// What is swept, and how far below the hub its centre lies.
+fn probe(blueprint: &Blueprint, plan: &WheelPlan) -> (Probe, f32) {
+    let (radius, half_width) = (plan.radius, (plan.width / 2.0).max(0.02 * plan.radius));
+    match plan.contact {
+        Contact::Wheel => (Probe::Ellipsoid { radius, half_width: half_width.min(radius) }, 0.0),
+        Contact::Ray => (Probe::Point, radius),
+        Contact::Sphere => {
+            let ball = (blueprint.wheels[0].width / 2.0).max(1e-3);
+            (Probe::Ellipsoid { radius: ball, half_width: ball }, radius - ball)
+        }
+        Contact::Cylinder => (Probe::Cylinder { radius, half_width }, 0.0),
+    }
+}
+
+fn underfoot(physics: &PhysicsWorld, collider: &Collider, point: Vec3, wheels: usize) -> (Underfoot, Option<RigidBodyHandle>) {
+    let Some((handle, body)) = collider.parent().and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
+        return (Underfoot::default(), None);
+    };
+    let velocity = body.velocity_at_point(point);
+    if !body.is_dynamic() {
+        return (Underfoot { velocity, response: 0.0 }, None);
+    }
+    let mass = &body.mass_properties().local_mprops;
+    let arm = (*body.rotation() * mass.principal_inertia_local_frame).inverse() * (point - body.center_of_mass());
+    let turning = (Vec3::splat(arm.length_squared()) - arm * arm).dot(mass.inv_principal_inertia);
+    // Every wheel may stand on it, and none of them sees what the others do to it within the step.
+    (Underfoot { velocity, response: (mass.inv_mass + turning) * wheels as f32 }, Some(handle))
+}
+
+/// What lies near a vehicle during one step.
+pub(super) struct Surroundings<'a> {
+    pub physics: &'a PhysicsWorld,
+    /// Those that can bear a wheel.
+    pub colliders: &'a [(ColliderHandle, Aabb)],
+    pub surface_at: SurfaceAt<'a>,
+}

@@ -1,0 +1,219 @@
+//! One vehicle in a world of its own.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+use rapier3d::prelude::{PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyHandle};
+
+use super::{Controls, Ground, RunningVehicle};
+use crate::model::Blueprint;
+
+/// One vehicle and its surroundings, stepped at the vehicle's own rate.
+///
+/// The same controls give the same run, bit for bit. A clone is a snapshot, and goes on exactly as the original does.
+pub struct World {
+    physics: PhysicsWorld,
+    ground: Arc<Ground>,
+    props: Arc<[RigidBodyHandle]>,
+    vehicle: RunningVehicle,
+    /// The body's origin. In single precision, a slow vehicle far out would not move at all.
+    origin: DVec3,
+    /// The origin and the rotation before the last step.
+    before: (DVec3, Quat),
+    /// Whether rapier must see the next step, whatever is near.
+    disturbed: bool,
+    time: f64,
+}
+
+impl World {
+    /// The vehicle on endless level asphalt, at the origin and facing +Z, with its wheels just touching.
+    pub fn flat(blueprint: Arc<Blueprint>) -> Self {
+        Self::on(Arc::new(Ground::flat()), blueprint)
+    }
+
+    /// The vehicle among your own colliders and bodies, standing as in [`Self::flat`].
+    pub fn among(physics: PhysicsWorld, blueprint: Arc<Blueprint>) -> Self {
+        Self::new(physics, Arc::default(), Arc::default(), blueprint)
+    }
+
+    pub(crate) fn on(ground: Arc<Ground>, blueprint: Arc<Blueprint>) -> Self {
+        let (physics, props) = ground.build();
+        Self::new(physics, ground, props.into(), blueprint)
+    }
+
+    fn new(mut physics: PhysicsWorld, ground: Arc<Ground>, props: Arc<[RigidBodyHandle]>, blueprint: Arc<Blueprint>) -> Self {
+        // Queries see only what the broad phase has seen.
+        for (handle, collider) in physics.colliders.iter() {
+            physics.broad_phase.set_aabb(&physics.integration_parameters, handle, collider.compute_aabb());
+        }
+        let origin = Vec3::Y * blueprint.standing_height();
+        let vehicle = RunningVehicle::spawn(blueprint, &mut physics, origin, Quat::IDENTITY);
+        let origin = origin.as_dvec3();
+        let mut world = Self { physics, ground, props, vehicle, origin, before: (origin, Quat::IDENTITY), disturbed: true, time: 0.0 };
+        world.adopt_rate_and_gravity();
+        world
+    }
+
+    fn adopt_rate_and_gravity(&mut self) {
+        let vehicle = self.vehicle.blueprint().vehicle();
+        self.physics.integration_parameters.dt = 1.0 / vehicle.step_rate;
+        self.physics.gravity = Vec3::NEG_Y * vehicle.gravity;
+    }
+
+    /// Takes on another definition from the next step, and keeps the motion.
+    pub fn retune(&mut self, blueprint: Arc<Blueprint>) {
+        self.vehicle.retune(blueprint, &mut self.physics);
+        self.adopt_rate_and_gravity();
+        self.disturbed = true;
+    }
+
+    /// Like [`Self::retune`], for another vehicle altogether, whose origin may lie at another height above its wheels.
+    pub(crate) fn swap(&mut self, blueprint: Arc<Blueprint>) {
+        let chassis = *self.vehicle.chassis();
+        self.origin += (chassis.up() * (blueprint.resting_height() - self.vehicle.blueprint().resting_height())).as_dvec3();
+        self.before.0 = self.origin;
+        self.physics.bodies[self.vehicle.body()].set_translation(self.origin.as_vec3(), true);
+        self.retune(blueprint);
+    }
+
+    /// Moves on by one step.
+    pub fn step(&mut self, controls: Controls) {
+        let (dt, handle, start) = (self.dt(), self.vehicle.body(), self.vehicle.chassis().origin);
+        self.before = (self.origin, self.vehicle.chassis().rotation);
+        self.vehicle.step_on(&mut self.physics, controls, &|collider, point| self.ground.surface_at(collider, point));
+        let chassis = *self.vehicle.chassis();
+        let (moved, rotation) = chassis.displaced(chassis.velocity * dt, chassis.angular_velocity * dt);
+        self.origin += (chassis.origin - start).as_dvec3() + moved.as_dvec3();
+
+        // A lone body that touches nothing is spared rapier's step, which would cost as much as the rest together.
+        let alone = self.physics.islands.active_bodies().all(|body| body == handle);
+        let mut free = true;
+        if std::mem::take(&mut self.disturbed) || !alone || self.vehicle.may_touch(&self.physics, dt) {
+            self.physics.step();
+            let stopped_short = self.physics.bodies[handle].translation().distance(self.origin.as_vec3()) > 5e-3;
+            self.disturbed = self.vehicle.is_scraping(&self.physics);
+            free = !stopped_short && !self.disturbed;
+        }
+        let body = &mut self.physics.bodies[handle];
+        if free {
+            body.set_position(Pose::from_parts(self.origin.as_vec3(), rotation), false);
+        } else {
+            self.origin = body.translation().as_dvec3();
+        }
+        self.vehicle.read(&self.physics);
+        self.time += 1.0 / f64::from(self.vehicle.blueprint().vehicle().step_rate);
+    }
+
+    /// Puts the body somewhere else, moving at `velocity` without turning, and with its wheels rolling to match.
+    pub fn place(&mut self, origin: DVec3, rotation: Quat, velocity: Vec3) {
+        self.vehicle.place(&mut self.physics, origin.as_vec3(), rotation, velocity);
+        (self.origin, self.before, self.disturbed) = (origin, (origin, rotation), true);
+    }
+
+    /// Changes the velocity of the centre of mass, and nothing else.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        self.physics.bodies[self.vehicle.body()].set_linvel(velocity, true);
+        self.vehicle.read(&self.physics);
+    }
+
+    /// The vehicle.
+    pub fn vehicle(&self) -> &RunningVehicle {
+        &self.vehicle
+    }
+
+    /// Everything else.
+    pub fn physics(&self) -> &PhysicsWorld {
+        &self.physics
+    }
+
+    /// The body's origin, as exact far out as near.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// Where to draw the body at a `time` within the last step, as its origin and rotation.
+    ///
+    /// Step while [`Self::time`] is behind your clock, then draw at your clock: the motion is smooth at any frame rate.
+    pub fn drawn_at(&self, time: f64) -> (DVec3, Quat) {
+        let share = (1.0 - (self.time - time) / f64::from(self.dt())).clamp(0.0, 1.0);
+        (self.before.0.lerp(self.origin, share), self.before.1.lerp(self.vehicle.chassis().rotation, share as f32))
+    }
+
+    /// Seconds simulated.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Seconds in a step.
+    pub fn dt(&self) -> f32 {
+        self.physics.integration_parameters.dt
+    }
+
+    pub(crate) fn ground(&self) -> &Arc<Ground> {
+        &self.ground
+    }
+
+    /// Stands the vehicle on whatever is under `point`, at rest and in neutral, turned by `heading` about +Y.
+    pub(crate) fn stand_at(&mut self, point: Vec3, heading: f32) {
+        let (floor, normal) = self.cast(point + Vec3::Y * 60.0, Vec3::NEG_Y, 200.0).map_or((point, Vec3::Y), |(distance, normal)| {
+            (point + Vec3::Y * (60.0 - distance), if normal.y > 0.5 { normal } else { Vec3::Y })
+        });
+        let rotation = Quat::from_rotation_arc(Vec3::Y, normal) * Quat::from_rotation_y(heading);
+        let blueprint = self.vehicle.blueprint();
+        let origin = floor + normal * blueprint.standing_height();
+        // On uneven ground, the wheel over the highest spot decides.
+        let clearance = |hub: Vec3| self.cast(origin + rotation * hub + normal * 2.0, -normal, 4.0).map(|(distance, _)| distance - 2.0);
+        let lift = blueprint.wheels.iter().filter_map(|wheel| Some(wheel.radius - clearance(wheel.hub)?)).fold(0.0, f32::max);
+        self.place((origin + normal * lift).as_dvec3(), rotation, Vec3::ZERO);
+        self.vehicle.idle();
+    }
+
+    pub(crate) fn restart_clock(&mut self) {
+        self.time = 0.0;
+    }
+
+    /// Puts the loose props back where they began.
+    pub(crate) fn tidy(&mut self) {
+        for (&handle, prop) in self.props.iter().zip(&self.ground.props) {
+            if *self.physics.bodies[handle].position() != prop.pose {
+                let body = &mut self.physics.bodies[handle];
+                body.set_position(prop.pose, true);
+                body.set_vels(Default::default(), true);
+            }
+        }
+        self.disturbed = true;
+    }
+
+    /// The distance to the fixed scenery along a ray, and its normal there.
+    pub(crate) fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
+        let (_, hit) = self.physics.cast_ray_and_get_normal(&Ray::new(from, direction), reach, true, QueryFilter::exclude_dynamic())?;
+        Some((hit.time_of_impact, hit.normal))
+    }
+
+    /// Where each of the ground's props now is.
+    pub(crate) fn prop_poses(&self) -> impl Iterator<Item = Pose> {
+        self.props.iter().map(|&prop| *self.physics.bodies[prop].position())
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let physics = &self.physics;
+        // The pipelines hold only scratch space.
+        let physics = PhysicsWorld {
+            gravity: physics.gravity,
+            integration_parameters: physics.integration_parameters,
+            islands: physics.islands.clone(),
+            broad_phase: physics.broad_phase.clone(),
+            narrow_phase: physics.narrow_phase.clone(),
+            bodies: physics.bodies.clone(),
+            colliders: physics.colliders.clone(),
+            impulse_joints: physics.impulse_joints.clone(),
+            multibody_joints: physics.multibody_joints.clone(),
+            soft_bodies: physics.soft_bodies.clone(),
+            ccd_solver: physics.ccd_solver.clone(),
+            ..PhysicsWorld::default()
+        };
+        Self { physics, ground: self.ground.clone(), props: self.props.clone(), vehicle: self.vehicle.clone(), ..*self }
+    }
+}
