@@ -27,11 +27,16 @@ use crate::{
 /// For each vehicle, each manoeuvre, on every core.
 fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], record: bool) -> Vec<Vec<Performance>> {
     let total = blueprints.len() * manoeuvres.len();
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style =
+        ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
     let (progress, never) = (ProgressBar::new(total as u64).with_style(style), AtomicBool::new(false));
     let one = |blueprint: &Arc<Blueprint>, manoeuvre: &'static Manoeuvre| {
         progress.set_message(manoeuvre.name);
-        let done = if record { manoeuvre.record(blueprint, &never) } else { manoeuvre.measure(blueprint, &never).map(|outcomes| (outcomes, None)) };
+        let done = if record {
+            manoeuvre.record(blueprint, &never)
+        } else {
+            manoeuvre.measure(blueprint, &never).map(|outcomes| (outcomes, None))
+        };
         let (outcomes, run) = done.unwrap_or_default();
         progress.inc(1);
         // A log gets no bar, but a long run should still show that it is alive.
@@ -40,16 +45,24 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         }
         Performance { manoeuvre, outcomes, telemetry: run.map(|run| run.telemetry) }
     };
-    let all = blueprints.par_iter().map(|blueprint| manoeuvres.par_iter().with_max_len(1).map(|manoeuvre| one(blueprint, manoeuvre)).collect()).collect();
+    let all = blueprints
+        .par_iter()
+        .map(|blueprint| manoeuvres.par_iter().with_max_len(1).map(|manoeuvre| one(blueprint, manoeuvre)).collect())
+        .collect();
     progress.finish_and_clear();
     all
 }
 
 fn as_json(entry: &Entry, blueprint: &Blueprint) -> Value {
-    let metrics: Map<_, _> = entry.results().map(|(metric, outcome)| (metric.id.to_owned(), to_value(&outcome.as_ref().ok()))).collect();
-    let reasons: Map<_, _> = entry.results().filter_map(|(metric, outcome)| Some((metric.id.to_owned(), outcome.clone().err()?.into()))).collect();
+    let metrics: Map<_, _> =
+        entry.results().map(|(metric, outcome)| (metric.id.to_owned(), to_value(&outcome.as_ref().ok()))).collect();
+    let reasons: Map<_, _> = entry
+        .results()
+        .filter_map(|(metric, outcome)| Some((metric.id.to_owned(), outcome.clone().err()?.into())))
+        .collect();
     let vehicle = blueprint.vehicle();
-    let rate = if vehicle.step_rate.fract() == 0.0 { json!(vehicle.step_rate as u32) } else { to_value(&vehicle.step_rate) };
+    let rate =
+        if vehicle.step_rate.fract() == 0.0 { json!(vehicle.step_rate as u32) } else { to_value(&vehicle.step_rate) };
     json!({"vehicle": vehicle.name, "rate_hz": rate, "metrics": metrics, "reasons": reasons})
 }
 
@@ -69,12 +82,18 @@ pub(super) fn test(
     warn(&document);
     let mut vehicle = document.blueprint().vehicle().clone();
     vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);
-    let blueprint = Arc::new(Blueprint::in_range(vehicle).map_err(|problems| Error { file: document.label().to_owned(), problems })?);
+    let blueprint = Arc::new(
+        Blueprint::in_range(vehicle).map_err(|problems| Error { file: document.label().to_owned(), problems })?,
+    );
     if let Some(folder) = csv_folder {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, "make this folder", cause))?;
     }
-    let chosen: Vec<_> = MANOEUVRES.iter().filter(|manoeuvre| only.is_empty() || only.iter().any(|wanted| wanted.name == manoeuvre.name)).collect();
-    let performances = perform(std::slice::from_ref(&blueprint), &chosen, csv_folder.is_some()).into_iter().flatten().collect();
+    let chosen: Vec<_> = MANOEUVRES
+        .iter()
+        .filter(|manoeuvre| only.is_empty() || only.iter().any(|wanted| wanted.name == manoeuvre.name))
+        .collect();
+    let performances =
+        perform(std::slice::from_ref(&blueprint), &chosen, csv_folder.is_some()).into_iter().flatten().collect();
     let entry = Entry { name: blueprint.vehicle().name.clone(), document: &document, performances };
     for Performance { manoeuvre, telemetry, .. } in &entry.performances {
         if let Some((folder, telemetry)) = csv_folder.zip(telemetry.as_ref()) {
@@ -87,7 +106,9 @@ pub(super) fn test(
     }
     let rows = entry.results().map(|(metric, outcome)| {
         let unit = if outcome.is_ok() { metric.unit } else { "" };
-        [metric.label, &cell(metric, outcome), unit, metric.id, outcome.as_ref().err().map_or("", String::as_str)].map(str::to_owned).to_vec()
+        [metric.label, &cell(metric, outcome), unit, metric.id, outcome.as_ref().err().map_or("", String::as_str)]
+            .map(str::to_owned)
+            .to_vec()
     });
     let title = table(&[vec![format!("{} at {} Hz", entry.name, blueprint.vehicle().step_rate)]], 0..0);
     print(&format!("{title}\n{}", table(&rows.collect::<Vec<_>>(), 1..2)))
@@ -104,9 +125,14 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
         let shared = blueprints.iter().filter(|other| other.vehicle().name == *own).count() > 1;
         if shared { document.label().to_owned() } else { own.clone() }
     };
-    let entries: Vec<Entry> = documents.iter().zip(all).map(|(document, performances)| Entry { name: name(document), document, performances }).collect();
+    let entries: Vec<Entry> = documents
+        .iter()
+        .zip(all)
+        .map(|(document, performances)| Entry { name: name(document), document, performances })
+        .collect();
     if let Some(page) = html {
-        storage::write_atomically(page, report::html(&entries).as_bytes()).map_err(|cause| Error::io(page, "write it", cause))?;
+        storage::write_atomically(page, report::html(&entries).as_bytes())
+            .map_err(|cause| Error::io(page, "write it", cause))?;
     }
     if json {
         let vehicles = entries.iter().map(|entry| {
@@ -115,13 +141,30 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
             results
         });
         let differences = differences(&documents.iter().collect::<Vec<_>>());
-        let differences = differences.iter().map(|row| json!({"path": row.path.to_string(), "unit": row.unit, "values": row.values}));
-        return print_json(&json!({"vehicles": vehicles.collect::<Value>(), "differences": differences.collect::<Value>()}));
+        let differences =
+            differences.iter().map(|row| json!({"path": row.path.to_string(), "unit": row.unit, "values": row.values}));
+        return print_json(
+            &json!({"vehicles": vehicles.collect::<Value>(), "differences": differences.collect::<Value>()}),
+        );
     }
-    let (mut rows, mut notes) = (vec![[String::new(), String::new()].into_iter().chain(entries.iter().map(|entry| entry.name.clone())).collect()], Vec::new());
+    let (mut rows, mut notes) = (
+        vec![
+            [String::new(), String::new()].into_iter().chain(entries.iter().map(|entry| entry.name.clone())).collect(),
+        ],
+        Vec::new(),
+    );
     for (metric, outcomes) in report::rows(&entries) {
-        rows.push([metric.label, metric.unit].map(str::to_owned).into_iter().chain(outcomes.iter().map(|outcome| cell(metric, outcome))).collect());
-        let reasons = entries.iter().zip(outcomes).filter_map(|(entry, outcome)| Some(vec![format!("{}: {}.", entry.name, outcome.as_ref().err()?)]));
+        rows.push(
+            [metric.label, metric.unit]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(outcomes.iter().map(|outcome| cell(metric, outcome)))
+                .collect(),
+        );
+        let reasons = entries
+            .iter()
+            .zip(outcomes)
+            .filter_map(|(entry, outcome)| Some(vec![format!("{}: {}.", entry.name, outcome.as_ref().err()?)]));
         for reason in reasons {
             if !notes.contains(&reason) {
                 notes.push(reason);

@@ -34,7 +34,8 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     }
     let document = opened.as_ref().map_err(Clone::clone)?;
     let (blueprint, label) = (document.blueprint(), document.label());
-    let (name, mass, wheels) = (blueprint.vehicle().name.replace(char::is_control, " "), blueprint.mass().total, blueprint.wheel_count());
+    let (name, mass, wheels) =
+        (blueprint.vehicle().name.replace(char::is_control, " "), blueprint.mass().total, blueprint.wheel_count());
     let mut lines = vec![format!("{name}: {} format, {mass:.1} kg, {wheels} wheels", document.format().name())];
     lines.extend(problems.iter().map(|problem| problem.in_file(label)));
     lines.extend(problems.is_empty().then(|| "No problems.".to_owned()));
@@ -45,12 +46,18 @@ pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure>
     let document = crate::open(file)?;
     let properties = document.properties(&path.parse().map_err(|problem| Error::new(document.label(), problem))?)?;
     if as_json {
-        let rows = properties.iter().map(|row| json!({"path": row.path.to_string(), "value": row.value, "unit": row.unit, "origin": row.origin}));
+        let rows = properties.iter().map(
+            |row| json!({"path": row.path.to_string(), "value": row.value, "unit": row.unit, "origin": row.origin}),
+        );
         return print_json(&rows.collect::<Value>());
     }
     let rows = properties.iter().map(|row| {
         let value = format!("{} {}", brief(Some(&row.value)), row.unit);
-        vec![row.path.to_string(), value, if row.origin == Origin::File { String::new() } else { "(default)".to_owned() }]
+        vec![
+            row.path.to_string(),
+            value,
+            if row.origin == Origin::File { String::new() } else { "(default)".to_owned() },
+        ]
     });
     print(&table(&rows.collect::<Vec<_>>(), 0..0))
 }

@@ -11,7 +11,11 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{Error, lab::bench::{MANOEUVRES, Manoeuvre}, model::problem::suggestion};
+use crate::{
+    Error,
+    lab::bench::{MANOEUVRES, Manoeuvre},
+    model::problem::suggestion,
+};
 
 /// Tune a vehicle while you drive it. With no subcommand, this opens the editor.
 ///
@@ -98,12 +102,17 @@ fn assignment(text: &str) -> Result<String, &'static str> {
 
 fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
     let names = || MANOEUVRES.iter().map(|manoeuvre| manoeuvre.name);
-    Manoeuvre::named(name.trim()).ok_or_else(|| format!("the manoeuvres are {}.{}", names().collect::<Vec<_>>().join(", "), suggestion(name, names())))
+    Manoeuvre::named(name.trim()).ok_or_else(|| {
+        format!("the manoeuvres are {}.{}", names().collect::<Vec<_>>().join(", "), suggestion(name, names()))
+    })
 }
 
 fn rate(text: &str) -> Result<f32, String> {
     let (low, high) = crate::model::vehicle::STEP_RATE.scale.valid;
-    text.parse().ok().filter(|&rate: &f32| (low..=high).contains(&rate.into())).ok_or_else(|| format!("expected a rate from {low} to {high} Hz"))
+    text.parse()
+        .ok()
+        .filter(|&rate: &f32| (low..=high).contains(&rate.into()))
+        .ok_or_else(|| format!("expected a rate from {low} to {high} Hz"))
 }
 
 /// Why a subcommand did not succeed.
@@ -127,13 +136,17 @@ pub fn main() -> ExitCode {
         Some(Command::Check { file, json }) => files::check(&file, json),
         Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
         Some(Command::Set { file, assignments, output }) => files::set(&file, &assignments, output.as_deref()),
-        Some(Command::Test { file, only, assignments, rate, json, csv }) => bench::test(&file, &only, &assignments, rate, json, csv.as_deref()),
+        Some(Command::Test { file, only, assignments, rate, json, csv }) => {
+            bench::test(&file, &only, &assignments, rate, json, csv.as_deref())
+        }
         Some(Command::Compare { files, json, html }) => bench::compare(&files, json, html.as_deref()),
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Fault(message)) => eprintln!("{message}"),
-        Err(Failure::Usage(message)) => Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit(),
+        Err(Failure::Usage(message)) => {
+            Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
+        }
     }
     ExitCode::FAILURE
 }
@@ -145,8 +158,14 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
         && crate::preset_names().all(|name| name != word)
     {
         let command = Arguments::command();
-        let valid = command.get_subcommands().map(clap::Command::get_name).chain(crate::preset_names().map(|name| name as &str));
-        return Err(Failure::Usage(format!("`{word}` is not a subcommand, a preset or a file.{}", suggestion(word, valid))));
+        let valid = command
+            .get_subcommands()
+            .map(clap::Command::get_name)
+            .chain(crate::preset_names().map(|name| name as &str));
+        return Err(Failure::Usage(format!(
+            "`{word}` is not a subcommand, a preset or a file.{}",
+            suggestion(word, valid)
+        )));
     }
     #[cfg(feature = "editor")]
     let opened = crate::editor::run(files);
@@ -162,7 +181,9 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
 /// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
 fn print(text: &str) -> Result<(), Failure> {
     match writeln!(std::io::stdout(), "{}", text.trim_end()) {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Failure::Fault(format!("cannot print the result: {cause}"))),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Fault(format!("cannot print the result: {cause}")))
+        }
         _ => Ok(()),
     }
 }
@@ -173,7 +194,9 @@ fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
 
 /// Columns as wide as their widest cell. Those in `numeric` are set to the right.
 fn table(rows: &[Vec<String>], numeric: std::ops::Range<usize>) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0).min(48);
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0).min(48)
+    };
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {

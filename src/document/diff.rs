@@ -46,8 +46,15 @@ fn compare(here: &[Option<(Slot, &Value)>], path: &Path, found: &mut Vec<Differe
     let present = || here.iter().flatten();
     // What only one vehicle has is one difference, and not one for each thing in it.
     if present().count() < 2 || !present().all(|item| is_group(item.0)) {
-        let unit = present().next().filter(|item| !item.1.is_string() && !is_group(item.0)).map_or("", |item| item.0.meta.scale.unit);
-        return found.push(Difference { path: path.clone(), unit, values: values.into_iter().map(Option::<&Value>::cloned).collect() });
+        let unit = present()
+            .next()
+            .filter(|item| !item.1.is_string() && !is_group(item.0))
+            .map_or("", |item| item.0.meta.scale.unit);
+        return found.push(Difference {
+            path: path.clone(),
+            unit,
+            values: values.into_iter().map(Option::<&Value>::cloned).collect(),
+        });
     }
     let mut steps = Vec::new();
     for step in present().flat_map(|item| crate::model::Step::all_of(item.1)) {
@@ -56,7 +63,10 @@ fn compare(here: &[Option<(Slot, &Value)>], path: &Path, found: &mut Vec<Differe
         }
     }
     for step in steps {
-        let below: Vec<_> = here.iter().map(|item| item.and_then(|(slot, value)| slot.child(value, &step).zip(step.of(value)))).collect();
+        let below: Vec<_> = here
+            .iter()
+            .map(|item| item.and_then(|(slot, value)| slot.child(value, &step).zip(step.of(value))))
+            .collect();
         compare(&below, &path.then(step), found);
     }
 }
@@ -69,11 +79,15 @@ pub(crate) fn brief(value: Option<&Value>) -> String {
         Some(Value::String(text)) => text.clone(),
         Some(Value::Number(number)) => number.as_f64().map_or_else(String::new, |number| number.to_string()),
         Some(Value::Bool(flag)) => flag.to_string(),
-        Some(Value::Array(items)) if items.iter().all(Value::is_number) => items.iter().map(|item| brief(Some(item))).collect::<Vec<_>>().join(", "),
+        Some(Value::Array(items)) if items.iter().all(Value::is_number) => {
+            items.iter().map(|item| brief(Some(item))).collect::<Vec<_>>().join(", ")
+        }
         Some(Value::Array(items)) if items.iter().all(Value::is_array) => {
             items.iter().map(|item| format!("({})", brief(Some(item)))).collect::<Vec<_>>().join(" ")
         }
         Some(Value::Array(items)) => format!("{} items", items.len()),
-        Some(Value::Object(fields)) => ["name", "kind", "mode"].iter().find_map(|key| fields.get(*key)?.as_str()).unwrap_or("present").to_owned(),
+        Some(Value::Object(fields)) => {
+            ["name", "kind", "mode"].iter().find_map(|key| fields.get(*key)?.as_str()).unwrap_or("present").to_owned()
+        }
     }
 }

@@ -2,10 +2,7 @@
 
 use serde_json::Value;
 
-use super::{
-    Encoding, Format, Patch, Reading,
-    format::line_at,
-};
+use super::{Encoding, Format, Patch, Reading, format::line_at};
 use crate::model::{
     Path, Problem, Step,
     problem::suggestion,
@@ -49,7 +46,9 @@ impl Draft {
     pub fn patch(&mut self, path: &Path, patch: Patch) -> Result<(), Problem> {
         let text = self.format.patch(&self.text, path, patch)?;
         if self.encoding.encode(&text).is_none() {
-            return Err(Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone()));
+            return Err(
+                Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone())
+            );
         }
         *self = Self::new(self.format, self.encoding, text)?;
         Ok(())
@@ -75,7 +74,9 @@ impl Draft {
     pub fn choose(&mut self, path: &Path, name: &str, equivalents: &[(&str, Value)]) -> Result<(), Problem> {
         let (slot, old) = self.find(path)?;
         let variants = if let Kind::Choice { variants, .. } = slot.kind { variants.as_slice() } else { &[] };
-        let (Kind::Choice { tag, .. }, Some(variant)) = (slot.kind, variants.iter().find(|variant| variant.name == name)) else {
+        let (Kind::Choice { tag, .. }, Some(variant)) =
+            (slot.kind, variants.iter().find(|variant| variant.name == name))
+        else {
             return Err(not_among(name, variants.iter().map(|variant| variant.name)).at(path.clone()));
         };
         if old[tag] == name {

@@ -49,6 +49,9 @@ pub(crate) trait Format: Sync {
     /// The usual ending of a file's name, without the dot.
     fn extension(&self) -> &'static str;
 
+    /// Whether its keys are another program's, and so are shown exactly as they are spelt.
+    fn has_foreign_keys(&self) -> bool;
+
     fn schema(&self) -> &'static Kind;
 
     /// Fails only where the text cannot be parsed. Faults in what it says are among the reading's problems.
@@ -72,6 +75,7 @@ pub(crate) trait Format: Sync {
 /// The line, counted from 1, on which this byte of the text lies.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     let before = &text.as_bytes()[..offset.min(text.len())];
-    let ends_line = |(at, &byte): (usize, &u8)| byte == b'\n' || byte == b'\r' && text.as_bytes().get(at + 1) != Some(&b'\n');
+    let ends_line =
+        |(at, &byte): (usize, &u8)| byte == b'\n' || byte == b'\r' && text.as_bytes().get(at + 1) != Some(&b'\n');
     1 + before.iter().enumerate().filter(|&item| ends_line(item)).count()
 }

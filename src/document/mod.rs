@@ -179,9 +179,16 @@ impl Document {
         let draft = &self.present.draft;
         let (own, ending) = (draft.format.extension(), file.extension().unwrap_or_default().to_ascii_lowercase());
         if ending != own && (ending == "ron" || ending == "json") && self.file() != Some(file) {
-            return Err(Error::io(file, "save it", format!("this vehicle is in the {} format, so its name ends in .{own}", draft.format.name())));
+            return Err(Error::io(
+                file,
+                "save it",
+                format!("this vehicle is in the {} format, so its name ends in .{own}", draft.format.name()),
+            ));
         }
-        let bytes = draft.encoding.encode(&draft.text).ok_or_else(|| Error::io(file, "save it", "its encoding lacks a character"))?;
+        let bytes = draft
+            .encoding
+            .encode(&draft.text)
+            .ok_or_else(|| Error::io(file, "save it", "its encoding lacks a character"))?;
         storage::write_atomically(file, &bytes).map_err(|cause| Error::io(file, "save it", cause))?;
         (self.label, self.file, self.saved) = (file.display().to_string(), Some(file.to_owned()), self.present.clone());
         Ok(())
@@ -189,7 +196,8 @@ impl Document {
 
     fn change(&mut self, change: impl FnOnce(&mut Draft) -> Result<(), Problem>) -> Result<(), Error> {
         let Draft { format, encoding, text, .. } = &self.present.draft;
-        let changed = Draft::new(*format, *encoding, text.clone()).and_then(|mut draft| change(&mut draft).map(|()| draft));
+        let changed =
+            Draft::new(*format, *encoding, text.clone()).and_then(|mut draft| change(&mut draft).map(|()| draft));
         let draft = changed.map_err(|problem| Error::new(&self.label, problem))?;
         if draft.text != *text {
             let revision = Revision::new(draft).map_err(|problems| Error { file: self.label.clone(), problems })?;

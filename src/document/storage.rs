@@ -15,8 +15,13 @@ pub(crate) const MAX_RECORDING_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Encoding {
-    Utf8 { mark: bool },
-    Utf16 { big_endian: bool, mark: bool },
+    Utf8 {
+        mark: bool,
+    },
+    Utf16 {
+        big_endian: bool,
+        mark: bool,
+    },
     /// Every byte is a character of it, so anything else comes back as it was.
     Windows1252,
 }
@@ -52,9 +57,12 @@ impl Encoding {
         let marked = |mark| format!("{}{text}", if mark { "\u{feff}" } else { "" });
         match self {
             Self::Utf8 { mark } => Some(marked(mark).into_bytes()),
-            Self::Utf16 { big_endian, mark } => {
-                Some(marked(mark).encode_utf16().flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
-            }
+            Self::Utf16 { big_endian, mark } => Some(
+                marked(mark)
+                    .encode_utf16()
+                    .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
+                    .collect(),
+            ),
             Self::Windows1252 => {
                 let (bytes, _, lossy) = WINDOWS_1252.encode(text);
                 (!lossy).then(|| bytes.into_owned())
@@ -87,7 +95,8 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = target.parent().filter(|folder| folder.is_dir());
     let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
     // Created like any new file, so that it gets the user's usual permissions and not a temporary file's.
-    let mut draft = tempfile::Builder::new().prefix(".skidpad-").make_in(folder, |draft| fs::File::create_new(draft))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".skidpad-").make_in(folder, |draft| fs::File::create_new(draft))?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

@@ -1,1 +1,259 @@
-pub fn run(_:Vec<std::path::PathBuf>)->Result<(),String>{Ok(())}
+//! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
+
+mod bench_runner;
+mod commands;
+mod dialogs;
+mod files;
+mod garage;
+mod input;
+mod layout;
+mod notices;
+mod panels;
+mod picture;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod toolbar;
+mod transport;
+mod units;
+mod watcher;
+mod widgets;
+
+use std::{path::PathBuf, sync::Arc};
+
+use egui::{Frame, Margin, Panel, ViewportCommand};
+
+use self::{
+    bench_runner::BenchRunner,
+    commands::Command,
+    dialogs::{Dialog, Purpose},
+    garage::Garage,
+    layout::Pane,
+    panels::{compare::Comparison, garage::Preset, inspector::Inspector, plots::telemetry::Plots, viewport::Viewports},
+    settings::Settings,
+    transport::Playback,
+};
+use crate::{
+    formats,
+    lab::{
+        driver::Input,
+        recording::Recording,
+        session::{Id, Session},
+    },
+    sim::proving_ground,
+};
+
+const FIRST_PRESET: &str = "sedan";
+
+/// Opens the window, and returns when it is closed. An error completes "it cannot open, because …".
+pub(crate) fn run(files: Vec<PathBuf>) -> Result<(), String> {
+    let window = egui::ViewportBuilder::default()
+        .with_app_id("skidpad")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([960.0, 560.0]);
+    let options = eframe::NativeOptions { viewport: window.with_drag_and_drop(true), ..Default::default() };
+    eframe::run_native("Skidpad", options, Box::new(|creation| Ok(Box::new(Editor::new(creation, files, true)?))))
+        .map_err(|error| match error {
+            eframe::Error::Wgpu(_) => {
+                "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
+            }
+            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
+                "there is no display to show it on".to_owned()
+            }
+            other => other.to_string(),
+        })
+}
+
+struct Editor {
+    layout: egui_tiles::Tree<Pane>,
+    state: State,
+    devices: input::Devices,
+    watcher: watcher::Watcher,
+    /// When the last frame was, if time was passing then.
+    last_frame: Option<f64>,
+    title: String,
+}
+
+struct State {
+    context: egui::Context,
+    settings: Settings,
+    presets: Vec<Preset>,
+    garage: Garage,
+    session: Session,
+    playback: Option<Playback>,
+    /// The drive last recorded or opened.
+    recording: Option<Arc<Recording>>,
+    input: Input,
+    paused: bool,
+    /// Simulated seconds in a real one.
+    speed: f64,
+    bench: BenchRunner,
+    viewports: Viewports,
+    inspector: Inspector,
+    plots: Plots,
+    comparison: Comparison,
+    camera: picture::Camera,
+    notices: notices::Notices,
+    dialog: Option<Dialog>,
+    system_dialogs: bool,
+    /// What was asked for during this frame.
+    commands: Vec<Command>,
+    quitting: bool,
+}
+
+impl State {
+    fn name_of(&self, id: Id) -> String {
+        self.garage.get(id).map(garage::Entry::title).unwrap_or_default()
+    }
+}
+
+impl Editor {
+    /// Off the `desktop`, as in a test, it leaves the system's dialogs and gamepads alone.
+    fn new(creation: &eframe::CreationContext, files: Vec<PathBuf>, desktop: bool) -> Result<Self, crate::Error> {
+        let context = creation.egui_ctx.clone();
+        theme::install(&context);
+        let garage = Garage::with(formats::preset(FIRST_PRESET)?, Some(FIRST_PRESET));
+        let session = Session::new(
+            Arc::new(proving_ground::build()),
+            garage.driven().id,
+            garage.driven().document.blueprint().clone(),
+        );
+        let mut state = State {
+            settings: creation.storage.and_then(|storage| eframe::get_value(storage, "settings")).unwrap_or_default(),
+            presets: Preset::all(),
+            garage,
+            session,
+            playback: None,
+            recording: None,
+            input: Input::default(),
+            paused: false,
+            speed: 1.0,
+            bench: BenchRunner::new(context.clone()),
+            viewports: Viewports::new(creation.wgpu_render_state.clone()),
+            inspector: Inspector::default(),
+            plots: Plots::default(),
+            comparison: Comparison::default(),
+            camera: picture::Camera::default(),
+            notices: notices::Notices::default(),
+            dialog: None,
+            system_dialogs: desktop,
+            commands: Vec::new(),
+            quitting: false,
+            context: context.clone(),
+        };
+        state.open_all(&files);
+        let layout = creation
+            .storage
+            .and_then(|storage| eframe::get_value(storage, "layout"))
+            .filter(layout::is_whole)
+            .unwrap_or_else(layout::standard);
+        Ok(Self {
+            layout,
+            state,
+            devices: input::Devices::new(desktop),
+            watcher: watcher::Watcher::new(context),
+            last_frame: None,
+            title: String::new(),
+        })
+    }
+
+    fn read_input(&mut self, context: &egui::Context) {
+        let state = &mut self.state;
+        let typing = context.text_edit_focused() || state.dialog.is_some();
+        state.input = self.devices.read(context, typing, &mut state.commands);
+        if state.dialog.is_none() {
+            state.commands.extend(Command::pressed(context, typing));
+        }
+        state.open_all(
+            &context
+                .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
+        );
+        if context.input(|input| input.viewport().close_requested()) && !state.quitting {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            state.commands.push(Command::Quit);
+        }
+        self.watcher.watch(state.garage.entries().iter().filter_map(|entry| entry.document.file()));
+        if self.watcher.is_due(context) {
+            state.look_for_outside_changes();
+        }
+        state.commands.extend(state.camera.poll(context).map(|picture| Command::Ask(Purpose::ExportPicture(picture))));
+    }
+
+    fn carry_out_commands(&mut self, context: &egui::Context) {
+        while !self.state.commands.is_empty() {
+            context.request_repaint();
+            // An edit comes first: saving while a field is being typed in must save what was typed.
+            let mut commands = std::mem::take(&mut self.state.commands);
+            commands.sort_by_key(|command| !matches!(command, Command::Edit(..)));
+            for command in commands {
+                match command {
+                    Command::ShowPane(pane) => layout::bring_forward(&mut self.layout, pane),
+                    Command::ResetLayout => self.layout = layout::standard(),
+                    command => self.state.run(command),
+                }
+            }
+        }
+        if !context.input(|input| input.pointer.any_down()) {
+            self.state.garage.end_gestures();
+        }
+        self.state.apply_edits();
+        self.state.bench.update(&self.state.garage);
+    }
+
+    fn update_window(&mut self, context: &egui::Context) {
+        let driven = self.state.garage.driven();
+        let title = format!("{}{} – Skidpad", if driven.document.is_edited() { "• " } else { "" }, driven.title());
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        if self.state.quitting {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        } else if !self.state.paused {
+            context.request_repaint();
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let context = &ui.ctx().clone();
+        self.read_input(context);
+        let now = context.input(|input| input.time);
+        self.state.apply_edits();
+        self.state.pass_time(self.last_frame.map_or(0.0, |last| now - last), self.state.input);
+        self.last_frame = (!self.state.paused).then_some(now);
+
+        let bar = Frame::new().fill(theme::BACKDROP).inner_margin(Margin::symmetric(8, 0));
+        Panel::top("toolbar")
+            .frame(bar)
+            .exact_size(32.0)
+            .show_separator_line(false)
+            .show(ui, |ui| toolbar::show(ui, &mut self.state));
+        Panel::bottom("timeline").frame(bar).exact_size(26.0).show_separator_line(false).show(ui, |ui| {
+            ui.take_available_space();
+            timeline::show(ui, &mut self.state);
+        });
+        egui::CentralPanel::no_frame().show(ui, |ui| self.layout.ui(&mut self.state, ui));
+        let viewport = self.layout.tiles.find_pane(&Pane::Viewport).and_then(|tile| self.layout.tiles.rect(tile));
+        self.state.notices.show(context, viewport.unwrap_or(ui.max_rect()));
+        self.state.show_dialog();
+        self.carry_out_commands(context);
+        self.update_window(context);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, "settings", &self.state.settings);
+        eframe::set_value(storage, "layout", &self.layout);
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::BACKDROP.to_normalized_gamma_f32()
+    }
+}

@@ -31,23 +31,44 @@ pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) 
 }
 
 fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u8>> {
-    let wheels = sources.iter().map(|source| &source.blueprint.wheels[..]).rev().max_by_key(|wheels| wheels.len()).unwrap_or_default();
+    let wheels = sources
+        .iter()
+        .map(|source| &source.blueprint.wheels[..])
+        .rev()
+        .max_by_key(|wheels| wheels.len())
+        .unwrap_or_default();
     let mut columns = Vec::new();
     for channel in &CHANNELS {
-        let title = if channel.unit.is_empty() { channel.id.to_owned() } else { format!("{} ({})", channel.id, channel.unit) };
+        let title =
+            if channel.unit.is_empty() { channel.id.to_owned() } else { format!("{} ({})", channel.id, channel.unit) };
         match channel.is_per_wheel() {
-            true => columns.extend(wheels.iter().enumerate().map(|(index, wheel)| (channel.column(index), as_text(&format!("{} {title}", wheel.name))))),
+            true => columns.extend(
+                wheels
+                    .iter()
+                    .enumerate()
+                    .map(|(index, wheel)| (channel.column(index), as_text(&format!("{} {title}", wheel.name)))),
+            ),
             false => columns.push((channel.column(0), title)),
         }
     }
     // The mark tells a spreadsheet that the units' signs are UTF-8.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    writer.write_record(["vehicle", "time (s)", "distance (m)"].into_iter().chain(columns.iter().map(|column| column.1.as_str())))?;
+    writer.write_record(
+        ["vehicle", "time (s)", "distance (m)"].into_iter().chain(columns.iter().map(|column| column.1.as_str())),
+    )?;
     for source in sources {
         for sample in source.telemetry.samples(time.clone(), usize::MAX) {
-            let stamps = [as_text(source.name), format!("{:.5}", sample.at(Along::Time)), format!("{:.3}", sample.at(Along::Distance))];
+            let stamps = [
+                as_text(source.name),
+                format!("{:.5}", sample.at(Along::Time)),
+                format!("{:.3}", sample.at(Along::Distance)),
+            ];
             let values = columns.iter().map(|column| Some(sample.value(column.0)).filter(|value| value.is_finite()));
-            writer.write_record(stamps.into_iter().chain(values.map(|value| value.map(|value| (f64::from(value) * 1e5).round() / 1e5 + 0.0).map_or_else(String::new, |value| value.to_string()))))?;
+            writer.write_record(stamps.into_iter().chain(values.map(|value| {
+                value
+                    .map(|value| (f64::from(value) * 1e5).round() / 1e5 + 0.0)
+                    .map_or_else(String::new, |value| value.to_string())
+            })))?;
         }
     }
     writer.into_inner().map_err(|failure| failure.into_error())

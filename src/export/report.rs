@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::axis::ticks;
 use crate::{
     document::{
         Document,
@@ -43,7 +44,8 @@ impl Entry<'_> {
 
 /// Each metric, with every entry's outcome.
 pub(crate) fn rows<'a>(entries: &'a [Entry]) -> Vec<(&'static Metric, Vec<&'a Outcome>)> {
-    let mut rows: Vec<_> = entries.first().into_iter().flat_map(Entry::results).map(|(metric, _)| (metric, Vec::new())).collect();
+    let mut rows: Vec<_> =
+        entries.first().into_iter().flat_map(Entry::results).map(|(metric, _)| (metric, Vec::new())).collect();
     for entry in entries {
         rows.iter_mut().zip(entry.results()).for_each(|(row, (_, outcome))| row.1.push(outcome));
     }
@@ -74,44 +76,70 @@ pub(crate) fn html(entries: &[Entry]) -> String {
 fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
     let title = escaped(&entries.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(" · "));
     let names = entries.iter().zip(COLOURS.iter().cycle()).map(|(entry, colour)| (colour, escaped(&entry.name)));
-    let heading: String = names.clone().map(|(colour, name)| format!("<th style=\"color:{colour}\">{name}</th>")).collect();
+    let heading: String =
+        names.clone().map(|(colour, name)| format!("<th style=\"color:{colour}\">{name}</th>")).collect();
     let legend: String = names.map(|(colour, name)| format!(" <b style=\"color:{colour}\">━ {name}</b>")).collect();
-    writeln!(page, "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">")?;
-    writeln!(page, "<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>\n<h2>Results</h2>\n<table><tr><th></th>{heading}</tr>")?;
+    writeln!(
+        page,
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">"
+    )?;
+    writeln!(
+        page,
+        "<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>\n<h2>Results</h2>\n<table><tr><th></th>{heading}</tr>"
+    )?;
     for (metric, outcomes) in rows(entries) {
         let best = best(metric, outcomes.iter().filter_map(|outcome| outcome.as_ref().ok().copied()));
         write!(page, "<tr><td>{} <small>{}</small></td>", metric.label, metric.unit)?;
         for outcome in outcomes {
             match outcome {
-                Ok(value) => write!(page, "<td{}>{value:.*}</td>", if Some(*value) == best { " class=\"best\"" } else { "" }, metric.decimals)?,
+                Ok(value) => write!(
+                    page,
+                    "<td{}>{value:.*}</td>",
+                    if Some(*value) == best { " class=\"best\"" } else { "" },
+                    metric.decimals
+                )?,
                 Err(why) => write!(page, "<td class=\"none\">{}</td>", escaped(why))?,
             }
         }
         writeln!(page, "</tr>")?;
     }
     writeln!(page, "</table>\n<h2>Plots</h2>")?;
-    for (index, manoeuvre) in entries.iter().take(1).flat_map(|entry| &entry.performances).map(|performance| performance.manoeuvre).enumerate() {
-        writeln!(page, "<h3>{}</h3><p><small>{}{legend}</small></p><div class=\"plots\">", manoeuvre.title, manoeuvre.about)?;
-        let records: Vec<Option<&Telemetry>> = entries.iter().map(|entry| entry.performances[index].telemetry.as_ref()).collect();
-        let along = if ["lap", "lane_change", "ride"].contains(&manoeuvre.name) { Along::Distance } else { Along::Time };
-        manoeuvre.channels.iter().take(2).filter_map(|id| Channel::named(id)).try_for_each(|channel| write_plot(page, channel, along, &records))?;
+    for (index, manoeuvre) in entries
+        .iter()
+        .take(1)
+        .flat_map(|entry| &entry.performances)
+        .map(|performance| performance.manoeuvre)
+        .enumerate()
+    {
+        writeln!(
+            page,
+            "<h3>{}</h3><p><small>{}{legend}</small></p><div class=\"plots\">",
+            manoeuvre.title, manoeuvre.about
+        )?;
+        let records: Vec<Option<&Telemetry>> =
+            entries.iter().map(|entry| entry.performances[index].telemetry.as_ref()).collect();
+        let along =
+            if ["lap", "lane_change", "ride"].contains(&manoeuvre.name) { Along::Distance } else { Along::Time };
+        manoeuvre
+            .channels
+            .iter()
+            .take(2)
+            .filter_map(|id| Channel::named(id))
+            .try_for_each(|channel| write_plot(page, channel, along, &records))?;
         writeln!(page, "</div>")?;
     }
     writeln!(page, "<h2>Properties that differ</h2>\n<table><tr><th></th>{heading}</tr>")?;
     for difference in differences(&entries.iter().map(|entry| entry.document).collect::<Vec<_>>()) {
-        let cells: String = difference.values.iter().map(|value| format!("<td>{}</td>", escaped(&brief(value.as_ref())))).collect();
-        writeln!(page, "<tr><td>{} <small>{}</small></td>{cells}</tr>", escaped(&difference.path.to_string()), difference.unit)?;
+        let cells: String =
+            difference.values.iter().map(|value| format!("<td>{}</td>", escaped(&brief(value.as_ref())))).collect();
+        writeln!(
+            page,
+            "<tr><td>{} <small>{}</small></td>{cells}</tr>",
+            escaped(&difference.path.to_string()),
+            difference.unit
+        )?;
     }
     writeln!(page, "</table></html>")
-}
-
-/// Round numbers that span this range, and the decimals that they need.
-fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
-    let rough = (high - low) / 5.0;
-    let decade = 10f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * decade).find(|&step| step >= rough).unwrap_or(rough);
-    let ticks = ((low / step).floor() as i64..=(high / step).ceil() as i64).take(12).map(|index| index as f64 * step).collect();
-    (ticks, (-step.log10()).ceil().max(0.0) as usize)
 }
 
 fn write_plot(page: &mut String, channel: &Channel, along: Along, records: &[Option<&Telemetry>]) -> std::fmt::Result {
@@ -119,22 +147,41 @@ fn write_plot(page: &mut String, channel: &Channel, along: Along, records: &[Opt
     const RIGHT: f64 = 515.0;
     const TOP: f64 = 24.0;
     const BOTTOM: f64 = 186.0;
-    let trace = |record: &Option<&Telemetry>| record.and_then(|record| Some(record.trace(channel.column(0), along, record.span(along)?, 400)));
+    let trace = |record: &Option<&Telemetry>| {
+        record.and_then(|record| Some(record.trace(channel.column(0), along, record.span(along)?, 400)))
+    };
     let traces: Vec<Vec<[f64; 2]>> = records.iter().map(|record| trace(record).unwrap_or_default()).collect();
-    let range = |axis: usize| traces.iter().flatten().fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point[axis]), high.max(point[axis])));
+    let range = |axis: usize| {
+        traces
+            .iter()
+            .flatten()
+            .fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point[axis]), high.max(point[axis])))
+    };
     let ((_, end), (low, high)) = (range(0), range(1));
     if !(end > 0.0 && (high - low).is_finite()) {
         return Ok(());
     }
-    let ((xs, x_decimals), (ys, y_decimals)) = (ticks(0.0, end), ticks(low, high.max(low + f64::from(channel.least_span))));
+    let ((xs, x_decimals), (ys, y_decimals)) =
+        (ticks(0.0, end), ticks(low, high.max(low + f64::from(channel.least_span))));
     let x = |value: f64| LEFT + (RIGHT - LEFT) * value / xs[xs.len() - 1];
     let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value - ys[0]) / (ys[ys.len() - 1] - ys[0]);
-    let (wheel, axis) = (if channel.is_per_wheel() { ", first wheel" } else { "" }, if along == Along::Time { "Time (s)" } else { "Distance (m)" });
+    let (wheel, axis) = (
+        if channel.is_per_wheel() { ", first wheel" } else { "" },
+        if along == Along::Time { "Time (s)" } else { "Distance (m)" },
+    );
     let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };
-    write!(page, "<svg viewBox=\"0 0 530 220\" role=\"img\"><text x=\"{LEFT}\" y=\"13\">{}{wheel}{unit}</text>", channel.label)?;
+    write!(
+        page,
+        "<svg viewBox=\"0 0 530 220\" role=\"img\"><text x=\"{LEFT}\" y=\"13\">{}{wheel}{unit}</text>",
+        channel.label
+    )?;
     write!(page, "<text x=\"{RIGHT}\" y=\"216\" text-anchor=\"end\">{axis}</text>")?;
     for &tick in &ys {
-        write!(page, "<path d=\"M{LEFT} {0:.1}H{RIGHT}\" stroke=\"#e2e5ea\"/><text x=\"46\" y=\"{0:.1}\" dy=\"4\" text-anchor=\"end\">{tick:.y_decimals$}</text>", y(tick))?;
+        write!(
+            page,
+            "<path d=\"M{LEFT} {0:.1}H{RIGHT}\" stroke=\"#e2e5ea\"/><text x=\"46\" y=\"{0:.1}\" dy=\"4\" text-anchor=\"end\">{tick:.y_decimals$}</text>",
+            y(tick)
+        )?;
     }
     for &tick in &xs {
         write!(page, "<text x=\"{:.1}\" y=\"201\" text-anchor=\"middle\">{tick:.x_decimals$}</text>", x(tick))?;

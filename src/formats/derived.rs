@@ -21,7 +21,10 @@ pub(super) fn weight(blueprint: &Blueprint) -> Remark {
 
 pub(super) fn inertia(blueprint: &Blueprint) -> Remark {
     let inertia = blueprint.mass().inertia;
-    Remark::Derived(format!("roll {:.0}, pitch {:.0}, yaw {:.0} kg·m²", inertia.z_axis.z, inertia.x_axis.x, inertia.y_axis.y))
+    Remark::Derived(format!(
+        "roll {:.0}, pitch {:.0}, yaw {:.0} kg·m²",
+        inertia.z_axis.z, inertia.x_axis.x, inertia.y_axis.y
+    ))
 }
 
 pub(super) fn spring(wheel: &WheelPlan) -> Remark {

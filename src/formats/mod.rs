@@ -50,29 +50,36 @@ pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document,
             (Draft::new(format_of(file, &text), encoding, text), Some(file.to_owned()))
         }
     };
-    let assigned = draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item)).map(|()| draft));
+    let assigned =
+        draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item)).map(|()| draft));
     Document::new(label.clone(), home, assigned.map_err(|problem| Error::new(label, problem))?)
 }
 
 /// The preset of this name, even if a file has it too.
 pub(crate) fn preset(name: &str) -> Result<Document, Error> {
-    let (file, text) = presets::find(name).ok_or_else(|| Error::new(name, Problem::error("there is no such preset")))?;
+    let (file, text) =
+        presets::find(name).ok_or_else(|| Error::new(name, Problem::error("there is no such preset")))?;
     Ok(from_text(file, text)?.snapshot(name.to_owned()))
 }
 
 fn read(file: &Path) -> Result<(String, Encoding), Error> {
-    let bytes = storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| match file.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
-        Some(name) if cause.kind() == ErrorKind::NotFound => {
-            Error::new(name, Problem::error(format!("there is no such file or preset.{}", suggestion(name, preset_names()))))
+    let bytes = storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| {
+        match file.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
+            Some(name) if cause.kind() == ErrorKind::NotFound => Error::new(
+                name,
+                Problem::error(format!("there is no such file or preset.{}", suggestion(name, preset_names()))),
+            ),
+            _ => Error::io(file, "read it", cause),
         }
-        _ => Error::io(file, "read it", cause),
     })?;
     Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))
 }
 
 /// The format that the file's name gives, if it gives one.
 pub(crate) fn format_named(file: &Path) -> Option<&'static dyn Format> {
-    FORMATS.into_iter().find(|format| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension())))
+    FORMATS
+        .into_iter()
+        .find(|format| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension())))
 }
 
 fn format_of(file: &Path, text: &str) -> &'static dyn Format {

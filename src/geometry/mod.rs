@@ -4,4 +4,4 @@
 pub(crate) mod mesh;
 mod route;
 
-pub(crate) use self::route::{Route, left_of};
+pub(crate) use self::route::Route;

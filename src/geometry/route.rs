@@ -25,7 +25,7 @@ pub(crate) struct Nearest {
 }
 
 /// The left of a direction, seen from above with (x, z) axes.
-pub(crate) fn left_of(direction: Vec2) -> Vec2 {
+fn left_of(direction: Vec2) -> Vec2 {
     vec2(direction.y, -direction.x)
 }
 
@@ -61,7 +61,8 @@ impl Route {
     /// A circle that starts on its −X side, heading along +Z, and so turns left.
     pub fn circle(centre: Vec2, radius: f32) -> Self {
         let count = 180;
-        let points = (0..count).map(|index| Vec2::from_angle(TAU * index as f32 / count as f32) * vec2(-radius, radius) + centre);
+        let points = (0..count)
+            .map(|index| Vec2::from_angle(TAU * index as f32 / count as f32) * vec2(-radius, radius) + centre);
         Self { points: points.collect(), spacing: TAU * radius / count as f32, closed: true }
     }
 

@@ -45,7 +45,8 @@ pub(crate) fn cornering_limit(blueprint: &Blueprint) -> f32 {
 
 /// What the brakes alone could give, in m/s².
 fn brake_strength(blueprint: &Blueprint) -> f32 {
-    (blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum::<f32>() / blueprint.mass().total).max(0.1)
+    (blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum::<f32>() / blueprint.mass().total)
+        .max(0.1)
 }
 
 /// The speeds at which a vehicle uses `pace` of its limit around a closed route, braking in time for each bend.
@@ -67,7 +68,17 @@ impl Autopilot {
     pub fn new(route: Route, speeds: Arc<[f32]>, vehicle: &RunningVehicle) -> Self {
         let near = route.nearest_within(vehicle.chassis().centre().xz(), f32::MAX);
         let (distance, offset) = near.map_or((0.0, 0.0), |near| (near.distance, near.offset));
-        Self { route, speeds, distance, offset, preview: 0.7, steer_trim: 0.0, throttle_trim: 0.1, traction: 1.0, braking: 1.0 }
+        Self {
+            route,
+            speeds,
+            distance,
+            offset,
+            preview: 0.7,
+            steer_trim: 0.0,
+            throttle_trim: 0.1,
+            traction: 1.0,
+            braking: 1.0,
+        }
     }
 
     /// Starts it at the beginning of a route that may pass the same spot again later.
@@ -115,11 +126,17 @@ impl Autopilot {
             self.throttle_trim = (self.throttle_trim + 0.4 * short * dt).clamp(0.0, 1.0);
         }
         let limit = |allowed: f32, slipping: bool| (allowed + dt * if slipping { -5.0 } else { 1.5 }).clamp(0.1, 1.0);
-        let slips = |sign: f32| vehicle.wheels().iter().any(|wheel: &Wheel| wheel.grip_used > 1.0 && wheel.slip_ratio * sign > 0.08);
+        let slips = |sign: f32| {
+            vehicle.wheels().iter().any(|wheel: &Wheel| wheel.grip_used > 1.0 && wheel.slip_ratio * sign > 0.08)
+        };
         let sliding = chassis.speed() > 8.0 && chassis.slide().abs() > 0.14;
         (self.traction, self.braking) = (limit(self.traction, slips(1.0) || sliding), limit(self.braking, slips(-1.0)));
         let throttle = (self.throttle_trim + 0.25 * wanted).clamp(0.0, self.traction);
-        let brake = if throttle > 0.0 { 0.0 } else { ((-wanted - 0.4) / brake_strength(vehicle.blueprint())).clamp(0.0, self.braking) };
+        let brake = if throttle > 0.0 {
+            0.0
+        } else {
+            ((-wanted - 0.4) / brake_strength(vehicle.blueprint())).clamp(0.0, self.braking)
+        };
         Controls { throttle, brake, steer, ..Controls::default() }
     }
 
@@ -134,7 +151,8 @@ impl Autopilot {
         let astray = course.angle_to(self.route.direction(self.distance)) + (self.offset / (2.0 * ahead)).atan();
         let astray = (astray + std::f32::consts::PI).rem_euclid(std::f32::consts::TAU) - std::f32::consts::PI;
         let curvature = self.route.curvature(self.distance + 0.25 * self.preview * speed) - 2.0 * astray / ahead;
-        let per_curvature = -1.0 / Some(blueprint.curvature_per_steer()).filter(|gain| gain.abs() > 1e-4).unwrap_or(f32::MAX);
+        let per_curvature =
+            -1.0 / Some(blueprint.curvature_per_steer()).filter(|gain| gain.abs() > 1e-4).unwrap_or(f32::MAX);
         // Turning faster than meant is a slide, and this term is the opposite lock that catches it.
         let lacking = (curvature - chassis.angular_velocity.y / speed.max(3.0)) * (speed / 8.0).min(1.0);
         let wanted = ((curvature + lacking) * per_curvature).atan() + self.steer_trim;
@@ -142,10 +160,20 @@ impl Autopilot {
         // Past their peak, tyres give no more for more lock.
         let front = chassis.velocity_at(chassis.arm(glam::Vec3::Z * blueprint.axle_span().1));
         let rolling = -front.dot(chassis.left()).atan2(front.dot(chassis.forward()).abs());
-        let peak = blueprint.wheels.iter().filter(|wheel| wheel.steer != 0.0).map(|wheel| wheel.friction.peak_slip[1]).fold(0.06, f32::max);
-        let useful = if speed > 6.0 && per_curvature < 0.0 { wanted.clamp(rolling - 1.2 * peak, rolling + 1.2 * peak) } else { wanted };
+        let peak = blueprint
+            .wheels
+            .iter()
+            .filter(|wheel| wheel.steer != 0.0)
+            .map(|wheel| wheel.friction.peak_slip[1])
+            .fold(0.06, f32::max);
+        let useful = if speed > 6.0 && per_curvature < 0.0 {
+            wanted.clamp(rolling - 1.2 * peak, rolling + 1.2 * peak)
+        } else {
+            wanted
+        };
         let input = useful / blueprint.vehicle().steering.lock(speed).max(1e-4);
-        let learning = if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
+        let learning =
+            if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
         self.steer_trim = (self.steer_trim + learning * dt).clamp(-0.3, 0.3);
         input.clamp(-1.0, 1.0)
     }

@@ -1,7 +1,11 @@
 //! From keys and sticks to pedals and steering, as the vehicle's own input settings have it.
 
 use crate::{
-    model::{Blueprint, Drivetrain, InputFeel, jolt::Mode, units::{KMH, STANDARD_GRAVITY}},
+    model::{
+        Blueprint, Drivetrain, InputFeel,
+        jolt::Mode,
+        units::{KMH, STANDARD_GRAVITY},
+    },
     sim::{Controls, Lever, RunningVehicle},
 };
 
@@ -51,7 +55,8 @@ impl Driver {
         let feel = &blueprint.vehicle().input;
         self.ramp(input.keys, feel, speed, dt);
         let stick = (input.pad.steer.abs() - feel.dead_zone).max(0.0) / (1.0 - feel.dead_zone);
-        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + stick.powf(feel.response).copysign(input.pad.steer);
+        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer)
+            + stick.powf(feel.response).copysign(input.pad.steer);
         let (forward, back) = (self.smoothed.forward.max(input.pad.forward), self.smoothed.back.max(input.pad.back));
         let (lever, throttle, brake) = match manual_gears(blueprint) {
             Some(gears) => {
@@ -66,15 +71,24 @@ impl Driver {
                 if self.reversing { (Lever::Reverse, back, forward) } else { (Lever::Drive, forward, back) }
             }
         };
-        Controls { throttle, brake, handbrake: input.keys.handbrake.max(input.pad.handbrake), steer, steer_angle: None, lever }
+        Controls {
+            throttle,
+            brake,
+            handbrake: input.keys.handbrake.max(input.pad.handbrake),
+            steer,
+            steer_angle: None,
+            lever,
+        }
     }
 
     fn ramp(&mut self, keys: Axes, feel: &InputFeel, speed: f32, dt: f32) {
         let now = &mut self.smoothed;
-        let pedal = |value: f32, key: f32, time: f32| toward(value, key, if key > value { time } else { time / 2.0 }, dt);
+        let pedal =
+            |value: f32, key: f32, time: f32| toward(value, key, if key > value { time } else { time / 2.0 }, dt);
         now.forward = pedal(now.forward, keys.forward, feel.throttle_time);
         now.back = pedal(now.back, keys.back, feel.brake_time);
-        let turning_in = feel.steer_time + (feel.steer_time_at_speed - feel.steer_time) * (speed * KMH / 100.0).min(1.0);
+        let turning_in =
+            feel.steer_time + (feel.steer_time_at_speed - feel.steer_time) * (speed * KMH / 100.0).min(1.0);
         let returning = now.steer * (keys.steer - now.steer) < 0.0;
         now.steer = toward(now.steer, keys.steer, if returning { feel.return_time } else { turning_in }, dt);
     }
@@ -91,7 +105,9 @@ impl Driver {
 /// The gears to choose among, if the driver has to.
 pub(crate) fn manual_gears(blueprint: &Blueprint) -> Option<std::ops::RangeInclusive<i32>> {
     match &blueprint.vehicle().drivetrain {
-        Drivetrain::Geared { gearbox, .. } if !gearbox.automatic && gearbox.ratios.len() > 1 => Some(-1..=gearbox.ratios.len() as i32),
+        Drivetrain::Geared { gearbox, .. } if !gearbox.automatic && gearbox.ratios.len() > 1 => {
+            Some(-1..=gearbox.ratios.len() as i32)
+        }
         Drivetrain::Jolt { transmission, .. } if transmission.mode == Mode::Manual => {
             Some(-(transmission.reverse_gear_ratios.len() as i32)..=transmission.gear_ratios.len() as i32)
         }

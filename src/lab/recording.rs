@@ -54,7 +54,9 @@ impl Recording {
     }
 
     pub fn input_at(&self, time: f64) -> Input {
-        self.inputs[..self.inputs.partition_point(|change| change.0 <= time)].last().map_or_else(Input::default, |change| change.1)
+        self.inputs[..self.inputs.partition_point(|change| change.0 <= time)]
+            .last()
+            .map_or_else(Input::default, |change| change.1)
     }
 
     /// Whether it went far enough to have a line to follow.
@@ -84,11 +86,14 @@ impl Recording {
     }
 
     pub fn open(file: &Path) -> Result<Self, Error> {
-        let bytes = storage::read(file, storage::MAX_RECORDING_BYTES).map_err(|cause| Error::io(file, "read it", cause))?;
+        let bytes =
+            storage::read(file, storage::MAX_RECORDING_BYTES).map_err(|cause| Error::io(file, "read it", cause))?;
         let (text, _) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
         let refuse = |problem: Problem| Error::new(file.display(), problem);
         let recording: Self = ron::from_str(&text).map_err(|fault: ron::error::SpannedError| {
-            refuse(Problem::error(format!("this is not a recorded drive: {}", fault.code)).on_line(fault.span.start.line))
+            refuse(
+                Problem::error(format!("this is not a recorded drive: {}", fault.code)).on_line(fault.span.start.line),
+            )
         })?;
         match recording.fault() {
             Some(fault) => Err(refuse(Problem::error(fault))),
@@ -98,15 +103,26 @@ impl Recording {
 
     fn fault(&self) -> Option<&'static str> {
         let near = |point: Vec2| point.abs().cmplt(Vec2::splat(1e5)).all();
-        let pressable = |axes: super::driver::Axes| [axes.forward, axes.back, axes.steer, axes.handbrake].iter().all(|axis| axis.abs() <= 1.0);
+        let pressable = |axes: super::driver::Axes| {
+            [axes.forward, axes.back, axes.steer, axes.handbrake].iter().all(|axis| axis.abs() <= 1.0)
+        };
         let checks = [
             (self.version <= VERSION, "this drive was recorded by a newer Skidpad"),
             (self.duration > 0.0 && self.duration < 1e6, "`duration` must be a positive number of seconds"),
-            (near(self.position.xz()) && self.position.y.abs() < 1e3 && self.heading.is_finite(), "`position` or `heading` is out of range"),
+            (
+                near(self.position.xz()) && self.position.y.abs() < 1e3 && self.heading.is_finite(),
+                "`position` or `heading` is out of range",
+            ),
             (self.inputs.is_sorted_by(|a, b| a.0 <= b.0), "the times of `inputs` must ascend"),
-            (self.inputs.iter().all(|change| pressable(change.1.keys) && pressable(change.1.pad)), "`inputs` must lie between −1 and 1"),
+            (
+                self.inputs.iter().all(|change| pressable(change.1.keys) && pressable(change.1.pad)),
+                "`inputs` must lie between −1 and 1",
+            ),
             (self.line.iter().all(|point| near(point.0) && point.1.is_finite()), "a point of `line` is out of range"),
-            (self.line.windows(2).all(|pair| (0.1..50.0).contains(&pair[0].0.distance(pair[1].0))), "the points of `line` must be 0.1 to 50 m apart"),
+            (
+                self.line.windows(2).all(|pair| (0.1..50.0).contains(&pair[0].0.distance(pair[1].0))),
+                "the points of `line` must be 0.1 to 50 m apart",
+            ),
         ];
         checks.into_iter().find(|check| !check.0).map(|check| check.1)
     }

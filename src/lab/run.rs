@@ -115,8 +115,14 @@ impl Run {
         let Some(chapter) = self.chapters.get(index) else {
             return Moment { world: self.world.clone(), chapter: 0.0, done: 0 };
         };
-        let usable = |moment: &Moment| moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time;
-        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment { world: chapter.start.clone(), chapter: chapter.start.time(), done: 0 });
+        let usable = |moment: &Moment| {
+            moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time
+        };
+        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment {
+            world: chapter.start.clone(),
+            chapter: chapter.start.time(),
+            done: 0,
+        });
         while let Some(action) = chapter.actions.get(moment.done).filter(|_| moment.world.time() < time) {
             action.apply(&mut moment.world);
             moment.done += 1;

@@ -13,7 +13,10 @@ use super::{
 use crate::{
     geometry::Route,
     model::Blueprint,
-    sim::{Controls, Ground, World, proving_ground, telemetry::Along},
+    sim::{
+        Controls, Ground, World, proving_ground,
+        telemetry::{Along, Telemetry},
+    },
 };
 
 /// Who drives.
@@ -105,6 +108,15 @@ impl Entrant {
     }
 }
 
+/// How much later `other` passed each point than `lead` did, as (metres past `start`, seconds).
+pub(crate) fn time_gaps(lead: &Telemetry, other: &Telemetry, start: f64) -> Vec<[f64; 2]> {
+    let earliest = |record: &Telemetry| record.span(Along::Distance).map_or(f64::MAX, |span| *span.start());
+    // Standing still passes no point, so the first metre is left out.
+    let (from, to) = (earliest(lead).max(earliest(other)).max(start + 1.0), lead.distance().min(other.distance()));
+    let gap = |distance: f64| Some([distance - start, other.time_at(distance)? - lead.time_at(distance)?]);
+    (0..=300).filter(|_| to > from).filter_map(|step| gap(from + (to - from) * f64::from(step) / 300.0)).collect()
+}
+
 fn on_route(route: &Route, distance: f32) -> (Vec3, f32) {
     let (point, direction) = (route.at(distance), route.direction(distance));
     (vec3(point.x, 0.0, point.y), direction.x.atan2(direction.y))
@@ -178,7 +190,9 @@ impl Session {
         let unchanged = |(entrant, (id, blueprint)): (&Entrant, &(Id, &Arc<Blueprint>))| {
             entrant.id == *id && Arc::ptr_eq(entrant.run.world().vehicle().blueprint(), blueprint)
         };
-        if vehicles.is_empty() || self.entrants.len() == vehicles.len() && self.entrants.iter().zip(vehicles).all(unchanged) {
+        if vehicles.is_empty()
+            || self.entrants.len() == vehicles.len() && self.entrants.iter().zip(vehicles).all(unchanged)
+        {
             return;
         }
         let mut others = self.entrants.split_off(1);
@@ -203,7 +217,11 @@ impl Session {
     fn branch(&mut self) -> Entrant {
         self.align();
         let lead = self.lead();
-        Entrant { driver: lead.driver.clone(), autopilot: lead.autopilot.clone(), ..Entrant::new(lead.id, lead.run.branch()) }
+        Entrant {
+            driver: lead.driver.clone(),
+            autopilot: lead.autopilot.clone(),
+            ..Entrant::new(lead.id, lead.run.branch())
+        }
     }
 
     fn align(&mut self) {
@@ -229,7 +247,11 @@ impl Session {
             // The margin keeps rounding in the clock from asking for a step that is not yet due.
             while entrant.run.world().time() < self.clock - 1e-7 {
                 let world = entrant.run.world();
-                let input = if let Pilot::Inputs(recording) = &self.pilot { recording.input_at(world.time() - since) } else { input };
+                let input = if let Pilot::Inputs(recording) = &self.pilot {
+                    recording.input_at(world.time() - since)
+                } else {
+                    input
+                };
                 if let Some(recording) = self.recording.as_mut().filter(|_| index == 0) {
                     recording.add(world.time() - since, input, world.vehicle().chassis(), world.dt());
                 }
@@ -239,7 +261,9 @@ impl Session {
         let elapsed = self.clock - since;
         let over = match &self.pilot {
             Pilot::Inputs(recording) => elapsed >= recording.duration,
-            Pilot::Line(recording) => self.entrants.iter().all(Entrant::has_finished) || elapsed > 2.0 * recording.duration + 5.0,
+            Pilot::Line(recording) => {
+                self.entrants.iter().all(Entrant::has_finished) || elapsed > 2.0 * recording.duration + 5.0
+            }
             _ => false,
         };
         if over {
@@ -250,7 +274,10 @@ impl Session {
     /// Moves on by one step of the first vehicle.
     pub fn step_once(&mut self, input: Input) {
         let world = self.lead().run.world();
-        self.advance(world.time() + 1.0 / f64::from(world.vehicle().blueprint().vehicle().step_rate) - self.clock, input);
+        self.advance(
+            world.time() + 1.0 / f64::from(world.vehicle().blueprint().vehicle().step_rate) - self.clock,
+            input,
+        );
     }
 
     /// Stands every vehicle at the start, and puts the props back.
@@ -302,7 +329,9 @@ impl Session {
         (self.pilot, self.recording) = (pilot, None);
         let position = self.here().0.xz();
         match (&self.pilot, self.route()) {
-            (Pilot::Inputs(recording) | Pilot::Line(recording), _) => self.start = (recording.position, recording.heading),
+            (Pilot::Inputs(recording) | Pilot::Line(recording), _) => {
+                self.start = (recording.position, recording.heading)
+            }
             (_, Some(route)) => {
                 self.start = on_route(&route, 0.0);
                 if route.nearest_within(position, 15.0).is_some_and(|near| near.offset.abs() < 15.0) {
@@ -326,9 +355,12 @@ impl Session {
             entrant.autopilot = match (&self.pilot, &route) {
                 (Pilot::Line(recording), _) => {
                     let (line, speeds) = recording.line();
-                    Some(Autopilot::new(line, speeds, vehicle)).map(|autopilot| if from_start { autopilot.at_start() } else { autopilot })
+                    Some(Autopilot::new(line, speeds, vehicle))
+                        .map(|autopilot| if from_start { autopilot.at_start() } else { autopilot })
                 }
-                (_, Some(route)) => Some(Autopilot::new(route.clone(), plan_speeds(route, vehicle.blueprint(), self.pace), vehicle)),
+                (_, Some(route)) => {
+                    Some(Autopilot::new(route.clone(), plan_speeds(route, vehicle.blueprint(), self.pace), vehicle))
+                }
                 (_, None) => None,
             };
         }
@@ -373,7 +405,8 @@ impl Session {
         (self.clock, self.recording) = (time, None);
         while self.marks.pop_back_if(|mark| mark.time > time).is_some() {}
         for index in 0..self.entrants.len() {
-            let (id, blueprint) = (self.entrants[index].id, self.entrants[index].run.world().vehicle().blueprint().clone());
+            let (id, blueprint) =
+                (self.entrants[index].id, self.entrants[index].run.world().vehicle().blueprint().clone());
             let moment = self.entrants[index].moment.take().filter(|_| self.entrants[index].run.earliest() <= time);
             match moment {
                 Some(moment) => self.entrants[index].run.rewind(moment),

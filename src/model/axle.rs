@@ -5,7 +5,7 @@ use glam::{Vec3, vec3};
 use super::{
     Differential,
     declare::{choice, record},
-    schema::{DIRECTION, Meta, POSITION, Role, PLAIN, num},
+    schema::{DIRECTION, Meta, PLAIN, POSITION, Role, num},
 };
 
 const ALIGNMENT: Meta = num("°", (-10.0, 10.0), (-180.0, 180.0));

@@ -69,8 +69,14 @@ pub(crate) struct WheelPlan {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BarPlan {
     /// `rate` is the force on each wheel for a metre of difference in compression.
-    Torsion { wheels: [usize; 2], rate: f32 },
-    Jolt { wheels: [usize; 2], stiffness: f32 },
+    Torsion {
+        wheels: [usize; 2],
+        rate: f32,
+    },
+    Jolt {
+        wheels: [usize; 2],
+        stiffness: f32,
+    },
 }
 
 impl Blueprint {
@@ -98,7 +104,8 @@ impl Blueprint {
         share_weight(&vehicle, &mass, &mut wheels);
         share_brakes(&vehicle, &mut wheels);
         share_drive(&vehicle, &mut wheels);
-        let bars = vehicle.anti_roll_bars.iter().filter_map(|bar| BarPlan::new(bar, &vehicle, &wheels, &axles)).collect();
+        let bars =
+            vehicle.anti_roll_bars.iter().filter_map(|bar| BarPlan::new(bar, &vehicle, &wheels, &axles)).collect();
         let (pivot, peak_torque) = (pivot(&wheels), vehicle.drivetrain.peak(|_, torque| torque).0);
         Ok(Self { vehicle, mass, wheels, axles, bars, pivot, peak_torque })
     }
@@ -152,7 +159,9 @@ impl Blueprint {
             part.placements().map(move |(centre, rotation)| (centre, glam::Mat3::from_quat(rotation).abs() * half))
         });
         let wheels = self.wheels.iter().map(|wheel| (wheel.hub, vec3(wheel.width / 2.0, wheel.radius, wheel.radius)));
-        parts.chain(wheels).fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, half)| (low.min(at - half), high.max(at + half)))
+        parts
+            .chain(wheels)
+            .fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, half)| (low.min(at - half), high.max(at + half)))
     }
 
     /// About how high the origin is at rest on level ground.
@@ -160,14 +169,19 @@ impl Blueprint {
         let over = |wheel: &WheelPlan| {
             wheel.radius - wheel.hub_at(wheel.rates.sag(wheel.static_load)).y - wheel.static_load * wheel.compliance
         };
-        if self.wheels.is_empty() { self.standing_height() } else { self.wheels.iter().map(over).sum::<f32>() / self.wheels.len() as f32 }
+        if self.wheels.is_empty() {
+            self.standing_height()
+        } else {
+            self.wheels.iter().map(over).sum::<f32>() / self.wheels.len() as f32
+        }
     }
 
     /// How high the origin is when the lowest wheel, fully extended, or the lowest solid part just touches.
     pub(crate) fn standing_height(&self) -> f32 {
         let solids = self.vehicle.body.parts.iter().filter(|part| part.collides).flat_map(|part| {
             let solid = part.shape.solid();
-            part.placements().map(move |(at, turn)| -solid.compute_aabb(&rapier3d::math::Pose::from_parts(at, turn)).mins.y)
+            part.placements()
+                .map(move |(at, turn)| -solid.compute_aabb(&rapier3d::math::Pose::from_parts(at, turn)).mins.y)
         });
         self.wheels.iter().map(|wheel| wheel.radius - wheel.hub.y).chain(solids).reduce(f32::max).unwrap_or(0.0)
     }
@@ -283,7 +297,8 @@ fn share_brakes(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
     let ends = if weights.contains(&0.0) { [1.0; 2] } else { [1.0 - bias, bias] };
     for (wheel, &front) in wheels.iter_mut().zip(&front) {
         let (end, weight) = (usize::from(front), vehicle.axles[wheel.axle].brake);
-        wheel.brake_torque = if weight > 0.0 { vehicle.brakes.torque * ends[end] * (weight / weights[end]) } else { 0.0 };
+        wheel.brake_torque =
+            if weight > 0.0 { vehicle.brakes.torque * ends[end] * (weight / weights[end]) } else { 0.0 };
     }
 }
 
@@ -328,7 +343,9 @@ impl BarPlan {
             }
             &AntiRollBar::Jolt { left_wheel, right_wheel, stiffness } => {
                 let pair = [left_wheel as usize, right_wheel as usize];
-                pair.iter().all(|&wheel| wheels[wheel].jolt_min_length.is_some()).then_some(Self::Jolt { wheels: pair, stiffness })
+                pair.iter()
+                    .all(|&wheel| wheels[wheel].jolt_min_length.is_some())
+                    .then_some(Self::Jolt { wheels: pair, stiffness })
             }
         }
     }

@@ -5,7 +5,7 @@ use glam::{EulerRot, Quat, Vec3, vec3};
 use super::{
     Curve,
     declare::{choice, record, words},
-    schema::{FRACTION, Meta, POSITION, Role, PLAIN, num},
+    schema::{FRACTION, Meta, PLAIN, POSITION, Role, num},
 };
 
 const SIZE: Meta = num("m", (0.05, 5.0), (0.001, 200.0));

@@ -97,7 +97,9 @@ impl Engine {
     /// Torque that resists with the throttle shut, in N·m.
     pub(crate) fn braking(&self, speed: f32) -> f32 {
         match *self {
-            Self::Combustion { braking_torque, .. } => braking_torque * (1.0 + 2.0 * speed.abs() / self.redline()) / 3.0,
+            Self::Combustion { braking_torque, .. } => {
+                braking_torque * (1.0 + 2.0 * speed.abs() / self.redline()) / 3.0
+            }
             Self::Electric { braking_torque, .. } => braking_torque,
         }
     }
@@ -181,6 +183,15 @@ impl Drivetrain {
         match self {
             Self::Geared { engine, .. } => engine.torque(speed),
             Self::Jolt { engine, .. } => engine.torque(speed),
+            Self::Unpowered {} => 0.0,
+        }
+    }
+
+    /// Torque that resists with the throttle shut, in N·m.
+    pub(crate) fn braking(&self, speed: f32) -> f32 {
+        match self {
+            Self::Geared { engine, .. } => engine.braking(speed),
+            Self::Jolt { engine, .. } => engine.angular_damping * engine.inertia * speed,
             Self::Unpowered {} => 0.0,
         }
     }

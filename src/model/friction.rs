@@ -39,7 +39,10 @@ impl Friction {
         };
         // A curve that is highest at no slip still needs a scale to weigh the two slips against each other.
         let (ratio, angle) = (slips[0].max(1e-3), slips[1].clamp(1e-3, 0.99 * FRAC_PI_2));
-        Self { peak_slip: [ratio, angle.tan()], peak: [grip.at(Axis::Longitudinal, ratio), grip.at(Axis::Lateral, angle)] }
+        Self {
+            peak_slip: [ratio, angle.tan()],
+            peak: [grip.at(Axis::Longitudinal, ratio), grip.at(Axis::Lateral, angle)],
+        }
     }
 }
 
@@ -47,7 +50,9 @@ impl Grip {
     /// The curve's own value at a slip of this size.
     pub(crate) fn at(&self, axis: Axis, slip: f32) -> f32 {
         match (self, axis) {
-            (Self::Curves { longitudinal, .. } | Self::Jolt { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip),
+            (Self::Curves { longitudinal, .. } | Self::Jolt { longitudinal, .. }, Axis::Longitudinal) => {
+                longitudinal.at(slip)
+            }
             (Self::Curves { lateral, .. } | Self::Jolt { lateral, .. }, Axis::Lateral) => lateral.at(slip.to_degrees()),
             // Measured tyres end at a locked wheel, and beyond that the formula would go on falling.
             (Self::MagicFormula { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip.min(1.0)),

@@ -33,7 +33,9 @@ impl Mass {
             CentreOfMass::Given { position } => position,
         };
         let inertia = match body.inertia {
-            Inertia::FromParts {} => pieces.iter().map(|&(mass, at, own)| own + offset_inertia(at - centre) * mass).sum(),
+            Inertia::FromParts {} => {
+                pieces.iter().map(|&(mass, at, own)| own + offset_inertia(at - centre) * mass).sum()
+            }
             Inertia::Given { roll, pitch, yaw } => Mat3::from_diagonal(vec3(pitch, yaw, roll)),
         };
         Self { total, centre, inertia }

@@ -30,7 +30,10 @@ pub(crate) enum Kind {
     List(Box<Kind>),
     Record(Vec<Field>),
     /// One of several records. The field `tag` holds the variant's name.
-    Choice { tag: &'static str, variants: Vec<Variant> },
+    Choice {
+        tag: &'static str,
+        variants: Vec<Variant>,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -159,7 +162,9 @@ impl<'a> Slot<'a> {
 
     /// The slot and the value at `path` below here.
     pub fn find<'v>(self, value: &'v Value, path: &Path) -> Option<(Self, &'v Value)> {
-        path.steps().iter().try_fold((self, value), |(slot, value), step| Some((slot.child(value, step)?, step.of(value)?)))
+        path.steps()
+            .iter()
+            .try_fold((self, value), |(slot, value), step| Some((slot.child(value, step)?, step.of(value)?)))
     }
 
     /// Calls `visit` for this value and everything below it, parents first.

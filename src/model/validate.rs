@@ -37,7 +37,10 @@ pub(super) fn mass_errors(mass: &Mass) -> Vec<Problem> {
     let (inertia, inverse) = (mass.inertia, mass.inverse_inertia());
     let trace = |m: glam::Mat3| m.x_axis.x + m.y_axis.y + m.z_axis.z;
     // Single precision cannot turn a needle: the product of the traces bounds the ratio of the moments.
-    if inverse.is_finite() && (0.0..2e4).contains(&(trace(inertia) * trace(inverse))) && trace(inverse) * mass.total < 1e5 {
+    if inverse.is_finite()
+        && (0.0..2e4).contains(&(trace(inertia) * trace(inverse)))
+        && trace(inverse) * mass.total < 1e5
+    {
         return Vec::new();
     }
     let message = "the body has almost no inertia about one axis: give its mass some size, or give the inertia";
@@ -91,7 +94,8 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
             }
             if !vehicle.axles.is_empty() && vehicle.axles.iter().all(|axle| axle.drive == 0.0) {
                 let message = "no wheel is driven, so the vehicle will not move: set `drive` above 0 on an axle";
-                problems.push(Problem::warning(message).at(Path::of("axles").index(vehicle.axles.len() - 1).key("drive")));
+                problems
+                    .push(Problem::warning(message).at(Path::of("axles").index(vehicle.axles.len() - 1).key("drive")));
             }
         }
         Drivetrain::Jolt { engine, transmission, differentials, .. } => {
@@ -115,7 +119,9 @@ impl Blueprint {
                 _ => "spring.rate",
             };
             let mut users = self.wheels.iter().filter(|wheel| wheel.suspension == index);
-            problems.extend(users.find_map(bottomed_out).map(|problem| problem.at(Path::of("suspensions").index(index).key(key))));
+            problems.extend(
+                users.find_map(bottomed_out).map(|problem| problem.at(Path::of("suspensions").index(index).key(key))),
+            );
         }
         problems
     }

@@ -1,0 +1,275 @@
+//! Draws worlds with wgpu, into textures that the editor shows.
+
+mod bodywork;
+pub(crate) mod camera;
+mod looks;
+mod models;
+mod pipelines;
+mod scenery;
+mod skid_marks;
+
+use glam::{Mat4, Quat, Vec3, Vec4, vec3};
+use wgpu::util::DeviceExt;
+
+pub(crate) use self::skid_marks::SkidMarks;
+use self::{
+    camera::View,
+    models::{Model, Models},
+    pipelines::{COLOUR, DEPTH, Frame, Instance, Pipelines, SAMPLES, SHADOW_SIZE, Stage, texture},
+    skid_marks::{CAPACITY, Piece},
+};
+use crate::sim::World;
+
+/// Toward the sun.
+const SUN: Vec3 = vec3(0.52, 0.72, -0.46);
+/// Half the width of the ground that has shadows, in m.
+const SHADOW_REACH: f32 = 42.0;
+
+/// What one viewport shows.
+pub(crate) struct Scene<'a> {
+    pub view: View,
+    /// Its vehicle is drawn solid, among its ground and its props.
+    pub world: &'a World,
+    /// Other worlds, whose vehicles are drawn as ghosts of these colours.
+    pub ghosts: &'a [(&'a World, Vec3)],
+    pub time: f64,
+    pub wheel_colours: &'a [Vec3],
+    pub skid_marks: &'a SkidMarks,
+}
+
+/// The textures of one viewport.
+pub(crate) struct Target {
+    pub size: [u32; 2],
+    /// The finished picture.
+    pub picture: wgpu::TextureView,
+    samples: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    skid_marks: wgpu::Buffer,
+    skid_marks_sent: usize,
+}
+
+pub(crate) struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pipelines: Pipelines,
+    models: Models,
+}
+
+struct Draw {
+    stage: Stage,
+    model: Model,
+    instance: Instance,
+}
+
+impl Renderer {
+    pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let in_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            pipelines: Pipelines::new(device, queue, in_software),
+            models: Models::new(device),
+        }
+    }
+
+    pub fn target(&self, size: [u32; 2]) -> Target {
+        let device = &self.device;
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        let marks = wgpu::BufferDescriptor {
+            label: None,
+            size: (CAPACITY * size_of::<Piece>()) as u64,
+            usage,
+            mapped_at_creation: false,
+        };
+        Target {
+            size,
+            picture: texture(device, size, COLOUR, 1, true),
+            samples: texture(device, size, COLOUR, SAMPLES, false),
+            depth: texture(device, size, DEPTH, SAMPLES, false),
+            skid_marks: device.create_buffer(&marks),
+            skid_marks_sent: 0,
+        }
+    }
+
+    pub fn draw(&mut self, target: &mut Target, scene: &Scene) {
+        let frame = frame(scene, target.size[0] as f32 / target.size[1] as f32);
+        let mut draws = self.gather(scene);
+        draws.sort_by_key(|draw| draw.stage);
+        let instances: Vec<Instance> = draws.iter().map(|draw| draw.instance).chain([at(Mat4::IDENTITY)]).collect();
+        let contents = wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::cast_slice(&instances),
+            usage: wgpu::BufferUsages::VERTEX,
+        };
+        let instances = self.device.create_buffer_init(&contents);
+        // Each draw binds its own slice, since OpenGL may be unable to start from an instance other than the first.
+        let instance = |index: usize| instances.slice((index * size_of::<Instance>()) as u64..);
+        self.queue.write_buffer(&self.pipelines.frame, 0, bytemuck::bytes_of(&frame));
+        self.send_skid_marks(target, scene.skid_marks);
+
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = begin(&mut encoder, None, &self.pipelines.shadow_map);
+        pass.set_pipeline(&self.pipelines.shadow);
+        pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
+        for (index, draw) in
+            draws.iter().enumerate().filter(|(_, draw)| matches!(draw.stage, Stage::Terrain | Stage::Solid))
+        {
+            draw.model.draw_if_seen(
+                &mut pass,
+                instance(index),
+                frame.shadow_from_world * draw.instance.world_from_model,
+            );
+        }
+        drop(pass);
+
+        let mut pass = begin(&mut encoder, Some(target), &target.depth);
+        pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
+        pass.set_bind_group(1, &self.pipelines.texture_group, &[]);
+        for stage in [Stage::Floor, Stage::Terrain, Stage::Solid, Stage::SkidMarks, Stage::GhostDepth, Stage::Ghost] {
+            pass.set_pipeline(self.pipelines.of(stage));
+            for (index, draw) in draws.iter().enumerate().filter(|(_, draw)| draw.stage == stage) {
+                draw.model.draw_if_seen(
+                    &mut pass,
+                    instance(index),
+                    frame.clip_from_world * draw.instance.world_from_model,
+                );
+            }
+            if stage == Stage::Floor {
+                pass.set_pipeline(&self.pipelines.sky);
+                pass.draw(0..3, 0..1);
+            } else if stage == Stage::SkidMarks {
+                pass.set_vertex_buffer(0, target.skid_marks.slice(..));
+                pass.set_vertex_buffer(1, instance(draws.len()));
+                pass.draw(0..6 * scene.skid_marks.pieces.len() as u32, 0..1);
+            }
+        }
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+    }
+
+    fn gather(&mut self, scene: &Scene) -> Vec<Draw> {
+        let (mut draws, ground) = (Vec::new(), scene.world.ground());
+        let mut add = |stage, model: &Model, instance| draws.push(Draw { stage, model: model.clone(), instance });
+        let scenery = self.models.scenery(ground);
+        add(Stage::Floor, &scenery.layers, at(Mat4::IDENTITY));
+        add(Stage::Floor, &scenery.floor, at(Mat4::from_translation(scene.view.eye.with_y(0.0).round())));
+        scenery.solids.iter().for_each(|model| add(Stage::Terrain, model, at(Mat4::IDENTITY)));
+        scenery.ornaments.iter().for_each(|model| add(Stage::Solid, model, at(Mat4::IDENTITY)));
+        for (model, pose) in scenery.props.iter().zip(scene.world.prop_poses()) {
+            add(Stage::Solid, model, at(pose.to_mat4()));
+        }
+        for (model, instance) in self.vehicle(scene.world, scene, None) {
+            add(Stage::Solid, &model, instance);
+        }
+        for &(world, colour) in scene.ghosts {
+            for (model, instance) in self.vehicle(world, scene, Some(colour)) {
+                add(Stage::GhostDepth, &model, instance);
+                add(Stage::Ghost, &model, instance);
+            }
+        }
+        draws
+    }
+
+    fn vehicle(&mut self, world: &World, scene: &Scene, ghost: Option<Vec3>) -> Vec<(Model, Instance)> {
+        let (vehicle, link) = (world.vehicle(), self.models.link.clone());
+        let models = self.models.vehicle(vehicle.blueprint());
+        let world_from_body = placed(world, scene.time);
+        let part = |model: &Model, body_from_part: Mat4, colour: Vec3| {
+            (
+                model.clone(),
+                Instance {
+                    world_from_model: world_from_body * body_from_part,
+                    tint: ghost.unwrap_or(colour).extend(vehicle.controls().brake),
+                },
+            )
+        };
+        let mut parts = vec![part(&models.body, Mat4::IDENTITY, Vec3::ONE)];
+        if ghost.is_some() || !scene.view.from_inside {
+            parts.push(part(&models.windows, Mat4::IDENTITY, Vec3::ONE));
+        }
+        let wheels = vehicle.wheels().iter().zip(&vehicle.blueprint().wheels).zip(&models.wheels);
+        for (((wheel, plan), model), &colour) in wheels.zip(scene.wheel_colours.iter().cycle()) {
+            parts.push(part(model, Mat4::from_rotation_translation(wheel.rotation, wheel.hub), colour));
+            let (along, length) =
+                (plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0) - wheel.hub).normalize_and_length();
+            let size = vec3(0.1 * plan.radius, length.max(1e-3), 0.1 * plan.radius);
+            parts.push(part(
+                &link,
+                Mat4::from_scale_rotation_translation(size, Quat::from_rotation_arc(Vec3::Y, along), wheel.hub),
+                colour,
+            ));
+        }
+        parts
+    }
+
+    fn send_skid_marks(&self, target: &mut Target, marks: &SkidMarks) {
+        let sent = std::mem::replace(&mut target.skid_marks_sent, marks.laid);
+        let unbroken = sent <= marks.laid && sent / CAPACITY == marks.laid / CAPACITY;
+        let fresh = if unbroken { sent % CAPACITY..marks.laid % CAPACITY } else { 0..marks.pieces.len() };
+        if !fresh.is_empty() {
+            self.queue.write_buffer(
+                &target.skid_marks,
+                (fresh.start * size_of::<Piece>()) as u64,
+                bytemuck::cast_slice(&marks.pieces[fresh]),
+            );
+        }
+    }
+}
+
+fn at(world_from_model: Mat4) -> Instance {
+    Instance { world_from_model, tint: Vec4::ONE }
+}
+
+/// Where a world's vehicle is drawn.
+pub(crate) fn placed(world: &World, time: f64) -> Mat4 {
+    let (origin, rotation) = world.drawn_at(time);
+    Mat4::from_rotation_translation(rotation, origin.as_vec3())
+}
+
+fn frame(scene: &Scene, aspect: f32) -> Frame {
+    let (view, sun) = (&scene.view, SUN.normalize());
+    // The map moves by whole texels, or shadows' edges would crawl.
+    let sun_from_world = glam::camera::rh::view::look_to_mat4(Vec3::ZERO, -sun, Vec3::Y);
+    let texel = 2.0 * SHADOW_REACH / SHADOW_SIZE as f32;
+    let middle = (sun_from_world.transform_point3(view.focus + view.forward.with_y(0.0) * 0.5 * SHADOW_REACH) / texel)
+        .round()
+        * texel;
+    let size = vec3(SHADOW_REACH, SHADOW_REACH, -300.0);
+    let shadow_from_sun =
+        Mat4::from_translation(Vec3::Z / 2.0) * Mat4::from_scale(size.recip()) * Mat4::from_translation(-middle);
+    let (low, high) = scene.world.vehicle().blueprint().bounds();
+    let footprint =
+        Mat4::from_translation(low.midpoint(high).with_y(low.y)) * Mat4::from_scale(((high - low) / 2.0).with_y(0.8));
+    Frame {
+        clip_from_world: view.clip_from_world(aspect),
+        world_from_clip: view.clip_from_eye(aspect).inverse(),
+        shadow_from_world: shadow_from_sun * sun_from_world,
+        footprint_from_world: (placed(scene.world, scene.time) * footprint).inverse(),
+        eye: view.eye.extend(1.0),
+        sun: sun.extend(0.0),
+    }
+}
+
+/// A pass that starts clear. Without a target it has only depth.
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: Option<&Target>,
+    depth: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
+    let store = if target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+    let colour = target.map(|target| wgpu::RenderPassColorAttachment {
+        view: &target.samples,
+        depth_slice: None,
+        resolve_target: Some(&target.picture),
+        ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[colour][..usize::from(target.is_some())],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
+            stencil_ops: target.map(|_| wgpu::Operations { load: wgpu::LoadOp::Clear(0), store }),
+        }),
+        ..Default::default()
+    })
+}

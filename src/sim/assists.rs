@@ -26,13 +26,22 @@ pub(super) fn countersteer(blueprint: &Blueprint, chassis: &Chassis) -> f32 {
 }
 
 /// `acceleration` is the last step's, and `steer` the steering's angle.
-pub(super) fn apply(blueprint: &Blueprint, chassis: &mut Chassis, airborne: bool, controls: Controls, steer: f32, acceleration: Vec3, dt: f32) {
+pub(super) fn apply(
+    blueprint: &Blueprint,
+    chassis: &mut Chassis,
+    airborne: bool,
+    controls: Controls,
+    steer: f32,
+    acceleration: Vec3,
+    dt: f32,
+) {
     let (vehicle, up) = (blueprint.vehicle(), chassis.up());
     let assists = &vehicle.assists;
     if airborne {
         chassis.velocity.y -= assists.extra_gravity * vehicle.gravity * dt;
         let wanted = 4.0 * up.cross(Vec3::Y) - 1.5 * controls.steer * Vec3::Y;
-        chassis.angular_velocity += (wanted - chassis.angular_velocity).clamp_length_max(assists.air_control * AUTHORITY * dt);
+        chassis.angular_velocity +=
+            (wanted - chassis.angular_velocity).clamp_length_max(assists.air_control * AUTHORITY * dt);
         return;
     }
     if assists.yaw_damping == 0.0 && assists.drift_hold == 0.0 {
@@ -49,7 +58,8 @@ pub(super) fn apply(blueprint: &Blueprint, chassis: &mut Chassis, airborne: bool
     let sliding = (slide.abs() / ORDINARY_SLIDE - 1.0).clamp(0.0, 1.0);
     if sliding > 0.0 && chassis.speed() > MIN_SPEED && slide.abs() < 2.0 {
         let into_turn = (controls.steer * slide.signum()).max(0.0);
-        let target = assists.drift_angle_deg.to_radians().copysign(slide) * into_turn * (2.0 * controls.throttle).min(1.0);
+        let target =
+            assists.drift_angle_deg.to_radians().copysign(slide) * into_turn * (2.0 * controls.throttle).min(1.0);
         let path_rate = acceleration.cross(chassis.velocity).dot(up) / chassis.velocity.length_squared();
         let reach = assists.drift_hold * sliding * AUTHORITY * dt;
         let held = (path_rate + 5.0 * (target - slide)).clamp(rate - reach, rate + reach);

@@ -23,11 +23,24 @@ pub(crate) enum Source {
     Wheel(fn(&Wheel) -> f32),
 }
 
-const fn whole(group: &'static str, id: &'static str, label: &'static str, unit: &'static str, least_span: f32, read: fn(&RunningVehicle) -> f32) -> Channel {
+const fn whole(
+    group: &'static str,
+    id: &'static str,
+    label: &'static str,
+    unit: &'static str,
+    least_span: f32,
+    read: fn(&RunningVehicle) -> f32,
+) -> Channel {
     Channel { id, label, group, unit, least_span, source: Source::Vehicle(read) }
 }
 
-const fn each(id: &'static str, label: &'static str, unit: &'static str, least_span: f32, read: fn(&Wheel) -> f32) -> Channel {
+const fn each(
+    id: &'static str,
+    label: &'static str,
+    unit: &'static str,
+    least_span: f32,
+    read: fn(&Wheel) -> f32,
+) -> Channel {
     Channel { id, label, group: "Wheels", unit, least_span, source: Source::Wheel(read) }
 }
 
@@ -102,9 +115,13 @@ impl Column {
 
 /// Every column's value now, in the order of the columns.
 pub(super) fn sample(vehicle: &RunningVehicle) -> impl Iterator<Item = f32> {
-    let whole = CHANNELS.iter().filter_map(|channel| if let Source::Vehicle(read) = channel.source { Some(read(vehicle)) } else { None });
+    let whole = CHANNELS
+        .iter()
+        .filter_map(|channel| if let Source::Vehicle(read) = channel.source { Some(read(vehicle)) } else { None });
     let each = vehicle.wheels().iter().flat_map(|wheel| {
-        CHANNELS.iter().filter_map(move |channel| if let Source::Wheel(read) = channel.source { Some(read(wheel)) } else { None })
+        CHANNELS
+            .iter()
+            .filter_map(move |channel| if let Source::Wheel(read) = channel.source { Some(read(wheel)) } else { None })
     });
     whole.chain(each)
 }

@@ -12,7 +12,7 @@ use crate::model::{Blueprint, Differential, Drivetrain, Engine, Gearbox, units::
 
 /// How quickly a slipping clutch brings the engine to the speed it is meant to hold, in s.
 const BITE_TIME: f32 = 0.15;
-/// Wheel speed above the road's that traction control allows at rest, in m/s.
+/// Wheel speed above the road's that traction control always allows, in m/s.
 const TRACTION_SLACK: f32 = 0.3;
 
 /// The turning parts of any drivetrain.
@@ -63,9 +63,9 @@ impl Drive {
         let before = std::mem::take(&mut self.couplings);
         let Drivetrain::Geared { centre_differential, .. } = &vehicle.drivetrain else { return };
         let driven = || vehicle.axles.iter().zip(&blueprint.axles).filter(|(axle, _)| axle.drive > 0.0);
-        let across = driven().filter(|(axle, _)| axle.mirror).map(|(axle, pair)| {
-            ([pair.start..pair.start + 1, pair.start + 1..pair.end], &axle.differential)
-        });
+        let across = driven()
+            .filter(|(axle, _)| axle.mirror)
+            .map(|(axle, pair)| ([pair.start..pair.start + 1, pair.start + 1..pair.end], &axle.differential));
         let between = driven().zip(driven().skip(1)).map(|(a, b)| ([a.1.clone(), b.1.clone()], centre_differential));
         for (sides, differential) in across.chain(between).filter(|item| *item.1 != Differential::default()) {
             let impulse = before.iter().find(|old| old.sides == sides).map_or(0.0, |old| old.impulse);
@@ -74,26 +74,50 @@ impl Drive {
     }
 
     pub fn prepare(&mut self, blueprint: &Blueprint, wheels: &[Wheel], controls: Controls, dt: f32) {
-        let Drivetrain::Geared { engine, gearbox, traction_control, traction_slip, .. } = &blueprint.vehicle().drivetrain else {
+        let Drivetrain::Geared { engine, gearbox, traction_control, traction_slip, .. } =
+            &blueprint.vehicle().drivetrain
+        else {
             return;
         };
         let output = |speed: &dyn Fn(&Wheel, f32) -> f32| -> f32 {
-            wheels.iter().zip(&blueprint.wheels).map(|(wheel, plan)| plan.drive * speed(wheel, plan.radius) / plan.radius).sum()
+            wheels
+                .iter()
+                .zip(&blueprint.wheels)
+                .map(|(wheel, plan)| plan.drive * speed(wheel, plan.radius) / plan.radius)
+                .sum()
         };
         // A tyre that pulls slips a little, and the engine must be allowed that much or it meets the limiter first.
-        let gripping = output(&|wheel, radius| (wheel.spin * radius).min(1.1 * wheel.tread.road_speed).max(wheel.tread.road_speed));
+        let gripping = output(&|wheel, radius| {
+            (wheel.spin * radius).min(1.1 * wheel.tread.road_speed).max(wheel.tread.road_speed)
+        });
         let old_gear = self.gears.gear;
         self.gears.update(gearbox, engine, controls, gripping, dt);
         let ratio = self.gears.ratio(gearbox);
-        let allowed = |wheel: &Wheel, _| wheel.tread.road_speed * (1.0 + traction_slip) + TRACTION_SLACK * ratio.signum();
+        let allowed = |wheel: &Wheel, _| {
+            let road = wheel.tread.road_speed;
+            road + (traction_slip * road.abs()).max(TRACTION_SLACK).copysign(ratio)
+        };
         let traction_speed = if *traction_control && ratio != 0.0 { ratio * output(&allowed) } else { f32::INFINITY };
         let kept = if self.gears.gear == old_gear { self.clutch.impulse } else { 0.0 };
-        let capacity = if ratio != 0.0 && blueprint.gearing() > 0.0 { blueprint.peak_torque * gearbox.clutch_strength } else { 0.0 };
-        self.clutch = self.plan_clutch(engine, gearbox, controls.throttle, capacity * self.gears.clutch * dt, traction_speed, dt);
+        let capacity = if ratio != 0.0 && blueprint.gearing() > 0.0 {
+            blueprint.peak_torque * gearbox.clutch_strength
+        } else {
+            0.0
+        };
+        self.clutch =
+            self.plan_clutch(engine, gearbox, controls.throttle, capacity * self.gears.clutch * dt, traction_speed, dt);
         self.clutch.impulse = kept.clamp(self.clutch.limits.0, self.clutch.limits.1);
     }
 
-    fn plan_clutch(&self, engine: &Engine, gearbox: &Gearbox, throttle: f32, capacity: f32, traction_speed: f32, dt: f32) -> Clutch {
+    fn plan_clutch(
+        &self,
+        engine: &Engine,
+        gearbox: &Gearbox,
+        throttle: f32,
+        capacity: f32,
+        traction_speed: f32,
+        dt: f32,
+    ) -> Clutch {
         let throttle = if self.gears.is_changing() { 0.0 } else { throttle };
         let (speed, inertia) = (self.engine_speed, engine.inertia());
         let (full, braking) = (engine.torque(speed) * gearbox.efficiency * dt, engine.braking(speed) * dt);
@@ -129,7 +153,14 @@ impl Drive {
     }
 
     /// `cautious` takes the wheels at their own inertia, which cannot overshoot. The last passes use it.
-    pub fn solve(&mut self, blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &mut Chassis, cautious: bool, dt: f32) {
+    pub fn solve(
+        &mut self,
+        blueprint: &Blueprint,
+        wheels: &mut [Wheel],
+        chassis: &mut Chassis,
+        cautious: bool,
+        dt: f32,
+    ) {
         let count = wheels.len() as f32;
         for ((shaft, wheel), plan) in self.shafts.iter_mut().zip(&*wheels).zip(&blueprint.wheels) {
             let own = if cautious { 1.0 / plan.inertia } else { wheel.tread.spin_response };
@@ -158,7 +189,8 @@ impl Drive {
     pub fn finish(&mut self, blueprint: &Blueprint, wheels: &mut [Wheel], dt: f32) {
         let Clutch { engine, impulse, inertia, ratio, .. } = self.clutch;
         self.engine_speed += (engine - impulse) / inertia;
-        self.engine_torque = engine / dt;
+        // The gearbox's losses were taken off at the start, and the engine made that much more.
+        self.engine_torque = engine.max(engine / blueprint.vehicle().drivetrain.efficiency()) / dt;
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
             wheel.drive_torque = plan.drive * ratio * impulse / dt;
         }
@@ -213,7 +245,8 @@ impl Shafts<'_> {
     /// Speed and response of the gearbox's output.
     fn output(&self) -> (f32, f32) {
         let shafts = self.predicted.iter().zip(&self.blueprint.wheels);
-        shafts.fold((0.0, 0.0), |sum, (shaft, plan)| (sum.0 + plan.drive * shaft.0, sum.1 + plan.drive.powi(2) * shaft.1))
+        shafts
+            .fold((0.0, 0.0), |sum, (shaft, plan)| (sum.0 + plan.drive * shaft.0, sum.1 + plan.drive.powi(2) * shaft.1))
     }
 
     fn drive(&mut self, impulse: f32) {
@@ -225,7 +258,9 @@ impl Shafts<'_> {
     /// Mean speed of a group, and its response.
     fn mean(&self, group: Range<usize>) -> (f32, f32) {
         let share = 1.0 / group.len() as f32;
-        self.predicted[group].iter().fold((0.0, 0.0), |sum, shaft| (sum.0 + share * shaft.0, sum.1 + share * share * shaft.1))
+        self.predicted[group]
+            .iter()
+            .fold((0.0, 0.0), |sum, shaft| (sum.0 + share * shaft.0, sum.1 + share * share * shaft.1))
     }
 
     fn couple(&mut self, sides: &[Range<usize>; 2], impulse: f32) {
@@ -237,5 +272,8 @@ impl Shafts<'_> {
 
 /// Each wheel of a coupling, with its signed share of the coupling's impulse.
 fn shares(sides: &[Range<usize>; 2]) -> impl Iterator<Item = (usize, f32)> {
-    sides.iter().zip([1.0, -1.0]).flat_map(|(side, sign)| side.clone().map(move |index| (index, sign / side.len() as f32)))
+    sides
+        .iter()
+        .zip([1.0, -1.0])
+        .flat_map(|(side, sign)| side.clone().map(move |index| (index, sign / side.len() as f32)))
 }

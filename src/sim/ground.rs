@@ -1,7 +1,9 @@
 //! A place to drive: what it is made of, where things stand, and how it is marked.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rapier3d::prelude::{Collider, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape};
+use rapier3d::prelude::{
+    Collider, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+};
 
 use crate::{geometry::Route, model::Surface};
 
@@ -28,10 +30,20 @@ pub(crate) struct Ground {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Area {
-    Rectangle { low: Vec2, high: Vec2 },
-    Disc { centre: Vec2, radius: f32 },
+    Rectangle {
+        low: Vec2,
+        high: Vec2,
+    },
+    Disc {
+        centre: Vec2,
+        radius: f32,
+    },
     /// Between two offsets to the left of a route.
-    Band { route: Route, from: f32, to: f32 },
+    Band {
+        route: Route,
+        from: f32,
+        to: f32,
+    },
     /// Four corners in turn. Only for paint.
     Quad([Vec2; 4]),
 }
@@ -41,7 +53,6 @@ pub(crate) enum Paint {
     White,
     Yellow,
     Red,
-    Black,
     Concrete,
 }
 
@@ -79,13 +90,17 @@ pub(crate) struct Ornament {
 
 #[derive(Debug, Clone)]
 pub(crate) enum OrnamentKind {
-    Tree { height: f32 },
+    Tree {
+        height: f32,
+    },
     /// A person 1.8 m tall.
     Figure,
     /// A sign that faces those who travel along its heading.
     Board(String),
     Cone,
-    Gantry { span: f32 },
+    Gantry {
+        span: f32,
+    },
 }
 
 /// Somewhere to jump to.
@@ -101,9 +116,9 @@ impl Area {
         match self {
             Self::Rectangle { low, high } => point.cmpge(*low).all() && point.cmple(*high).all(),
             Self::Disc { centre, radius } => point.distance_squared(*centre) <= radius * radius,
-            Self::Band { route, from, to } => {
-                route.nearest_within(point, from.abs().max(to.abs())).is_some_and(|near| (*from..=*to).contains(&near.offset))
-            }
+            Self::Band { route, from, to } => route
+                .nearest_within(point, from.abs().max(to.abs()))
+                .is_some_and(|near| (*from..=*to).contains(&near.offset)),
             Self::Quad(_) => false,
         }
     }
@@ -165,7 +180,10 @@ impl Ground {
 
     /// The convex solid whose side, as (z, y), has these corners.
     pub fn prism(&mut self, at: Vec2, half_width: f32, side: &[Vec2], paint: Paint) {
-        let corners: Vec<Vec3> = side.iter().flat_map(|corner| [half_width, -half_width].map(|x| Vec3::new(x, corner.y, corner.x))).collect();
+        let corners: Vec<Vec3> = side
+            .iter()
+            .flat_map(|corner| [half_width, -half_width].map(|x| Vec3::new(x, corner.y, corner.x)))
+            .collect();
         if let Some(hull) = SharedShape::convex_hull(&corners) {
             self.solid(hull, Pose::translation(at.x, 0.0, at.y), Surface::Asphalt, Some(paint));
         }
@@ -188,7 +206,10 @@ impl Ground {
     pub(super) fn build(&self) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
         let mut physics = PhysicsWorld::new();
         if self.floor.is_some() {
-            physics.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(1.0).user_data(FLOOR), None);
+            physics.insert_collider(
+                ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(1.0).user_data(FLOOR),
+                None,
+            );
         }
         for solid in &self.solids {
             let collider = ColliderBuilder::new(solid.shape.clone()).position(solid.pose).friction(1.0);
@@ -198,7 +219,12 @@ impl Ground {
             // The damping stands for rolling resistance, without which a barrel would roll, and cost time, for ever.
             let loose = RigidBodyBuilder::dynamic().linear_damping(0.1).angular_damping(0.8).sleeping(true);
             let driven = RigidBodyBuilder::kinematic_velocity_based().angvel(Vec3::Z * TILT_RATE).can_sleep(false);
-            physics.insert(if prop.kind == PropKind::TiltTable { driven } else { loose }.pose(prop.pose), prop.kind.collider()).0
+            physics
+                .insert(
+                    if prop.kind == PropKind::TiltTable { driven } else { loose }.pose(prop.pose),
+                    prop.kind.collider(),
+                )
+                .0
         });
         let props = props.collect();
         (physics, props)
@@ -207,7 +233,11 @@ impl Ground {
     pub(super) fn surface_at(&self, collider: &Collider, point: Vec3) -> Surface {
         match (self.floor, collider.user_data) {
             (Some(floor), FLOOR) => self.patch_at(point.xz()).unwrap_or(floor),
-            (Some(_), data) => data.checked_sub(FIRST_SURFACE).and_then(|index| Surface::ALL.get(index as usize)).copied().unwrap_or_default(),
+            (Some(_), data) => data
+                .checked_sub(FIRST_SURFACE)
+                .and_then(|index| Surface::ALL.get(index as usize))
+                .copied()
+                .unwrap_or_default(),
             (None, _) => Surface::Asphalt,
         }
     }

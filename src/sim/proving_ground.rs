@@ -26,8 +26,20 @@ pub(crate) fn skidpad() -> Route {
 /// The middle of the circuit. It starts at the start line.
 pub(crate) fn circuit() -> Route {
     let corners = [
-        (-150.0, 20.0), (-150.0, 60.0), (-150.0, 170.0), (-150.0, 250.0), (-225.0, 262.0), (-250.0, 195.0), (-215.0, 140.0),
-        (-262.0, 96.0), (-330.0, 160.0), (-385.0, 110.0), (-352.0, 30.0), (-290.0, 10.0), (-262.0, -62.0), (-150.0, -66.0),
+        (-150.0, 20.0),
+        (-150.0, 60.0),
+        (-150.0, 170.0),
+        (-150.0, 250.0),
+        (-225.0, 262.0),
+        (-250.0, 195.0),
+        (-215.0, 140.0),
+        (-262.0, 96.0),
+        (-330.0, 160.0),
+        (-385.0, 110.0),
+        (-352.0, 30.0),
+        (-290.0, 10.0),
+        (-262.0, -62.0),
+        (-150.0, -66.0),
     ];
     Route::smooth_loop(&corners.map(Vec2::from), 2.0)
 }
@@ -35,7 +47,19 @@ pub(crate) fn circuit() -> Route {
 pub(crate) fn build() -> Ground {
     let mut ground = Ground { floor: Some(Surface::Grass), ..Ground::default() };
     ground.rectangle(vec2(-150.0, -60.0), vec2(400.0, LANES_START), Surface::Asphalt);
-    for add in [add_circuit, add_skidpad, add_straight, add_slalom, add_bumps, add_rough_road, add_slopes, add_jump, add_hills, add_props, add_surfaces] {
+    for add in [
+        add_circuit,
+        add_skidpad,
+        add_straight,
+        add_slalom,
+        add_bumps,
+        add_rough_road,
+        add_slopes,
+        add_jump,
+        add_hills,
+        add_props,
+        add_surfaces,
+    ] {
         add(&mut ground);
     }
     add_trees(&mut ground);
@@ -64,18 +88,24 @@ pub(crate) fn add_circuit(ground: &mut Ground) {
     ground.patches.push((band(-half - 1.0, half + 1.0), Surface::Asphalt));
     ground.markings.extend([band(half - 0.2, half), band(-half, 0.2 - half)].map(|line| (line, Paint::White)));
     let quad = |from: f32, to: f32, inner: f32, outer: f32| {
-        Area::Quad([(from, inner), (to, inner), (to, outer), (from, outer)].map(|(along, offset)| route.beside(along, offset)))
+        Area::Quad(
+            [(from, inner), (to, inner), (to, outer), (from, outer)].map(|(along, offset)| route.beside(along, offset)),
+        )
     };
     for index in 0..route.points().len() {
         let (along, step) = (index as f32 * route.spacing(), route.spacing());
         if route.curvature(along).abs() > 1.0 / 110.0 {
             let paint = if index % 2 == 0 { Paint::Red } else { Paint::White };
-            ground.markings.extend([1.0, -1.0].map(|side| (quad(along, along + step, side * half, side * (half + 1.0)), paint)));
+            ground
+                .markings
+                .extend([1.0, -1.0].map(|side| (quad(along, along + step, side * half, side * (half + 1.0)), paint)));
         } else if index % 6 == 0 {
             ground.markings.push((quad(along, along + 3.0, -0.07, 0.07), Paint::White));
         }
     }
-    for (row, column) in (0..3).flat_map(|row| (0..24).map(move |column| (row, column))).filter(|cell| (cell.0 + cell.1) % 2 == 0) {
+    for (row, column) in
+        (0..3).flat_map(|row| (0..24).map(move |column| (row, column))).filter(|cell| (cell.0 + cell.1) % 2 == 0)
+    {
         let (along, offset) = (row as f32 * 0.5, column as f32 * 0.5 - half);
         ground.markings.push((quad(along, along + 0.5, offset, offset + 0.5), Paint::White));
     }
@@ -125,23 +155,42 @@ fn add_bumps(ground: &mut Ground) {
     add_lane(ground, X, 6.0, 200.0, Surface::Asphalt);
     // Offset, half the width, place, height and length. Those on one side only twist the body.
     let humps = [
-        (0.0, 5.0, 15.0, 0.05, 0.4), (0.0, 5.0, 30.0, 0.08, 0.4), (0.0, 5.0, 50.0, 0.1, 3.6), (2.5, 2.5, 70.0, 0.12, 1.6),
-        (-2.5, 2.5, 74.0, 0.12, 1.6), (2.5, 2.5, 78.0, 0.12, 1.6), (-2.5, 2.5, 82.0, 0.12, 1.6),
+        (0.0, 5.0, 15.0, 0.05, 0.4),
+        (0.0, 5.0, 30.0, 0.08, 0.4),
+        (0.0, 5.0, 50.0, 0.1, 3.6),
+        (2.5, 2.5, 70.0, 0.12, 1.6),
+        (-2.5, 2.5, 74.0, 0.12, 1.6),
+        (2.5, 2.5, 78.0, 0.12, 1.6),
+        (-2.5, 2.5, 82.0, 0.12, 1.6),
     ];
     for (offset, half_width, z, height, length) in humps {
-        let arc = (0..=8).map(|step| step as f32 / 4.0 - 1.0).map(|along| vec2(along * length / 2.0, height * (1.0 - along * along)));
+        let arc = (0..=8)
+            .map(|step| step as f32 / 4.0 - 1.0)
+            .map(|along| vec2(along * length / 2.0, height * (1.0 - along * along)));
         ground.prism(vec2(X + offset, z), half_width, &arc.collect::<Vec<_>>(), Paint::Yellow);
     }
-    for (offset, half_width, z, height, half_length) in [(0.0, 5.0, 110.0, 0.05, 4.0), (0.0, 5.0, 135.0, 0.1, 4.0), (2.6, 2.4, 170.0, 0.14, 12.0)] {
+    for (offset, half_width, z, height, half_length) in
+        [(0.0, 5.0, 110.0, 0.05, 4.0), (0.0, 5.0, 135.0, 0.1, 4.0), (2.6, 2.4, 170.0, 0.14, 12.0)]
+    {
         let pose = Pose::from_translation(vec3(X + offset, 0.0, z));
-        ground.solid(SharedShape::cuboid(half_width, height, half_length), pose, Surface::Asphalt, Some(Paint::Concrete));
+        ground.solid(
+            SharedShape::cuboid(half_width, height, half_length),
+            pose,
+            Surface::Asphalt,
+            Some(Paint::Concrete),
+        );
     }
     add_place(ground, "Kerbs and bumps", vec2(X, -10.0), 0.0);
 }
 
 fn add_rough_road(ground: &mut Ground) {
     add_lane(ground, -82.0, 4.0, 240.0, Surface::Gravel);
-    ground.solid(terrain::rough_road(200.0, terrain::ROAD_CLASS_D), Pose::from_translation(vec3(-82.0, 0.0, 5.0)), Surface::Gravel, None);
+    ground.solid(
+        terrain::rough_road(200.0, terrain::ROAD_CLASS_D),
+        Pose::from_translation(vec3(-82.0, 0.0, 5.0)),
+        Surface::Gravel,
+        None,
+    );
     add_place(ground, "Rough road", vec2(-82.0, -12.0), 0.0);
 }
 
@@ -150,10 +199,17 @@ fn add_slopes(ground: &mut Ground) {
     for (index, degrees) in [5.0f32, 10.0, 15.0, 25.0, 35.0].into_iter().enumerate() {
         let (x, slope) = (-42.0 - 14.0 * index as f32, degrees.to_radians().tan());
         // Half the slope at the foot and the brow lets a car with overhangs onto it.
-        let side = [(-32.0, 0.0), (-28.0, 2.0), (-10.0, 20.0), (-6.0, 22.0)].map(|(along, rise)| vec2(along, rise * slope));
-        let mirrored = |points: &[Vec2]| points.iter().flat_map(|point| [*point, *point * vec2(-1.0, 1.0)]).collect::<Vec<_>>();
+        let side =
+            [(-32.0, 0.0), (-28.0, 2.0), (-10.0, 20.0), (-6.0, 22.0)].map(|(along, rise)| vec2(along, rise * slope));
+        let mirrored =
+            |points: &[Vec2]| points.iter().flat_map(|point| [*point, *point * vec2(-1.0, 1.0)]).collect::<Vec<_>>();
         ground.prism(vec2(x, -125.0), 4.5, &mirrored(&side[..2]), Paint::Concrete);
-        ground.prism(vec2(x, -125.0), 4.49, &mirrored(&[side[1].with_y(0.0), side[1], side[2], side[3]]), Paint::Concrete);
+        ground.prism(
+            vec2(x, -125.0),
+            4.49,
+            &mirrored(&[side[1].with_y(0.0), side[1], side[2], side[3]]),
+            Paint::Concrete,
+        );
         ground.ornament(OrnamentKind::Board(format!("{degrees}°")), vec2(x + 6.0, -92.0), PI);
     }
     add_place(ground, "Slopes", vec2(-70.0, -66.0), PI);
@@ -163,7 +219,12 @@ fn add_jump(ground: &mut Ground) {
     const X: f32 = -108.0;
     add_lane(ground, X, 6.0, 280.0, Surface::Asphalt);
     ground.prism(vec2(X, 90.0), 4.0, &[vec2(-14.0, 0.0), vec2(0.0, 1.1), vec2(0.0, 0.0)], Paint::Concrete);
-    ground.prism(vec2(X, 90.0), 3.99, &[vec2(-8.0, 0.0), vec2(0.0, 1.6), vec2(0.4, 1.6), vec2(3.0, 0.0)], Paint::Yellow);
+    ground.prism(
+        vec2(X, 90.0),
+        3.99,
+        &[vec2(-8.0, 0.0), vec2(0.0, 1.6), vec2(0.4, 1.6), vec2(3.0, 0.0)],
+        Paint::Yellow,
+    );
     for distance in [10, 20, 30, 40] {
         let z = 90.0 + distance as f32;
         ground.line(vec2(X - 5.6, z), vec2(X + 5.6, z), 0.25, Paint::Yellow);
@@ -195,7 +256,13 @@ fn add_props(ground: &mut Ground) {
 }
 
 fn add_surfaces(ground: &mut Ground) {
-    let named = [("Gravel", Surface::Gravel), ("Sand", Surface::Sand), ("Mud", Surface::Mud), ("Ice", Surface::Ice), ("Grass", Surface::Grass)];
+    let named = [
+        ("Gravel", Surface::Gravel),
+        ("Sand", Surface::Sand),
+        ("Mud", Surface::Mud),
+        ("Ice", Surface::Ice),
+        ("Grass", Surface::Grass),
+    ];
     for (index, (name, surface)) in named.into_iter().enumerate() {
         let x = 220.0 + 40.0 * index as f32;
         add_lane(ground, x, 20.0, 220.0, surface);
@@ -208,15 +275,19 @@ fn add_surfaces(ground: &mut Ground) {
 }
 
 fn add_trees(ground: &mut Ground) {
-    let around = (0..900).map(|index| (vec2(scatter(index, 1), scatter(index, 2)) - 0.5) * vec2(1150.0, 900.0) + vec2(0.0, 40.0));
-    let along_straight = (0..260).map(|index| vec2((22.0 + 50.0 * scatter(index, 3)).copysign(scatter(index, 4) - 0.5), 340.0 + 11.0 * index as f32));
+    let around = (0..900)
+        .map(|index| (vec2(scatter(index, 1), scatter(index, 2)) - 0.5) * vec2(1150.0, 900.0) + vec2(0.0, 40.0));
+    let along_straight = (0..260).map(|index| {
+        vec2((22.0 + 50.0 * scatter(index, 3)).copysign(scatter(index, 4) - 0.5), 340.0 + 11.0 * index as f32)
+    });
     for (index, point) in around.chain(along_straight).enumerate() {
-        let mut clearing = (0..9).map(|side| point + Vec2::from_angle(TAU * side as f32 / 8.0) * if side < 8 { 13.0 } else { 0.0 });
-        let in_use = clearing.any(|point| ground.patch_at(point).is_some()) || (point - HILLS.0).abs().max_element() < HILLS.1;
+        let mut clearing =
+            (0..9).map(|side| point + Vec2::from_angle(TAU * side as f32 / 8.0) * if side < 8 { 13.0 } else { 0.0 });
+        let in_use =
+            clearing.any(|point| ground.patch_at(point).is_some()) || (point - HILLS.0).abs().max_element() < HILLS.1;
         if !in_use {
             let height = 6.0 + 7.0 * scatter(index as u32, 5);
             ground.ornament(OrnamentKind::Tree { height }, point, TAU * scatter(index as u32, 6));
         }
     }
 }
-

@@ -40,7 +40,9 @@ impl Solver<'_> {
         }
         drive.prepare(blueprint, wheels, controls, *dt);
         jolt::drivetrain::update(drive, blueprint, wheels, controls, *dt);
-        for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| blueprint.tyre(plan).grip.is_jolt()) {
+        for (wheel, plan) in
+            wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| blueprint.tyre(plan).grip.is_jolt())
+        {
             jolt::tyre::brake(wheel, plan, controls, *dt);
         }
         match past_tilt_limit(blueprint, chassis) {
@@ -57,7 +59,11 @@ impl Solver<'_> {
         for (wheel, plan) in wheels.iter_mut().zip(plans) {
             wheel.strut.spring.warm_start(chassis);
             wheel.strut.stop.warm_start(chassis);
-            if blueprint.tyre(plan).grip.is_jolt() { jolt::tyre::warm_start(wheel, chassis) } else { tyre::warm_start(wheel, plan, chassis) }
+            if blueprint.tyre(plan).grip.is_jolt() {
+                jolt::tyre::warm_start(wheel, chassis)
+            } else {
+                tyre::warm_start(wheel, plan, chassis)
+            }
         }
         tilt.warm_start(chassis);
         if geared {
@@ -116,7 +122,9 @@ impl Solver<'_> {
     pub fn correction(&self) -> Option<(Vec3, Vec3)> {
         let (start, dt) = (&*self.chassis, self.dt);
         let plans = &self.blueprint.wheels;
-        if self.blueprint.vehicle().body.max_tilt_deg >= 180.0 && plans.iter().all(|plan| plan.jolt_min_length.is_none()) {
+        if self.blueprint.vehicle().body.max_tilt_deg >= 180.0
+            && plans.iter().all(|plan| plan.jolt_min_length.is_none())
+        {
             return None;
         }
         let mut moved = *start;
@@ -124,7 +132,9 @@ impl Solver<'_> {
         let (mut shift, mut turn) = (Vec3::ZERO, Vec3::ZERO);
         for index in (0..CORRECTION.0).flat_map(|_| 0..=plans.len()) {
             let fault = match plans.get(index) {
-                Some(plan) => jolt::suspension::past_stop(&self.wheels[index], plan, start, &moved, start.velocity * dt + shift),
+                Some(plan) => {
+                    jolt::suspension::past_stop(&self.wheels[index], plan, start, &moved, start.velocity * dt + shift)
+                }
                 None => past_tilt_limit(self.blueprint, &moved).map(|(upright, depth)| {
                     let mut row = Row::default();
                     row.aim_about(&moved, upright);

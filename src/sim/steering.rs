@@ -6,7 +6,14 @@ use super::{Chassis, Controls, Wheel, assists};
 use crate::model::Blueprint;
 
 /// Moves `angle`, the steering's own, in radians to the right, and turns each wheel by its share.
-pub(super) fn steer(angle: &mut f32, blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, controls: Controls, dt: f32) {
+pub(super) fn steer(
+    angle: &mut f32,
+    blueprint: &Blueprint,
+    wheels: &mut [Wheel],
+    chassis: &Chassis,
+    controls: Controls,
+    dt: f32,
+) {
     let steering = &blueprint.vehicle().steering;
     *angle = controls.steer_angle.unwrap_or_else(|| {
         let most = steering.max_angle_deg.to_radians();

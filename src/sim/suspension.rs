@@ -79,10 +79,11 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
 fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) {
     let Wheel { strut, touch, compression, .. } = wheel;
     let rates = &plan.rates;
-    if std::mem::take(&mut strut.adrift) {
+    if let (true, Some(touch)) = (std::mem::take(&mut strut.adrift), &touch) {
         strut.deflection = plan.compliance * strut.spring.impulse / dt;
-        *compression = touch.map_or(*compression, |touch| touch.overlap - strut.deflection).clamp(0.0, rates.travel);
+        *compression = touch.overlap - strut.deflection;
     }
+    *compression = compression.clamp(0.0, rates.travel);
     (strut.force, strut.stiffness) = (rates.force(*compression), rates.stiffness(*compression));
     (strut.bar, strut.stop, strut.moved, strut.felt, strut.hardening) = (None, Row::default(), 0.0, 0.0, 0.0);
     let Some(touch) = touch else {
@@ -153,7 +154,9 @@ pub(super) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
         plan.rates.energy(wheel.compression) + tyre
     });
     let bars = blueprint.bars.iter().map(|bar| match *bar {
-        BarPlan::Torsion { wheels: [left, right], rate } => rate * (wheels[left].compression - wheels[right].compression).powi(2) / 2.0,
+        BarPlan::Torsion { wheels: [left, right], rate } => {
+            rate * (wheels[left].compression - wheels[right].compression).powi(2) / 2.0
+        }
         BarPlan::Jolt { .. } => 0.0,
     });
     struts.chain(bars).sum()

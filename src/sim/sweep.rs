@@ -20,9 +20,15 @@ pub(super) const MIN_COSINE: f32 = 0.173_648;
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Probe {
     Point,
-    Ellipsoid { radius: f32, half_width: f32 },
-    /// Its edges are rounded by a tenth of its smaller half size, as Jolt's are.
-    Cylinder { radius: f32, half_width: f32 },
+    Ellipsoid {
+        radius: f32,
+        half_width: f32,
+    },
+    /// With sharp edges: measured, Jolt's bears on the very edge of its tread, whatever rounding it is given.
+    Cylinder {
+        radius: f32,
+        half_width: f32,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -62,7 +68,8 @@ impl Sweep {
             axis: pose.inverse_transform_vector(self.axis),
             ..*self
         };
-        let hit = local.against_local(shape).filter(|hit| hit.distance <= self.reach && local.can_stand_on(hit.normal))?;
+        let hit =
+            local.against_local(shape).filter(|hit| hit.distance <= self.reach && local.can_stand_on(hit.normal))?;
         Some(Hit { point: pose.rotation * hit.point, normal: pose.rotation * hit.normal, ..hit })
     }
 
@@ -77,17 +84,23 @@ impl Sweep {
                 compound.shapes().iter().filter_map(|(pose, shape)| self.against(&**shape, pose)).min_by(nearer)
             }
             (Probe::Point, _) => {
-                let hit = shape.cast_local_ray_and_get_normal(&Ray::new(self.start, self.direction), self.reach, true)?;
-                Some(Hit { distance: hit.time_of_impact, point: self.direction * hit.time_of_impact, normal: hit.normal })
+                let hit =
+                    shape.cast_local_ray_and_get_normal(&Ray::new(self.start, self.direction), self.reach, true)?;
+                Some(Hit {
+                    distance: hit.time_of_impact,
+                    point: self.direction * hit.time_of_impact,
+                    normal: hit.normal,
+                })
             }
             (Probe::Ellipsoid { radius, half_width }, _) => {
                 let mut nearest: Option<Hit> = None;
                 let faceted = for_triangles(shape, &self.bounds(), &mut |corners| {
-                    nearest = self.against_triangle(corners, radius, half_width).into_iter().chain(nearest).min_by(nearer);
+                    nearest =
+                        self.against_triangle(corners, radius, half_width).into_iter().chain(nearest).min_by(nearer);
                 });
                 if faceted { nearest } else { self.against_curved(shape, radius, half_width, 0.9) }
             }
-            (Probe::Cylinder { radius, half_width }, _) => self.against_curved(shape, radius, half_width, 0.1),
+            (Probe::Cylinder { radius, half_width }, _) => self.against_curved(shape, radius, half_width, 0.01),
         }
     }
 
@@ -101,9 +114,9 @@ impl Sweep {
                 -stretched / stretched.dot(normal).sqrt()
             }
             Probe::Cylinder { radius, half_width } => {
-                let round = 0.1 * half_width.min(radius);
-                let edge = if lean.abs() < 1e-6 { 0.0 } else { lean.signum() };
-                -(across.normalize_or_zero() * (radius - round) + self.axis * (edge * (half_width - round)) + normal * round)
+                // Even dead level it is on one edge, so it rocks from step to step as Jolt's does.
+                let edge = if lean < 0.0 { -1.0 } else { 1.0 };
+                -(across.normalize_or_zero() * radius + self.axis * (edge * half_width))
             }
         };
         let distance = (self.start.dot(normal) + lowest.dot(normal)) / -normal.dot(self.direction);
@@ -129,7 +142,8 @@ impl Sweep {
         let scale = |v: Vec3, across: f32, along: f32| v * across + self.axis * (v.dot(self.axis) * (along - across));
         let squeeze = |v: Vec3| scale(v, 1.0 / radius, 1.0 / half_width);
         let motion = squeeze(self.direction);
-        let (distance, point) = unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, self.reach)?;
+        let (distance, point) =
+            unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, self.reach)?;
         let normal = squeeze(motion * distance - point).normalize();
         self.can_stand_on(normal).then(|| Hit { distance, point: scale(point, radius, half_width), normal })
     }
@@ -182,14 +196,19 @@ fn for_triangles(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut([Vec3; 
         }
         TypedShape::ConvexPolyhedron(hull) => {
             for face in hull.faces() {
-                let ring = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..][..face.num_vertices_or_edges as usize];
+                let ring = &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..]
+                    [..face.num_vertices_or_edges as usize];
                 for pair in ring[1..].windows(2) {
                     visit([ring[0], pair[0], pair[1]].map(|index| hull.points()[index as usize]));
                 }
             }
         }
-        TypedShape::TriMesh(mesh) => mesh.bvh().intersect_aabb(bounds).for_each(|index| visit(*mesh.triangle(index).vertices())),
-        TypedShape::HeightField(field) => field.map_elements_in_local_aabb(bounds, &mut |_, triangle| visit(*triangle.vertices())),
+        TypedShape::TriMesh(mesh) => {
+            mesh.bvh().intersect_aabb(bounds).for_each(|index| visit(*mesh.triangle(index).vertices()))
+        }
+        TypedShape::HeightField(field) => {
+            field.map_elements_in_local_aabb(bounds, &mut |_, triangle| visit(*triangle.vertices()))
+        }
         _ => return false,
     }
     true

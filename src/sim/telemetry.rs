@@ -119,7 +119,9 @@ impl Telemetry {
         while self.blocks.pop_back_if(|block| block.stamps[0][0] > time).is_some() {}
         if let Some(old) = self.blocks.pop_back() {
             let mut block = Block::new(old.columns, old.wheels);
-            for (stamp, row) in old.stamps.iter().zip(old.values.chunks(old.columns)).take_while(|(stamp, _)| stamp[0] <= time) {
+            for (stamp, row) in
+                old.stamps.iter().zip(old.values.chunks(old.columns)).take_while(|(stamp, _)| stamp[0] <= time)
+            {
                 block.push(*stamp, row.iter().copied());
             }
             self.distance = block.last(Along::Distance);
@@ -142,13 +144,21 @@ impl Telemetry {
         Some(Sample(block, row.min(block.stamps.len() - 1)))
     }
 
+    /// When this distance was passed, to within less than a step.
+    pub fn time_at(&self, distance: f64) -> Option<f64> {
+        let Sample(block, row) = self.sample(Along::Distance, distance)?;
+        let ([t0, d0], [t1, d1]) = (block.stamps[row.saturating_sub(1)], block.stamps[row]);
+        Some(if d1 > d0 { t0 + (t1 - t0) * (distance - d0) / (d1 - d0) } else { t1 })
+    }
+
     /// The samples within a span of time, evenly thinned to about `most`. For clouds and trails, not for traces.
     pub fn samples(&self, time: RangeInclusive<f64>, most: usize) -> impl Iterator<Item = Sample<'_>> {
         let (start, end) = time.into_inner();
         let blocks = move || self.blocks_from(Along::Time, start).take_while(move |block| block.stamps[0][0] <= end);
         // A power of two picks the same rows from frame to frame, so that a cloud does not shimmer.
         let stride = (blocks().count() * BLOCK).div_ceil(most.max(1)).next_power_of_two();
-        let rows = blocks().flat_map(move |block| (0..block.stamps.len()).step_by(stride).map(move |row| Sample(block, row)));
+        let rows =
+            blocks().flat_map(move |block| (0..block.stamps.len()).step_by(stride).map(move |row| Sample(block, row)));
         rows.filter(move |sample| (start..=end).contains(&sample.at(Along::Time)))
     }
 
@@ -158,7 +168,11 @@ impl Telemetry {
         let width = ((end - start) / buckets.max(1) as f64).max(1e-9);
         let mut trace = Trace { width, points: Vec::with_capacity(2 * buckets + 8), open: None };
         let (start, end, axis) = (start - width, end + width, along as usize);
-        for block in self.blocks_from(along, start).take_while(|block| block.stamps[0][axis] <= end).filter(|block| column.0 < block.columns) {
+        for block in self
+            .blocks_from(along, start)
+            .take_while(|block| block.stamps[0][axis] <= end)
+            .filter(|block| column.0 < block.columns)
+        {
             if block.last(along) - block.stamps[0][axis] <= width {
                 trace.add(block.stamps[0][axis], block.whole[column.0]);
                 continue;
@@ -170,7 +184,10 @@ impl Telemetry {
                 } else if last - first <= width {
                     trace.add(first, block.groups[group * block.columns + column.0]);
                 } else {
-                    stamps.iter().zip(group * GROUP..).for_each(|(stamp, row)| trace.add(stamp[axis], [block.value(row, column); 2]));
+                    stamps
+                        .iter()
+                        .zip(group * GROUP..)
+                        .for_each(|(stamp, row)| trace.add(stamp[axis], [block.value(row, column); 2]));
                 }
             }
         }
@@ -190,7 +207,9 @@ impl Trace {
     fn add(&mut self, position: f64, range: [f32; 2]) {
         // Buckets stand still as the plot scrolls, so that the trace does not shimmer.
         match &mut self.open {
-            Some((start, open)) if (*start / self.width).floor() == (position / self.width).floor() => *open = widened(*open, range),
+            Some((start, open)) if (*start / self.width).floor() == (position / self.width).floor() => {
+                *open = widened(*open, range)
+            }
             _ => {
                 self.close();
                 self.open = Some((position, range));

@@ -27,7 +27,8 @@ fn ease(share: f32) -> f32 {
 fn sheet(columns: u32, rows: u32, point: impl Fn(u32, u32) -> Vec3) -> SharedShape {
     let points = (0..columns * rows).map(|index| point(index % columns, index / columns)).collect();
     let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
-    let triangles = cells.flat_map(|at| [[at, at + columns, at + 1], [at + 1, at + columns, at + columns + 1]]).collect();
+    let triangles =
+        cells.flat_map(|at| [[at, at + columns, at + 1], [at + 1, at + columns, at + columns + 1]]).collect();
     SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).expect("a sheet has triangles")
 }
 
@@ -63,7 +64,10 @@ pub(crate) fn hills(half: f32) -> SharedShape {
     const CELLS: u32 = 112;
     sheet(CELLS + 1, CELLS + 1, |column, row| {
         let at = (vec2(column as f32, row as f32) / CELLS as f32 * 2.0 - 1.0) * half;
-        let rolling = 5.5 + 3.6 * (at.x / 19.0).sin() * (at.y / 23.0 + 1.0).sin() + 1.3 * ((at.x + at.y) / 13.0).sin() + 0.35 * (at.x / 4.3 - at.y / 5.9).sin();
+        let rolling = 5.5
+            + 3.6 * (at.x / 19.0).sin() * (at.y / 23.0 + 1.0).sin()
+            + 1.3 * ((at.x + at.y) / 13.0).sin()
+            + 0.35 * (at.x / 4.3 - at.y / 5.9).sin();
         vec3(at.x, rolling * ease((half - at.x.abs()) / 45.0) * ease((half - at.y.abs()) / 45.0) - 0.03, at.y)
     })
 }

@@ -37,19 +37,33 @@ pub(super) struct Tread {
     grip: f32,
     /// Rolling resistance as an arm, in m.
     rolling: f32,
-    /// The spin below which ABS releases the brake.
-    abs_spin: Option<f32>,
+    /// The share of its free rolling speed that ABS keeps the wheel turning at.
+    abs_share: Option<f32>,
     /// What brakes and rolling resistance have given so far.
     brake: f32,
 }
 
-pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, brakes: &Brakes, chassis: &Chassis, controls: Controls, dt: f32) {
+pub(super) fn prepare(
+    wheel: &mut Wheel,
+    plan: &WheelPlan,
+    tyre: &Tyre,
+    brakes: &Brakes,
+    chassis: &Chassis,
+    controls: Controls,
+    dt: f32,
+) {
     let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
     let tread = &mut wheel.tread;
     tread.brake_limit = (controls.brake * plan.brake_torque + handbrake * plan.handbrake_torque) * dt;
     let Some(touch) = wheel.touch else {
         let (brake_limit, brake) = (tread.brake_limit, tread.brake);
-        *tread = Tread { brake_limit, brake, road_speed: chassis.forward_speed(), spin_response: 1.0 / plan.inertia, ..Tread::default() };
+        *tread = Tread {
+            brake_limit,
+            brake,
+            road_speed: chassis.forward_speed(),
+            spin_response: 1.0 / plan.inertia,
+            ..Tread::default()
+        };
         return;
     };
     // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
@@ -75,7 +89,7 @@ pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, brakes: 
     tread.grip = touch.grip * blend(tyre.handbrake_friction);
     tread.rolling = (tyre.rolling_resistance + touch.surface.rolling_resistance()) * plan.radius;
     let abs = brakes.abs && controls.brake > 0.0 && handbrake == 0.0 && tread.road_speed.abs() > ABS_CUTOFF;
-    tread.abs_spin = abs.then(|| tread.road_speed * (1.0 - brakes.abs_slip) / plan.radius);
+    tread.abs_share = abs.then_some(1.0 - brakes.abs_slip);
 }
 
 pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
@@ -86,7 +100,14 @@ pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chas
 }
 
 /// Solves tyre and brake together. One at a time they would hardly converge, with so light a wheel between them.
-pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &mut Chassis, wheel_count: f32, dt: f32) {
+pub(super) fn solve(
+    wheel: &mut Wheel,
+    plan: &WheelPlan,
+    tyre: &Tyre,
+    chassis: &mut Chassis,
+    wheel_count: f32,
+    dt: f32,
+) {
     let (load, tread) = (wheel.normal_impulse(), &wheel.tread);
     let (radius, per_inertia) = (plan.radius, 1.0 / plan.inertia);
     let grip = load * tread.grip * tyre.load_factor(load / dt);
@@ -98,24 +119,29 @@ pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &
     let (slip_by_tyre, spin_by_brake) = (body + radius * radius * per_inertia, per_inertia + mount);
     let coupling = -shared - radius * per_inertia;
     let (was_tyre, was_brake) = (tread.longitudinal.impulse, tread.brake);
-    let slip = tread.longitudinal.velocity(chassis) - wheel.spin * radius - slip_by_tyre * was_tyre - coupling * was_brake;
-    let spin = wheel.spin_against(chassis) - tread.abs_spin.unwrap_or(0.0) - coupling * was_tyre - spin_by_brake * was_brake;
+    let road_speed = tread.longitudinal.velocity(chassis);
+    let held_at = tread.abs_share.map_or(0.0, |share| share * road_speed / radius);
+    let slip = road_speed - wheel.spin * radius - slip_by_tyre * was_tyre - coupling * was_brake;
+    let spin = wheel.spin_against(chassis) - held_at - coupling * was_tyre - spin_by_brake * was_brake;
     let sideways = tread.lateral.free_velocity(chassis);
 
     let most = tread.brake_limit + tread.rolling * load;
-    let (low, high) = match tread.abs_spin {
-        Some(target) if target > 0.0 => (-most, 0.0),
+    let (low, high) = match tread.abs_share {
+        Some(_) if held_at > 0.0 => (-most, 0.0),
         Some(_) => (0.0, most),
         None => (-most, most),
     };
-    let friction = |slip: f32, response: f32| within_ellipse(vec2(slip, sideways), vec2(response, tread.lateral.response) + softness, limit);
+    let friction = |slip: f32, response: f32| {
+        within_ellipse(vec2(slip, sideways), vec2(response, tread.lateral.response) + softness, limit)
+    };
     let braked_by = |brake: f32| friction(slip + coupling * brake, slip_by_tyre);
     let holding = |tyre: Vec2| -(spin + coupling * tyre.x) / spin_by_brake;
     // Most often the brake gives all it can, the same way as before, and the wheel turns on.
     let mut brake = if was_brake < 0.0 { low } else { high };
     let (mut impulse, mut sliding) = braked_by(brake);
     if holding(impulse).clamp(low, high) != brake {
-        let locked = (body * mount - shared * shared + per_inertia * (body + radius * (radius * mount - 2.0 * shared))) / spin_by_brake;
+        let locked = (body * mount - shared * shared + per_inertia * (body + radius * (radius * mount - 2.0 * shared)))
+            / spin_by_brake;
         (impulse, sliding) = friction(slip - coupling * spin / spin_by_brake, locked);
         brake = holding(impulse);
         if !(low..=high).contains(&brake) {
@@ -163,7 +189,8 @@ fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
 pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
     let tread = &wheel.tread;
     let road_speed = tread.longitudinal.velocity(chassis);
-    let slip = vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
+    let slip =
+        vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
     (wheel.slip_ratio, wheel.slip_angle) = (slip.x, slip.y.atan());
     let most = Vec2::from(plan.friction.peak) * (wheel.load * tread.grip * tyre.load_factor(wheel.load));
     let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();

@@ -6,8 +6,8 @@ use glam::{Mat3, Quat, Vec3};
 use rapier3d::{
     parry::bounding_volume::{Aabb, BoundingVolume},
     prelude::{
-        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose, QueryFilter,
-        RigidBodyBuilder, RigidBodyHandle,
+        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose,
+        QueryFilter, RigidBodyBuilder, RigidBodyHandle,
     },
 };
 
@@ -83,14 +83,20 @@ impl RunningVehicle {
         let old = std::mem::replace(&mut self.blueprint, blueprint);
         let (new, mass) = (&*self.blueprint, self.blueprint.mass());
         let (body, old_body) = (&new.vehicle().body, &old.vehicle().body);
-        let same_solid = |(a, b): (&Part, &Part)| a.shape == b.shape && a.collides == b.collides && a.placements().eq(b.placements());
-        let same_parts = body.parts.len() == old_body.parts.len() && body.parts.iter().zip(&old_body.parts).all(same_solid);
+        let same_solid = |(a, b): (&Part, &Part)| {
+            a.shape == b.shape && a.collides == b.collides && a.placements().eq(b.placements())
+        };
+        let same_parts =
+            body.parts.len() == old_body.parts.len() && body.parts.iter().zip(&old_body.parts).all(same_solid);
         if self.collider.is_none() || !same_parts || body.friction != old_body.friction {
             self.collider.take().and_then(|old| physics.remove_collider(old));
             self.collider = collider(new).map(|collider| physics.insert_collider(collider, Some(self.body)));
         }
         let rigid = &mut physics.bodies[self.body];
-        rigid.set_additional_mass_properties(MassProperties::with_inertia_matrix(mass.centre, mass.total, mass.inertia), true);
+        rigid.set_additional_mass_properties(
+            MassProperties::with_inertia_matrix(mass.centre, mass.total, mass.inertia),
+            true,
+        );
         rigid.recompute_mass_properties_from_colliders(&physics.colliders);
         self.local_inverse_inertia = mass.inverse_inertia();
         self.chassis = Chassis::read(rigid, mass, self.local_inverse_inertia);
@@ -117,14 +123,24 @@ impl RunningVehicle {
     }
 
     /// Like [`Self::step`], with `surface_at` telling what a collider is made of at a point.
-    pub fn step_on(&mut self, physics: &mut PhysicsWorld, controls: Controls, surface_at: &dyn Fn(&Collider, Vec3) -> Surface) {
+    pub fn step_on(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: &dyn Fn(&Collider, Vec3) -> Surface,
+    ) {
         let (controls, dt) = (controls.sane(), physics.integration_parameters.dt);
         self.read(physics);
         steering::steer(&mut self.steering_angle, &self.blueprint, &mut self.wheels, &self.chassis, controls, dt);
         self.find_ground(physics, surface_at, dt);
         let correction = self.solve(controls, dt);
+        if self.nearby.is_empty() {
+            // Queries find nothing until rapier has stepped once, so the ground may be there all the same.
+            self.wheels.iter_mut().for_each(|wheel| wheel.strut.adrift = true);
+        }
 
-        self.pushed_something = self.wheels.iter().fold(false, |pushed, wheel| wheel.push_back(&self.chassis, physics) | pushed);
+        self.pushed_something =
+            self.wheels.iter().fold(false, |pushed, wheel| wheel.push_back(&self.chassis, physics) | pushed);
         let body = &mut physics.bodies[self.body];
         body.set_linvel(self.chassis.velocity, true);
         body.set_angvel(self.chassis.angular_velocity, true);
@@ -135,9 +151,11 @@ impl RunningVehicle {
     }
 
     fn find_ground(&mut self, physics: &PhysicsWorld, surface_at: SurfaceAt, dt: f32) {
-        let margin = 0.05 + 2.0 * dt * (self.chassis.velocity.length() + self.chassis.angular_velocity.length() * self.reach);
+        let margin =
+            0.05 + 2.0 * dt * (self.chassis.velocity.length() + self.chassis.angular_velocity.length() * self.reach);
         let within = Aabb::from_half_extents(self.chassis.origin, Vec3::splat(self.reach + margin));
-        let queries = physics.query_pipeline_with_filter(QueryFilter::new().exclude_sensors().exclude_rigid_body(self.body));
+        let queries =
+            physics.query_pipeline_with_filter(QueryFilter::new().exclude_sensors().exclude_rigid_body(self.body));
         let lightest = LIGHTEST_GROUND * self.blueprint.mass().total;
         let mut bearing = 0;
         self.nearby.clear();
@@ -224,12 +242,17 @@ impl RunningVehicle {
         let (chassis, mass, vehicle) = (&self.chassis, self.blueprint.mass(), self.blueprint.vehicle());
         let turning = chassis.rotation.inverse() * chassis.angular_velocity;
         let engine = match &vehicle.drivetrain {
-            Drivetrain::Geared { engine, .. } => engine.inertia() * (self.drive.engine_speed.powi(2) - engine.idle().powi(2)),
+            Drivetrain::Geared { engine, .. } => {
+                engine.inertia() * (self.drive.engine_speed.powi(2) - engine.idle().powi(2))
+            }
             _ => 0.0,
         };
-        let wheels: f32 = self.wheels.iter().zip(&self.blueprint.wheels).map(|(wheel, plan)| plan.inertia * wheel.spin.powi(2)).sum();
-        let per_kilogram = chassis.velocity.as_dvec3().length_squared() / 2.0 + f64::from(vehicle.gravity * chassis.centre().y);
-        let stored = (turning.dot(mass.inertia * turning) + engine + wheels) / 2.0 + suspension::energy(&self.blueprint, &self.wheels);
+        let wheels: f32 =
+            self.wheels.iter().zip(&self.blueprint.wheels).map(|(wheel, plan)| plan.inertia * wheel.spin.powi(2)).sum();
+        let per_kilogram =
+            chassis.velocity.as_dvec3().length_squared() / 2.0 + f64::from(vehicle.gravity * chassis.centre().y);
+        let stored = (turning.dot(mass.inertia * turning) + engine + wheels) / 2.0
+            + suspension::energy(&self.blueprint, &self.wheels);
         f64::from(mass.total) * per_kilogram + f64::from(stored)
     }
 
@@ -263,13 +286,17 @@ impl RunningVehicle {
 
     /// Whether the coming step can involve anything but this body moving freely.
     pub(super) fn may_touch(&self, physics: &PhysicsWorld, dt: f32) -> bool {
-        let Some(own) = self.collider.and_then(|collider| physics.colliders.get(collider)) else { return self.pushed_something };
+        let Some(own) = self.collider.and_then(|collider| physics.colliders.get(collider)) else {
+            return self.pushed_something;
+        };
         let chassis = &self.chassis;
         let pose = Pose::from_parts(chassis.origin, chassis.rotation);
         let travel = (chassis.velocity * dt).abs() + chassis.angular_velocity.length() * self.reach * dt + 0.025;
         let local = own.shape().compute_local_aabb();
         let bounds = local.transform_by(&pose).add_half_extents(travel);
-        let depth_along = |normal: Vec3| (chassis.rotation.inverse() * normal).abs().dot(local.half_extents()) + normal.abs().dot(travel);
+        let depth_along = |normal: Vec3| {
+            (chassis.rotation.inverse() * normal).abs().dot(local.half_extents()) + normal.abs().dot(travel)
+        };
         let touches = |(handle, aabb): &(ColliderHandle, Aabb)| {
             let Some(other) = physics.colliders.get(*handle) else { return false };
             match other.shape().as_halfspace().map(|plane| other.rotation() * plane.normal) {
@@ -280,9 +307,24 @@ impl RunningVehicle {
         self.pushed_something || self.nearby.iter().any(touches)
     }
 
+    /// The points at which the body itself touches something.
+    pub(crate) fn scrapes(&self, physics: &PhysicsWorld) -> impl Iterator<Item = Vec3> {
+        let pairs = self.collider.into_iter().flat_map(|own| physics.narrow_phase.contact_pairs_with(own));
+        pairs.flat_map(|pair| {
+            let pose = *physics.colliders[pair.collider1].position();
+            pair.manifolds().iter().flat_map(move |manifold| {
+                let touching = manifold.points.iter().filter(|point| point.dist < 0.01);
+                touching.map(move |point| {
+                    pose * manifold.subshape_pos1().map_or(point.local_p1, |part| part * point.local_p1)
+                })
+            })
+        })
+    }
+
     /// Whether the body itself is against something.
-    pub(crate) fn is_scraping(&self, physics: &PhysicsWorld) -> bool {
-        self.collider.is_some_and(|own| physics.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
+    pub(super) fn is_scraping(&self, physics: &PhysicsWorld) -> bool {
+        self.collider
+            .is_some_and(|own| physics.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
     }
 }
 
@@ -293,5 +335,10 @@ fn collider(blueprint: &Blueprint) -> Option<ColliderBuilder> {
         part.placements().map(move |(position, rotation)| (Pose::from_parts(position, rotation), solid.clone()))
     });
     let solids = Some(solids.collect::<Vec<_>>()).filter(|solids| !solids.is_empty())?;
-    Some(ColliderBuilder::compound(solids).density(0.0).friction(body.friction).friction_combine_rule(CoefficientCombineRule::Multiply))
+    Some(
+        ColliderBuilder::compound(solids)
+            .density(0.0)
+            .friction(body.friction)
+            .friction_combine_rule(CoefficientCombineRule::Multiply),
+    )
 }

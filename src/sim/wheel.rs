@@ -81,6 +81,13 @@ pub(crate) struct Touch {
     pub(super) body: Option<RigidBodyHandle>,
 }
 
+impl Touch {
+    /// Whether the ground here stays where it is.
+    pub fn is_still(&self) -> bool {
+        self.body.is_none() && self.ground.velocity == Vec3::ZERO
+    }
+}
+
 impl Wheel {
     /// Fully extended, and turning to match a speed in m/s.
     pub(super) fn rolling(plan: &WheelPlan, speed: f32) -> Self {
@@ -106,7 +113,14 @@ impl Wheel {
         self.strut.normal_impulse()
     }
 
-    pub(super) fn find_ground(&mut self, blueprint: &Blueprint, plan: &WheelPlan, chassis: &Chassis, around: &Surroundings, dt: f32) {
+    pub(super) fn find_ground(
+        &mut self,
+        blueprint: &Blueprint,
+        plan: &WheelPlan,
+        chassis: &Chassis,
+        around: &Surroundings,
+        dt: f32,
+    ) {
         let axis = chassis.rotation * self.spin_axis;
         self.mount.aim_about(chassis, axis);
         let direction = chassis.rotation * plan.direction;
@@ -119,7 +133,13 @@ impl Wheel {
         };
         let start = plan.hub_at(plan.rates.travel + head_room);
         let extended = head_room + plan.rates.travel + below_hub;
-        let sweep = Sweep { probe, start: chassis.origin + chassis.rotation * start, direction, reach: extended + look_ahead, axis };
+        let sweep = Sweep {
+            probe,
+            start: chassis.origin + chassis.rotation * start,
+            direction,
+            reach: extended + look_ahead,
+            axis,
+        };
         let bounds = sweep.bounds();
         let hits = around.colliders.iter().filter(|(_, aabb)| aabb.intersects(&bounds)).filter_map(|(handle, _)| {
             let collider = around.physics.colliders.get(*handle)?;
@@ -147,7 +167,8 @@ impl Wheel {
 
     /// Gives what it stands on the opposite of what the body was given. True if there was something to push.
     pub(super) fn push_back(&self, chassis: &Chassis, physics: &mut PhysicsWorld) -> bool {
-        let Some((touch, body)) = self.touch.and_then(|touch| Some((touch, physics.bodies.get_mut(touch.body?)?))) else {
+        let Some((touch, body)) = self.touch.and_then(|touch| Some((touch, physics.bodies.get_mut(touch.body?)?)))
+        else {
             return false;
         };
         let rows = [&self.strut.spring, &self.strut.stop, &self.tread.longitudinal, &self.tread.lateral];
@@ -177,7 +198,12 @@ fn probe(blueprint: &Blueprint, plan: &WheelPlan) -> (Probe, f32) {
     }
 }
 
-fn underfoot(physics: &PhysicsWorld, collider: &Collider, point: Vec3, wheels: usize) -> (Underfoot, Option<RigidBodyHandle>) {
+fn underfoot(
+    physics: &PhysicsWorld,
+    collider: &Collider,
+    point: Vec3,
+    wheels: usize,
+) -> (Underfoot, Option<RigidBodyHandle>) {
     let Some((handle, body)) = collider.parent().and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
         return (Underfoot::default(), None);
     };

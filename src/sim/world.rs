@@ -41,7 +41,12 @@ impl World {
         Self::new(physics, ground, props.into(), blueprint)
     }
 
-    fn new(mut physics: PhysicsWorld, ground: Arc<Ground>, props: Arc<[RigidBodyHandle]>, blueprint: Arc<Blueprint>) -> Self {
+    fn new(
+        mut physics: PhysicsWorld,
+        ground: Arc<Ground>,
+        props: Arc<[RigidBodyHandle]>,
+        blueprint: Arc<Blueprint>,
+    ) -> Self {
         // Queries see only what the broad phase has seen.
         for (handle, collider) in physics.colliders.iter() {
             physics.broad_phase.set_aabb(&physics.integration_parameters, handle, collider.compute_aabb());
@@ -49,7 +54,16 @@ impl World {
         let origin = Vec3::Y * blueprint.standing_height();
         let vehicle = RunningVehicle::spawn(blueprint, &mut physics, origin, Quat::IDENTITY);
         let origin = origin.as_dvec3();
-        let mut world = Self { physics, ground, props, vehicle, origin, before: (origin, Quat::IDENTITY), disturbed: true, time: 0.0 };
+        let mut world = Self {
+            physics,
+            ground,
+            props,
+            vehicle,
+            origin,
+            before: (origin, Quat::IDENTITY),
+            disturbed: true,
+            time: 0.0,
+        };
         world.adopt_rate_and_gravity();
         world
     }
@@ -70,7 +84,8 @@ impl World {
     /// Like [`Self::retune`], for another vehicle altogether, whose origin may lie at another height above its wheels.
     pub(crate) fn swap(&mut self, blueprint: Arc<Blueprint>) {
         let chassis = *self.vehicle.chassis();
-        self.origin += (chassis.up() * (blueprint.resting_height() - self.vehicle.blueprint().resting_height())).as_dvec3();
+        self.origin +=
+            (chassis.up() * (blueprint.resting_height() - self.vehicle.blueprint().resting_height())).as_dvec3();
         self.before.0 = self.origin;
         self.physics.bodies[self.vehicle.body()].set_translation(self.origin.as_vec3(), true);
         self.retune(blueprint);
@@ -155,15 +170,19 @@ impl World {
 
     /// Stands the vehicle on whatever is under `point`, at rest and in neutral, turned by `heading` about +Y.
     pub(crate) fn stand_at(&mut self, point: Vec3, heading: f32) {
-        let (floor, normal) = self.cast(point + Vec3::Y * 60.0, Vec3::NEG_Y, 200.0).map_or((point, Vec3::Y), |(distance, normal)| {
-            (point + Vec3::Y * (60.0 - distance), if normal.y > 0.5 { normal } else { Vec3::Y })
-        });
+        let (floor, normal) =
+            self.cast(point + Vec3::Y * 60.0, Vec3::NEG_Y, 200.0).map_or((point, Vec3::Y), |(distance, normal)| {
+                (point + Vec3::Y * (60.0 - distance), if normal.y > 0.5 { normal } else { Vec3::Y })
+            });
         let rotation = Quat::from_rotation_arc(Vec3::Y, normal) * Quat::from_rotation_y(heading);
         let blueprint = self.vehicle.blueprint();
         let origin = floor + normal * blueprint.standing_height();
         // On uneven ground, the wheel over the highest spot decides.
-        let clearance = |hub: Vec3| self.cast(origin + rotation * hub + normal * 2.0, -normal, 4.0).map(|(distance, _)| distance - 2.0);
-        let lift = blueprint.wheels.iter().filter_map(|wheel| Some(wheel.radius - clearance(wheel.hub)?)).fold(0.0, f32::max);
+        let clearance = |hub: Vec3| {
+            self.cast(origin + rotation * hub + normal * 2.0, -normal, 4.0).map(|(distance, _)| distance - 2.0)
+        };
+        let lift =
+            blueprint.wheels.iter().filter_map(|wheel| Some(wheel.radius - clearance(wheel.hub)?)).fold(0.0, f32::max);
         self.place((origin + normal * lift).as_dvec3(), rotation, Vec3::ZERO);
         self.vehicle.idle();
     }
@@ -186,7 +205,12 @@ impl World {
 
     /// The distance to the fixed scenery along a ray, and its normal there.
     pub(crate) fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
-        let (_, hit) = self.physics.cast_ray_and_get_normal(&Ray::new(from, direction), reach, true, QueryFilter::exclude_dynamic())?;
+        let (_, hit) = self.physics.cast_ray_and_get_normal(
+            &Ray::new(from, direction),
+            reach,
+            true,
+            QueryFilter::exclude_dynamic(),
+        )?;
         Some((hit.time_of_impact, hit.normal))
     }
 

@@ -37,6 +37,10 @@ impl Format for Jolt {
         "json"
     }
 
+    fn has_foreign_keys(&self) -> bool {
+        true
+    }
+
     fn schema(&self) -> &'static Kind {
         &SCHEMA
     }
@@ -60,7 +64,8 @@ impl Format for Jolt {
             return Err(problems);
         }
         // All that is left to go wrong is the shape of the box.
-        let at_chassis = |errors: Vec<Problem>| errors.into_iter().map(|error| error.at(Path::of("chassis"))).collect::<Vec<_>>();
+        let at_chassis =
+            |errors: Vec<Problem>| errors.into_iter().map(|error| error.at(Path::of("chassis"))).collect::<Vec<_>>();
         let blueprint = Blueprint::in_range(translate::vehicle(&car)).map_err(at_chassis)?;
         for (index, (plan, wheel)) in blueprint.wheels.iter().zip(&car.wheels).enumerate() {
             let key = if let Spring::Frequency { .. } = wheel.spring { "spring.frequency" } else { "spring.stiffness" };
@@ -94,15 +99,27 @@ impl Format for Jolt {
                 (wheel.force_point.is_none(), "suspensionForcePoint", "the force point is not enabled"),
                 (wheel.steer == 0.0, "steeringAxis", "this wheel does not steer"),
             ];
-            all.extend(idle.into_iter().filter(|item| item.0).map(|(_, key, why)| (path.key(key), Remark::NoEffect(why))));
+            all.extend(
+                idle.into_iter().filter(|item| item.0).map(|(_, key, why)| (path.key(key), Remark::NoEffect(why))),
+            );
         }
         if let Drivetrain::Jolt { transmission, differentials, .. } = &vehicle.drivetrain {
-            for (key, ratios) in [("gearRatios", &transmission.gear_ratios), ("reverseGearRatios", &transmission.reverse_gear_ratios)] {
+            for (key, ratios) in
+                [("gearRatios", &transmission.gear_ratios), ("reverseGearRatios", &transmission.reverse_gear_ratios)]
+            {
                 let path = Path::of("transmission").key(key);
-                all.extend(ratios.iter().enumerate().filter_map(|(gear, &ratio)| Some((path.index(gear), derived::gear(blueprint, ratio)?))));
+                all.extend(
+                    ratios
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(gear, &ratio)| Some((path.index(gear), derived::gear(blueprint, ratio)?))),
+                );
             }
             if differentials.len() < 2 {
-                all.push((Path::of("differentialLimitedSlipRatio"), Remark::NoEffect("there are fewer than two differentials")));
+                all.push((
+                    Path::of("differentialLimitedSlipRatio"),
+                    Remark::NoEffect("there are fewer than two differentials"),
+                ));
             }
         }
         for (index, bar) in vehicle.anti_roll_bars.iter().enumerate() {
@@ -119,7 +136,9 @@ impl Format for Jolt {
         let Some(wheel) = blueprint.wheels.get(*index) else { return Vec::new() };
         let (frequency, ratio) = wheel.as_frequency();
         let other_mode = match blueprint.vehicle().suspensions[wheel.suspension].spring {
-            crate::model::Spring::JoltFrequency { .. } => [("stiffness", wheel.rates.spring), ("damping", wheel.rates.bump)],
+            crate::model::Spring::JoltFrequency { .. } => {
+                [("stiffness", wheel.rates.spring), ("damping", wheel.rates.bump)]
+            }
             _ => [("frequency", frequency), ("damping", ratio)],
         };
         other_mode.map(|(key, value)| (key, super::rounded(value))).into()

@@ -12,7 +12,10 @@ use crate::model::{
     jolt::{Differential, Engine, SLIP_RATIO, Transmission},
     schema::{DIRECTION, PLAIN, POSITION, num},
     suspension::{DAMPING, DAMPING_RATIO, FREQUENCY, JOLT_BAR, LENGTH, RATE, WHEEL_INDEX},
-    tyre::{AGAINST_SLIP_ANGLE, AGAINST_SLIP_RATIO, IMPULSE_MULTIPLIER, RADIUS, SPIN_INERTIA, WIDTH, jolt_lateral, jolt_longitudinal},
+    tyre::{
+        AGAINST_SLIP_ANGLE, AGAINST_SLIP_RATIO, IMPULSE_MULTIPLIER, RADIUS, SPIN_INERTIA, WIDTH, jolt_lateral,
+        jolt_longitudinal,
+    },
     vehicle::STEP_RATE,
 };
 

@@ -4,8 +4,8 @@ use glam::{Mat3, Quat, Vec3, vec3};
 
 use super::settings::{self, Car, Cast, Wheel};
 use crate::model::{
-    AntiRollBar, Axle, Body, Brakes, CentreOfMass, Contact, Curve, Drivetrain, Finish, ForcePoint, Grip, InputFeel, Part,
-    Shape, Spring, Steering, Suspension, Tyre, Vehicle, blueprint::at_front,
+    AntiRollBar, Axle, Body, Brakes, CentreOfMass, Contact, Curve, Drivetrain, Finish, ForcePoint, Grip, InputFeel,
+    Part, Shape, Spring, Steering, Suspension, Tyre, Vehicle, blueprint::at_front,
 };
 
 pub(super) fn vehicle(car: &Car) -> Vehicle {
@@ -17,7 +17,8 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
     let names = wheel_names(&hubs, &front);
     let lock = car.wheels.iter().map(|wheel| wheel.max_steer_angle.abs()).fold(0.0, f32::max);
     let brakes: f32 = car.wheels.iter().map(|wheel| wheel.max_brake_torque).sum();
-    let front_brakes: f32 = car.wheels.iter().zip(&front).filter(|pair| *pair.1).map(|pair| pair.0.max_brake_torque).sum();
+    let front_brakes: f32 =
+        car.wheels.iter().zip(&front).filter(|pair| *pair.1).map(|pair| pair.0.max_brake_torque).sum();
     let named = || car.wheels.iter().zip(names.iter().cloned());
     Vehicle {
         name: car.name.clone(),
@@ -28,7 +29,11 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
         suspensions: named().map(|(wheel, name)| suspension(wheel, name, car.cast_type)).collect(),
         tyres: named().map(|(wheel, name)| tyre(wheel, name, car.impulse_multiplier)).collect(),
         anti_roll_bars: (car.anti_roll_bars.iter())
-            .map(|bar| AntiRollBar::Jolt { left_wheel: bar.left_wheel, right_wheel: bar.right_wheel, stiffness: bar.stiffness })
+            .map(|bar| AntiRollBar::Jolt {
+                left_wheel: bar.left_wheel,
+                right_wheel: bar.right_wheel,
+                stiffness: bar.stiffness,
+            })
             .collect(),
         drivetrain: Drivetrain::Jolt {
             engine: car.engine.clone(),
@@ -82,7 +87,13 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
     let size = vec3(2.0 * half.x, half.y - low, 2.0 * half.z);
     let cabin = vec3(0.88 * size.x, 0.26 * size.x, 0.5 * size.z);
     let profile = Curve::new([(0.0, 0.85), (0.05, 1.0), (0.7, 1.0), (0.95, 0.85), (1.0, 0.7)]);
-    let drawn = |name: &str, position, shape| Part { name: name.to_owned(), position, shape, collides: false, ..Part::default() };
+    let drawn = |name: &str, position, shape| Part {
+        name: name.to_owned(),
+        position,
+        shape,
+        collides: false,
+        ..Part::default()
+    };
     Body {
         colour: vec3(0.95, 0.68, 0.1),
         centre_of_mass: CentreOfMass::Given { position: ours_from_file * chassis.centre_of_mass },
@@ -94,7 +105,11 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
         parts: vec![
             solid,
             drawn("bodywork", Vec3::Y * (half.y + low) / 2.0, Shape::Shell { size, profile }),
-            drawn("cabin", vec3(0.0, half.y + 0.48 * cabin.y, -0.06 * size.z), Shape::Cabin { size: cabin, front_slope: 0.27, rear_slope: 0.2 }),
+            drawn(
+                "cabin",
+                vec3(0.0, half.y + 0.48 * cabin.y, -0.06 * size.z),
+                Shape::Cabin { size: cabin, front_slope: 0.27, rear_slope: 0.2 },
+            ),
         ],
         ..Body::default()
     }
@@ -133,8 +148,12 @@ fn suspension(wheel: &Wheel, name: String, cast: Cast) -> Suspension {
     Suspension {
         name,
         spring: match wheel.spring {
-            settings::Spring::Frequency { frequency, damping } => Spring::JoltFrequency { frequency, damping_ratio: damping, min_length },
-            settings::Spring::Stiffness { stiffness, damping } => Spring::JoltStiffness { rate: stiffness, damping, min_length },
+            settings::Spring::Frequency { frequency, damping } => {
+                Spring::JoltFrequency { frequency, damping_ratio: damping, min_length }
+            }
+            settings::Spring::Stiffness { stiffness, damping } => {
+                Spring::JoltStiffness { rate: stiffness, damping, min_length }
+            }
         },
         travel: wheel.max_length - min_length,
         preload: wheel.preload,

@@ -29,6 +29,10 @@ impl Format for Native {
         "ron"
     }
 
+    fn has_foreign_keys(&self) -> bool {
+        false
+    }
+
     fn schema(&self) -> &'static Kind {
         &SCHEMA
     }
@@ -38,7 +42,9 @@ impl Format for Native {
         match (reading.values["version"].as_i64(), reading.spans.get(&path)) {
             // Its unknown fields are then no mistakes, and listing them would only hide the cause.
             (Some(version), Some(span)) if version > FORMAT_VERSION.into() => {
-                let message = format!("format version {version} needs a newer Skidpad: this one reads up to version {FORMAT_VERSION}");
+                let message = format!(
+                    "format version {version} needs a newer Skidpad: this one reads up to version {FORMAT_VERSION}"
+                );
                 Err(Problem::error(message).at(path).on_line(line_at(text, span.start)))
             }
             _ => Ok(reading),
@@ -68,13 +74,22 @@ impl Format for Native {
         let mass = blueprint.mass();
         match path.steps() {
             [Step::Key(list), Step::Index(index), Step::Key(key)] if list == "suspensions" && key == "spring" => {
-                let Some(wheel) = blueprint.wheels.iter().find(|wheel| wheel.suspension == *index) else { return Vec::new() };
+                let Some(wheel) = blueprint.wheels.iter().find(|wheel| wheel.suspension == *index) else {
+                    return Vec::new();
+                };
                 let (frequency, ratio) = wheel.bounce();
-                [("rate", wheel.rates.spring), ("damping", wheel.rates.bump), ("frequency", frequency), ("damping_ratio", ratio)]
-                    .map(|(key, value)| (key, rounded(value)))
-                    .into()
+                [
+                    ("rate", wheel.rates.spring),
+                    ("damping", wheel.rates.bump),
+                    ("frequency", frequency),
+                    ("damping_ratio", ratio),
+                ]
+                .map(|(key, value)| (key, rounded(value)))
+                .into()
             }
-            _ if *path == Path::of("body.centre_of_mass") => vec![("position", to_value(&((mass.centre * 1e3).round() / 1e3)))],
+            _ if *path == Path::of("body.centre_of_mass") => {
+                vec![("position", to_value(&((mass.centre * 1e3).round() / 1e3)))]
+            }
             _ if *path == Path::of("body.inertia") => [("pitch", 0), ("yaw", 1), ("roll", 2)]
                 .map(|(key, axis)| (key, rounded(mass.inertia.col(axis)[axis])))
                 .into(),

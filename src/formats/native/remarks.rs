@@ -48,7 +48,10 @@ impl<'a> Remarks<'a> {
     fn body(&mut self) {
         let centre = self.blueprint.mass().centre;
         self.add(Path::of("body"), derived::weight(self.blueprint));
-        self.add(Path::of("body.centre_of_mass"), Derived(format!("at {:.2}, {:.2}, {:.2} m", centre.x, centre.y, centre.z)));
+        self.add(
+            Path::of("body.centre_of_mass"),
+            Derived(format!("at {:.2}, {:.2}, {:.2} m", centre.x, centre.y, centre.z)),
+        );
         self.add(Path::of("body.inertia"), derived::inertia(self.blueprint));
         for index in 0..self.blueprint.vehicle().body.parts.len() {
             self.add(Path::of("body.parts").index(index).key("mass"), derived::weight(self.blueprint));
@@ -69,7 +72,12 @@ impl<'a> Remarks<'a> {
                 self.add(path.key("drive"), Derived(format!("{:.0}% of the torque", 100.0 * axle.drive / total_drive)));
             }
             self.idle_if(!geared, &path, &["drive", "differential"], "only a geared drivetrain reads this");
-            self.idle_if(geared && (axle.drive == 0.0 || !axle.mirror), &path, &["differential"], "this is not a driven pair");
+            self.idle_if(
+                geared && (axle.drive == 0.0 || !axle.mirror),
+                &path,
+                &["differential"],
+                "this is not a driven pair",
+            );
             self.idle_if(axle.steer == 0.0, &path, &["caster_deg", "kingpin_deg"], "this axle does not steer");
         }
     }
@@ -86,8 +94,18 @@ impl<'a> Remarks<'a> {
             self.add(path.key(damper), derived::damper(wheel));
             self.add(path.key("travel"), derived::travel(wheel));
             let jolt = wheel.jolt_min_length.is_some();
-            self.idle_if(jolt, &path, &["rebound", "progression", "bump_stop", "bump_stop_rate"], "Jolt's spring lacks this");
-            self.idle_if(!jolt && suspension.bump_stop == 0.0, &path, &["bump_stop_rate"], "the bump stop has no length");
+            self.idle_if(
+                jolt,
+                &path,
+                &["rebound", "progression", "bump_stop", "bump_stop_rate"],
+                "Jolt's spring lacks this",
+            );
+            self.idle_if(
+                !jolt && suspension.bump_stop == 0.0,
+                &path,
+                &["bump_stop_rate"],
+                "the bump stop has no length",
+            );
         }
     }
 
@@ -100,7 +118,9 @@ impl<'a> Remarks<'a> {
                     let share = 200.0 * rate / (2.0 * rate + blueprint.wheels[left].rates.spring);
                     Derived(format!("{share:.0}% of this axle's roll stiffness"))
                 }
-                (Some(BarPlan::Jolt { wheels: [left, _], stiffness }), _) => derived::jolt_bar(blueprint, &blueprint.wheels[left], stiffness),
+                (Some(BarPlan::Jolt { wheels: [left, _], stiffness }), _) => {
+                    derived::jolt_bar(blueprint, &blueprint.wheels[left], stiffness)
+                }
                 (None, AntiRollBar::Torsion { .. }) => NoEffect("it needs a pair of wheels on native springs"),
                 (None, AntiRollBar::Jolt { .. }) => NoEffect("it needs wheels on Jolt's springs"),
             };
@@ -116,19 +136,40 @@ impl<'a> Remarks<'a> {
             let all = |test: fn(&WheelPlan) -> bool| wheels.iter().filter(|wheel| wheel.tyre == index).all(test);
             let ([ratio, tangent], [along, across]) = (wheel.friction.peak_slip, wheel.friction.peak);
             self.add(path.key("grip.longitudinal"), Derived(format!("peak {along:.2} at slip {ratio:.2}")));
-            self.add(path.key("grip.lateral"), Derived(format!("peak {across:.2} at {:.1}°", tangent.atan().to_degrees())));
+            self.add(
+                path.key("grip.lateral"),
+                Derived(format!("peak {across:.2} at {:.1}°", tangent.atan().to_degrees())),
+            );
             if wheel.compliance > 0.0 {
-                self.add(path.key("vertical_rate"), Derived(format!("gives {:.0} mm at rest", wheel.static_load * wheel.compliance * 1e3)));
+                self.add(
+                    path.key("vertical_rate"),
+                    Derived(format!("gives {:.0} mm at rest", wheel.static_load * wheel.compliance * 1e3)),
+                );
             }
-            self.idle_if(all(|wheel| wheel.jolt_min_length.is_some()), &path, &["vertical_rate"], "Jolt's spring has a rigid tyre");
-            self.idle_if(all(|wheel| wheel.contact == Contact::Ray), &path, &["width"], "with ray contact it is only drawn");
+            self.idle_if(
+                all(|wheel| wheel.jolt_min_length.is_some()),
+                &path,
+                &["vertical_rate"],
+                "Jolt's spring has a rigid tyre",
+            );
+            self.idle_if(
+                all(|wheel| wheel.contact == Contact::Ray),
+                &path,
+                &["width"],
+                "with ray contact it is only drawn",
+            );
             let handbrake = ["handbrake_friction", "handbrake_slip"];
             if let Grip::Jolt { .. } = tyre.grip {
                 let native = ["load_sensitivity", "rated_load", "rolling_resistance", "camber_thrust"];
                 self.idle_if(true, &path, &[&native[..], &handbrake].concat(), "Jolt's tyre lacks this");
             } else {
                 self.idle_if(tyre.load_sensitivity == 0.0, &path, &["rated_load"], "load sensitivity is 0");
-                self.idle_if(all(|wheel| wheel.handbrake_torque == 0.0), &path, &handbrake, "these wheels have no handbrake");
+                self.idle_if(
+                    all(|wheel| wheel.handbrake_torque == 0.0),
+                    &path,
+                    &handbrake,
+                    "these wheels have no handbrake",
+                );
             }
         }
     }
@@ -143,11 +184,19 @@ impl<'a> Remarks<'a> {
                 self.idle_if(!traction_control, &path, &["traction_slip"], "traction control is off");
                 let shifting = ["gearbox.automatic", "gearbox.shift_up_rpm", "gearbox.shift_down_rpm"];
                 self.idle_if(gearbox.ratios.len() < 2, &path, &shifting, "there is only one gear");
-                self.all.extend(derived::gear(blueprint, gearbox.reverse_ratio).map(|speed| (path.key("gearbox.reverse_ratio"), speed)));
+                self.all.extend(
+                    derived::gear(blueprint, gearbox.reverse_ratio)
+                        .map(|speed| (path.key("gearbox.reverse_ratio"), speed)),
+                );
                 path.key("gearbox.ratios")
             }
             Drivetrain::Jolt { differentials, .. } => {
-                self.idle_if(differentials.len() < 2, &path, &["limited_slip_ratio"], "there are fewer than two differentials");
+                self.idle_if(
+                    differentials.len() < 2,
+                    &path,
+                    &["limited_slip_ratio"],
+                    "there are fewer than two differentials",
+                );
                 path.key("transmission.gearRatios")
             }
             Drivetrain::Unpowered {} => return,
@@ -165,13 +214,22 @@ impl<'a> Remarks<'a> {
         let force: f32 = blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum();
         let stopping = force / blueprint.mass().total / STANDARD_GRAVITY;
         self.add(Path::of("brakes.torque"), Derived(format!("{stopping:.2} g, if the tyres hold")));
-        let curvature = blueprint.curvature_per_steer().abs() * vehicle.steering.max_angle_deg.min(89.0).to_radians().tan();
+        let curvature =
+            blueprint.curvature_per_steer().abs() * vehicle.steering.max_angle_deg.min(89.0).to_radians().tan();
         if curvature > 1e-4 {
-            self.add(Path::of("steering.max_angle_deg"), Derived(format!("turns on a radius of {:.1} m", 1.0 / curvature)));
+            self.add(
+                Path::of("steering.max_angle_deg"),
+                Derived(format!("turns on a radius of {:.1} m", 1.0 / curvature)),
+            );
         }
         self.idle_if(blueprint.wheels.iter().all(|wheel| wheel.steer == 0.0), &root, &["steering"], "no axle steers");
         self.idle_if(!vehicle.brakes.abs, &root, &["brakes.abs_slip"], "ABS is off");
-        self.idle_if(vehicle.tyres.iter().all(|tyre| tyre.grip.is_jolt()), &root, &["brakes.abs"], "Jolt's tyre lacks this");
+        self.idle_if(
+            vehicle.tyres.iter().all(|tyre| tyre.grip.is_jolt()),
+            &root,
+            &["brakes.abs"],
+            "Jolt's tyre lacks this",
+        );
         self.idle_if(vehicle.assists.drift_hold == 0.0, &root, &["assists.drift_angle_deg"], "drift hold is 0");
     }
 }

@@ -21,7 +21,8 @@ fn node(expr: &Expr) -> Node {
         Expr::Bool(flag) => Form::Scalar(flag.value.into()),
         Expr::String(text) => Form::Scalar(text.value.as_str().into()),
         Expr::Number(literal) => {
-            let number = ron::from_str::<f64>(&literal.raw).or_else(|_| ron::from_str::<i64>(&literal.raw).map(|n| n as f64));
+            let number =
+                ron::from_str::<f64>(&literal.raw).or_else(|_| ron::from_str::<i64>(&literal.raw).map(|n| n as f64));
             number.ok().filter(|number| number.is_finite()).map_or(Form::Unusable, |number| Form::Scalar(number.into()))
         }
         Expr::Option(option) => match option.value.as_ref().map(|some| node(&some.expr).form) {
@@ -30,13 +31,17 @@ fn node(expr: &Expr) -> Node {
             Some(_) => Form::Unusable,
         },
         Expr::Seq(list) => Form::List(list.items.iter().map(|item| node(&item.expr)).collect()),
-        Expr::Tuple(tuple) if !tuple.elements.is_empty() => Form::List(tuple.elements.iter().map(|item| node(&item.expr)).collect()),
+        Expr::Tuple(tuple) if !tuple.elements.is_empty() => {
+            Form::List(tuple.elements.iter().map(|item| node(&item.expr)).collect())
+        }
         Expr::Tuple(_) | Expr::Unit(_) => record(None, expr.span(), &[]),
         Expr::AnonStruct(group) => record(None, &group.open_paren, &group.fields),
         Expr::Struct(named) => match &named.body {
             None => Form::Word(named.name.name.to_string()),
             Some(StructBody::Fields(body)) => record(Some(&named.name.name), &body.open_brace, &body.fields),
-            Some(StructBody::Tuple(body)) if body.elements.is_empty() => record(Some(&named.name.name), &body.open_paren, &[]),
+            Some(StructBody::Tuple(body)) if body.elements.is_empty() => {
+                record(Some(&named.name.name), &body.open_paren, &[])
+            }
             Some(_) => Form::Unusable,
         },
         _ => Form::Unusable,

@@ -86,7 +86,9 @@ impl Node {
         let node = self.field(tag).unwrap_or(self);
         match &node.form {
             Form::Scalar(Value::String(name)) => Some((name, node.span.clone())),
-            Form::Word(name) | Form::Record { name: Some(name), .. } => Some((name, node.span.start..node.span.start + name.len())),
+            Form::Word(name) | Form::Record { name: Some(name), .. } => {
+                Some((name, node.span.start..node.span.start + name.len()))
+            }
             _ => None,
         }
     }

@@ -87,7 +87,9 @@ impl<'a> Patcher<'a> {
                 let mut changed = fields.iter().filter(|(key, value)| old[key] != **value);
                 changed.try_for_each(|(key, value)| self.set(&path.key(key), value))
             }
-            (Form::List(written), Value::Array(new), Value::Array(old)) if written.len() == old.len() => self.set_items(path, old, new),
+            (Form::List(written), Value::Array(new), Value::Array(old)) if written.len() == old.len() => {
+                self.set_items(path, old, new)
+            }
             (Form::Scalar(written), ..) if written == new => Ok(()),
             (Form::Word(written), ..) if written == new => Ok(()),
             _ => {
@@ -124,7 +126,9 @@ impl<'a> Patcher<'a> {
                 return self.splice(&[(node.span.clone(), &text)]);
             }
             Some(node) if let Some((_, span)) = node.variant(tag) => self.splice(&[(span, &word)])?,
-            Some(node) if self.notation.dialect == Dialect::Ron => self.splice(&[(node.span.start..node.span.start, &word)])?,
+            Some(node) if self.notation.dialect == Dialect::Ron => {
+                self.splice(&[(node.span.start..node.span.start, &word)])?
+            }
             _ => self.add_member(path, usize::MAX, |writer, _| writer.entry(tag, &word))?,
         }
         for field in kind.fields(new) {
@@ -140,9 +144,13 @@ impl<'a> Patcher<'a> {
         let Some((parent, step)) = path.split_last() else { return Ok(()) };
         let kind = self.property(path)?.0;
         match (self.node(&parent).map(|node| (&node.form, node.span.end)), step) {
-            (Some((Form::Word(_), end)), _) => self.splice(&[(end..end, "()")]).and_then(|()| self.add(path, new, default)),
+            (Some((Form::Word(_), end)), _) => {
+                self.splice(&[(end..end, "()")]).and_then(|()| self.add(path, new, default))
+            }
             (Some((Form::Record { .. }, _)), Step::Key(key)) => {
-                self.add_member(&parent, usize::MAX, |writer, indent| writer.entry(key, &writer.value(new, kind, default, indent)))
+                self.add_member(&parent, usize::MAX, |writer, indent| {
+                    writer.entry(key, &writer.value(new, kind, default, indent))
+                })
             }
             _ => {
                 let mut around = self.property(&parent)?.1;
@@ -150,7 +158,10 @@ impl<'a> Patcher<'a> {
                     *member = new.clone();
                 }
                 match self.node(&parent) {
-                    Some(node) => self.splice(&[(node.span.clone(), &self.writer().value(&around, self.property(&parent)?.0, None, ""))]),
+                    Some(node) => self.splice(&[(
+                        node.span.clone(),
+                        &self.writer().value(&around, self.property(&parent)?.0, None, ""),
+                    )]),
                     None => self.set(&parent, &around),
                 }
             }
@@ -171,7 +182,12 @@ impl<'a> Patcher<'a> {
     }
 
     /// Puts a member into a written record or list before `index`, laid out as its neighbour is.
-    fn add_member(&mut self, path: &Path, index: usize, spell: impl Fn(&Writer, &str) -> String) -> Result<(), Problem> {
+    fn add_member(
+        &mut self,
+        path: &Path,
+        index: usize,
+        spell: impl Fn(&Writer, &str) -> String,
+    ) -> Result<(), Problem> {
         let Some((open, members)) = self.node(path).map(members) else { return Ok(()) };
         let writer = self.writer();
         let line_end = writer.line_end;
@@ -186,7 +202,8 @@ impl<'a> Patcher<'a> {
         };
         let indent = indent_at(&self.text, neighbour.start);
         let own_line = line_start(&self.text, neighbour.start) + indent.len() == neighbour.start;
-        let (text, gap) = (spell(&writer, indent), if own_line { format!("{line_end}{indent}") } else { " ".to_owned() });
+        let (text, gap) =
+            (spell(&writer, indent), if own_line { format!("{line_end}{indent}") } else { " ".to_owned() });
         if index == 0 {
             return self.splice(&[(neighbour.start..neighbour.start, &format!("{text},{gap}"))]);
         }
@@ -205,7 +222,9 @@ impl<'a> Patcher<'a> {
     fn remove(&mut self, path: &Path) -> Result<(), Problem> {
         let Some((parent, step)) = path.split_last() else { return Ok(()) };
         let Some(container) = self.node(&parent) else {
-            let (Value::Array(mut items), &Step::Index(index)) = (self.property(&parent)?.1, step) else { return Ok(()) };
+            let (Value::Array(mut items), &Step::Index(index)) = (self.property(&parent)?.1, step) else {
+                return Ok(());
+            };
             items.drain(index.min(items.len())..(index + 1).min(items.len()));
             return self.set(&parent, &items.into());
         };
@@ -214,7 +233,9 @@ impl<'a> Patcher<'a> {
             Step::Key(key) => container.entries().iter().rposition(|entry| entry.key == *key),
         };
         let all = members(container).1;
-        let Some((index, mut gone)) = index.and_then(|index| Some((index, all.get(index)?.clone()))) else { return Ok(()) };
+        let Some((index, mut gone)) = index.and_then(|index| Some((index, all.get(index)?.clone()))) else {
+            return Ok(());
+        };
         let mut cuts = Vec::new();
         // Its own comma goes with it, or for a last member without one, the comma before it.
         match self.comma_after(gone.end).or_else(|| self.comma_after(all[index.checked_sub(1)?].end)) {
@@ -225,7 +246,8 @@ impl<'a> Patcher<'a> {
         let (start, rest) = (line_start(&self.text, gone.start), rest_of_line(&self.text, gone.end));
         let before = &self.text[start..gone.start];
         if before.trim().is_empty() && rest.trim().is_empty() {
-            gone = self.text[..start].strip_suffix(self.writer().line_end).map_or(start, str::len)..gone.end + rest.len();
+            gone =
+                self.text[..start].strip_suffix(self.writer().line_end).map_or(start, str::len)..gone.end + rest.len();
         } else if before.trim().is_empty() || index == 0 {
             gone.end += rest.len() - rest.trim_start().len();
         } else {
@@ -262,7 +284,9 @@ impl<'a> Patcher<'a> {
 /// Where a container's opening bracket is, and where each of its members stands.
 fn members(node: &Node) -> (usize, Vec<Range<usize>>) {
     match &node.form {
-        Form::Record { open, entries, .. } => (*open, entries.iter().map(|entry| entry.start..entry.node.span.end).collect()),
+        Form::Record { open, entries, .. } => {
+            (*open, entries.iter().map(|entry| entry.start..entry.node.span.end).collect())
+        }
         Form::List(items) => (node.span.start, items.iter().map(|item| item.span.clone()).collect()),
         _ => (node.span.start, Vec::new()),
     }

@@ -30,7 +30,11 @@ pub(super) fn read_tree(dialect: Dialect, kind: &Kind, text: &str, tree: &Node, 
 pub fn parse_value(notation: &Notation, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
     let tree = notation.tree(typed).unwrap_or(Node { span: 0..typed.len(), form: Form::Unusable });
     let reading = read_tree(notation.dialect, slot.kind, typed, &tree, path);
-    reading.problems.into_iter().next().map_or(Ok(reading.values), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
+    reading
+        .problems
+        .into_iter()
+        .next()
+        .map_or(Ok(reading.values), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
 }
 
 struct Reader<'a> {
@@ -82,12 +86,16 @@ impl Reader<'_> {
                 if let Some((name, span)) = node.variant(tag) {
                     self.spans.insert(path.key(tag), span);
                     let variant = variants.iter().find(|variant| variant.name == name);
-                    let variant = variant.ok_or_else(|| not_among(name, variants.iter().map(|variant| variant.name)))?;
+                    let variant =
+                        variant.ok_or_else(|| not_among(name, variants.iter().map(|variant| variant.name)))?;
                     if default[tag] != name {
                         start = variant.blank(tag);
                     }
                 } else if let Some(unusable) = node.field(tag) {
-                    return Err(not_among(self.excerpt(unusable).as_str(), variants.iter().map(|variant| variant.name)));
+                    return Err(not_among(
+                        self.excerpt(unusable).as_str(),
+                        variants.iter().map(|variant| variant.name),
+                    ));
                 }
                 self.fields(node, kind.fields(&start), Some(tag), start, path)
             }
@@ -118,7 +126,11 @@ impl Reader<'_> {
                 continue;
             };
             if self.spans.contains_key(&path) {
-                self.report(Problem::new(severity, format!("`{key}` is written twice: remove one")), entry.start, &path);
+                self.report(
+                    Problem::new(severity, format!("`{key}` is written twice: remove one")),
+                    entry.start,
+                    &path,
+                );
                 self.spans.retain(|written, _| !written.starts_with(&path));
             }
             record[key] = self.value(&entry.node, &field.kind, &defaults[key], &path);
@@ -140,7 +152,10 @@ fn expectation(kind: &Kind) -> String {
         Kind::Record(_) => "a group of named fields".to_owned(),
         Kind::Word(words) => format!("one of {}", words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ")),
         Kind::Choice { variants, .. } => {
-            format!("the fields of one of {}", variants.iter().map(|variant| variant.name).collect::<Vec<_>>().join(", "))
+            format!(
+                "the fields of one of {}",
+                variants.iter().map(|variant| variant.name).collect::<Vec<_>>().join(", ")
+            )
         }
     }
 }

@@ -67,7 +67,11 @@ impl<'a> Writer<'a> {
             (Some(value) != default).then(|| self.entry(field.name, &self.value(value, &field.kind, default, deeper)))
         });
         if self.dialect == Dialect::Json {
-            return self.bracket("{}", tag.map(|tag| self.entry(tag, &self.word(name))).into_iter().chain(fields).collect(), indent);
+            return self.bracket(
+                "{}",
+                tag.map(|tag| self.entry(tag, &self.word(name))).into_iter().chain(fields).collect(),
+                indent,
+            );
         }
         match self.bracket("()", fields.collect(), indent) {
             empty if empty == "()" && tag.is_some() => name.to_owned(),

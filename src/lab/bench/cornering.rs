@@ -19,10 +19,19 @@ use crate::{
 pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const SPEED: f32 = 50.0 / KMH;
     rig.require_steering()?;
-    let angle = (rig.blueprint.wheelbase() * 4.0 / SPEED.powi(2)).atan();
+    // Jolt places a wheel by the top of its strut, so that is where its wheelbase is measured.
+    let along = || {
+        rig.blueprint
+            .wheels
+            .iter()
+            .map(|wheel| wheel.hub_at(wheel.jolt_min_length.map_or(0.0, |min| min + wheel.rates.travel)).z)
+    };
+    let wheelbase = along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min);
+    let angle = (wheelbase * 4.0 / SPEED.powi(2)).atan();
     // The angle is that of the wheel that steers most, counting those that steer against the input only if all do.
     let shares = || rig.blueprint.wheels.iter().map(|wheel| wheel.steer);
-    let share = Some(shares().fold(0.0, f32::max)).filter(|&share| share > 0.0).unwrap_or(-shares().fold(0.0, f32::min));
+    let share =
+        Some(shares().fold(0.0, f32::max)).filter(|&share| share > 0.0).unwrap_or(-shares().fold(0.0, f32::min));
     if angle > share * rig.blueprint.vehicle().steering.max_angle_deg.to_radians() {
         return unable(format!("the turn needs {:.1}° of lock, which is more than it has", angle.to_degrees()));
     }
@@ -46,7 +55,11 @@ pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     let steady = rig.steps(4.0) + 1;
     let yaw_rate = mean(yaw_rates[steady..].iter().map(|sample| sample.0));
     let shares: Vec<(f32, f32)> = yaw_rates.iter().map(|&(rate, time)| (rate / yaw_rate, time)).collect();
-    Ok(vec![Ok(yaw_rate), Ok(mean(rolls[steady..].iter().copied())), or_because(crossing(&shares, 0.9), "it did not turn")])
+    Ok(vec![
+        Ok(yaw_rate),
+        Ok(mean(rolls[steady..].iter().copied())),
+        or_because(crossing(&shares, 0.9), "it did not turn"),
+    ])
 }
 
 /// One half second of steady turning.
@@ -92,7 +105,11 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         let turn_rate = flat(course).angle_to(flat(rig.chassis().velocity)) / (window as f32 * rig.dt());
         if rig.time() > LEAD_IN {
             let understeer = (sums.y - (turn_rate / sums.x / gain).atan()) * gain.signum();
-            held.push(Turning { lateral_g: turn_rate * sums.x / STANDARD_GRAVITY, understeer: understeer.to_degrees(), roll: sums.z.to_degrees() });
+            held.push(Turning {
+                lateral_g: turn_rate * sums.x / STANDARD_GRAVITY,
+                understeer: understeer.to_degrees(),
+                roll: sums.z.to_degrees(),
+            });
         }
     }
     // A second at a time, so that the last moment before a spin does not count as held.
@@ -100,9 +117,16 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         return unable("it could not hold the circle");
     };
     let linear = 0.1f32.min(0.2 * limit)..=0.4f32.min(0.6 * limit);
-    let rising = || held.iter().take_while(|turning| turning.lateral_g <= *linear.end()).filter(|turning| linear.contains(&turning.lateral_g));
+    let rising = || {
+        held.iter()
+            .take_while(|turning| turning.lateral_g <= *linear.end())
+            .filter(|turning| linear.contains(&turning.lateral_g))
+    };
     let gradient = |of: fn(&Turning) -> f32| {
-        or_because(slope(&rising().map(|turning| vec2(turning.lateral_g, of(turning))).collect::<Vec<_>>()), "it held too little of the circle to take a gradient")
+        or_because(
+            slope(&rising().map(|turning| vec2(turning.lateral_g, of(turning))).collect::<Vec<_>>()),
+            "it held too little of the circle to take a gradient",
+        )
     };
     Ok(vec![Ok(limit), gradient(|turning| turning.understeer), gradient(|turning| turning.roll)])
 }
@@ -135,14 +159,25 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         started |= coming > 20.0 || rig.time() > 1.2;
         let holding = rig.time() < STARTING + HOLDING;
         let keys = match holding {
-            true => Axes { forward: key(coming < 45.0), steer: if coming < 40.0 { 1.0 } else { -1.0 }, handbrake: key(!started), back: 0.0 },
+            true => Axes {
+                forward: key(coming < 45.0),
+                steer: if coming < 40.0 { 1.0 } else { -1.0 },
+                handbrake: key(!started),
+                back: 0.0,
+            },
             false => Axes { steer: key(coming < -10.0) - key(coming > 10.0), ..Axes::default() },
         };
         let controls = driver.controls(Input { keys, ..Input::default() }, rig.vehicle(), rig.dt());
         rig.step(Controls { lever: Lever::Drive, ..controls })?;
         if holding && rig.time() > STARTING {
             if rig.has_tipped() || !SLIDING.contains(&slide) {
-                return unable(if rig.has_tipped() { "it tips over" } else if slide.abs() < SLIDING.end { "it will not hold a slide" } else { "it spins" });
+                return unable(if rig.has_tipped() {
+                    "it tips over"
+                } else if slide.abs() < SLIDING.end {
+                    "it will not hold a slide"
+                } else {
+                    "it spins"
+                });
             }
             held.push(slide);
             kept = rig.chassis().speed() / ENTRY;
@@ -150,5 +185,9 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             last_sliding = rig.time() - STARTING - HOLDING;
         }
     }
-    Ok(vec![Ok(mean(held.into_iter())), Ok(kept), or_because((last_sliding < 3.5).then_some(last_sliding), "it did not straighten")])
+    Ok(vec![
+        Ok(mean(held.into_iter())),
+        Ok(kept),
+        or_because((last_sliding < 3.5).then_some(last_sliding), "it did not straighten"),
+    ])
 }

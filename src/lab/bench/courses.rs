@@ -31,8 +31,15 @@ const RUN_UP: f32 = 20.0;
 
 fn lanes(width: f32) -> [Lane; 3] {
     let edge = (1.1 * width + 0.25) / 2.0;
-    let lane = |from: f32, length: f32, right: f32, width: f32| Lane { along: RUN_UP + from..=RUN_UP + from + length, across: right..=right + width };
-    [lane(0.0, 12.0, -edge, 2.0 * edge), lane(25.5, 11.0, edge + 1.0, width + 1.0), lane(49.0, 12.0, -edge, 3f32.max(1.3 * width + 0.25))]
+    let lane = |from: f32, length: f32, right: f32, width: f32| Lane {
+        along: RUN_UP + from..=RUN_UP + from + length,
+        across: right..=right + width,
+    };
+    [
+        lane(0.0, 12.0, -edge, 2.0 * edge),
+        lane(25.5, 11.0, edge + 1.0, width + 1.0),
+        lane(49.0, 12.0, -edge, 3f32.max(1.3 * width + 0.25)),
+    ]
 }
 
 /// The gentlest line that keeps `clearance` from the lanes' sides, from `reach` before each lane until `reach` after.
@@ -46,10 +53,15 @@ fn gentlest_line(lanes: &[Lane], clearance: f32, reach: f32) -> Route {
             let relaxed = (4.0 * (across[index - 1] + across[index + 1]) - across[index - 2] - across[index + 2]) / 6.0;
             let wanted = across[index] + 1.8 * (relaxed - across[index]);
             let lane = lanes.iter().find(|lane| (lane.along.start() - reach..=lane.along.end() + reach).contains(&z));
-            across[index] = lane.map_or(wanted, |lane| wanted.max(lane.across.start() + clearance).min(lane.across.end() - clearance));
+            across[index] = lane
+                .map_or(wanted, |lane| wanted.max(lane.across.start() + clearance).min(lane.across.end() - clearance));
         }
     }
-    Route::through(&across.iter().zip(0..).map(|(&x, index)| vec2(x, index as f32 * STEP)).collect::<Vec<_>>(), false, STEP)
+    Route::through(
+        &across.iter().zip(0..).map(|(&x, index)| vec2(x, index as f32 * STEP)).collect::<Vec<_>>(),
+        false,
+        STEP,
+    )
 }
 
 pub(super) fn lane_change(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
@@ -107,7 +119,10 @@ fn swerve(rig: &mut Rig, world: World, lanes: &[Lane], line: &Route, preview: f3
         let chassis = rig.chassis();
         let strays = rig.vehicle().wheels().iter().zip(&rig.blueprint.wheels).any(|(wheel, plan)| {
             let (hub, half) = (chassis.origin + chassis.rotation * wheel.hub, plan.width / 2.0);
-            lanes.iter().any(|lane| lane.along.contains(&hub.z) && !(lane.across.contains(&(hub.x - half)) && lane.across.contains(&(hub.x + half))))
+            lanes.iter().any(|lane| {
+                lane.along.contains(&hub.z)
+                    && !(lane.across.contains(&(hub.x - half)) && lane.across.contains(&(hub.x + half)))
+            })
         });
         if strays || rig.has_tipped() || chassis.velocity.z < 0.5 {
             return Ok(false);
@@ -124,11 +139,17 @@ pub(super) fn ride(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const ENDS: f32 = 20.0;
     rig.require_wheels()?;
     let mut ground = Ground::flat();
-    ground.solid(terrain::rough_road(LENGTH, terrain::ROAD_CLASS_C), Pose::translation(0.0, 0.0, START), Surface::Asphalt, None);
+    ground.solid(
+        terrain::rough_road(LENGTH, terrain::ROAD_CLASS_C),
+        Pose::translation(0.0, 0.0, START),
+        Surface::Asphalt,
+        None,
+    );
     let world = rig.settled_on(ground)?;
     rig.begin(world);
     rig.launch(Vec3::ZERO, 0.0, SPEED);
-    let mut autopilot = Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 300.0], false, 10.0), [SPEED].into(), rig.vehicle());
+    let mut autopilot =
+        Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 300.0], false, 10.0), [SPEED].into(), rig.vehicle());
     let mut accelerations = Vec::new();
     while rig.chassis().origin.z < START + LENGTH - ENDS {
         rig.hold_speed(SPEED);
@@ -181,7 +202,8 @@ fn flying_lap(rig: &mut Rig, world: World, route: &Route, pace: f32) -> Result<O
         passed.push((autopilot.distance(), time));
         rig.step_along(controls, Some(autopilot.distance() - before))?;
         let stalled = time > 10.0 && rig.chassis().speed() < 1.0;
-        if autopilot.offset().abs() > proving_ground::CIRCUIT_HALF_WIDTH || rig.has_tipped() || stalled || time > 500.0 {
+        if autopilot.offset().abs() > proving_ground::CIRCUIT_HALF_WIDTH || rig.has_tipped() || stalled || time > 500.0
+        {
             return Ok(None);
         }
     }

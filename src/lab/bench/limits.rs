@@ -40,7 +40,11 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
     let slab = Pose::from_parts(middle - normal * 0.5, slope);
     ground.solid(SharedShape::cuboid(15.0, 0.5, HALF_LENGTH), slab, Surface::Asphalt, Some(Paint::Concrete));
     rig.begin(World::on(Arc::new(ground), rig.blueprint.clone()));
-    rig.act(Action::Place(Box::new(((middle + normal * rig.blueprint.resting_height()).as_dvec3(), slope, Vec3::ZERO))));
+    rig.act(Action::Place(Box::new((
+        (middle + normal * rig.blueprint.resting_height()).as_dvec3(),
+        slope,
+        Vec3::ZERO,
+    ))));
     // It is held, as by a rope, while it settles and the drive takes up, so that weak brakes do not decide.
     let (mut throttle, mut start) = (1.0f32, None);
     while rig.time() < 17.0 {
@@ -50,9 +54,15 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
         }
         // A careful foot: ease off while every driven wheel spins.
         let driven = || rig.vehicle().wheels().iter().zip(&rig.blueprint.wheels).filter(|(_, plan)| plan.drive > 0.0);
-        let spinning = driven().all(|(wheel, plan)| (wheel.spin * plan.radius - velocity.dot(uphill)) > plan.friction.peak_slip[0] * velocity.length().max(0.5));
+        let spinning = driven().all(|(wheel, plan)| {
+            (wheel.spin * plan.radius - velocity.dot(uphill)) > plan.friction.peak_slip[0] * velocity.length().max(0.5)
+        });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);
-        rig.step(if rig.time() < 1.0 { BRAKED } else { Controls { throttle, lever: Lever::Drive, ..Controls::COASTING } })?;
+        rig.step(if rig.time() < 1.0 {
+            BRAKED
+        } else {
+            Controls { throttle, lever: Lever::Drive, ..Controls::COASTING }
+        })?;
         let along = rig.chassis().origin.dot(uphill);
         if rig.time() >= 2.0 {
             let gained = along - *start.get_or_insert(along);
@@ -78,7 +88,8 @@ fn tilt(rig: &mut Rig) -> Result<Outcome, Stop> {
     let mut ground = Ground::flat();
     ground.prop(PropKind::TiltTable, vec3(0.0, HEIGHT, 0.0), 0.0);
     rig.begin(World::on(Arc::new(ground), rig.blueprint.clone()));
-    let lift = HEIGHT + 2.0 * PropKind::TiltTable.half_size().y + rig.blueprint.resting_height() - rig.blueprint.standing_height();
+    let lift = HEIGHT + 2.0 * PropKind::TiltTable.half_size().y + rig.blueprint.resting_height()
+        - rig.blueprint.standing_height();
     rig.launch(Vec3::Y * lift, 0.0, 0.0);
     let mut last_loaded = 0.0;
     while (rig.time() * TILT_RATE).to_degrees() < STEEPEST {

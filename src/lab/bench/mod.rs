@@ -154,7 +154,11 @@ impl Manoeuvre {
     }
 
     fn on(&self, rig: &mut Rig) -> Option<Vec<Outcome>> {
-        let finite = |outcome: Outcome| outcome.and_then(|value| if value.is_finite() { Ok(value) } else { Err("the run gave no finite value".to_owned()) });
+        let finite = |outcome: Outcome| {
+            outcome.and_then(
+                |value| if value.is_finite() { Ok(value) } else { Err("the run gave no finite value".to_owned()) },
+            )
+        };
         match (self.perform)(rig) {
             Ok(outcomes) => Some(outcomes.into_iter().map(finite).collect()),
             Err(Stop::Unable(why)) => Some(vec![Err(why); self.metrics.len()]),

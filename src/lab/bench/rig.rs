@@ -60,7 +60,8 @@ impl<'a> Rig<'a> {
     }
 
     pub fn require_steering(&self) -> Result<(), Stop> {
-        let steers = self.blueprint.vehicle().steering.max_angle_deg > 0.0 && self.blueprint.curvature_per_steer().abs() > 1e-4;
+        let steers =
+            self.blueprint.vehicle().steering.max_angle_deg > 0.0 && self.blueprint.curvature_per_steer().abs() > 1e-4;
         if steers { Ok(()) } else { unable("it cannot steer") }
     }
 
@@ -148,7 +149,8 @@ impl<'a> Rig<'a> {
     /// Moves the body by `shift`, turns it about +Y, and sends it off along its new heading with its wheels rolling.
     pub fn launch(&mut self, shift: Vec3, heading: f32, speed: f32) {
         let (turn, world) = (Quat::from_rotation_y(heading), self.world());
-        let place = (world.origin() + shift.as_dvec3(), turn * world.vehicle().chassis().rotation, turn * Vec3::Z * speed);
+        let place =
+            (world.origin() + shift.as_dvec3(), turn * world.vehicle().chassis().rotation, turn * Vec3::Z * speed);
         self.act(Action::Place(Box::new(place)));
     }
 
@@ -176,7 +178,12 @@ pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Narrows down where `passes` stops being true, from a value that passes and one that does not. Gives the last pass.
-pub(super) fn bisect(mut good: f32, mut bad: f32, within: f32, mut passes: impl FnMut(f32) -> Result<bool, Stop>) -> Result<f32, Stop> {
+pub(super) fn bisect(
+    mut good: f32,
+    mut bad: f32,
+    within: f32,
+    mut passes: impl FnMut(f32) -> Result<bool, Stop>,
+) -> Result<f32, Stop> {
     while (bad - good).abs() > within {
         let middle = (good + bad) / 2.0;
         *(if passes(middle)? { &mut good } else { &mut bad }) = middle;

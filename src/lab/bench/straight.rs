@@ -72,10 +72,11 @@ pub(super) fn brake(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 
 pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     /// The speed has stopped rising when it gains less than this share in this many seconds.
-    const STEADY: (f32, f32) = (0.001, 4.0);
+    const STEADY: (f32, f32) = (0.0004, 4.0);
     rig.require_drive()?;
     rig.begin_settled()?;
-    let mut autopilot = Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
+    let mut autopilot =
+        Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
     autopilot.preview = 1.5;
     let (mut fastest, mut last_gain) = (0.0f32, (0.0, 0.0));
     while rig.time() - last_gain.1 < STEADY.1 {

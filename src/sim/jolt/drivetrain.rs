@@ -11,8 +11,15 @@ use crate::{
     sim::{Controls, Lever, Wheel, drivetrain::Drive, gearbox::Gears},
 };
 
-pub(in crate::sim) fn update(drive: &mut Drive, blueprint: &Blueprint, wheels: &mut [Wheel], controls: Controls, dt: f32) {
-    let Drivetrain::Jolt { engine, transmission, differentials, limited_slip_ratio } = &blueprint.vehicle().drivetrain else {
+pub(in crate::sim) fn update(
+    drive: &mut Drive,
+    blueprint: &Blueprint,
+    wheels: &mut [Wheel],
+    controls: Controls,
+    dt: f32,
+) {
+    let Drivetrain::Jolt { engine, transmission, differentials, limited_slip_ratio } = &blueprint.vehicle().drivetrain
+    else {
         return;
     };
     match controls.lever {
@@ -94,7 +101,11 @@ fn redirected(slow: f32, fast: f32, limited_slip_ratio: Option<f32>) -> f32 {
 }
 
 /// A differential's wheels, each with its share of the engine's torque.
-fn shares<'a>(differential: &'a Differential, whole: f32, wheels: &[Wheel]) -> impl Iterator<Item = (usize, f32)> + use<'a> {
+fn shares<'a>(
+    differential: &'a Differential,
+    whole: f32,
+    wheels: &[Wheel],
+) -> impl Iterator<Item = (usize, f32)> + use<'a> {
     let mut speeds = differential.wheels().map(|(index, _)| wheels[index].spin.abs());
     let (moved, slower) = match (speeds.next(), speeds.next()) {
         (Some(left), Some(right)) => {
@@ -117,7 +128,8 @@ struct Centre {
 
 impl Centre {
     fn speed(differential: &Differential, wheels: &[Wheel]) -> Option<f32> {
-        let (sum, count) = differential.wheels().fold((0.0, 0.0), |(sum, count), (index, _)| (sum + wheels[index].spin, count + 1.0));
+        let (sum, count) =
+            differential.wheels().fold((0.0, 0.0), |(sum, count), (index, _)| (sum + wheels[index].spin, count + 1.0));
         (count > 0.0).then(|| (sum * differential.ratio / count).abs())
     }
 
@@ -129,7 +141,9 @@ impl Centre {
     }
 
     fn share(&self, differential: &Differential, wheels: &[Wheel]) -> f32 {
-        let lag = Self::speed(differential, wheels).filter(|_| self.moved > 0.0).map_or(0.0, |speed| (self.fastest - speed) / self.lag);
+        let lag = Self::speed(differential, wheels)
+            .filter(|_| self.moved > 0.0)
+            .map_or(0.0, |speed| (self.fastest - speed) / self.lag);
         differential.engine_share * (1.0 - self.moved) + self.moved * lag
     }
 }

@@ -66,13 +66,24 @@ pub(in crate::sim) fn solve(wheel: &mut Wheel, chassis: &mut Chassis) {
 }
 
 /// The row that would push the body, once it has `moved`, off this wheel's stop, and how far past the stop it is.
-pub(in crate::sim) fn past_stop(wheel: &Wheel, plan: &WheelPlan, start: &Chassis, moved: &Chassis, shift: Vec3) -> Option<(Row, f32)> {
+pub(in crate::sim) fn past_stop(
+    wheel: &Wheel,
+    plan: &WheelPlan,
+    start: &Chassis,
+    moved: &Chassis,
+    shift: Vec3,
+) -> Option<(Row, f32)> {
     let touch = wheel.touch.filter(|_| plan.jolt_min_length.is_some())?;
     let at_stop = shift + moved.arm(plan.hub_at(plan.rates.travel));
     let depth = touch.normal.dot(start.arm(plan.hub_at(wheel.compression)) - at_stop);
     (depth > 0.0).then(|| {
         let mut row = Row::default();
-        row.aim(moved, touch.normal, plan.force_point.map_or(touch.arm - shift, |point| moved.arm(point)), touch.ground);
+        row.aim(
+            moved,
+            touch.normal,
+            plan.force_point.map_or(touch.arm - shift, |point| moved.arm(point)),
+            touch.ground,
+        );
         (row, depth)
     })
 }

@@ -5,7 +5,10 @@ use glam::vec2;
 
 use crate::{
     model::{Grip, Tyre, blueprint::WheelPlan, friction::Axis},
-    sim::{Chassis, Controls, Wheel, tyre::{CRAWL, Tread}},
+    sim::{
+        Chassis, Controls, Wheel,
+        tyre::{CRAWL, Tread},
+    },
 };
 
 pub(in crate::sim) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis, dt: f32) {

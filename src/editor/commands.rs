@@ -1,0 +1,239 @@
+//! The one list of commands behind menus, buttons and shortcuts.
+
+use std::path::PathBuf;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::{
+    State,
+    dialogs::{Dialog, Purpose},
+    files::After,
+    layout::Pane,
+};
+use crate::{
+    document::Edit,
+    lab::session::{Id, Pilot},
+    model::Path,
+    render::camera::Mode,
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Command {
+    New(&'static str),
+    Open,
+    OpenTyped,
+    OpenFile(PathBuf),
+    Save,
+    SaveAs,
+    Close,
+    CloseVehicle(Id),
+    Quit,
+    Undo,
+    Redo,
+    RevertAll,
+    /// Of the driven vehicle.
+    Edit(Path, Edit),
+    /// Shows this property in the inspector.
+    Inspect(Path),
+    Search,
+    Drive(Id),
+    DrivePreset(&'static str),
+    Compare(Id),
+    ComparePreset(&'static str),
+    Pin,
+    Swap,
+    Pause,
+    Step,
+    SlowMotion,
+    Reset,
+    SetUpright,
+    NextCamera,
+    JumpTo(usize),
+    SetPilot(Pilot),
+    Record,
+    /// Looks at a time of the past, or at the present.
+    LookAt(Option<f64>),
+    ResumeHere,
+    /// Plays a vehicle's run of the manoeuvre with this index.
+    Play(Id, usize),
+    StopPlaying,
+    Ask(Purpose),
+    ShowKeys,
+    ShowPane(Pane),
+    ResetLayout,
+}
+
+const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn with(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn shifted(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+/// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 21] = [
+    (Command::SaveAs, "Save as…", shifted(Key::S)),
+    (Command::OpenTyped, "Open by path…", shifted(Key::O)),
+    (Command::Redo, "Redo", shifted(Key::Z)),
+    (Command::Redo, "Redo", with(Key::Y)),
+    (Command::Open, "Open…", with(Key::O)),
+    (Command::Save, "Save", with(Key::S)),
+    (Command::Close, "Close", with(Key::W)),
+    (Command::Quit, "Quit", with(Key::Q)),
+    (Command::Undo, "Undo", with(Key::Z)),
+    (Command::Search, "Find a property", with(Key::F)),
+    (Command::Pause, "Pause or play", key(Key::P)),
+    (Command::Step, "Single step", key(Key::Period)),
+    (Command::SlowMotion, "Slow motion", key(Key::T)),
+    (Command::Reset, "Reset", key(Key::R)),
+    (Command::SetUpright, "Set upright", key(Key::F)),
+    (Command::NextCamera, "Next camera", key(Key::C)),
+    (Command::Pin, "Pin this tune as a ghost", key(Key::G)),
+    (Command::Swap, "Swap tunes", key(Key::X)),
+    (Command::Record, "Record a drive", key(Key::F9)),
+    (Command::StopPlaying, "Back to driving", key(Key::Escape)),
+    (Command::ShowKeys, "Show the keys", key(Key::F1)),
+];
+
+/// The speeds that slow motion goes through.
+const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
+
+impl Command {
+    /// Its name and its shortcut, as a menu shows them.
+    pub fn describe(&self, context: &egui::Context) -> (&'static str, String) {
+        let found = SHORTCUTS.iter().find(|entry| entry.0 == *self);
+        found
+            .map(|(_, name, shortcut)| (*name, context.format_shortcut(shortcut).replace("Period", ".")))
+            .unwrap_or_default()
+    }
+
+    /// The commands whose shortcuts were pressed. While `typing`, a text field keeps plain keys and its own undo.
+    pub fn pressed(context: &egui::Context, typing: bool) -> Vec<Self> {
+        let usable = |(command, _, shortcut): &&(Self, &str, KeyboardShortcut)| match command {
+            Self::Undo | Self::Redo => !typing,
+            Self::StopPlaying => !typing && !context.any_popup_open(),
+            _ => !typing || shortcut.modifiers.command,
+        };
+        let usable: Vec<_> = SHORTCUTS.iter().filter(usable).collect();
+        context.input_mut(|input| {
+            let count = |entry: &(Self, &str, KeyboardShortcut)| {
+                std::iter::repeat_n(
+                    entry.0.clone(),
+                    input.count_and_consume_key(entry.2.modifiers, entry.2.logical_key),
+                )
+            };
+            usable.into_iter().flat_map(count).collect()
+        })
+    }
+}
+
+impl State {
+    pub(super) fn run(&mut self, command: Command) {
+        let driven = self.garage.driven().id;
+        match command {
+            Command::New(preset) => self.open_preset(preset, true),
+            Command::Open => self.ask_for_path(Purpose::Open),
+            Command::OpenTyped => self.dialog = Some(Dialog::typed(Purpose::Open, self.suggested_path(&Purpose::Open))),
+            Command::OpenFile(file) => _ = self.open_file(&file).map_err(|error| self.notices.failure(&error)),
+            Command::Save => self.save(driven, After::Nothing),
+            Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
+            Command::Close => self.close(driven),
+            Command::CloseVehicle(id) => self.close(id),
+            Command::Quit => self.quit(),
+            Command::Undo if self.garage.driven_mut().document.undo() => self.session.mark("Undo".to_owned()),
+            Command::Redo if self.garage.driven_mut().document.redo() => self.session.mark("Redo".to_owned()),
+            Command::Undo | Command::Redo => {}
+            Command::RevertAll => self.edit(&Path::ROOT, Edit::Revert),
+            Command::Edit(path, edit) => self.edit(&path, edit),
+            Command::Inspect(path) => {
+                self.inspector.reveal(&self.garage.driven().document, &path);
+                self.commands.push(Command::ShowPane(Pane::Inspector));
+            }
+            Command::Search => {
+                self.inspector.focus_search = true;
+                self.commands.push(Command::ShowPane(Pane::Inspector));
+            }
+            Command::Drive(id) => self.garage.drive(id),
+            Command::DrivePreset(preset) => self.open_preset(preset, false),
+            Command::Compare(id) => self.compare(id),
+            Command::ComparePreset(preset) => self.compare_preset(preset),
+            Command::Pin => self.pin(),
+            Command::Swap if self.garage.is_comparing() => {
+                self.garage.swap();
+                self.session.mark(format!("Swapped to {}", self.garage.driven().title()));
+            }
+            Command::Swap => {
+                self.notices.tell("To swap tunes, first compare with another vehicle, or pin this tune with G")
+            }
+            Command::Pause => self.paused = !self.paused,
+            Command::Step => self.step_once(),
+            Command::SlowMotion => {
+                self.speed = SPEEDS.into_iter().find(|&speed| speed < self.speed).unwrap_or(SPEEDS[0])
+            }
+            Command::Reset => self.live().restart(),
+            Command::SetUpright => self.live().set_upright(),
+            Command::NextCamera => {
+                self.settings.rig.mode = Mode::ALL[(self.settings.rig.mode as usize + 1) % Mode::ALL.len()]
+            }
+            Command::JumpTo(place) => {
+                let place = self.session.lead().run.world().ground().places[place].clone();
+                self.live().jump_to(place.position, place.heading);
+            }
+            Command::SetPilot(pilot) => self.live().set_pilot(pilot),
+            Command::Record => self.toggle_recording(),
+            Command::LookAt(time) => {
+                self.paused = time.is_some();
+                self.shown_mut().look_at(time);
+            }
+            Command::ResumeHere => {
+                self.session.resume_here();
+                self.paused = false;
+            }
+            Command::Play(id, manoeuvre) => self.play(id, manoeuvre),
+            Command::StopPlaying => self.stop_playing(),
+            Command::Ask(purpose) => self.ask_for_path(purpose),
+            Command::ShowKeys => self.settings.show_keys = !self.settings.show_keys,
+            Command::ShowPane(_) | Command::ResetLayout => {}
+        }
+    }
+
+    fn edit(&mut self, path: &Path, edit: Edit) {
+        let document = &mut self.garage.driven_mut().document;
+        let before = document.blueprint().clone();
+        match document.edit(path, edit) {
+            Ok(()) if std::sync::Arc::ptr_eq(&before, document.blueprint()) => {}
+            Ok(()) => self.session.mark(if *path == Path::ROOT { "Revert".to_owned() } else { path.to_string() }),
+            Err(error) => self.notices.refusal(&error),
+        }
+    }
+
+    fn compare(&mut self, id: Id) {
+        if !self.garage.toggle_compared(id) {
+            self.notices.tell(format!(
+                "Up to {} vehicles run at once. Stop comparing with one first",
+                super::garage::MAX_RUNNING
+            ));
+        }
+    }
+
+    /// The driven vehicle may itself be this preset, edited. Then it is compared with a fresh one.
+    fn compare_preset(&mut self, preset: &'static str) {
+        let compared = self.garage.running().skip(1).find(|entry| entry.preset == Some(preset)).map(|entry| entry.id);
+        if let Some(id) = compared.or_else(|| self.add_preset(preset)) {
+            self.compare(id);
+        }
+    }
+
+    fn pin(&mut self) {
+        let driven = self.garage.driven();
+        let name = |number: usize| format!("{} · pin {number}", driven.document.blueprint().vehicle().name);
+        let unused = (1..).map(name).find(|name| self.garage.entries().iter().all(|entry| entry.title() != *name));
+        let id = self.garage.add(driven.document.snapshot(unused.unwrap_or_default()), None);
+        self.compare(id);
+    }
+}

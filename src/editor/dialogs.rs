@@ -1,0 +1,286 @@
+//! Questions to the user: which file, and what to do about edits that are not saved.
+
+use std::{
+    ops::RangeInclusive,
+    path::PathBuf,
+    sync::{Arc, mpsc},
+    time::{Duration, Instant},
+};
+
+use egui::{Key, RichText, Ui};
+
+use super::{State, commands::SHORTCUTS, files::After, notices, theme, widgets};
+use crate::{
+    formats::FORMATS,
+    lab::{recording::Recording, session::Id},
+};
+
+/// No person dismisses a dialog this quickly. A missing one and a dismissed one cannot otherwise be told apart.
+const TOO_QUICK: Duration = Duration::from_millis(600);
+
+/// What a path is wanted for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Purpose {
+    Open,
+    Save(Id, After),
+    SaveDrive,
+    /// The telemetry within this span of time.
+    ExportTable(RangeInclusive<f64>),
+    ExportPicture(Arc<egui::ColorImage>),
+}
+
+pub enum Dialog {
+    /// The system's own dialog is open. It answers with the files chosen and how long it took.
+    System(Purpose, mpsc::Receiver<(Vec<PathBuf>, Duration)>),
+    Typed {
+        purpose: Purpose,
+        path: String,
+        fault: Option<String>,
+        fresh: bool,
+    },
+    Replace {
+        purpose: Purpose,
+        file: PathBuf,
+        changed_outside: bool,
+    },
+    Unsaved(Id, After),
+    ChangedOutside(Id),
+    Shortcuts,
+}
+
+impl Dialog {
+    pub fn typed(purpose: Purpose, start: PathBuf) -> Self {
+        Self::Typed { purpose, path: start.display().to_string(), fault: None, fresh: true }
+    }
+}
+
+impl Purpose {
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a vehicle or a recorded drive",
+            Self::Save(..) => "Save the vehicle",
+            Self::SaveDrive => "Save the recorded drive",
+            Self::ExportTable(_) => "Export the telemetry",
+            Self::ExportPicture(_) => "Export the picture",
+        }
+    }
+}
+
+/// Shows a question, and gives the answer that was chosen. The first is the default, and Escape gives the last.
+fn ask(
+    context: &egui::Context,
+    title: &str,
+    answers: &[&'static str],
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    let modal = egui::Modal::new(egui::Id::unique("dialog")).frame(egui::Frame::window(&context.global_style())).show(
+        context,
+        |ui| {
+            ui.set_width(440.0);
+            ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
+            ui.add_space(6.0);
+            body(ui);
+            ui.add_space(12.0);
+            let buttons = |ui: &mut Ui| {
+                let button = |(index, &answer): (usize, &&'static str)| {
+                    ui.add(egui::Button::new(answer).selected(index == 0).min_size(egui::vec2(76.0, 24.0)))
+                        .clicked()
+                        .then_some(answer)
+                };
+                answers.iter().enumerate().rev().map(button).fold(None, Option::or)
+            };
+            ui.horizontal(|ui| widgets::at_right(ui, buttons)).inner
+        },
+    );
+    let pressed = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+    modal
+        .inner
+        .or(answers.first().copied().filter(|_| pressed(Key::Enter)))
+        .or(answers.last().copied().filter(|_| pressed(Key::Escape)))
+}
+
+impl State {
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+        let start = self.suggested_path(&purpose);
+        if !self.system_dialogs {
+            return self.dialog = Some(Dialog::typed(purpose, start));
+        }
+        let (dialog, (sender, receiver), context) =
+            (rfd::AsyncFileDialog::new().set_title(purpose.title()), mpsc::channel(), self.context.clone());
+        let asked = Instant::now();
+        let answer = move |files: Vec<rfd::FileHandle>| {
+            _ = sender.send((files.iter().map(|file| file.path().to_owned()).collect(), asked.elapsed()));
+            context.request_repaint();
+        };
+        // The dialog is made on this thread, as macOS requires, and waited for on another, so that driving goes on.
+        match (self.ending(&purpose), start.parent().zip(start.file_name())) {
+            (Some(ending), Some((folder, name))) => {
+                let chosen = dialog
+                    .add_filter(ending, &[ending])
+                    .set_directory(folder)
+                    .set_file_name(name.to_string_lossy())
+                    .save_file();
+                std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
+            }
+            _ => {
+                let endings: Vec<&str> =
+                    FORMATS.iter().map(|format| format.extension()).chain([Recording::EXTENSION]).collect();
+                let chosen = dialog
+                    .add_filter("Vehicles and drives", &endings)
+                    .add_filter("All files", &["*"])
+                    .set_directory(&start)
+                    .pick_files();
+                std::thread::spawn(move || answer(pollster::block_on(chosen).unwrap_or_default()));
+            }
+        }
+        self.dialog = Some(Dialog::System(purpose, receiver));
+    }
+
+    pub(super) fn show_dialog(&mut self) {
+        let (context, Some(mut dialog)) = (&self.context.clone(), self.dialog.take()) else { return };
+        let answered = match &mut dialog {
+            Dialog::System(purpose, receiver) => {
+                receiver.try_recv().map(|(files, took)| self.chosen(purpose, files, took)).is_ok()
+            }
+            Dialog::Typed { purpose, path, fault, fresh } => self.typed_path(purpose, path, fault, fresh),
+            Dialog::Replace { purpose, file, changed_outside } => {
+                let why = if *changed_outside {
+                    "was changed by another program since it was opened"
+                } else {
+                    "already exists"
+                };
+                let answer = ask(context, "Replace the file?", &["Replace", "Cancel"], |ui| {
+                    _ = ui.label(format!("{} {why}.", file.display()))
+                });
+                if answer == Some("Replace") {
+                    _ = self.use_path(purpose, file).map_err(|error| self.notices.failure(&error));
+                }
+                answer.is_some()
+            }
+            &mut Dialog::Unsaved(id, after) => {
+                let title = format!("Save the changes to {}?", self.name_of(id));
+                let answer = ask(context, &title, &["Save", "Don't save", "Cancel"], |ui| {
+                    _ = ui.label("They are lost if you don't.")
+                });
+                match answer {
+                    Some("Save") => self.save(id, after),
+                    Some("Don't save") => self.go_on(id, after),
+                    _ => {}
+                }
+                answer.is_some()
+            }
+            &mut Dialog::ChangedOutside(id) => {
+                let (title, text) = (
+                    format!("{} was changed by another program", self.name_of(id)),
+                    "It also has edits here that are not saved. After reloading, Undo brings them back.",
+                );
+                let answer = ask(context, &title, &["Reload", "Keep my edits"], |ui| _ = ui.label(text));
+                match (answer, self.garage.get_mut(id).and_then(|entry| entry.outside_change.as_mut())) {
+                    (Some("Reload"), _) => self.reload(id),
+                    (Some(_), Some((_, may_replace))) => *may_replace = true,
+                    _ => {}
+                }
+                answer.is_some()
+            }
+            Dialog::Shortcuts => ask(context, "Keys and gamepad", &["Close"], shortcuts).is_some(),
+        };
+        if answered {
+            self.look_for_outside_changes();
+        } else {
+            self.dialog.get_or_insert(dialog);
+        }
+    }
+
+    fn chosen(&mut self, purpose: &Purpose, files: Vec<PathBuf>, took: Duration) {
+        if files.is_empty() && took < TOO_QUICK {
+            self.dialog = Some(Dialog::typed(purpose.clone(), self.suggested_path(purpose)));
+        }
+        for file in files {
+            _ = self.use_path(purpose, &file).map_err(|error| self.notices.failure(&error));
+        }
+    }
+
+    /// Gives whether it is done with.
+    fn typed_path(
+        &mut self,
+        purpose: &Purpose,
+        path: &mut String,
+        fault: &mut Option<String>,
+        fresh: &mut bool,
+    ) -> bool {
+        let ending = self.ending(purpose);
+        let answer = ask(
+            &self.context.clone(),
+            purpose.title(),
+            &[if ending.is_some() { "Save" } else { "Open" }, "Cancel"],
+            |ui| {
+                let field = ui
+                    .add(egui::TextEdit::singleline(path).desired_width(f32::INFINITY).margin(6))
+                    .accessible_name("Path");
+                if std::mem::take(fresh) {
+                    field.request_focus();
+                }
+                *fresh = ui.is_sizing_pass();
+                fault.iter().for_each(|fault| _ = ui.colored_label(theme::BAD, fault));
+            },
+        );
+        if answer.is_none_or(|answer| answer == "Cancel") {
+            return answer.is_some();
+        }
+        let typed = path.trim().trim_matches(['"', '\'']);
+        let at_home = typed
+            .strip_prefix("~/")
+            .zip(directories::BaseDirs::new())
+            .map(|(rest, folders)| folders.home_dir().join(rest));
+        let mut file = at_home.unwrap_or_else(|| PathBuf::from(typed));
+        if typed.is_empty() || file.is_dir() {
+            *fault = Some("Add the file's name.".to_owned());
+        } else {
+            if let Some(ending) = ending.filter(|_| file.extension().is_none()) {
+                file.set_extension(ending);
+            }
+            if ending.is_some() && file.is_file() {
+                self.dialog = Some(Dialog::Replace { purpose: purpose.clone(), file, changed_outside: false });
+                return true;
+            }
+            *fault = self.use_path(purpose, &file).err().map(|error| notices::summary(&error));
+        }
+        *fresh = true;
+        fault.is_none()
+    }
+}
+
+fn shortcuts(ui: &mut Ui) {
+    let driving = [
+        ("Throttle", "W or ↑", "Right trigger"),
+        ("Brake, then reverse", "S or ↓", "Left trigger"),
+        ("Steer", "A D or ← →", "Left stick"),
+        ("Handbrake", "Space", "A"),
+        ("Change up, down (manual)", "E, Q", "Right, left bumper"),
+    ];
+    let pad = [
+        ("Next camera", "Y"),
+        ("Set upright", "X"),
+        ("Swap tunes", "B"),
+        ("Reset", "Back"),
+        ("Pause or play", "Start"),
+    ];
+    egui::Grid::new("shortcuts").striped(true).min_col_width(130.0).min_row_height(16.0).show(ui, |ui| {
+        let context = ui.ctx().clone();
+        let mut row = |action: &str, keys: &str, button: &str| {
+            ui.label(action);
+            ui.strong(keys);
+            ui.weak(button);
+            ui.end_row();
+        };
+        driving.into_iter().for_each(|(action, keys, button)| row(action, keys, button));
+        for (command, name, _) in SHORTCUTS.iter().filter(|entry| !entry.2.modifiers.command) {
+            row(
+                name,
+                &command.describe(&context).1,
+                pad.iter().find(|entry| entry.0 == *name).map_or("", |entry| entry.1),
+            );
+        }
+        row("Orbit, zoom", "Drag, scroll", "");
+    });
+}

@@ -1,0 +1,232 @@
+//! Opening, saving, reloading and closing, in ways that lose nothing unasked.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    State,
+    commands::Command,
+    dialogs::{Dialog, Purpose},
+};
+use crate::{
+    Error,
+    export::csv,
+    formats,
+    lab::{
+        recording::Recording,
+        session::{Id, Pilot},
+    },
+};
+
+/// What a save was on the way to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum After {
+    Nothing,
+    Close,
+    Quit,
+}
+
+impl State {
+    pub(super) fn add_preset(&mut self, preset: &'static str) -> Option<Id> {
+        let document = formats::preset(preset).map_err(|error| self.notices.failure(&error)).ok()?;
+        Some(self.garage.add(document, Some(preset)))
+    }
+
+    /// Drives a preset: a `fresh` one, or else the one that is already open.
+    pub(super) fn open_preset(&mut self, preset: &'static str, fresh: bool) {
+        let open =
+            self.garage.entries().iter().rfind(|entry| entry.preset == Some(preset) && !fresh).map(|entry| entry.id);
+        if let Some(id) = open.or_else(|| self.add_preset(preset)) {
+            self.garage.drive(id);
+        }
+    }
+
+    /// Opens all that can be opened, and drives the first.
+    pub(super) fn open_all(&mut self, files: &[PathBuf]) {
+        let (mut first, mut failure) = (None, None::<Error>);
+        for file in files {
+            match self.open_file(file) {
+                // Naming a preset is asking for it to be open, so it is not put away when the next one is driven.
+                Ok(()) if files.len() > 1 => self.garage.driven_mut().keep = true,
+                Ok(()) => {}
+                Err(error) => {
+                    eprintln!("{error}");
+                    failure.get_or_insert(error);
+                    continue;
+                }
+            }
+            first.get_or_insert(self.garage.driven().id);
+        }
+        first.into_iter().for_each(|id| self.garage.drive(id));
+        failure.iter().for_each(|error| self.notices.failure(error));
+    }
+
+    /// Opens a vehicle and drives it, or opens a recorded drive and loops it.
+    pub(super) fn open_file(&mut self, file: &Path) -> Result<(), Error> {
+        if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(Recording::EXTENSION)) {
+            let recording = Arc::new(Recording::open(file)?);
+            self.recording = Some(recording.clone());
+            self.commands.push(Command::SetPilot(if recording.has_line() {
+                Pilot::Line(recording)
+            } else {
+                Pilot::Inputs(recording)
+            }));
+        } else if let Some(preset) = crate::preset_names().find(|name| file.as_os_str() == *name && !file.is_file()) {
+            self.open_preset(preset, false);
+            return Ok(());
+        } else {
+            let id = match self.garage.find_file(file) {
+                Some(id) => id,
+                None => self.garage.add(crate::open(file)?, None),
+            };
+            self.garage.drive(id);
+        }
+        self.settings.note_recent(file);
+        self.notices.success(format!("Opened {}", file.display()));
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, id: Id, after: After) {
+        let Some(entry) = self.garage.get(id) else { return };
+        let Some(file) = entry.document.file().map(Path::to_owned) else {
+            return self.ask_for_path(Purpose::Save(id, after));
+        };
+        let may_replace = |bytes: Vec<u8>| entry.outside_change == Some((bytes, true));
+        if entry.document.changed_on_disk().is_none_or(may_replace) {
+            _ = self.save_as(id, &file, after).map_err(|error| self.notices.failure(&error));
+        } else {
+            self.dialog = Some(Dialog::Replace { purpose: Purpose::Save(id, after), file, changed_outside: true });
+        }
+    }
+
+    fn save_as(&mut self, id: Id, file: &Path, after: After) -> Result<(), Error> {
+        if self.garage.find_file(file).is_some_and(|other| other != id) {
+            return Err(Error::io(file, "save it", "that file is open as another vehicle. Close that one first"));
+        }
+        let Some(entry) = self.garage.get_mut(id) else { return Ok(()) };
+        entry.document.save_as(file)?;
+        (entry.preset, entry.outside_change) = (None, None);
+        self.settings.note_recent(file);
+        self.notices.success(format!("Saved {}", file.display()));
+        self.go_on(id, after);
+        Ok(())
+    }
+
+    /// Goes on with closing or quitting, once this vehicle's edits are saved or given up.
+    pub(super) fn go_on(&mut self, id: Id, after: After) {
+        if after == After::Nothing {
+            return;
+        }
+        if self.garage.entries().len() == 1 {
+            self.add_preset(super::FIRST_PRESET);
+        }
+        self.garage.close(id);
+        if after == After::Quit {
+            self.quit();
+        }
+    }
+
+    pub(super) fn close(&mut self, id: Id) {
+        match self.garage.get(id).is_some_and(|entry| entry.document.is_edited()) {
+            true => self.dialog = Some(Dialog::Unsaved(id, After::Close)),
+            false => self.go_on(id, After::Close),
+        }
+    }
+
+    pub(super) fn quit(&mut self) {
+        match self.garage.entries().iter().find(|entry| entry.document.is_edited()) {
+            Some(entry) => self.dialog = Some(Dialog::Unsaved(entry.id, After::Quit)),
+            None => self.quitting = true,
+        }
+    }
+
+    /// Reloads files that another program has changed, and asks first where that would replace unsaved edits.
+    pub(super) fn look_for_outside_changes(&mut self) {
+        for id in self.garage.entries().iter().map(|entry| entry.id).collect::<Vec<_>>() {
+            let Some(entry) = self.garage.get_mut(id).filter(|_| self.dialog.is_none()) else { continue };
+            let known = entry.outside_change.take();
+            match (entry.document.changed_on_disk(), known) {
+                (Some(bytes), Some(known)) if bytes == known.0 => entry.outside_change = Some(known),
+                (Some(bytes), _) => {
+                    entry.outside_change = Some((bytes, false));
+                    if entry.document.is_edited() {
+                        self.dialog = Some(Dialog::ChangedOutside(id))
+                    } else {
+                        self.reload(id)
+                    }
+                }
+                (None, Some(_)) => self.notices.success(format!("{} is back as it was", entry.title())),
+                (None, None) => {}
+            }
+        }
+    }
+
+    pub(super) fn reload(&mut self, id: Id) {
+        let Some(entry) = self.garage.get_mut(id) else { return };
+        match entry.document.file().map(crate::open) {
+            Some(Ok(fresh)) => {
+                entry.document.reload(&fresh);
+                entry.outside_change = None;
+                self.notices.success(format!("Reloaded {}", entry.title()));
+                self.session.mark("Reloaded".to_owned());
+            }
+            Some(Err(error)) => self.notices.failure(&error),
+            None => {}
+        }
+    }
+
+    /// Where a dialog for this purpose starts.
+    pub(super) fn suggested_path(&self, purpose: &Purpose) -> PathBuf {
+        let entry = if let Purpose::Save(id, _) = purpose { self.garage.get(*id) } else { None }
+            .unwrap_or(self.garage.driven());
+        let near = entry
+            .document
+            .file()
+            .or(self.settings.recent.first().map(PathBuf::as_path))
+            .and_then(|file| std::path::absolute(file).ok());
+        let folder = near
+            .and_then(|file| Some(file.parent()?.to_owned()))
+            .or_else(|| std::env::current_dir().ok())
+            .unwrap_or_default();
+        let name =
+            entry.document.blueprint().vehicle().name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-");
+        let stem =
+            entry.document.file().and_then(Path::file_stem).map_or(name, |stem| stem.to_string_lossy().into_owned());
+        folder.join(self.ending(purpose).map(|ending| format!("{stem}.{ending}")).unwrap_or_default())
+    }
+
+    /// The usual ending of the file that is to be written.
+    pub(super) fn ending(&self, purpose: &Purpose) -> Option<&'static str> {
+        match purpose {
+            Purpose::Open => None,
+            Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().extension()),
+            Purpose::SaveDrive => Some(Recording::EXTENSION),
+            Purpose::ExportTable(_) => Some("csv"),
+            Purpose::ExportPicture(_) => Some("png"),
+        }
+    }
+
+    /// Does what a path was asked for.
+    pub(super) fn use_path(&mut self, purpose: &Purpose, file: &Path) -> Result<(), Error> {
+        match purpose {
+            Purpose::Open => return self.open_file(file),
+            &Purpose::Save(id, after) => return self.save_as(id, file, after),
+            Purpose::SaveDrive => self.recording.iter().try_for_each(|recording| recording.save(file))?,
+            Purpose::ExportTable(time) => {
+                let entrants = self.shown().entrants();
+                let names: Vec<String> = entrants.iter().map(|entrant| self.name_of(entrant.id)).collect();
+                let sources = entrants.iter().zip(&names).map(|(entrant, name)| csv::Source {
+                    name,
+                    blueprint: entrant.run.world().vehicle().blueprint(),
+                    telemetry: &entrant.run.telemetry,
+                });
+                csv::write(file, &sources.collect::<Vec<_>>(), time.clone())?;
+            }
+            Purpose::ExportPicture(picture) => super::picture::write(file, picture)?,
+        }
+        self.notices.success(format!("Saved {}", file.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! The open vehicles: which is driven, and which it is compared with.
+
+use std::{path::Path, sync::Arc};
+
+use egui::Color32;
+
+use super::theme;
+use crate::{
+    Document,
+    document::Remark,
+    lab::session::Id,
+    model::{self, Blueprint},
+};
+
+/// The most vehicles that run at once.
+pub const MAX_RUNNING: usize = theme::VEHICLES.len();
+
+pub struct Entry {
+    pub id: Id,
+    pub document: Document,
+    /// The preset that it is, until it is saved as a file.
+    pub preset: Option<&'static str>,
+    /// Whether it stays open even as an untouched preset.
+    pub keep: bool,
+    /// The bytes on disk that were last found to differ from the document, and whether saving may replace them.
+    pub outside_change: Option<(Vec<u8>, bool)>,
+    remarks: (Arc<Blueprint>, Arc<[(model::Path, Remark)]>),
+}
+
+impl Entry {
+    pub fn title(&self) -> String {
+        match (self.document.file().and_then(Path::file_name), self.preset) {
+            (Some(name), _) => name.to_string_lossy().into_owned(),
+            (None, Some(_)) => self.document.blueprint().vehicle().name.clone(),
+            (None, None) => self.document.label().to_owned(),
+        }
+    }
+
+    pub fn remarks(&mut self) -> Arc<[(model::Path, Remark)]> {
+        if !Arc::ptr_eq(&self.remarks.0, self.document.blueprint()) {
+            self.remarks = remarks(&self.document);
+        }
+        self.remarks.1.clone()
+    }
+}
+
+fn remarks(document: &Document) -> (Arc<Blueprint>, Arc<[(model::Path, Remark)]>) {
+    (document.blueprint().clone(), document.format().remarks(document.blueprint()).into())
+}
+
+pub struct Garage {
+    entries: Vec<Entry>,
+    /// The driven vehicle, then those that it is compared with. Never empty.
+    running: Vec<Id>,
+    next_id: Id,
+}
+
+impl Garage {
+    pub fn with(document: Document, preset: Option<&'static str>) -> Self {
+        let mut garage = Self { entries: Vec::new(), running: Vec::new(), next_id: 0 };
+        let id = garage.add(document, preset);
+        garage.running.push(id);
+        garage
+    }
+
+    pub fn add(&mut self, document: Document, preset: Option<&'static str>) -> Id {
+        self.next_id += 1;
+        self.entries.push(Entry {
+            id: self.next_id,
+            remarks: remarks(&document),
+            document,
+            preset,
+            keep: false,
+            outside_change: None,
+        });
+        self.next_id
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.id == id)
+    }
+
+    fn driven_index(&self) -> usize {
+        self.entries.iter().position(|entry| entry.id == self.running[0]).unwrap_or(0)
+    }
+
+    pub fn driven(&self) -> &Entry {
+        &self.entries[self.driven_index()]
+    }
+
+    pub fn driven_mut(&mut self) -> &mut Entry {
+        let index = self.driven_index();
+        &mut self.entries[index]
+    }
+
+    /// The driven vehicle first.
+    pub fn running(&self) -> impl Iterator<Item = &Entry> {
+        self.running.iter().filter_map(|&id| self.get(id))
+    }
+
+    /// Its colour in every view, if it is running.
+    pub fn colour(&self, id: Id) -> Option<Color32> {
+        self.running.iter().position(|&other| other == id).map(|slot| theme::VEHICLES[slot])
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.running.len() > 1
+    }
+
+    pub fn find_file(&self, file: &Path) -> Option<Id> {
+        let real = |file: &Path| std::fs::canonicalize(file).ok();
+        let wanted = real(file)?;
+        self.entries
+            .iter()
+            .find(|entry| entry.document.file().and_then(real).as_ref() == Some(&wanted))
+            .map(|entry| entry.id)
+    }
+
+    /// If it was being compared, it changes places with the driven vehicle.
+    pub fn drive(&mut self, id: Id) {
+        match self.running.iter().position(|&other| other == id) {
+            Some(slot) => self.running.swap(0, slot),
+            None => self.running[0] = id,
+        }
+        self.put_away_presets();
+    }
+
+    /// Starts or stops comparing with it. False if there is no room.
+    pub fn toggle_compared(&mut self, id: Id) -> bool {
+        let slot = self.running.iter().position(|&other| other == id);
+        let has_room = slot.is_some() || self.running.len() < MAX_RUNNING;
+        match slot {
+            Some(1..) => self.running.retain(|&other| other != id),
+            None if has_room => self.running.push(id),
+            _ => {}
+        }
+        self.put_away_presets();
+        has_room
+    }
+
+    /// Puts the next compared vehicle under the driver.
+    pub fn swap(&mut self) {
+        self.running.rotate_left(1);
+    }
+
+    /// The last vehicle cannot be closed, since something must be driven.
+    pub fn close(&mut self, id: Id) {
+        if self.entries.len() > 1 {
+            self.entries.retain(|entry| entry.id != id);
+            self.running.retain(|&other| other != id);
+            self.running.extend(self.entries.last().filter(|_| self.running.is_empty()).map(|entry| entry.id));
+        }
+    }
+
+    /// A preset that was only tried out holds nothing to keep, so trying many does not fill the list.
+    fn put_away_presets(&mut self) {
+        let untouched = |entry: &Entry| {
+            entry.preset.is_some() && !entry.keep && !entry.document.can_undo() && !entry.document.can_redo()
+        };
+        self.entries.retain(|entry| self.running.contains(&entry.id) || !untouched(entry));
+    }
+
+    pub fn end_gestures(&mut self) {
+        self.entries.iter_mut().for_each(|entry| entry.document.end_gesture());
+    }
+}

@@ -1,0 +1,107 @@
+//! The keyboard and the gamepad, as driving input.
+
+use std::collections::HashSet;
+
+use egui::{Event, Key};
+use gilrs::{Axis, Button, EventType, Gilrs};
+
+use super::commands::Command;
+use crate::lab::driver::{Axes, Input};
+
+pub struct Devices {
+    /// By their place on the keyboard, so that WASD is the same four keys in every layout.
+    held: HashSet<Key>,
+    shifts: i32,
+    gamepads: Option<Gilrs>,
+}
+
+impl Devices {
+    pub fn new(with_gamepads: bool) -> Self {
+        // Without its filters, since the dead zone is the vehicle's to set.
+        Self {
+            held: HashSet::new(),
+            shifts: 0,
+            gamepads: with_gamepads
+                .then(|| gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
+                .flatten(),
+        }
+    }
+
+    /// This frame's input. With `typing`, the keyboard belongs to a text field or a dialog.
+    pub fn read(&mut self, context: &egui::Context, typing: bool, commands: &mut Vec<Command>) -> Input {
+        Input { keys: self.read_keys(context, typing), pad: self.read_gamepads(commands), shifts: self.shifts }
+    }
+
+    fn read_keys(&mut self, context: &egui::Context, typing: bool) -> Axes {
+        // A key tapped within one frame still counts for that frame.
+        let mut tapped = Vec::new();
+        context.input(|input| {
+            for event in &input.events {
+                match *event {
+                    Event::Key { key, physical_key, pressed: false, .. } => {
+                        _ = self.held.remove(&physical_key.unwrap_or(key))
+                    }
+                    Event::Key { key, physical_key, repeat, modifiers, .. }
+                        if !typing && !modifiers.command && !modifiers.alt && !repeat =>
+                    {
+                        let key = physical_key.unwrap_or(key);
+                        self.shifts += i32::from(key == Key::E) - i32::from(key == Key::Q);
+                        self.held.insert(key);
+                        tapped.push(key);
+                    }
+                    Event::WindowFocused(false) => self.held.clear(),
+                    _ => {}
+                }
+            }
+        });
+        if typing {
+            self.held.clear();
+        }
+        let any =
+            |keys: &[Key]| f32::from(u8::from(keys.iter().any(|key| self.held.contains(key) || tapped.contains(key))));
+        Axes {
+            forward: any(&[Key::W, Key::ArrowUp]),
+            back: any(&[Key::S, Key::ArrowDown]),
+            steer: any(&[Key::D, Key::ArrowRight]) - any(&[Key::A, Key::ArrowLeft]),
+            handbrake: any(&[Key::Space]),
+        }
+    }
+
+    fn read_gamepads(&mut self, commands: &mut Vec<Command>) -> Axes {
+        let Some(gamepads) = &mut self.gamepads else { return Axes::default() };
+        while let Some(event) = gamepads.next_event() {
+            if let EventType::ButtonPressed(button, _) = event.event {
+                self.shifts += i32::from(button == Button::RightTrigger) - i32::from(button == Button::LeftTrigger);
+                commands.extend(command_of(button));
+            }
+        }
+        let pads = gamepads.gamepads().map(|(_, pad)| {
+            pad_axes(
+                |axis| pad.value(axis),
+                |button| pad.button_data(button).map_or(0.0, gilrs::ev::state::ButtonData::value),
+            )
+        });
+        let effort = |axes: &Axes| axes.forward + axes.back + axes.steer.abs() + axes.handbrake;
+        pads.max_by(|a, b| effort(a).total_cmp(&effort(b))).unwrap_or_default()
+    }
+}
+
+pub fn pad_axes(axis: impl Fn(Axis) -> f32, button: impl Fn(Button) -> f32) -> Axes {
+    Axes {
+        forward: button(Button::RightTrigger2),
+        back: button(Button::LeftTrigger2),
+        steer: axis(Axis::LeftStickX),
+        handbrake: button(Button::South),
+    }
+}
+
+fn command_of(button: Button) -> Option<Command> {
+    match button {
+        Button::North => Some(Command::NextCamera),
+        Button::West => Some(Command::SetUpright),
+        Button::East => Some(Command::Swap),
+        Button::Select => Some(Command::Reset),
+        Button::Start => Some(Command::Pause),
+        _ => None,
+    }
+}

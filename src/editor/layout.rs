@@ -1,0 +1,143 @@
+//! The docked panels.
+
+use egui::{Color32, Stroke, Ui, Visuals};
+use egui_tiles::{Behavior, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse};
+
+use super::{State, panels, theme};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Pane {
+    Garage,
+    Components,
+    Problems,
+    Viewport,
+    Telemetry,
+    Curves,
+    Bench,
+    Compare,
+    Inspector,
+}
+
+impl Pane {
+    pub const ALL: [Self; 9] = [
+        Self::Garage,
+        Self::Components,
+        Self::Problems,
+        Self::Viewport,
+        Self::Telemetry,
+        Self::Curves,
+        Self::Bench,
+        Self::Compare,
+        Self::Inspector,
+    ];
+
+    pub fn title(self) -> &'static str {
+        ["Garage", "Components", "Problems", "Viewport", "Telemetry", "Curves", "Test bench", "Compare", "Inspector"]
+            [self as usize]
+    }
+}
+
+pub fn standard() -> Tree<Pane> {
+    let mut tiles = Tiles::default();
+    let mut tabs = |panes: &[Pane]| {
+        let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+        tiles.insert_tab_tile(children)
+    };
+    let left = [(tabs(&[Pane::Garage]), 0.35), (tabs(&[Pane::Components]), 0.49), (tabs(&[Pane::Problems]), 0.16)];
+    let middle =
+        [(tabs(&[Pane::Viewport]), 0.58), (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Compare]), 0.42)];
+    let right = tabs(&[Pane::Inspector]);
+    let mut line = |direction, children: &[(TileId, f32)]| {
+        let mut line = Linear::new(direction, children.iter().map(|child| child.0).collect());
+        children.iter().for_each(|&(child, share)| line.shares.set_share(child, share));
+        tiles.insert_container(line)
+    };
+    let columns =
+        [(line(LinearDir::Vertical, &left), 0.168), (line(LinearDir::Vertical, &middle), 0.556), (right, 0.276)];
+    let root = line(LinearDir::Horizontal, &columns);
+    Tree::new(egui::Id::unique("panels"), root, tiles)
+}
+
+/// Whether a remembered layout still has every panel.
+pub fn is_whole(tree: &Tree<Pane>) -> bool {
+    tree.root().is_some_and(|root| tree.tiles.get(root).is_some())
+        && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
+}
+
+pub fn bring_forward(tree: &mut Tree<Pane>, pane: Pane) {
+    tree.make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(other) if *other == pane));
+}
+
+impl Behavior<Pane> for State {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
+        let show = match pane {
+            Pane::Garage => panels::garage::show,
+            Pane::Components => panels::components::show,
+            Pane::Problems => panels::problems::show,
+            Pane::Viewport => panels::viewport::show,
+            Pane::Telemetry => panels::plots::telemetry::show,
+            Pane::Curves => panels::plots::curves::show,
+            Pane::Bench => panels::bench::show,
+            Pane::Compare => panels::compare::show,
+            Pane::Inspector => panels::inspector::show,
+        };
+        let margin = if *pane == Pane::Viewport { 0.0 } else { 6.0 };
+        ui.shrink_clip_rect(ui.max_rect());
+        show(&mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(margin))), self);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
+        match (pane, self.garage.driven().document.problems().len()) {
+            (Pane::Problems, count @ 1..) => {
+                egui::RichText::new(format!("Problems ({count})")).color(theme::CHANGED).into()
+            }
+            _ => pane.title().into(),
+        }
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        24.0
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        2.0
+    }
+
+    fn min_size(&self) -> f32 {
+        90.0
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        11.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        theme::WELL
+    }
+
+    fn tab_bg_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::PANEL } else { Color32::TRANSPARENT }
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::STRONG } else { theme::WEAK }
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
+        Stroke::new(2.0, if state == egui_tiles::ResizeState::Idle { theme::BACKDROP } else { theme::ACCENT })
+    }
+}

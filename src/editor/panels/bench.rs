@@ -1,0 +1,172 @@
+//! The test bench's results for the driven vehicle, each with its change from the saved file.
+
+use egui::{Align, Color32, Rect, Ui, vec2};
+
+use crate::{
+    editor::{
+        State,
+        commands::Command,
+        garage::Entry,
+        theme::{self, ROW},
+        widgets,
+    },
+    lab::bench::{Better, MANOEUVRES, Metric, Outcome},
+};
+
+/// One metric of one manoeuvre, by their indices.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub manoeuvre: usize,
+    index: usize,
+}
+
+/// What a cell of results says.
+pub struct Reading {
+    pub value: Option<f32>,
+    pub text: String,
+    /// Whether it belongs to the present tune, and not to an earlier one.
+    pub fresh: bool,
+    pub why_not: Option<String>,
+}
+
+impl Line {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MANOEUVRES
+            .iter()
+            .enumerate()
+            .flat_map(|(manoeuvre, each)| (0..each.metrics.len()).map(move |index| Self { manoeuvre, index }))
+    }
+
+    pub fn metric(self) -> &'static Metric {
+        &MANOEUVRES[self.manoeuvre].metrics[self.index]
+    }
+
+    pub fn read(self, state: &State, entry: &Entry) -> Reading {
+        let fresh = state.bench.result(entry.document.blueprint(), self.manoeuvre);
+        let outcome: Option<&Outcome> =
+            fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|outcomes| &outcomes[self.index]);
+        let value = outcome.and_then(|outcome| outcome.as_ref().ok().copied());
+        let text =
+            value.map_or(if outcome.is_some() { "–" } else { "…" }.to_owned(), |value| self.shown(state, value));
+        Reading { value, text, fresh: fresh.is_some(), why_not: outcome.and_then(|outcome| outcome.clone().err()) }
+    }
+
+    fn shown(self, state: &State, value: f32) -> String {
+        widgets::fixed(f64::from(value) * state.settings.units.convert(self.metric().unit).0, self.metric().decimals)
+    }
+
+    /// How `value` differs from `base`, coloured by whether that is better. `None` if it does not show.
+    pub fn change(self, state: &State, value: f32, base: f32) -> Option<(String, Color32)> {
+        let size = Some(self.shown(state, (value - base).abs()))
+            .filter(|size| size.contains(|c: char| ('1'..='9').contains(&c)))?;
+        let colour = match (self.metric().better, value > base) {
+            (Better::Neither, _) => theme::CHANGED,
+            (Better::Higher, true) | (Better::Lower, false) => theme::GOOD,
+            _ => theme::BAD,
+        };
+        Some((format!("{}{size}", if value > base { "+" } else { "−" }), colour))
+    }
+
+    /// A cell that plays the run when it is clicked.
+    pub fn button(self, ui: &mut Ui, rect: Rect, entry: &Entry, reading: &Reading, name: &str) -> Option<Command> {
+        let manoeuvre = &MANOEUVRES[self.manoeuvre];
+        let spoken = format!("{name}: {}{}", reading.text, if reading.fresh { "" } else { ", updating" });
+        let row =
+            widgets::within(ui, rect, |ui| widgets::list_row(ui, rect.width(), &spoken, false)).on_hover_ui(|ui| {
+                ui.strong(self.metric().label);
+                ui.label(manoeuvre.about);
+                reading
+                    .why_not
+                    .iter()
+                    .for_each(|why| _ = ui.colored_label(theme::CHANGED, format!("No result: {why}.")));
+                ui.weak("Click to play this run.");
+            });
+        row.clicked().then_some(Command::Play(entry.id, self.manoeuvre))
+    }
+}
+
+impl Reading {
+    pub fn colour(&self) -> Color32 {
+        if self.fresh && self.value.is_some() { theme::STRONG } else { theme::WEAK }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let (entry, lines, mut commands) = (state.garage.driven(), Line::all().collect::<Vec<_>>(), Vec::new());
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let columns = (ui.available_width() / 300.0).floor().clamp(1.0, 3.0);
+        let rows = (lines.len() + 1).div_ceil(columns as usize);
+        let size = vec2(
+            (ui.available_width() + 10.0) / columns,
+            (ui.available_height() / rows as f32).floor().clamp(17.0, ROW + 2.0),
+        );
+        let top = ui.allocate_space(vec2(ui.available_width(), size.y * rows as f32)).1.min;
+        let cell = |index: usize| {
+            Rect::from_min_size(top + size * vec2((index / rows) as f32, (index % rows) as f32), size - vec2(10.0, 0.0))
+        };
+        for (index, &line) in lines.iter().enumerate() {
+            let (rect, metric, reading) = (cell(index), line.metric(), line.read(state, entry));
+            if line.manoeuvre % 2 == 0 {
+                ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color);
+            }
+            let saved = state
+                .bench
+                .result(entry.document.saved_blueprint(), line.manoeuvre)
+                .map(|outcomes| outcomes[line.index].clone().ok());
+            let change = match (reading.value, saved) {
+                (Some(value), Some(Some(saved))) => line.change(state, value, saved),
+                (Some(_), Some(None)) if reading.fresh => Some(("new".to_owned(), theme::CHANGED)),
+                (None, Some(Some(_))) if reading.fresh => Some(("lost".to_owned(), theme::CHANGED)),
+                _ => None,
+            };
+            let name =
+                change.as_ref().map_or(metric.label.to_owned(), |change| format!("{} {}", metric.label, change.0));
+            commands.extend(line.button(ui, rect, entry, &reading, &name));
+            let (font, unit) = (theme::plain(12.0), state.settings.units.convert(metric.unit).1);
+            widgets::paint_text(
+                ui,
+                widgets::inset(rect, 6.0, 146.0),
+                Align::Min,
+                metric.label,
+                font.clone(),
+                theme::TEXT,
+            );
+            widgets::paint_text(
+                ui,
+                widgets::inset(rect, 0.0, 92.0),
+                Align::Max,
+                &reading.text,
+                theme::bold(12.0),
+                reading.colour(),
+            );
+            widgets::paint_text(ui, widgets::right_end(rect, 88.0), Align::Min, unit, theme::plain(10.5), theme::WEAK);
+            if let Some((text, colour)) = change {
+                widgets::paint_text(
+                    ui,
+                    widgets::inset(rect, 0.0, 6.0),
+                    Align::Max,
+                    &text,
+                    font,
+                    colour.gamma_multiply(if reading.fresh { 1.0 } else { 0.5 }),
+                );
+            }
+        }
+        let waiting = (0..MANOEUVRES.len())
+            .filter(|&manoeuvre| state.bench.result(entry.document.blueprint(), manoeuvre).is_none())
+            .count();
+        let note = if waiting > 0 {
+            format!("Running, {waiting} to go…")
+        } else {
+            "Changes are from the saved file. Click a result to play it.".to_owned()
+        };
+        widgets::paint_text(
+            ui,
+            widgets::inset(cell(lines.len()), 6.0, 0.0),
+            Align::Min,
+            &note,
+            theme::plain(10.5),
+            theme::WEAK,
+        );
+    });
+    state.commands.extend(commands);
+}

@@ -1,0 +1,306 @@
+//! The running vehicles side by side: their results, where their properties differ, and time gained and lost.
+
+use std::sync::Arc;
+
+use egui::{Align, Rect, Ui, vec2};
+
+use super::{bench::Line, names, plots};
+use crate::{
+    Document,
+    document::{
+        Edit,
+        diff::{Difference, brief, differences, share_a_format},
+    },
+    editor::{
+        State,
+        commands::Command,
+        garage::Entry,
+        theme::{self, ROW},
+        widgets::{self, Icon},
+    },
+    model::{Blueprint, Path, Step, schema::Kind},
+    sim::telemetry::Along,
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Results,
+    Properties,
+    Time,
+}
+
+#[derive(Default)]
+pub struct Comparison {
+    page: Page,
+    /// The differences, and the tunes that they were found between.
+    differences: (Vec<Arc<Blueprint>>, Vec<Difference>),
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    if !state.garage.is_comparing() {
+        ui.add_space(6.0);
+        widgets::hint(
+            ui,
+            "Compare up to four vehicles on the same inputs. Click the ghost beside a preset or a file in the garage, or pin the present tune and then change it.",
+        );
+        ui.add_space(4.0);
+        return state
+            .commands
+            .extend(widgets::button(ui, Icon::Pin, "Pin this tune").clicked().then_some(Command::Pin));
+    }
+    ui.horizontal(|ui| {
+        widgets::segments(
+            ui,
+            &mut state.comparison.page,
+            &[(Page::Results, "Results"), (Page::Properties, "Properties"), (Page::Time, "Time gap")],
+        );
+        widgets::at_right(ui, |ui| {
+            let swap = widgets::button(ui, Icon::ArrowLeftRight, "Swap")
+                .on_hover_text("Puts the next tune under the driver, without stopping (X)");
+            state.commands.extend(swap.clicked().then_some(Command::Swap));
+            state.commands.extend(
+                widgets::button(ui, Icon::Flag, "Line up")
+                    .on_hover_text("Starts them all again side by side (R)")
+                    .clicked()
+                    .then_some(Command::Reset),
+            );
+            widgets::segments(ui, &mut state.settings.split, &[(true, "Split view"), (false, "Ghosts")]);
+        });
+    });
+    match state.comparison.page {
+        Page::Results => results(ui, state),
+        Page::Properties => properties(ui, state),
+        Page::Time => time_gap(ui, state),
+    }
+}
+
+/// A row of the table: the room for its name, and a cell for each vehicle.
+fn row(ui: &mut Ui, vehicles: usize, striped: bool) -> (Rect, Vec<Rect>) {
+    let rect = ui.allocate_space(vec2(ui.available_width(), ROW)).1;
+    if striped {
+        ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color);
+    }
+    let name = rect.with_max_x(rect.left() + (0.3 * rect.width()).min(260.0));
+    let width = (rect.right() - name.right()) / vehicles as f32;
+    let cells = (0..vehicles)
+        .map(|index| Rect::from_min_size(name.right_top() + vec2(width * index as f32, 0.0), vec2(width, ROW)));
+    (widgets::inset(name, 6.0, 0.0), cells.collect())
+}
+
+/// The vehicles' names, and below them the rows, which scroll.
+fn table(ui: &mut Ui, state: &State, margin: f32, id: &str, rows: impl FnOnce(&mut Ui, &[&Entry])) {
+    let entries: Vec<&Entry> = state.garage.running().collect();
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let width = ui.available_width() - 10.0;
+    ui.scope(|ui| {
+        ui.set_max_width(width);
+        for (entry, cell) in entries.iter().zip(row(ui, entries.len(), false).1) {
+            let colour = state.garage.colour(entry.id).unwrap_or(theme::TEXT);
+            widgets::paint_text(
+                ui,
+                widgets::inset(cell, 2.0, margin),
+                Align::Max,
+                &entry.title(),
+                theme::bold(11.5),
+                colour,
+            );
+        }
+    });
+    egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(width);
+        rows(ui, &entries);
+    });
+}
+
+fn results(ui: &mut Ui, state: &mut State) {
+    const CHANGE: f32 = 52.0;
+    let mut commands = Vec::new();
+    table(ui, state, CHANGE, "results", |ui, entries| {
+        for line in Line::all() {
+            let ((name, cells), metric) = (row(ui, entries.len(), line.manoeuvre % 2 == 0), line.metric());
+            let unit = state.settings.units.convert(metric.unit).1;
+            widgets::paint_text(
+                ui,
+                name,
+                Align::Min,
+                [metric.label, unit].join(", ").trim_end_matches([',', ' ']),
+                theme::plain(12.0),
+                theme::TEXT,
+            );
+            let base = line.read(state, entries[0]).value;
+            for (entry, cell) in entries.iter().zip(cells) {
+                let reading = line.read(state, entry);
+                commands.extend(line.button(
+                    ui,
+                    cell,
+                    entry,
+                    &reading,
+                    &format!("{} of {}", metric.label, entry.title()),
+                ));
+                widgets::paint_text(
+                    ui,
+                    widgets::inset(cell, 0.0, CHANGE),
+                    Align::Max,
+                    &reading.text,
+                    theme::plain(12.0),
+                    reading.colour(),
+                );
+                if let Some((text, colour)) =
+                    reading.value.zip(base).and_then(|(value, base)| line.change(state, value, base))
+                {
+                    widgets::paint_text(
+                        ui,
+                        widgets::right_end(cell, CHANGE - 6.0),
+                        Align::Min,
+                        &text,
+                        theme::plain(10.5),
+                        colour,
+                    );
+                }
+            }
+        }
+    });
+    state.commands.extend(commands);
+}
+
+/// The edit that gives `to` what `from` has at `path`. Where one of them lacks it, the group around it is copied.
+fn copy(from: &Document, to: &Document, path: &Path) -> Option<Command> {
+    let same_kind = |path: &Path| {
+        let Some((parent, Step::Key(key))) = path.split_last() else { return true };
+        let holder = to.root().find(to.values(), &parent).map(|found| found.0.kind);
+        !matches!(holder, Some(Kind::Choice { tag, .. }) if tag == key || parent.key(tag).get(to.values()) != parent.key(tag).get(from.values()))
+    };
+    let steps = path.steps();
+    let mut paths = (1..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
+    let path = paths.find(|path| path.get(from.values()).and(path.get(to.values())).is_some() && same_kind(path))?;
+    let mut value = path.get(from.values())?.clone();
+    keep_names(to.root().find(to.values(), &path)?, &mut value);
+    (Some(&value) != path.get(to.values())).then_some(Command::Edit(path, Edit::Set(value)))
+}
+
+/// A group brings its settings and not its names, which the rest of the vehicle depends on.
+fn keep_names((slot, old): (crate::model::schema::Slot, &serde_json::Value), new: &mut serde_json::Value) {
+    if old.is_string() {
+        return;
+    }
+    slot.walk(old, &Path::ROOT, &mut |inner, slot, name| {
+        let is_name = matches!(inner.steps(), [.., Step::Key(key)] if key == "name")
+            || matches!(slot.meta.role, crate::model::schema::Role::NameIn(_));
+        if let Some(copied) = inner.get_mut(new).filter(|_| is_name) {
+            *copied = name.clone();
+        }
+    });
+}
+
+fn properties(ui: &mut Ui, state: &mut State) {
+    let documents: Vec<&Document> = state.garage.running().map(|entry| &entry.document).collect();
+    let known = &mut state.comparison.differences;
+    if !known.0.iter().map(Arc::as_ptr).eq(documents.iter().map(|document| Arc::as_ptr(document.blueprint()))) {
+        *known = (documents.iter().map(|document| document.blueprint().clone()).collect(), differences(&documents));
+    }
+    let (found, alike, mut commands) = (&state.comparison.differences.1, share_a_format(&documents), Vec::new());
+    if !alike {
+        widgets::hint(
+            ui,
+            "These are in different formats, so they are compared as native vehicles, and values cannot be copied across.",
+        );
+    }
+    // A difference belongs to the list item or else the top-level component that holds it.
+    let group = |difference: &Difference| {
+        let steps = difference.path.steps();
+        let item = steps.iter().position(|step| matches!(step, Step::Index(_))).map_or(1, |index| index + 1);
+        Path::from_steps(&steps[..item.min(steps.len().saturating_sub(1))])
+    };
+    let named = |path: &Path| {
+        let owner = documents.iter().find(|document| alike && path.get(document.values()).is_some());
+        owner.map_or_else(|| path.to_string(), |owner| names::trail(owner, path))
+    };
+    table(ui, state, ROW + 2.0, "properties", |ui, entries| {
+        let mut copy_buttons = |ui: &mut Ui, cells: &[Rect], path: &Path| {
+            for (entry, cell) in entries
+                .iter()
+                .zip(cells)
+                .skip(1)
+                .filter(|(_, cell)| alike && ui.is_rect_visible(**cell))
+                .collect::<Vec<_>>()
+            {
+                let Some(command) = copy(&entry.document, documents[0], path) else { continue };
+                let name = format!("Copy {path} from {}", entry.title());
+                let button = widgets::within(ui, widgets::right_end(*cell, ROW), |ui| {
+                    widgets::icon_button(ui, Icon::ArrowLeftToLine, &name, theme::WEAK)
+                });
+                commands.extend(button.clicked().then_some(command));
+            }
+        };
+        if found.is_empty() {
+            widgets::hint(ui, "They are the same in every property.");
+        }
+        for members in found.chunk_by(|a, b| group(a) == group(b)) {
+            let (holder, (name, cells)) = (group(&members[0]), row(ui, entries.len(), true));
+            let title = if holder == Path::ROOT { "General".to_owned() } else { named(&holder) };
+            widgets::paint_text(ui, name.union(cells[0]), Align::Min, &title, theme::bold(11.5), theme::STRONG);
+            copy_buttons(ui, &cells, &holder);
+            for difference in members {
+                let (name, cells) = row(ui, entries.len(), false);
+                if !ui.is_rect_visible(name) {
+                    continue;
+                }
+                let whole = named(&difference.path);
+                let own = whole.strip_prefix(&title).unwrap_or(&whole).trim_start_matches([' ', '›', '.']);
+                widgets::paint_text(
+                    ui,
+                    widgets::inset(name, 8.0, 0.0),
+                    Align::Min,
+                    own,
+                    theme::plain(12.0),
+                    theme::TEXT,
+                );
+                for (slot, (value, cell)) in difference.values.iter().zip(&cells).enumerate() {
+                    let text =
+                        format!("{} {}", brief(value.as_ref()), if value.is_some() { difference.unit } else { "" });
+                    let colour = if slot > 0 && *value == difference.values[0] { theme::WEAK } else { theme::STRONG };
+                    if widgets::paint_text(
+                        ui,
+                        widgets::inset(*cell, 6.0, ROW + 2.0),
+                        Align::Max,
+                        text.trim_end(),
+                        theme::plain(11.5),
+                        colour,
+                    ) {
+                        ui.interact(
+                            widgets::inset(*cell, 0.0, ROW),
+                            ui.make_persistent_id((&difference.path, slot)),
+                            egui::Sense::hover(),
+                        )
+                        .on_hover_text(text);
+                    }
+                }
+                copy_buttons(ui, &cells, &difference.path);
+            }
+        }
+    });
+    state.commands.extend(commands);
+}
+
+/// How much later than the driven vehicle each of the others passed each point, since they last stood side by side.
+fn time_gap(ui: &mut Ui, state: &mut State) {
+    let session = &state.session;
+    let (lead, start) = (&session.lead().run.telemetry, session.together(Along::Distance));
+    let mut figure = plots::Figure::new("Time behind the driven vehicle", "s", ("Distance since they lined up", "m"));
+    figure
+        .line(
+            state.name_of(session.lead().id),
+            vec![[0.0, 0.0], [(lead.distance() - start).max(50.0), 0.0]],
+            theme::VEHICLES[0],
+        )
+        .width = 1.0;
+    figure.line("", vec![[0.0, -0.2], [0.0, 0.2]], egui::Color32::TRANSPARENT);
+    for other in &session.entrants()[1..] {
+        let gaps = crate::lab::session::time_gaps(lead, &other.run.telemetry, start);
+        let colour = state.garage.colour(other.id).unwrap_or(theme::TEXT);
+        figure.dots.extend(gaps.last().map(|&last| (last, colour, 3.0)));
+        figure.line(state.name_of(other.id), gaps, colour);
+    }
+    plots::curves::draw(ui, ui.available_rect_before_wrap(), figure, state.settings.units);
+}

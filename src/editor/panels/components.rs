@@ -1,0 +1,110 @@
+//! The tree of the driven vehicle's components, made from its properties.
+
+use egui::{Align, Sense, Ui, vec2};
+use serde_json::Value;
+
+use super::names;
+use crate::{
+    Document,
+    editor::{
+        State,
+        commands::Command,
+        theme,
+        widgets::{self, Icon},
+    },
+    model::{
+        Path, Step,
+        schema::{Kind, Role, Slot},
+    },
+};
+
+/// Whether the property at `path` has a row in the tree, and a page in the inspector.
+pub fn is_component(slot: Slot, path: &Path) -> bool {
+    let outstanding =
+        path.steps().len() <= 1 || slot.meta.role == Role::Component || matches!(path.steps(), [.., Step::Index(_)]);
+    slot.kind.has_fields() && outstanding || matches!(slot.kind, Kind::List(item) if item.has_fields())
+}
+
+/// The components directly below this one.
+pub fn below<'a, 'v>(slot: Slot<'a>, value: &'v Value, path: &Path) -> Vec<(Slot<'a>, &'v Value, Path)> {
+    let child = |step: Step| Some((slot.child(value, &step)?, step.of(value)?, path.then(step)));
+    Step::all_of(value).into_iter().filter_map(child).filter(|(slot, _, path)| is_component(*slot, path)).collect()
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let document = &state.garage.driven().document;
+    let mut tree = Tree { document, selected: state.inspector.selection(document), commands: &mut state.commands };
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let top = below(document.root(), document.values(), &Path::ROOT);
+        let general = Step::all_of(document.values())
+            .into_iter()
+            .map(|step| Path::ROOT.then(step))
+            .filter(|path| top.iter().all(|child| child.2 != *path));
+        let changed = general.into_iter().any(|path| tree.is_changed(&path));
+        tree.row(ui, &Path::ROOT, 0.0, changed);
+        top.into_iter().for_each(|(slot, value, path)| tree.branch(ui, slot, value, &path, 0.0));
+    });
+}
+
+struct Tree<'a> {
+    document: &'a Document,
+    selected: Path,
+    commands: &'a mut Vec<Command>,
+}
+
+impl Tree<'_> {
+    fn is_changed(&self, path: &Path) -> bool {
+        path.get(self.document.values()) != path.get(self.document.saved_values())
+    }
+
+    fn row(&mut self, ui: &mut Ui, path: &Path, depth: f32, changed: bool) -> egui::Rect {
+        let selected = self.selected == *path;
+        let row = widgets::list_row(ui, ui.available_width(), &names::trail(self.document, path), selected);
+        let text = widgets::inset(row.rect, 19.0 + 12.0 * depth, 14.0);
+        widgets::paint_text(
+            ui,
+            text,
+            Align::Min,
+            &names::of(self.document, path),
+            theme::plain(12.0),
+            if selected { theme::STRONG } else { theme::TEXT },
+        );
+        if changed {
+            ui.painter().circle_filled(row.rect.right_center() - vec2(8.0, 0.0), 2.5, theme::CHANGED);
+        }
+        self.commands.extend(row.clicked().then(|| Command::Inspect(path.clone())));
+        row.rect
+    }
+
+    /// A branch is open while the selection is in it, unless its arrow has said otherwise.
+    fn branch(&mut self, ui: &mut Ui, slot: Slot, value: &Value, path: &Path, depth: f32) {
+        let (rect, children) = (self.row(ui, path, depth, self.is_changed(path)), below(slot, value, path));
+        if children.is_empty() {
+            return;
+        }
+        let (id, holds_selection) = (ui.make_persistent_id(path), self.selected.starts_with(path));
+        let arrow = egui::Rect::from_min_size(rect.min + vec2(12.0 * depth, 0.0), vec2(18.0, rect.height()));
+        let toggle = ui.interact(arrow, id, Sense::click());
+        let mut open = ui
+            .data(|data| data.get_temp::<(bool, bool)>(id))
+            .filter(|set| set.1 == holds_selection)
+            .map_or(holds_selection, |set| set.0);
+        toggle.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::DisclosureTriangle, true, open, format!("Expand {path}"))
+        });
+        open ^= toggle.clicked();
+        ui.data_mut(|data| data.insert_temp(id, (open, holds_selection)));
+        widgets::paint_icon(
+            ui,
+            arrow.center(),
+            if open { Icon::ChevronDown } else { Icon::ChevronRight },
+            11.0,
+            theme::WEAK,
+        );
+        children
+            .into_iter()
+            .filter(|_| open)
+            .for_each(|(slot, value, path)| self.branch(ui, slot, value, &path, depth + 1.0));
+    }
+}

@@ -1,0 +1,216 @@
+//! The control for each kind of single value.
+
+use egui::{ComboBox, DragValue, Response, Slider, SliderClamping, Ui, vec2};
+use serde_json::Value;
+
+use crate::{
+    Document,
+    document::Edit,
+    editor::{panels::names, theme::ROW},
+    model::{
+        Path,
+        schema::{Kind, Role, Scale, Slot},
+    },
+};
+
+const FIELD_WIDTH: f32 = 96.0;
+const GAP: f32 = 4.0;
+
+pub(super) struct Control<'a> {
+    pub document: &'a Document,
+    pub slot: Slot<'a>,
+    pub value: &'a Value,
+    pub path: &'a Path,
+}
+
+impl Control<'_> {
+    /// Fills the width of `ui`, and gives the edit that the user made.
+    pub fn show(&self, ui: &mut Ui) -> Option<(Path, Edit)> {
+        ui.spacing_mut().item_spacing.x = GAP;
+        let (name, meta) = (self.path.to_string(), self.slot.meta);
+        let new: Value = match (self.slot.kind, meta.role) {
+            (Kind::Number, _) => self.number(ui)?.into(),
+            (Kind::Integer, _) => {
+                (field(ui, self.value.as_f64()?, meta.scale, ui.available_width(), &name, true)?.round() as i64).into()
+            }
+            (Kind::Bool, _) => {
+                let mut on = self.value.as_bool()?;
+                ui.checkbox(&mut on, "").accessible_name(name).changed().then_some(on)?.into()
+            }
+            (Kind::Optional(_), _) => self.optional(ui)?,
+            (Kind::Vector, Role::Colour) => self.colour(ui)?,
+            (Kind::Vector, _) => return self.vector(ui),
+            (Kind::Text, Role::NameIn(list)) => {
+                let named = self.document.values()[list].as_array()?.iter().filter_map(|item| item["name"].as_str());
+                self.pick(ui, self.value.as_str()?, named.map(|name| (name, "")), str::to_owned)?.into()
+            }
+            (Kind::Text, _) => self.text(ui)?.into(),
+            (Kind::Word(words), _) => self
+                .pick(
+                    ui,
+                    self.value.as_str()?,
+                    words.iter().map(|(word, help)| (*word, help.as_str())),
+                    names::of_variant,
+                )?
+                .into(),
+            (Kind::Choice { tag, variants }, _) => {
+                let options = variants.iter().map(|variant| (variant.name, variant.help.as_str()));
+                let chosen = self.pick(ui, self.value[tag].as_str()?, options, names::of_variant)?;
+                return Some((
+                    self.path.clone(),
+                    Edit::Choose(variants.iter().find(|variant| variant.name == chosen)?.name),
+                ));
+            }
+            _ => return None,
+        };
+        Some((self.path.clone(), Edit::Set(new)))
+    }
+
+    fn number(&self, ui: &mut Ui) -> Option<f64> {
+        let (scale, value) = (self.slot.meta.scale, self.value.as_f64()?);
+        // The slider always reaches the saved value. A kart's numbers, far below a car's, get a range of their own.
+        let saved = self
+            .path
+            .get(self.document.saved_values())
+            .and_then(Value::as_f64)
+            .filter(|saved| saved.abs() < 1e9)
+            .unwrap_or(scale.usual.1);
+        let high = if saved > 0.0 && saved < scale.usual.1 / 25.0 && !scale.unit.is_empty() && scale.usual.0 >= 0.0 {
+            5.0 * saved
+        } else {
+            scale.usual.1
+        };
+        let range = scale.usual.0.min(saved - saved.abs() / 2.0).max(scale.valid.0)
+            ..=high.max(saved + saved.abs() / 2.0).min(scale.valid.1);
+        let width = FIELD_WIDTH.min(ui.available_width() * 0.62);
+        ui.spacing_mut().slider_width = ui.available_width() - width - GAP;
+        let mut slid = value;
+        let slider = |ui: &mut Ui| {
+            // A thinner control gets a smaller handle.
+            ui.spacing_mut().interact_size.y = 14.0;
+            ui.add(Slider::new(&mut slid, range.clone()).show_value(false).clamping(SliderClamping::Never))
+                .accessible_name(format!("{} slider", self.path))
+        };
+        let slider = ui.scope(slider).inner;
+        let typed =
+            field(ui, value, Scale { usual: range.into_inner(), ..scale }, width, &self.path.to_string(), false);
+        typed.or((slider.changed() && slid != value).then(|| rounded(slid)))
+    }
+
+    fn optional(&self, ui: &mut Ui) -> Option<Value> {
+        let (mut on, usual) = (!self.value.is_null(), self.slot.meta.scale.usual);
+        if ui
+            .checkbox(&mut on, if self.value.is_null() { "none" } else { "" })
+            .accessible_name(format!("{} is set", self.path))
+            .changed()
+        {
+            let saved = self.path.get(self.document.saved_values()).and_then(Value::as_f64);
+            return Some(on.then(|| saved.unwrap_or(rounded(usual.0 + (usual.1 - usual.0) / 10.0))).into());
+        }
+        self.number(ui).map(Value::from)
+    }
+
+    fn vector(&self, ui: &mut Ui) -> Option<(Path, Edit)> {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        let (width, scale) = ((ui.available_width() - 4.0) / 3.0, self.slot.meta.scale);
+        let edits = self.value.as_array()?.iter().enumerate().filter_map(|(axis, value)| {
+            let path = self.path.index(axis);
+            let new = field(ui, value.as_f64()?, scale, width, &path.to_string(), false)?;
+            Some((path, Edit::Set(new.into())))
+        });
+        edits.last()
+    }
+
+    fn colour(&self, ui: &mut Ui) -> Option<Value> {
+        let mut rgb = [0, 1, 2].map(|part| (self.value[part].as_f64().unwrap_or(0.0) * 255.0).round() as u8);
+        ui.spacing_mut().interact_size.x = ui.available_width();
+        let changed = ui.color_edit_button_srgb(&mut rgb).accessible_name(self.path.to_string()).changed();
+        changed.then(|| rgb.map(|part| (f64::from(part) / 0.255).round() / 1e3).to_vec().into())
+    }
+
+    /// Text is taken when the field is left, since half a name may be nobody's.
+    fn text(&self, ui: &mut Ui) -> Option<String> {
+        let (id, present) = (ui.make_persistent_id("text"), self.value.as_str()?);
+        let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| present.to_owned());
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY))
+            .accessible_name(self.path.to_string());
+        ui.data_mut(
+            |data| if field.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
+        );
+        (field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && text != present)
+            .then_some(text)
+    }
+
+    fn pick<'o>(
+        &self,
+        ui: &mut Ui,
+        present: &str,
+        options: impl Iterator<Item = (&'o str, &'o str)>,
+        shown: fn(&str) -> String,
+    ) -> Option<&'o str> {
+        let list = |ui: &mut Ui| {
+            let entry = |(name, help): (&'o str, &str)| {
+                let entry = ui.selectable_label(name == present, shown(name));
+                if help.is_empty() { entry } else { entry.on_hover_text(help) }.clicked().then_some(name)
+            };
+            options.filter_map(entry).last()
+        };
+        let combo = ComboBox::from_id_salt("choice")
+            .width(ui.available_width())
+            .truncate()
+            .selected_text(shown(present))
+            .show_ui(ui, list);
+        combo.response.accessible_name(self.path.to_string());
+        combo.inner.flatten()
+    }
+}
+
+/// To the four figures that a hand on a mouse can mean.
+pub(super) fn rounded(value: f64) -> f64 {
+    format!("{value:.3e}").parse::<f64>().map_or(value, |value| (value * 1e6).round() / 1e6)
+}
+
+/// A number as typed. A lone comma is a decimal mark, unless it could as well be parting thousands.
+fn parse(text: &str) -> Option<f64> {
+    let text = text.replace(char::is_whitespace, "").replace('−', "-");
+    let ambiguous = text
+        .split_once(',')
+        .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches(['-', '0']).is_empty());
+    text.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite() && !ambiguous)
+}
+
+/// A number that can be dragged or typed. Dragging stops at the valid range. Typing does not, so that the document
+/// can say why a value is refused.
+pub(super) fn field(ui: &mut Ui, value: f64, scale: Scale, width: f32, name: &str, whole: bool) -> Option<f64> {
+    let shown = |value: f64| {
+        if value.abs() < 1e9 { ((value * 1e5).round() / 1e5 + 0.0).to_string() } else { format!("{value:.3e}") }
+    };
+    let suffix = match scale.unit {
+        unit if unit.is_empty()
+            || unit.len() > 9
+            || width < 62.0 && unit.chars().count() > 1
+            || shown(value).len() > 5 && width < 62.0 =>
+        {
+            String::new()
+        }
+        unit @ ("°" | "×" | ":1" | "°/s") => unit.to_owned(),
+        unit => format!(" {unit}"),
+    };
+    let speed = if whole { 0.05 } else { (scale.usual.1 - scale.usual.0) / 500.0 };
+    let mut new = value;
+    let field = DragValue::new(&mut new)
+        .speed(speed)
+        .suffix(suffix)
+        .custom_formatter(|value, _| shown(value))
+        .custom_parser(parse);
+    let field = if whole { field.max_decimals(0) } else { field };
+    ui.spacing_mut().button_padding.x = 3.0;
+    ui.spacing_mut().interact_size.x = width;
+    let response: Response =
+        ui.add_sized(vec2(width, ROW), field.update_while_editing(false).clip_text(true)).accessible_name(name);
+    let new = if response.dragged() { rounded(new).clamp(scale.valid.0, scale.valid.1) } else { new };
+    // Entering the field and leaving it again must not round the value to what was shown.
+    (response.changed() && new != value && Some(new) != parse(&shown(value))).then_some(new)
+}

@@ -1,0 +1,141 @@
+//! Every property of the selected component, made from the property tree.
+
+mod controls;
+mod curve;
+mod live;
+mod rows;
+
+use egui::{RichText, Ui};
+
+use self::rows::Rows;
+use super::{components::is_component, names};
+use crate::{
+    Document,
+    editor::{
+        State, theme,
+        widgets::{self, Icon},
+    },
+    model::{Path, Step, schema::Kind},
+};
+
+/// A search shows no more than this many properties.
+const MAX_FOUND: usize = 80;
+
+#[derive(Default)]
+pub struct Inspector {
+    /// `None` until the user has chosen.
+    selected: Option<Path>,
+    search: String,
+    pub focus_search: bool,
+    /// A property to scroll to.
+    sought: Option<Path>,
+}
+
+impl Inspector {
+    /// The component to show. If this document lacks the one that was chosen, the nearest that it has.
+    pub fn selection(&self, document: &Document) -> Path {
+        let has = |path: &Path| {
+            document.root().find(document.values(), path).is_some_and(|(slot, _)| is_component(slot, path))
+        };
+        let steps = self.selected.as_ref().map_or(&[][..], Path::steps);
+        let chosen =
+            (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
+        // Springs are what most people come to tune.
+        let usual = [Path::of("suspensions"), Path::of("wheels").index(0)];
+        chosen.filter(|_| self.selected.is_some()).chain(usual).find(has).unwrap_or_default()
+    }
+
+    /// Selects the component that holds this property.
+    pub fn reveal(&mut self, document: &Document, path: &Path) {
+        let holders = (0..=path.steps().len()).rev().map(|depth| Path::from_steps(&path.steps()[..depth]));
+        self.selected = holders.into_iter().find(|path| {
+            document.root().find(document.values(), path).is_some_and(|(slot, _)| is_component(slot, path))
+        });
+        self.sought = Some(path.clone());
+        self.search.clear();
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let remarks = state.garage.driven_mut().remarks();
+    let State { inspector, garage, commands, session, settings, .. } = state;
+    let entry = garage.driven();
+    let (document, selected) = (&entry.document, inspector.selection(&entry.document));
+    ui.horizontal(|ui| {
+        let width = ui.available_width();
+        let title = ui.allocate_space(egui::vec2(0.5 * width, theme::ROW)).1;
+        widgets::paint_text(
+            ui,
+            widgets::inset(title, 4.0, 0.0),
+            egui::Align::Min,
+            &entry.title(),
+            theme::bold(13.0),
+            theme::STRONG,
+        );
+        let field = egui::TextEdit::singleline(&mut inspector.search)
+            .hint_text("Search")
+            .prefix(widgets::icon(Icon::Search).size(11.0).weak());
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search properties");
+        if std::mem::take(&mut inspector.focus_search) {
+            field.request_focus();
+        }
+    });
+    let sought = inspector.sought.take();
+    let mut rows = Rows {
+        document,
+        remarks: &remarks,
+        commands,
+        vehicle: session.lead().shown().vehicle(),
+        units: settings.units,
+        sought,
+    };
+    let words: Vec<String> = inspector.search.split_whitespace().map(str::to_lowercase).collect();
+    egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        if words.is_empty() {
+            rows.page(ui, &selected)
+        } else {
+            found(ui, &mut rows, &words)
+        }
+        ui.add_space(8.0);
+    });
+}
+
+/// The properties whose names hold every word, then those whose help does.
+fn found(ui: &mut Ui, rows: &mut Rows, words: &[String]) {
+    let document = rows.document;
+    let (mut by_name, mut by_help) = (Vec::new(), Vec::new());
+    document.root().walk(document.values(), &Path::ROOT, &mut |path, slot, _| {
+        let Some((parent, Step::Key(key))) = path.split_last() else { return };
+        let holder = document.root().find(document.values(), &parent).map(|found| found.0.kind);
+        let is_tag = matches!(holder, Some(Kind::Choice { tag, .. }) if tag == key);
+        if is_tag || matches!(slot.kind, Kind::Record(_)) || matches!(slot.kind, Kind::List(item) if item.has_fields())
+        {
+            return;
+        }
+        let holds = |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
+        let name = format!("{} {path}", names::trail(document, path));
+        if holds(&name) {
+            by_name.push((parent, path.clone()));
+        } else if holds(&format!("{name} {}", slot.help)) {
+            by_help.push((parent, path.clone()));
+        }
+    });
+    let all: Vec<(Path, Path)> = by_name.into_iter().chain(by_help).collect();
+    if all.is_empty() {
+        widgets::hint(ui, "No property has these words in its name or its help.");
+    }
+    for (index, group) in all[..all.len().min(MAX_FOUND)].chunk_by(|a, b| a.0 == b.0).enumerate() {
+        ui.add_space(5.0);
+        ui.add(
+            egui::Label::new(
+                RichText::new(names::trail(document, &group[0].0)).font(theme::bold(11.0)).color(theme::WEAK),
+            )
+            .truncate(),
+        );
+        ui.push_id(index, |ui| group.iter().for_each(|(_, path)| rows.single(ui, path)));
+    }
+    if all.len() > MAX_FOUND {
+        widgets::hint(ui, &format!("…and {} more. Add a word to narrow it.", all.len() - MAX_FOUND));
+    }
+}

@@ -1,0 +1,319 @@
+//! The inspector's rows: a name, a control, a mark for what has changed, and what follows from the value.
+
+use egui::{Align, Color32, Rect, Sense, Ui, vec2};
+use serde_json::Value;
+
+use super::{controls, curve, live};
+use crate::{
+    Document,
+    document::{Edit, Remark, diff::brief},
+    editor::{
+        commands::Command,
+        panels::{components::is_component, names},
+        theme::{self, ROW},
+        units::Units,
+        widgets::{self, Icon},
+    },
+    model::{
+        Path, Step,
+        schema::{Kind, Role, Slot},
+    },
+    sim::RunningVehicle,
+};
+
+const INDENT: f32 = 9.0;
+
+pub(super) struct Rows<'a> {
+    pub document: &'a Document,
+    pub remarks: &'a [(Path, Remark)],
+    pub commands: &'a mut Vec<Command>,
+    pub vehicle: &'a RunningVehicle,
+    pub units: Units,
+    pub sought: Option<Path>,
+}
+
+/// A property on its way to being shown.
+#[derive(Clone)]
+struct Item<'a> {
+    slot: Slot<'a>,
+    value: &'a Value,
+    path: Path,
+    depth: f32,
+}
+
+impl<'a> Item<'a> {
+    fn child(&self, step: Step, depth: f32) -> Option<Self> {
+        Some(Self {
+            slot: self.slot.child(self.value, &step)?,
+            value: step.of(self.value)?,
+            path: self.path.then(step),
+            depth,
+        })
+    }
+
+    fn fields(&self, depth: f32) -> impl Iterator<Item = Self> {
+        self.slot
+            .kind
+            .fields(self.value)
+            .iter()
+            .filter_map(move |field| self.child(Step::Key(field.name.to_owned()), depth))
+    }
+
+    fn members(&self, depth: f32) -> impl Iterator<Item = Self> {
+        Step::all_of(self.value).into_iter().filter_map(move |step| self.child(step, depth))
+    }
+}
+
+impl<'a> Rows<'a> {
+    fn item(&self, path: &Path) -> Option<Item<'a>> {
+        self.document.root().find(self.document.values(), path).map(|(slot, value)| Item {
+            slot,
+            value,
+            path: path.clone(),
+            depth: 0.0,
+        })
+    }
+
+    fn edit(&mut self, path: &Path, edit: Edit) {
+        self.commands.push(Command::Edit(path.clone(), edit));
+    }
+
+    /// A component, with all that is in it. The root's page holds only what belongs to no component.
+    pub fn page(&mut self, ui: &mut Ui, path: &Path) {
+        let Some(item) = self.item(path) else { return };
+        if *path == Path::ROOT {
+            item.fields(0.0)
+                .filter(|field| !is_component(field.slot, &field.path))
+                .for_each(|field| self.property(ui, &field));
+        } else {
+            self.component(ui, &item);
+        }
+    }
+
+    /// One property, without the fields of its own that a choice has.
+    pub fn single(&mut self, ui: &mut Ui, path: &Path) {
+        match self.item(path) {
+            Some(item) if item.slot.kind.has_fields() => self.control_row(ui, &item, &names::of(self.document, path)),
+            Some(item) => self.property(ui, &item),
+            None => {}
+        }
+    }
+
+    fn component(&mut self, ui: &mut Ui, item: &Item<'a>) {
+        if let Kind::List(kind) = item.slot.kind {
+            item.members(0.0).for_each(|member| self.component(ui, &member));
+            ui.add_space(6.0);
+            if kind.has_fields()
+                && widgets::button(ui, Icon::Plus, &format!("Add to {}", names::of(self.document, &item.path)))
+                    .on_hover_text(item.slot.help)
+                    .clicked()
+            {
+                self.edit(&item.path, Edit::Append);
+            }
+            return;
+        }
+        if !self.header(ui, item) {
+            return;
+        }
+        self.remarks_on(ui, item, true);
+        if let Kind::Choice { .. } = item.slot.kind {
+            self.control_row(ui, item, "Kind");
+        }
+        let (inner, own): (Vec<_>, Vec<_>) = item.fields(0.0).partition(|field| is_component(field.slot, &field.path));
+        own.iter().for_each(|field| self.property(ui, field));
+        inner.iter().for_each(|field| self.component(ui, field));
+    }
+
+    /// A bar that folds its component away. Gives whether it is open.
+    fn header(&mut self, ui: &mut Ui, item: &Item) -> bool {
+        ui.add_space(5.0);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 3.0), Sense::click());
+        let (id, title) = (ui.make_persistent_id(&item.path), names::trail(self.document, &item.path));
+        let wanted = self.sought.as_ref().is_some_and(|sought| sought.starts_with(&item.path));
+        let open = wanted || ui.data(|data| data.get_temp(id)).unwrap_or(true) != response.clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::DisclosureTriangle, true, open, format!("Fold {}", item.path))
+        });
+        ui.painter().rect_filled(rect, 4, if response.hovered() { theme::HOVERED } else { theme::RAISED });
+        widgets::paint_icon(
+            ui,
+            rect.left_center() + vec2(10.0, 0.0),
+            if open { Icon::ChevronDown } else { Icon::ChevronRight },
+            11.0,
+            theme::WEAK,
+        );
+        widgets::paint_text(
+            ui,
+            widgets::inset(rect, 20.0, 2.0 * ROW),
+            Align::Min,
+            &title,
+            theme::bold(12.0),
+            theme::STRONG,
+        );
+        self.revert_button(ui, rect, &item.path);
+        if let [.., Step::Index(_)] = item.path.steps() {
+            self.remove_button(ui, widgets::inset(rect, 0.0, ROW), &item.path);
+        }
+        response.on_hover_text(item.slot.help);
+        open
+    }
+
+    fn property(&mut self, ui: &mut Ui, item: &Item<'a>) {
+        let name = names::of(self.document, &item.path);
+        match item.slot.kind {
+            Kind::Record(_) => _ = self.row(ui, item, &name),
+            Kind::Curve => {
+                self.row(ui, item, &name);
+                let saved = item.path.get(self.document.saved_values());
+                let shown = ui.push_id(&item.path, |ui| {
+                    curve::editor(ui, item.slot.meta, item.value, saved, &item.path.to_string())
+                });
+                shown.inner.into_iter().for_each(|points| self.edit(&item.path, Edit::Set(points)));
+            }
+            Kind::List(_) => {
+                let add = self.row(ui, item, &name);
+                if widgets::within(ui, widgets::right_end(add, ROW), |ui| {
+                    widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
+                })
+                .clicked()
+                {
+                    self.edit(&item.path, Edit::Append);
+                }
+                // Lists of numbers are gears, which people count from one.
+                item.members(item.depth + 1.0)
+                    .zip(1..)
+                    .for_each(|(member, number)| self.control_row(ui, &member, &number.to_string()));
+            }
+            _ => self.control_row(ui, item, &name),
+        }
+        if matches!(item.slot.kind, Kind::Record(_) | Kind::Curve) {
+            self.remarks_on(ui, item, false);
+        }
+        item.fields(item.depth + 1.0).for_each(|field| self.property(ui, &field));
+    }
+
+    fn control_row(&mut self, ui: &mut Ui, item: &Item, name: &str) {
+        let mut room = self.row(ui, item, name);
+        if matches!((item.path.steps(), item.slot.kind), ([.., Step::Index(_)], Kind::Number)) {
+            self.remove_button(ui, Rect::from_min_size(room.min - vec2(ROW + 4.0, 0.0), vec2(ROW, ROW)), &item.path);
+        }
+        room.max.x -= 1.0;
+        if ui.is_rect_visible(room.expand(200.0)) {
+            let control =
+                controls::Control { document: self.document, slot: item.slot, value: item.value, path: &item.path };
+            let idle = self.why_idle(&item.path).is_some();
+            let builder = egui::UiBuilder::new()
+                .id_salt(&item.path)
+                .max_rect(room)
+                .layout(egui::Layout::left_to_right(Align::Center));
+            let mut ui = ui.new_child(if item.slot.meta.role == Role::Fixed { builder.disabled() } else { builder });
+            ui.set_opacity(if idle { 0.45 } else { ui.opacity() });
+            control.show(&mut ui).into_iter().for_each(|(path, edit)| self.edit(&path, edit));
+        }
+        if !is_component(item.slot, &item.path) {
+            self.remarks_on(ui, item, false);
+        }
+    }
+
+    /// Draws a row's name and its marks, and gives the room for its control.
+    fn row(&mut self, ui: &mut Ui, item: &Item, name: &str) -> Rect {
+        let rect = ui.allocate_space(vec2(ui.available_width(), ROW)).1;
+        let label =
+            widgets::inset(rect.with_max_x(rect.left() + self.label_width(rect)), 6.0 + INDENT * item.depth, 4.0);
+        if self.sought.as_ref() == Some(&item.path) {
+            ui.scroll_to_rect(rect.expand(40.0), None);
+        }
+        if ui.is_rect_visible(rect.expand(200.0)) {
+            let saved = item.path.get(self.document.saved_values());
+            // A group is changed whenever one of its fields is, and only the field need say so.
+            let changed = match item.slot.kind {
+                Kind::Choice { tag, .. } => saved.map(|saved| &saved[tag]) != Some(&item.value[tag]),
+                kind => !kind.has_fields() && saved != Some(item.value),
+            };
+            let idle = self.why_idle(&item.path);
+            let colour = if changed {
+                theme::CHANGED
+            } else if idle.is_some() {
+                theme::WEAK.gamma_multiply(0.8)
+            } else {
+                theme::TEXT
+            };
+            widgets::paint_text(ui, label, Align::Min, name, theme::plain(12.0), colour);
+            ui.interact(label, ui.make_persistent_id((&item.path, "name")), Sense::hover())
+                .on_hover_ui(|ui| self.tooltip(ui, item, name, saved.filter(|_| changed)));
+            if changed {
+                ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0).shrink2(vec2(0.0, 3.0)), 1, theme::CHANGED);
+            }
+            if changed && saved.is_some() && !is_component(item.slot, &item.path) {
+                self.revert_button(ui, rect, &item.path);
+            }
+        }
+        widgets::inset(rect, self.label_width(rect), ROW)
+    }
+
+    fn label_width(&self, row: Rect) -> f32 {
+        (row.width() * if self.document.format().has_foreign_keys() { 0.47 } else { 0.37 }).min(200.0)
+    }
+
+    fn tooltip(&self, ui: &mut Ui, item: &Item, name: &str, saved: Option<&Value>) {
+        let scale = item.slot.meta.scale;
+        ui.label(egui::RichText::new(name).font(theme::bold(12.0)).color(theme::STRONG));
+        ui.label(item.slot.help);
+        if let Some(why) = self.why_idle(&item.path) {
+            ui.colored_label(theme::CHANGED, format!("No effect here: {why}."));
+        }
+        if matches!(item.slot.kind, Kind::Number) {
+            ui.weak(format!("Usually {} to {} {}", scale.usual.0, scale.usual.1, scale.unit));
+        }
+        saved.into_iter().for_each(|saved| _ = ui.weak(format!("Saved as {}", brief(Some(saved)))));
+        let origin = if self.document.is_written(&item.path) { "" } else { " (default: not in the file)" };
+        ui.label(egui::RichText::new(format!("{}{origin}", item.path)).small().weak());
+    }
+
+    fn why_idle(&self, path: &Path) -> Option<&'static str> {
+        self.remarks.iter().find_map(|(about, remark)| {
+            if let Remark::NoEffect(why) = remark { path.starts_with(about).then_some(*why) } else { None }
+        })
+    }
+
+    fn revert_button(&mut self, ui: &mut Ui, row: Rect, path: &Path) {
+        let differs =
+            path.get(self.document.saved_values()).is_some_and(|saved| Some(saved) != path.get(self.document.values()));
+        let button =
+            |ui: &mut Ui| widgets::icon_button(ui, Icon::Undo2, &format!("Revert {path}"), theme::CHANGED).clicked();
+        // The room is taken either way, so that the button's coming does not renumber the slider being dragged.
+        if widgets::within(ui, widgets::right_end(row, ROW), |ui| differs && button(ui)) {
+            self.edit(path, Edit::Revert);
+        }
+    }
+
+    fn remove_button(&mut self, ui: &mut Ui, row: Rect, path: &Path) {
+        if widgets::within(ui, widgets::right_end(row, ROW), |ui| {
+            widgets::icon_button(ui, Icon::Trash2, &format!("Remove {path}"), theme::WEAK)
+        })
+        .clicked()
+        {
+            self.edit(path, Edit::Remove);
+        }
+    }
+
+    fn remarks_on(&self, ui: &mut Ui, item: &Item, at_left: bool) {
+        let note = |ui: &mut Ui, text: String, colour: Color32| {
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
+            let align = if at_left { Align::Min } else { Align::Max };
+            if widgets::paint_text(ui, widgets::inset(rect, 6.0, ROW + 2.0), align, &text, theme::plain(10.5), colour) {
+                response.on_hover_text(text);
+            }
+        };
+        for (_, remark) in self.remarks.iter().filter(|(about, _)| *about == item.path) {
+            match remark {
+                Remark::Derived(text) => note(ui, format!("= {text}"), theme::DERIVED),
+                Remark::NoEffect(why) => note(ui, format!("No effect: {why}"), theme::WEAK),
+                Remark::Wheels(wheels) => live::wheels(ui, self.vehicle, wheels, self.units),
+                Remark::Engine => live::engine(ui, self.vehicle, self.units),
+            }
+        }
+    }
+}

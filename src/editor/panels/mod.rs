@@ -1,0 +1,11 @@
+//! One module for each panel. A panel reads the state and asks for commands.
+
+pub mod bench;
+pub mod compare;
+pub mod components;
+pub mod garage;
+pub mod inspector;
+mod names;
+pub mod plots;
+pub mod problems;
+pub mod viewport;

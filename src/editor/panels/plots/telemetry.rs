@@ -1,0 +1,382 @@
+//! Channels on stacked plots that share an axis of time or distance, with two cursors.
+
+use std::{collections::HashSet, ops::RangeInclusive};
+
+use egui::{Align, Align2, Color32, Rect, Response, Ui, pos2, vec2};
+use egui_plot::{Line, PlotTransform};
+
+use super::TITLE;
+use crate::{
+    editor::{
+        State,
+        commands::Command,
+        dialogs::Purpose,
+        settings::PLOT_LAYOUTS,
+        theme,
+        widgets::{self, Icon},
+    },
+    sim::{
+        channel::{CHANNELS, Channel, Column},
+        telemetry::{Along, Telemetry},
+    },
+};
+
+const LEAST_HEIGHT: f32 = 62.0;
+const AXIS_HEIGHT: f32 = 14.0;
+
+pub struct Plots {
+    /// How much is on show, in seconds and in metres.
+    widths: [f64; 2],
+    /// Where the view ends while the past is being looked at, and the cursor's position when that was set.
+    end: Option<(f64, f64)>,
+    /// The second cursor, as a time. The first is the time being looked at.
+    pub second: Option<f64>,
+    pub(super) hidden_wheels: HashSet<usize>,
+}
+
+impl Default for Plots {
+    fn default() -> Self {
+        Self { widths: [10.0, 200.0], end: None, second: None, hidden_wheels: HashSet::new() }
+    }
+}
+
+/// What all the plots of one frame share.
+struct Frame {
+    along: Along,
+    span: RangeInclusive<f64>,
+    /// The cursors' positions along the axis.
+    first: f64,
+    second: Option<f64>,
+}
+
+fn convert(telemetry: &Telemetry, from: Along, to: Along, position: f64) -> f64 {
+    if from == to { position } else { telemetry.sample(from, position).map_or(0.0, |sample| sample.at(to)) }
+}
+
+impl Frame {
+    fn new(state: &mut State) -> Self {
+        let (along, shown) = (state.settings.along, state.shown());
+        let telemetry = &shown.lead().run.telemetry;
+        let (all, looking_back) = (telemetry.span(along).unwrap_or(0.0..=0.0), shown.is_looking_back());
+        let first = convert(telemetry, Along::Time, along, shown.time());
+        let second = state
+            .plots
+            .second
+            .filter(|time| shown.span().contains(time))
+            .map(|time| convert(telemetry, Along::Time, along, time));
+        let plots = &mut state.plots;
+        let width = plots.widths[along as usize];
+        // The view stays where it was put, until the cursor moves out of it.
+        let end = match plots.end.filter(|_| looking_back) {
+            Some((end, then)) if then == first || (end - width..=end).contains(&first) => end,
+            _ if looking_back => first + 0.5 * width,
+            _ => first,
+        };
+        let end = end.min(*all.end()).max(all.start() + width);
+        plots.end = looking_back.then_some((end, first));
+        Self { along, span: end - width..=end, first, second }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    fit_to_playback(ui, state);
+    let (frame, panel) = (Frame::new(state), ui.max_rect());
+    ui.horizontal(|ui| header(ui, state, &frame, panel));
+    let ids = state.playback.as_ref().map_or_else(
+        || state.settings.channels.iter().map(String::as_str).collect(),
+        |playback| playback.manoeuvre.channels.to_vec(),
+    );
+    let channels: Vec<&Channel> = ids.into_iter().filter_map(Channel::named).collect();
+    if channels.is_empty() {
+        return widgets::hint(ui, "Choose what to plot under Channels.");
+    }
+    let room = ui.available_size() - vec2(0.0, AXIS_HEIGHT);
+    let columns = if channels.len() as f32 * LEAST_HEIGHT > room.y && room.x > 520.0 { 2 } else { 1 };
+    let rows = channels.len().div_ceil(columns);
+    let area =
+        egui::ScrollArea::vertical().auto_shrink(false).scroll_source(egui::scroll_area::ScrollSource::SCROLL_BAR);
+    area.show(ui, |ui| {
+        let size = vec2(
+            (ui.available_width() + 8.0) / columns as f32,
+            (room.y / rows as f32).max(LEAST_HEIGHT - 10.0).floor(),
+        );
+        let top = ui.allocate_space(vec2(ui.available_width(), size.y * rows as f32 + AXIS_HEIGHT - 1.0)).1.min;
+        for (index, channel) in channels.iter().enumerate() {
+            let last = index % rows == rows - 1 || index == channels.len() - 1;
+            let cell = Rect::from_min_size(
+                top + size * vec2((index / rows) as f32, (index % rows) as f32),
+                size + vec2(-8.0, if last { AXIS_HEIGHT - 2.0 } else { -2.0 }),
+            );
+            if ui.is_rect_visible(cell) {
+                plot(ui, state, &frame, channel, cell, last);
+            }
+        }
+    });
+}
+
+/// A run of the bench is first shown whole, and the sandbox's zoom comes back after it.
+fn fit_to_playback(ui: &Ui, state: &mut State) {
+    let id = ui.make_persistent_id("playing");
+    let playing =
+        state.playback.as_ref().and_then(|playback| Some((playback.manoeuvre.name, playback.session.as_ref()?)));
+    let before = ui.data(|data| data.get_temp::<Option<&str>>(id)).flatten();
+    ui.data_mut(|data| data.insert_temp(id, playing.map(|playing| playing.0)));
+    if before != playing.map(|playing| playing.0) {
+        let whole =
+            |along| playing?.1.lead().run.telemetry.span(along).map(|span| (span.end() - span.start()).max(0.1));
+        let widths =
+            [Along::Time, Along::Distance].map(|along| whole(along).unwrap_or(Plots::default().widths[along as usize]));
+        state.plots =
+            Plots { widths, hidden_wheels: std::mem::take(&mut state.plots.hidden_wheels), ..Plots::default() };
+    }
+}
+
+fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
+    let chosen = &mut state.settings.channels;
+    let layout = PLOT_LAYOUTS.iter().find(|layout| chosen.iter().eq(layout.1)).map_or("Custom", |layout| layout.0);
+    ui.add_enabled_ui(state.playback.is_none(), |ui| {
+        widgets::menu(
+            ui,
+            Icon::ChartLine,
+            state.playback.as_ref().map_or(layout, |playback| playback.manoeuvre.title),
+            "Channels",
+            |ui| {
+                ui.horizontal_top(|ui| {
+                    ui.vertical(|ui| {
+                        widgets::caption(ui, "Layouts");
+                        for (_, ids) in
+                            PLOT_LAYOUTS.iter().filter(|(name, _)| widgets::option(ui, *name == layout, name))
+                        {
+                            *chosen = ids.iter().map(|&id| id.to_owned()).collect();
+                        }
+                    });
+                    for groups in [&["Body"][..], &["Controls", "Drivetrain"], &["Wheels"]] {
+                        ui.add_space(8.0);
+                        ui.vertical(|ui| groups.iter().for_each(|group| channel_switches(ui, group, chosen)));
+                    }
+                });
+            },
+        );
+    });
+    let (factor, metres) = state.settings.units.convert("m");
+    if widgets::segments(
+        ui,
+        &mut state.settings.along,
+        &[(Along::Time, "Time, s"), (Along::Distance, &format!("Distance, {metres}"))],
+    ) {
+        state.plots.end = None;
+    }
+    widgets::at_right(ui, |ui| {
+        super::picture_button(ui, state, panel);
+        if widgets::icon_button(ui, Icon::Sheet, "Export as CSV", theme::TEXT)
+            .on_hover_text("Every channel at every step of the span on show")
+            .clicked()
+        {
+            let time =
+                |position: &f64| convert(&state.shown().lead().run.telemetry, frame.along, Along::Time, *position);
+            state.commands.push(Command::Ask(Purpose::ExportTable(time(frame.span.start())..=time(frame.span.end()))));
+        }
+        ui.label(widgets::icon(Icon::Info).weak()).on_hover_text("Scroll to zoom. Click or drag to look at a moment. Right-click to set a second cursor, and read the difference. Drag with the middle button or Shift to pan.");
+        if let Some(second) = frame.second {
+            let apart = frame.first - second;
+            let text = if frame.along == Along::Time {
+                format!("Δ {apart:.3} s")
+            } else {
+                format!("Δ {:.1} {metres}", apart * factor)
+            };
+            if ui
+                .add(egui::Button::new((text.as_str(), widgets::icon(Icon::X).size(10.0))))
+                .accessible_name(&text)
+                .on_hover_text("Remove the second cursor")
+                .clicked()
+            {
+                state.plots.second = None;
+            }
+        }
+        ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+            ui.shrink_clip_rect(ui.max_rect());
+            super::legend(ui, state);
+        });
+    });
+}
+
+fn channel_switches(ui: &mut Ui, group: &str, chosen: &mut Vec<String>) {
+    widgets::caption(ui, group);
+    for channel in CHANNELS.iter().filter(|channel| channel.group == group) {
+        let mut on = chosen.iter().any(|id| id == channel.id);
+        if ui.checkbox(&mut on, channel.label).changed() {
+            chosen.retain(|id| id != channel.id);
+            chosen.extend(on.then(|| channel.id.to_owned()));
+        }
+    }
+}
+
+/// One line of a plot.
+struct Trace<'a> {
+    telemetry: &'a Telemetry,
+    column: Column,
+    colour: Color32,
+    driven: bool,
+}
+
+fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
+    let mut all = Vec::new();
+    for (slot, entrant) in state.shown().entrants().iter().enumerate() {
+        let (telemetry, own, driven) =
+            (&entrant.run.telemetry, state.garage.colour(entrant.id).unwrap_or(theme::TEXT), slot == 0);
+        if channel.is_per_wheel() {
+            let wheels = (0..entrant.shown().vehicle().wheels().len())
+                .filter(|wheel| !state.plots.hidden_wheels.contains(wheel));
+            all.extend(wheels.map(|wheel| Trace {
+                telemetry,
+                column: channel.column(wheel),
+                colour: if driven { theme::wheel(wheel) } else { own },
+                driven,
+            }));
+        } else {
+            all.push(Trace { telemetry, column: channel.column(0), colour: own, driven });
+        }
+    }
+    all
+}
+
+fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: Rect, x_labels: bool) {
+    let (factor, unit) = state.settings.units.convert(channel.unit);
+    let x_factor = if frame.along == Along::Distance { state.settings.units.convert("m").0 } else { 1.0 };
+    let (title_end, mut below) = super::titled(ui, cell, channel.label, unit);
+    let traces = traces(state, channel);
+    let points = |trace: &Trace| {
+        let points =
+            trace.telemetry.trace(trace.column, frame.along, frame.span.clone(), (cell.width() / 1.5) as usize);
+        points.into_iter().map(|[x, y]| [x * x_factor, y * factor]).collect::<Vec<_>>()
+    };
+    let lines: Vec<Vec<[f64; 2]>> = traces.iter().map(points).collect();
+    let heights = || lines.iter().flatten().map(|point| point[1]).filter(|height| height.is_finite());
+    let (low, high) = (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(0.0));
+    let half = 0.58 * (high - low).max(f64::from(channel.least_span) * factor);
+    let plot = super::plot(channel.id, below.available_size(), x_labels).sense(egui::Sense::click_and_drag()).show(
+        &mut below,
+        |plot| {
+            plot.set_plot_bounds_x(frame.span.start() * x_factor..=frame.span.end() * x_factor);
+            plot.set_plot_bounds_y(low.midpoint(high) - half..=low.midpoint(high) + half);
+            for (trace, points) in traces.iter().zip(lines).rev() {
+                let faint = !trace.driven && channel.is_per_wheel();
+                plot.line(
+                    Line::new("", points)
+                        .color(trace.colour.gamma_multiply(if faint { 0.6 } else { 1.0 }))
+                        .width(if faint { 1.0 } else { 1.3 }),
+                );
+            }
+        },
+    );
+    let spoken = readings(
+        ui,
+        frame,
+        &traces,
+        channel,
+        factor,
+        Rect::from_min_max(pos2(title_end + 4.0, cell.top()), pos2(cell.right(), cell.top() + TITLE - 2.0)),
+    );
+    plot.response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Image, true, format!("{} plot: {spoken}", channel.label))
+    });
+    cursors_and_marks(ui, state, frame, &plot.response, &plot.transform, x_factor);
+    steer(ui, state, frame, &plot.response, &plot.transform, x_factor);
+}
+
+/// Writes each trace's value at the cursor, or its change between the two cursors. Gives them as text.
+fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor: f64, room: Rect) -> String {
+    const WIDTH: f32 = 40.0;
+    let decimals = (1.7 - (f64::from(channel.least_span) * factor).log10()).floor().clamp(0.0, 3.0) as usize;
+    let decimals = if channel.id == "gear" { 0 } else { decimals };
+    let reading = |trace: &Trace| {
+        let at = |position| {
+            trace
+                .telemetry
+                .sample(frame.along, position)
+                .map_or(0.0, |sample| f64::from(sample.value(trace.column)) * factor)
+        };
+        let text = widgets::fixed(at(frame.first) - frame.second.map_or(0.0, at), decimals);
+        (if frame.second.is_some() && !text.starts_with('-') { format!("+{text}") } else { text }, trace.colour)
+    };
+    let all: Vec<_> = traces.iter().filter(|trace| trace.driven || !channel.is_per_wheel()).map(reading).collect();
+    let shown = &all[..all.len().min((room.width() / WIDTH) as usize)];
+    for (place, (text, colour)) in shown.iter().rev().enumerate() {
+        ui.painter().text(
+            room.right_center() - vec2(WIDTH * place as f32, 0.0),
+            Align2::RIGHT_CENTER,
+            text,
+            theme::plain(10.5),
+            *colour,
+        );
+    }
+    all.into_iter().map(|reading| reading.0).collect::<Vec<_>>().join(" ")
+}
+
+fn cursors_and_marks(
+    ui: &Ui,
+    state: &State,
+    frame: &Frame,
+    response: &Response,
+    transform: &PlotTransform,
+    x_factor: f64,
+) {
+    let (area, shown) = (*transform.frame(), state.shown());
+    let (painter, x) = (ui.painter_at(area), |position: f64| transform.position_from_point_x(position * x_factor));
+    let marks = shown
+        .marks()
+        .iter()
+        .map(|mark| (convert(&shown.lead().run.telemetry, Along::Time, frame.along, mark.time), mark));
+    let mut pointed = None;
+    for (position, mark) in marks.filter(|(position, _)| frame.span.contains(position)) {
+        let top = pos2(x(position), area.top());
+        painter.vline(top.x, area.y_range(), (1.0, theme::CHANGED.gamma_multiply(0.55)));
+        painter.add(egui::Shape::convex_polygon(
+            vec![top - vec2(3.5, 0.0), top + vec2(3.5, 0.0), top + vec2(0.0, 5.0)],
+            theme::CHANGED,
+            egui::Stroke::NONE,
+        ));
+        pointed =
+            pointed.or(response.hover_pos().filter(|pointer| (pointer.x - top.x).abs() < 5.0).map(|_| &mark.label));
+    }
+    pointed.into_iter().for_each(|label| _ = response.clone().on_hover_text_at_pointer(label));
+    if let Some(second) = frame.second {
+        painter.rect_filled(
+            Rect::from_two_pos(pos2(x(second), area.top()), pos2(x(frame.first), area.bottom())),
+            0,
+            theme::ACCENT.gamma_multiply(0.1),
+        );
+        painter.vline(x(second), area.y_range(), (1.0, theme::ACCENT));
+    }
+    if shown.is_looking_back() {
+        painter.vline(x(frame.first), area.y_range(), (1.0, theme::STRONG));
+    }
+}
+
+/// Zooming, panning and setting the cursors.
+fn steer(ui: &Ui, state: &mut State, frame: &Frame, response: &Response, transform: &PlotTransform, x_factor: f64) {
+    let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
+    let position = (transform.value_from_position(pointer).x / x_factor).clamp(*frame.span.start(), *frame.span.end());
+    let time = convert(&state.shown().lead().run.telemetry, frame.along, Along::Time, position)
+        .min(*state.shown().span().end());
+    let (scroll, pinch, shift) =
+        ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.shift));
+    let plots = &mut state.plots;
+    let width = &mut plots.widths[frame.along as usize];
+    let longest = if frame.along == Along::Time { crate::lab::run::MEMORY + 5.0 } else { 6e4 };
+    let before = std::mem::replace(width, (*width * f64::from((-0.004 * scroll).exp() / pinch)).clamp(0.05, longest));
+    let panning = response.dragged_by(egui::PointerButton::Middle) || shift && response.dragged();
+    if let Some((end, _)) = &mut plots.end {
+        *end = position + (*end - position) * *width / before;
+        *end -= if panning { f64::from(response.drag_delta().x / transform.frame().width()) * *width } else { 0.0 };
+    }
+    let by = |button| response.clicked_by(button) || response.dragged_by(button);
+    if panning && plots.end.is_none() {
+        state.commands.push(Command::LookAt(Some(state.shown().time())));
+    } else if by(egui::PointerButton::Secondary) {
+        plots.second = Some(time);
+    } else if by(egui::PointerButton::Primary) && !panning {
+        plots.end.get_or_insert((*frame.span.end(), frame.first));
+        state.commands.push(Command::LookAt(Some(time)));
+    }
+}

@@ -1,0 +1,35 @@
+//! The driven vehicle's warnings, each a link to its property.
+
+use egui::{Label, RichText, Sense, Ui};
+
+use super::names;
+use crate::editor::{
+    State,
+    commands::Command,
+    theme,
+    widgets::{self, Icon},
+};
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let document = &state.garage.driven().document;
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        if document.problems().is_empty() {
+            ui.horizontal(|ui| (ui.label(widgets::icon(Icon::Check).color(theme::GOOD)), ui.weak("No problems")));
+        }
+        for problem in document.problems() {
+            let known = problem.path.as_ref().filter(|path| path.get(document.values()).is_some());
+            let line = problem.line.map(|line| format!("Line {line}"));
+            let place = known.map(|path| names::trail(document, path)).or(line).unwrap_or_default();
+            ui.horizontal(|ui| {
+                (
+                    ui.label(widgets::icon(Icon::TriangleAlert).color(theme::CHANGED)),
+                    ui.add(Label::new(RichText::new(place).color(theme::STRONG)).truncate()),
+                )
+            });
+            let message = ui.add(Label::new(RichText::new(&problem.message).size(11.0)).wrap().sense(Sense::click()));
+            if let Some(path) = known.filter(|_| message.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()) {
+                state.commands.push(Command::Inspect(path.clone()));
+            }
+        }
+    });
+}

@@ -1,0 +1,118 @@
+//! Speed, revs, gear, pedals and each tyre's use of its grip.
+
+use egui::{Align2, Color32, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
+
+use crate::{
+    editor::{theme, units::Units, widgets},
+    model::units::{KMH, RPM},
+    sim::RunningVehicle,
+};
+
+const SIZE: Vec2 = vec2(184.0, 78.0);
+const RING: f32 = 14.0;
+const TRACK: Color32 = Color32::from_rgba_premultiplied(40, 40, 40, 40);
+
+pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Units) {
+    let (painter, rect) = (&ui.painter_at(view), Align2::LEFT_BOTTOM.align_size_within_rect(SIZE, view.shrink(8.0)));
+    painter.rect_filled(rect, 6, theme::SMOKE);
+    let (factor, unit) = units.convert("km/h");
+    let speed = widgets::fixed(f64::from(vehicle.chassis().speed() * KMH) * factor, 0);
+    let gear = match vehicle.gear() {
+        0 => "N".to_owned(),
+        ..0 => "R".to_owned(),
+        gear => gear.to_string(),
+    };
+    let at = |x: f32, y: f32| rect.min + vec2(x, y);
+    painter.text(at(66.0, 40.0), Align2::RIGHT_BOTTOM, &speed, theme::bold(28.0), theme::STRONG);
+    painter.text(at(70.0, 35.0), Align2::LEFT_BOTTOM, unit, theme::plain(10.5), theme::WEAK);
+    painter.text(at(120.0, 40.0), Align2::CENTER_BOTTOM, &gear, theme::bold(28.0), theme::ACCENT);
+
+    let redline = vehicle.blueprint().vehicle().drivetrain.speed_range().map_or(1.0, |range| range.1 * RPM);
+    let (revs, share) =
+        (Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)), (vehicle.rpm() / redline).clamp(0.0, 1.0));
+    painter.rect_filled(revs, 2, TRACK);
+    painter.rect_filled(
+        revs.with_max_x(revs.left() + share * revs.width()),
+        2,
+        if share > 0.92 { theme::BAD } else { theme::TEXT },
+    );
+    painter.text(
+        at(10.0, 63.0),
+        Align2::LEFT_CENTER,
+        format!("{:.0} rpm", (vehicle.rpm() / 10.0).round() * 10.0),
+        theme::plain(10.5),
+        theme::TEXT,
+    );
+
+    let steering = Rect::from_min_max(at(78.0, 61.0), at(132.0, 65.0));
+    let turned = vehicle.steering_angle().to_degrees() / vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0);
+    painter.rect_filled(steering, 2, TRACK);
+    painter.circle_filled(
+        steering.center() + vec2(turned.clamp(-1.0, 1.0) * steering.width() / 2.0, 0.0),
+        3.5,
+        theme::TEXT,
+    );
+
+    let controls = vehicle.controls();
+    let pedals = [
+        ("H", controls.handbrake, theme::CHANGED),
+        ("B", controls.brake, theme::BAD),
+        ("T", controls.throttle, theme::GOOD),
+    ];
+    for (index, (letter, pressed, colour)) in pedals.into_iter().enumerate() {
+        let bar = Rect::from_min_size(at(143.0 + 12.0 * index as f32, 10.0), vec2(7.0, 47.0));
+        painter.rect_filled(bar, 2, TRACK);
+        painter.rect_filled(
+            bar.with_min_y(bar.bottom() - pressed * bar.height()),
+            2,
+            if pressed > 0.0 { colour } else { Color32::TRANSPARENT },
+        );
+        painter.text(
+            bar.center_bottom() + vec2(0.0, 8.0),
+            Align2::CENTER_CENTER,
+            letter,
+            theme::plain(9.0),
+            theme::WEAK,
+        );
+    }
+    let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {:.0} rpm", vehicle.rpm());
+    ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
+        .on_hover_text("Speed and gear, revs and steering, and the handbrake, brake and throttle")
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
+    if view.width() > SIZE.x + 100.0 {
+        grip_rings(ui, painter, view, vehicle);
+    }
+}
+
+/// The tyres as seen from above. Each ring is its limit, and the dot is the force that it gives.
+fn grip_rings(ui: &Ui, painter: &Painter, view: Rect, vehicle: &RunningVehicle) {
+    const PITCH: f32 = 2.0 * RING + 6.0;
+    let plans = &vehicle.blueprint().wheels;
+    let mut axles: Vec<f32> = plans.iter().map(|plan| plan.hub.z).collect();
+    axles.sort_by(|a, b| b.total_cmp(a));
+    axles.dedup_by(|a, b| *b - *a < 0.1);
+    if axles.is_empty() {
+        return;
+    }
+    let rect = Align2::RIGHT_BOTTOM
+        .align_size_within_rect(vec2(2.0, axles.len() as f32) * PITCH + Vec2::splat(10.0), view.shrink(8.0));
+    painter.rect_filled(rect, 6, theme::SMOKE);
+    for (index, (wheel, plan)) in vehicle.wheels().iter().zip(plans).enumerate() {
+        let row = axles.iter().position(|&z| z - plan.hub.z < 0.1).unwrap_or(0);
+        let centre = pos2(
+            rect.center().x - (plan.hub.x * 20.0).clamp(-1.0, 1.0) * PITCH / 2.0,
+            rect.top() + 5.0 + PITCH * (row as f32 + 0.5),
+        );
+        let (used, colour) = (wheel.grip_used.min(1.0), theme::wheel(index));
+        let fill = if wheel.grip_used > 1.0 { theme::BAD.gamma_multiply(0.7) } else { colour.gamma_multiply(0.3) };
+        painter.circle_filled(centre, RING * used, fill);
+        painter.circle_stroke(centre, RING, (1.5, if wheel.load > 0.0 { colour } else { colour.gamma_multiply(0.25) }));
+        painter.circle_filled(
+            centre - vec2(wheel.lateral_force, wheel.longitudinal_force).normalized() * RING * used,
+            2.5,
+            theme::STRONG,
+        );
+    }
+    ui.interact(rect, ui.make_persistent_id(("rings", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
+        .on_hover_text("Each tyre's use of its grip. The dot is its force and the ring its limit. Red is sliding.");
+}

@@ -1,0 +1,203 @@
+//! The view of the sandbox, one for all vehicles or one for each.
+
+mod dashboard;
+mod overlays;
+
+use eframe::egui_wgpu::RenderState;
+use egui::{Align2, Color32, Rect, Sense, TextureId, Ui, pos2, vec2};
+use glam::Vec3;
+
+pub use self::overlays::Overlays;
+use crate::{
+    editor::{State, theme, timeline},
+    lab::session::{Entrant, Session},
+    render::{Renderer, Scene, SkidMarks, Target, camera::Follower},
+};
+
+/// Larger textures than this are not on every device.
+const MAX_PIXELS: f32 = 8192.0;
+
+pub struct Viewports {
+    /// Absent where there is no graphics device, as in a test.
+    gpu: Option<(RenderState, Renderer)>,
+    views: Vec<Viewport>,
+    /// The time that was last followed, and whether it was one of the past.
+    followed: (f64, bool),
+}
+
+/// What is kept for each running vehicle.
+#[derive(Default)]
+struct Viewport {
+    follower: Follower,
+    skid_marks: SkidMarks,
+    target: Option<(Target, TextureId)>,
+}
+
+impl Viewports {
+    pub fn new(state: Option<RenderState>) -> Self {
+        let gpu = state.map(|state| {
+            let renderer = Renderer::new(&state.adapter, &state.device, &state.queue);
+            (state, renderer)
+        });
+        Self {
+            gpu,
+            views: std::iter::repeat_with(Viewport::default).take(theme::VEHICLES.len()).collect(),
+            followed: (0.0, false),
+        }
+    }
+
+    /// Lets the cameras and the skid marks keep up with the session.
+    pub fn follow(&mut self, session: &Session) {
+        let (before, now) =
+            (std::mem::replace(&mut self.followed, (session.time(), session.is_looking_back())), session.time());
+        let seconds = (now - before.0) as f32;
+        for (view, entrant) in self.views.iter_mut().zip(session.entrants()) {
+            // Marks of a future that is being undone, or of another run, do not belong on this ground.
+            if !(0.0..2.0).contains(&seconds) {
+                view.skid_marks.clear();
+            }
+            view.follower.follow(entrant.shown(), now, seconds.abs());
+            view.skid_marks.follow(entrant.shown());
+        }
+    }
+}
+
+fn tint(colour: Color32) -> Vec3 {
+    Vec3::from_array([colour.r(), colour.g(), colour.b()].map(f32::from)) / 255.0
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sandbox"));
+    if response.dragged() && response.drag_delta() != egui::Vec2::ZERO {
+        state.settings.rig.drag(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 0.008);
+    }
+    if response.hovered() {
+        state.settings.rig.zoom_by((-0.002 * ui.input(|input| input.smooth_scroll_delta().y)).exp());
+    }
+    let count = if state.settings.split { state.shown().entrants().len() } else { 1 };
+    let (columns, rows) =
+        if count == 3 && whole.aspect_ratio() > 1.8 { (3, 1) } else { (count.min(2), count.div_ceil(2)) };
+    let size = whole.size() / vec2(columns as f32, rows as f32);
+    for index in 0..count {
+        let rect =
+            Rect::from_min_size(whole.min + size * vec2((index % columns) as f32, (index / columns) as f32), size);
+        view(ui, state, index, if count > 1 { rect.shrink(0.5) } else { rect });
+    }
+    banners(ui, state, whole);
+}
+
+fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect) {
+    let State { viewports, settings, playback, session, garage, .. } = state;
+    let session = playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(session);
+    let (entrant, viewport, time) = (&session.entrants()[index], &mut viewports.views[index], session.time());
+    let colour = |entrant: &Entrant| garage.colour(entrant.id).unwrap_or(theme::TEXT);
+    let others = || session.entrants().iter().skip(1).filter(|_| !settings.split);
+    let view = viewport.follower.view(&settings.rig, entrant.shown(), time);
+    let painter = ui.painter_at(rect);
+    if let Some((gpu, renderer)) = &mut viewports.gpu {
+        let size =
+            (rect.size() * ui.pixels_per_point()).round().clamp(egui::Vec2::splat(8.0), egui::Vec2::splat(MAX_PIXELS));
+        let size = [size.x as u32, size.y as u32];
+        if let Some((_, old)) = viewport.target.take_if(|(target, _)| target.size != size) {
+            gpu.renderer.write().free_texture(&old);
+        }
+        let (target, texture) = viewport.target.get_or_insert_with(|| {
+            let target = renderer.target(size);
+            let texture =
+                gpu.renderer.write().register_native_texture(&gpu.device, &target.picture, wgpu::FilterMode::Nearest);
+            (target, texture)
+        });
+        let ghosts: Vec<_> = others().map(|other| (other.shown(), tint(colour(other)))).collect();
+        renderer.draw(
+            target,
+            &Scene {
+                view,
+                world: entrant.shown(),
+                ghosts: &ghosts,
+                time,
+                wheel_colours: &theme::WHEELS.map(tint),
+                skid_marks: &viewport.skid_marks,
+            },
+        );
+        painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    overlays::draw(&painter, rect, &view, entrant.shown(), time, settings.overlays);
+    dashboard::show(ui, rect, entrant.shown().vehicle(), settings.units);
+    if session.entrants().len() > 1 {
+        let mut corner = rect.right_top() + vec2(-8.0, 8.0);
+        for entrant in [entrant].into_iter().chain(others()) {
+            let name: String =
+                garage.get(entrant.id).map(|entry| entry.title()).unwrap_or_default().chars().take(32).collect();
+            corner.y = tag(&painter, corner, Align2::RIGHT_TOP, &name, colour(entrant)).bottom() + 3.0;
+        }
+    }
+}
+
+/// A few words on a dark ground.
+fn tag(painter: &egui::Painter, at: egui::Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.to_owned(), theme::bold(11.0), colour);
+    let rect = anchor.anchor_size(at, galley.size() + vec2(16.0, 8.0));
+    painter.rect_filled(rect, 5, theme::SMOKE);
+    painter.galley(rect.min + vec2(8.0, 4.0), galley, colour);
+    rect
+}
+
+fn banners(ui: &mut Ui, state: &State, whole: Rect) {
+    let (painter, shown) = (ui.painter_at(whole), state.shown());
+    let playing = state.playback.as_ref().map(|playback| {
+        let doing = if playback.session.is_some() { "Playing" } else { "Preparing" };
+        format!(
+            "{doing} {} for {}. Esc goes back",
+            playback.manoeuvre.title.to_lowercase(),
+            state.name_of(playback.vehicle)
+        )
+    });
+    let flipped = shown.lead().shown().vehicle().chassis().up().y < 0.2 && !shown.is_looking_back();
+    let parts = [
+        state.session.recorded().map(|seconds| format!("● Recording {}. F9 stops", timeline::clock(seconds))),
+        (playing.is_none() && shown.is_looking_back())
+            .then(|| format!("{:.1} s ago", shown.span().end() - shown.time())),
+        playing,
+        state.paused.then(|| "Paused".to_owned()),
+        (state.speed < 1.0).then(|| format!("Slow motion ×{}", state.speed)),
+        flipped.then(|| "F sets it upright".to_owned()),
+    ];
+    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
+    if !text.is_empty() {
+        let rect = tag(&painter, whole.center_top() + vec2(0.0, 8.0), Align2::CENTER_TOP, &text, theme::CHANGED);
+        ui.interact(rect, ui.make_persistent_id("banner"), Sense::hover())
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
+    }
+    if state.settings.show_keys
+        && state.playback.is_none()
+        && whole.height() > 240.0
+        && !(state.settings.split && state.garage.is_comparing())
+    {
+        keys(ui, whole, crate::lab::driver::manual_gears(state.garage.driven().document.blueprint()).is_some());
+    }
+}
+
+fn keys(ui: &mut Ui, whole: Rect, manual: bool) {
+    let all = [
+        ("W S", "Throttle, brake"),
+        ("A D", "Steer"),
+        ("Space", "Handbrake"),
+        ("E Q", "Gear up, down"),
+        ("R", "Reset"),
+        ("C", "Camera"),
+        ("F1", "Hide this"),
+    ];
+    let lines: Vec<_> = all.into_iter().filter(|line| manual || line.0 != "E Q").collect();
+    let (rect, painter) =
+        (Rect::from_min_size(whole.min + vec2(8.0, 8.0), vec2(142.0, 16.0 * lines.len() as f32 + 10.0)), ui.painter());
+    painter.rect_filled(rect, 6, theme::SMOKE);
+    for (index, (key, action)) in lines.iter().enumerate() {
+        let left = rect.min + vec2(8.0, 13.0 + 16.0 * index as f32);
+        painter.text(left, Align2::LEFT_CENTER, key, theme::bold(11.0), theme::STRONG);
+        painter.text(left + vec2(42.0, 0.0), Align2::LEFT_CENTER, action, theme::plain(11.0), theme::TEXT);
+    }
+    let spoken = || lines.iter().map(|(key, action)| format!("{key}: {action}")).collect::<Vec<_>>().join(". ");
+    ui.interact(rect, ui.make_persistent_id("keys"), Sense::hover())
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
+}

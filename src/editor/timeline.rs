@@ -1,0 +1,74 @@
+//! The bar along the bottom, for scrubbing through the past.
+
+use egui::{Align, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+
+use super::{
+    State,
+    commands::Command,
+    theme,
+    widgets::{self, Icon},
+};
+
+pub fn clock(seconds: f64) -> String {
+    let hundredths = (seconds.max(0.0) * 100.0) as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    let (whole, shown) = (ui.max_rect(), state.shown());
+    let (span, time) = (shown.span(), shown.time());
+    widgets::paint_text(
+        ui,
+        whole.with_max_x(whole.left() + 58.0),
+        Align::Min,
+        &clock(time),
+        theme::plain(12.0),
+        theme::TEXT,
+    );
+    // The buttons' room is always kept, so that the bar does not change length under the pointer.
+    let bar = widgets::inset(whole, 66.0, 232.0);
+    let response = ui.interact(bar, ui.make_persistent_id("timeline"), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
+    let x = |time: f64| {
+        bar.left()
+            + bar.width() * ((time - span.start()) / (span.end() - span.start()).max(1e-9)).clamp(0.0, 1.0) as f32
+    };
+    let rail = Rect::from_center_size(bar.center(), vec2(bar.width(), 4.0));
+    ui.painter().rect_filled(rail, 2, theme::RAISED);
+    ui.painter().rect_filled(
+        rail.with_max_x(x(time)),
+        2,
+        if shown.is_looking_back() { theme::ACCENT } else { theme::SELECTED },
+    );
+    for mark in shown.marks() {
+        ui.painter().vline(x(mark.time), rail.expand(3.0).y_range(), (1.5, theme::CHANGED));
+    }
+    ui.painter().circle_filled(
+        pos2(x(time), bar.center().y),
+        5.0,
+        if response.hovered() { theme::STRONG } else { theme::TEXT },
+    );
+    let looking_back = shown.is_looking_back();
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let share = f64::from((pointer.x - bar.left()) / bar.width());
+        state.commands.push(Command::LookAt(Some(span.start() + (span.end() - span.start()) * share)));
+    }
+    widgets::within(ui, widgets::right_end(whole, 220.0), |ui| {
+        widgets::at_right(ui, |ui| {
+            if state.playback.is_some() {
+                state.commands.extend(
+                    widgets::button(ui, Icon::ArrowLeft, "Back to driving").clicked().then_some(Command::StopPlaying),
+                );
+            } else if looking_back {
+                state.commands.extend(
+                    widgets::button(ui, Icon::SkipForward, "Present").clicked().then_some(Command::LookAt(None)),
+                );
+                let resume = widgets::button(ui, Icon::Play, "Drive from here")
+                    .on_hover_text("Forgets what came after, and keeps the present tune");
+                state.commands.extend(resume.clicked().then_some(Command::ResumeHere));
+            } else {
+                ui.weak("Drag to look back, up to ten minutes");
+            }
+        });
+    });
+}

@@ -1,0 +1,215 @@
+//! The bar along the top: menus, transport, driver, place, camera and overlays.
+
+use egui::Ui;
+
+use super::{
+    State,
+    commands::Command,
+    dialogs::{Dialog, Purpose},
+    layout::Pane,
+    theme,
+    units::Units,
+    widgets::{self, Icon, menu, option},
+};
+use crate::{lab::session::Pilot, render::camera::Mode};
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    ui.horizontal_centered(|ui| {
+        ui.scope(|ui| {
+            egui::containers::menu::menu_style(ui.style_mut());
+            ui.spacing_mut().button_padding.x = 6.0;
+            ui.menu_button("File", |ui| file_menu(ui, state));
+            ui.menu_button("Edit", |ui| edit_menu(ui, state));
+            ui.menu_button("View", |ui| view_menu(ui, state));
+            ui.menu_button("Help", |ui| help_menu(ui, state));
+        });
+        ui.separator();
+        transport(ui, state);
+        ui.separator();
+        driver(ui, state);
+        menu(ui, Icon::MapPin, "Go to", "Go to", |ui| {
+            let places = state.session.lead().run.world().ground().places.iter().enumerate();
+            state.commands.extend(
+                places.filter(|(_, place)| option(ui, false, place.name)).map(|(index, _)| Command::JumpTo(index)),
+            );
+        });
+        let (rig, overlays) = (&mut state.settings.rig, &mut state.settings.overlays);
+        menu(ui, Icon::Video, rig.mode.name(), "Camera", |ui| {
+            rig.mode = Mode::ALL
+                .into_iter()
+                .filter(|&mode| option(ui, rig.mode == mode, mode.name()))
+                .last()
+                .unwrap_or(rig.mode);
+        });
+        menu(ui, Icon::Layers, "Overlays", "Overlays", |ui| {
+            overlays.switches().into_iter().for_each(|(name, on)| _ = ui.checkbox(on, name))
+        });
+        widgets::at_right(ui, |ui| {
+            let document = &state.garage.driven().document;
+            let buttons = [
+                (Command::Save, Icon::Save, true),
+                (Command::Redo, Icon::Redo2, document.can_redo()),
+                (Command::Undo, Icon::Undo2, document.can_undo()),
+            ];
+            let save_colour = if document.is_edited() { theme::CHANGED } else { theme::TEXT };
+            for (command, icon, enabled) in buttons {
+                let colour = if command == Command::Save { save_colour } else { theme::TEXT };
+                ui.add_enabled_ui(enabled, |ui| tool(ui, state, command, icon, colour));
+            }
+        });
+    });
+}
+
+fn item(ui: &mut Ui, state: &mut State, command: Command, enabled: bool) {
+    let (name, shortcut) = command.describe(ui.ctx());
+    if ui.add_enabled(enabled, egui::Button::new(name).shortcut_text(shortcut)).accessible_name(name).clicked() {
+        state.commands.push(command);
+        ui.close();
+    }
+}
+
+fn tool(ui: &mut Ui, state: &mut State, command: Command, icon: Icon, colour: egui::Color32) {
+    let (name, shortcut) = command.describe(ui.ctx());
+    if widgets::icon_button(ui, icon, &format!("{name} ({shortcut})"), colour).clicked() {
+        state.commands.push(command);
+    }
+}
+
+fn file_menu(ui: &mut Ui, state: &mut State) {
+    ui.menu_button("New from preset", |ui| {
+        state.commands.extend(
+            state
+                .presets
+                .iter()
+                .filter(|preset| ui.button(&preset.title).clicked())
+                .map(|preset| Command::New(preset.name)),
+        );
+    });
+    item(ui, state, Command::Open, true);
+    item(ui, state, Command::OpenTyped, true);
+    ui.add_enabled_ui(!state.settings.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            state.commands.extend(
+                state
+                    .settings
+                    .recent
+                    .iter()
+                    .filter(|file| ui.button(file.display().to_string()).clicked())
+                    .cloned()
+                    .map(Command::OpenFile),
+            );
+        });
+    });
+    for group in [&[Command::Save, Command::SaveAs][..], &[Command::Close, Command::Quit]] {
+        ui.separator();
+        group.iter().for_each(|command| item(ui, state, command.clone(), true));
+    }
+}
+
+fn edit_menu(ui: &mut Ui, state: &mut State) {
+    let document = &state.garage.driven().document;
+    let (undo, redo, edited) = (document.can_undo(), document.can_redo(), document.is_edited());
+    item(ui, state, Command::Undo, undo);
+    item(ui, state, Command::Redo, redo);
+    state
+        .commands
+        .extend(ui.add_enabled(edited, egui::Button::new("Revert to saved")).clicked().then_some(Command::RevertAll));
+    ui.separator();
+    item(ui, state, Command::Search, true);
+    item(ui, state, Command::Pin, true);
+    item(ui, state, Command::Swap, state.garage.is_comparing());
+}
+
+fn view_menu(ui: &mut Ui, state: &mut State) {
+    ui.radio_value(&mut state.settings.units, Units::Metric, "Metric measurements");
+    ui.radio_value(&mut state.settings.units, Units::Imperial, "Imperial measurements");
+    ui.separator();
+    ui.checkbox(&mut state.settings.split, "Split the viewport when comparing");
+    item(ui, state, Command::NextCamera, true);
+    ui.separator();
+    ui.menu_button("Panel", |ui| {
+        state
+            .commands
+            .extend(Pane::ALL.into_iter().filter(|pane| ui.button(pane.title()).clicked()).map(Command::ShowPane))
+    });
+    state.commands.extend(ui.button("Reset the layout").clicked().then_some(Command::ResetLayout));
+}
+
+fn help_menu(ui: &mut Ui, state: &mut State) {
+    item(ui, state, Command::ShowKeys, true);
+    if ui.button("Keys and gamepad…").clicked() {
+        state.dialog = Some(Dialog::Shortcuts);
+    }
+    ui.separator();
+    ui.weak(concat!("Skidpad ", env!("CARGO_PKG_VERSION")));
+}
+
+fn transport(ui: &mut Ui, state: &mut State) {
+    let lit = |on: bool, colour| if on { colour } else { theme::TEXT };
+    tool(
+        ui,
+        state,
+        Command::Pause,
+        if state.paused { Icon::Play } else { Icon::Pause },
+        lit(state.paused, theme::CHANGED),
+    );
+    tool(ui, state, Command::Step, Icon::StepForward, theme::TEXT);
+    tool(ui, state, Command::SlowMotion, Icon::Snail, lit(state.speed < 1.0, theme::CHANGED));
+    tool(ui, state, Command::Reset, Icon::RotateCcw, theme::TEXT);
+    tool(ui, state, Command::SetUpright, Icon::ArrowUpFromLine, theme::TEXT);
+    let recording = state.session.recorded().is_some();
+    tool(
+        ui,
+        state,
+        Command::Record,
+        if recording { Icon::Square } else { Icon::CircleDot },
+        lit(recording, theme::BAD),
+    );
+}
+
+fn pilot_name(pilot: &Pilot) -> &'static str {
+    match pilot {
+        Pilot::You => "You drive",
+        Pilot::Circle => "Autopilot: circle",
+        Pilot::Circuit => "Autopilot: circuit",
+        Pilot::Inputs(_) => "Replay: inputs",
+        Pilot::Line(_) => "Replay: line and speed",
+    }
+}
+
+fn driver(ui: &mut Ui, state: &mut State) {
+    let present = state.session.pilot().clone();
+    menu(ui, if present == Pilot::You { Icon::User } else { Icon::Bot }, pilot_name(&present), "Driver", |ui| {
+        let recording = state.recording.clone();
+        let replays =
+            [recording.clone().filter(|recording| recording.has_line()).map(Pilot::Line), recording.map(Pilot::Inputs)];
+        let pilots = [Pilot::You, Pilot::Circle, Pilot::Circuit].into_iter().chain(replays.into_iter().flatten());
+        state
+            .commands
+            .extend(pilots.filter(|pilot| option(ui, *pilot == present, pilot_name(pilot))).map(Command::SetPilot));
+        ui.separator();
+        item(ui, state, Command::Record, state.session.recorded().is_none());
+        state.commands.extend(option(ui, false, "Open a drive…").then_some(Command::Open));
+        let save = ui.add_enabled_ui(state.recording.is_some(), |ui| option(ui, false, "Save the drive…")).inner;
+        state.commands.extend(save.then_some(Command::Ask(Purpose::SaveDrive)));
+    });
+    if matches!(present, Pilot::Circle | Pilot::Circuit) {
+        let mut pace = state.session.pace() * 100.0;
+        let field = egui::DragValue::new(&mut pace)
+            .range(10.0..=120.0)
+            .speed(0.3)
+            .max_decimals(0)
+            .prefix("Pace ")
+            .suffix("%")
+            .update_while_editing(false);
+        if ui
+            .add(field)
+            .accessible_name("Pace")
+            .on_hover_text("The share of the vehicle's cornering limit that the autopilot uses")
+            .changed()
+        {
+            state.session.set_pace(pace / 100.0);
+        }
+    }
+}

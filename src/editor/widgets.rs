@@ -1,0 +1,132 @@
+//! Small widgets that every panel shares.
+
+use egui::{
+    Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
+pub use lucide_icons::Icon;
+
+use super::theme::{self, ROW};
+
+pub fn icon(icon: Icon) -> RichText {
+    RichText::new(icon.unicode()).font(theme::icons(13.0))
+}
+
+pub fn paint_icon(ui: &Ui, centre: egui::Pos2, icon: Icon, size: f32, colour: Color32) {
+    ui.painter().text(centre, Align2::CENTER_CENTER, icon.unicode(), theme::icons(size), colour);
+}
+
+/// A square button with no frame until it is hovered. `name` is its tooltip, and what a screen reader says.
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ROW, ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 4, theme::HOVERED);
+    }
+    paint_icon(ui, rect.center(), icon, 13.0, if response.hovered() { theme::STRONG } else { colour });
+    response.on_hover_text(name)
+}
+
+/// A button with an icon and a word.
+pub fn button(ui: &mut Ui, symbol: Icon, text: &str) -> Response {
+    ui.add(egui::Button::new((icon(symbol), text))).accessible_name(text)
+}
+
+/// A drop-down menu with an icon and a word.
+pub fn menu(ui: &mut Ui, symbol: Icon, text: &str, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let response = ui
+        .add(egui::Button::new((icon(symbol), text, icon(Icon::ChevronDown).size(10.0).weak())))
+        .accessible_name(name);
+    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(contents);
+}
+
+/// An entry of such a menu, which closes it when chosen.
+pub fn option(ui: &mut Ui, selected: bool, text: &str) -> bool {
+    let chosen = ui.selectable_label(selected, text).clicked();
+    if chosen {
+        ui.close();
+    }
+    chosen
+}
+
+/// Buttons side by side, of which one is chosen.
+pub fn segments<T: PartialEq + Copy>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+    let before = *chosen;
+    egui::Frame::new().fill(theme::WELL).corner_radius(4).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        options.iter().for_each(|&(value, text)| _ = ui.selectable_value(chosen, value, text));
+    });
+    *chosen != before
+}
+
+/// Lays `contents` out from left to right within `rect`, and takes no room in `ui`.
+pub fn within<R>(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    contents(&mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center))))
+}
+
+/// Lays `contents` out from the right edge of the row.
+pub fn at_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// One line of text in `rect`, cut short with an ellipsis if it must be. Gives whether it was.
+pub fn paint_text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour: Color32) -> bool {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(1.0));
+    let galley = ui.painter().layout_job(job);
+    let (place, cut) = (Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley.elided);
+    ui.painter().galley(place, galley, colour);
+    cut
+}
+
+/// A row of a list that lights up when hovered or selected. The caller paints what is in it.
+pub fn list_row(ui: &mut Ui, width: f32, name: &str, selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
+    if selected || response.contains_pointer() || response.has_focus() {
+        ui.painter().rect_filled(rect, 4, if selected { theme::SELECTED } else { theme::RAISED });
+    }
+    response
+}
+
+/// `rect` without this much of its left and its right.
+pub fn inset(rect: Rect, left: f32, right: f32) -> Rect {
+    Rect::from_x_y_ranges(rect.left() + left..=rect.right() - right, rect.y_range())
+}
+
+/// The rightmost `width` of `rect`.
+pub fn right_end(rect: Rect, width: f32) -> Rect {
+    rect.with_min_x(rect.right() - width)
+}
+
+pub fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).font(theme::bold(9.5)).color(theme::WEAK).extra_letter_spacing(0.6));
+}
+
+/// A dot of colour and a name, as in a legend.
+pub fn swatch(ui: &mut Ui, colour: Color32, text: &str) -> Response {
+    let text = (RichText::new("●").size(9.0).color(colour), RichText::new(text).size(11.0));
+    ui.add(egui::Button::new(text).frame(false))
+}
+
+/// What an empty panel says.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(RichText::new(text).color(theme::WEAK)).wrap());
+}
+
+/// A number with about `figures` significant digits, and never an exponent or a negative zero.
+pub fn figures(value: f64, figures: i32) -> String {
+    let decimals = (figures - 1 - value.abs().max(0.1).log10().floor() as i32).max(0) as usize;
+    fixed(value, decimals)
+}
+
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if text.contains(|c: char| ('1'..='9').contains(&c)) { text } else { text.replace('-', "") }
+}
+
+/// "front left" as "FL", where that is not too short to tell wheels apart.
+pub fn short_wheel_name(name: &str, index: usize, count: usize) -> String {
+    let initials: String =
+        name.split_whitespace().filter_map(|word| word.chars().next()).flat_map(char::to_uppercase).collect();
+    if count <= 4 && initials.len() == 2 { initials } else { format!("{index}") }
+}

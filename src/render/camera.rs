@@ -1,0 +1,187 @@
+//! The four cameras.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Mat4, Quat, Vec2, Vec3, vec3};
+
+use crate::{
+    model::{Blueprint, Eye, Shape},
+    sim::World,
+};
+
+const NEAR: f32 = 0.12;
+const FAR: f32 = 6000.0;
+/// How far a camera stays from the scenery, in m.
+const CLEARANCE: f32 = 0.35;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Mode {
+    #[default]
+    Chase,
+    Cockpit,
+    Orbit,
+    Top,
+}
+
+impl Mode {
+    pub const ALL: [Self; 4] = [Self::Chase, Self::Cockpit, Self::Orbit, Self::Top];
+
+    pub fn name(self) -> &'static str {
+        ["Chase", "Cockpit", "Orbit", "Top"][self as usize]
+    }
+}
+
+/// How the user has set the cameras. All viewports share it.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Rig {
+    pub mode: Mode,
+    /// Round from behind the vehicle, and up from level, in radians.
+    orbit: Vec2,
+    zoom: f32,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self { mode: Mode::Chase, orbit: Vec2::new(2.3, 0.22), zoom: 1.0 }
+    }
+}
+
+impl Rig {
+    /// Dragging any view takes hold of the orbit camera, from where the chase camera was.
+    pub fn drag(&mut self, radians: Vec2) {
+        if std::mem::replace(&mut self.mode, Mode::Orbit) != Mode::Orbit {
+            self.orbit = Vec2::new(0.0, 0.28);
+        }
+        self.orbit = Vec2::new((self.orbit.x - radians.x) % TAU, (self.orbit.y + radians.y).clamp(-0.05, 1.5));
+    }
+
+    pub fn zoom_by(&mut self, factor: f32) {
+        self.zoom = (self.zoom * factor).clamp(0.35, 12.0);
+    }
+}
+
+/// What a camera that follows one vehicle remembers.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Follower {
+    heading: f32,
+    height: f32,
+    last: Option<Vec3>,
+}
+
+/// A place to look from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct View {
+    pub eye: Vec3,
+    pub forward: Vec3,
+    up: Vec3,
+    field_of_view: f32,
+    /// What is being looked at, which is where shadows must be sharp.
+    pub focus: Vec3,
+    pub from_inside: bool,
+}
+
+impl View {
+    pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
+        self.clip_from_eye(aspect) * Mat4::from_translation(-self.eye)
+    }
+
+    /// From world axes with the eye as their origin.
+    pub(super) fn clip_from_eye(&self, aspect: f32) -> Mat4 {
+        // A narrow viewport keeps the width of view that a square one has.
+        let vertical = 2.0 * ((self.field_of_view / 2.0).tan() / aspect.min(1.0)).atan();
+        glam::camera::rh::proj::directx::perspective(vertical, aspect, NEAR, FAR)
+            * glam::camera::rh::view::look_to_mat4(Vec3::ZERO, self.forward, self.up)
+    }
+}
+
+impl Follower {
+    /// Trails the vehicle, as it is drawn at `time`, by `seconds` more.
+    pub fn follow(&mut self, world: &World, time: f64, seconds: f32) {
+        let (centre, rotation) = drawn_centre(world, time);
+        let (nose, chassis) = (rotation * Vec3::Z, world.vehicle().chassis());
+        // Looking partly along the path shows a slide for what it is, and steadies the view in a spin.
+        let ahead =
+            nose + chassis.velocity.clamp_length_max(8.0) * if chassis.forward_speed() > -1.0 { 0.1 } else { 0.0 };
+        let jumped = self
+            .last
+            .replace(centre)
+            .is_none_or(|last| last.distance(centre) > 3.0 + 2.0 * chassis.velocity.length() * seconds);
+        let caught_up = |lag: f32| if jumped || lag == 0.0 { 1.0 } else { 1.0 - (-seconds / lag).exp() };
+        let lag = world.vehicle().blueprint().vehicle().camera.lag;
+        self.heading += ((ahead.x.atan2(ahead.z) - self.heading + PI).rem_euclid(TAU) - PI) * caught_up(lag);
+        self.height =
+            (self.height + (centre.y - self.height) * caught_up(lag / 2.0)).clamp(centre.y - 1.0, centre.y + 1.0);
+    }
+
+    pub fn view(&self, rig: &Rig, world: &World, time: f64) -> View {
+        let (centre, rotation) = drawn_centre(world, time);
+        let blueprint = world.vehicle().blueprint();
+        let feel = &blueprint.vehicle().camera;
+        let (field_of_view, behind) = (feel.field_of_view_deg.to_radians(), Quat::from_rotation_y(self.heading));
+        let looking = |eye: Vec3, at: Vec3, up| View {
+            eye,
+            forward: (at - eye).normalize_or(Vec3::Z),
+            up,
+            field_of_view,
+            focus: centre,
+            from_inside: false,
+        };
+        match rig.mode {
+            Mode::Chase => {
+                let steady = centre.with_y(self.height);
+                let eye = steady + behind * vec3(0.0, feel.height, -feel.distance) * rig.zoom;
+                looking(clear_of_scenery(world, centre, eye), steady + Vec3::Y * 0.3 * feel.height, Vec3::Y)
+            }
+            Mode::Cockpit => {
+                let eye = centre + rotation * (eye_point(blueprint) - blueprint.mass().centre);
+                View {
+                    field_of_view: 1.15 * field_of_view,
+                    from_inside: true,
+                    ..looking(eye, eye + rotation * vec3(0.0, -0.07, 1.0), rotation * Vec3::Y)
+                }
+            }
+            Mode::Orbit => {
+                let away =
+                    behind * Quat::from_rotation_y(rig.orbit.x) * Quat::from_rotation_x(rig.orbit.y) * Vec3::NEG_Z;
+                looking(
+                    clear_of_scenery(world, centre, centre + away * 0.9 * feel.distance * rig.zoom),
+                    centre,
+                    Vec3::Y,
+                )
+            }
+            Mode::Top => looking(centre + Vec3::Y * 4.0 * feel.distance * rig.zoom, centre, behind * Vec3::Z),
+        }
+    }
+}
+
+fn drawn_centre(world: &World, time: f64) -> (Vec3, Quat) {
+    let (origin, rotation) = world.drawn_at(time);
+    (origin.as_vec3() + rotation * world.vehicle().blueprint().mass().centre, rotation)
+}
+
+/// `wanted`, or a point near it from which the vehicle can be seen: over the ground if that will do, and else closer in.
+fn clear_of_scenery(world: &World, centre: Vec3, wanted: Vec3) -> Vec3 {
+    let reach = 0.8 * wanted.distance(centre);
+    let ground = world.cast(wanted + Vec3::Y * reach, Vec3::NEG_Y, reach + 2.0 * CLEARANCE).filter(|hit| hit.0 > 0.0);
+    let raised = ground.map_or(wanted, |(depth, _)| wanted + Vec3::Y * (reach - depth + 2.0 * CLEARANCE));
+    let from = centre + Vec3::Y * CLEARANCE;
+    let (direction, distance) = (raised - from).normalize_and_length();
+    match world.cast(from, direction, distance + CLEARANCE) {
+        Some((blocked, normal)) if blocked > 0.0 => from + direction * blocked.min(distance) + normal * CLEARANCE,
+        _ => raised,
+    }
+}
+
+fn eye_point(blueprint: &Blueprint) -> Vec3 {
+    let vehicle = blueprint.vehicle();
+    if let Eye::Given { position } = vehicle.camera.eye {
+        return position;
+    }
+    let in_cabin = vehicle.body.parts.iter().find_map(|part| match part.shape {
+        Shape::Cabin { size, front_slope, .. } => {
+            Some(part.position + vec3(0.2 * size.x, 0.14 * size.y, size.z * (0.5 - front_slope) - 0.42))
+        }
+        _ => None,
+    });
+    in_cabin.unwrap_or_else(|| blueprint.mass().centre.with_y(blueprint.bounds().1.y + 0.3))
+}

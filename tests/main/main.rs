@@ -1,0 +1,10 @@
+//! Tests of the public interface and the program, in one binary so that it is linked once.
+
+mod command_line;
+mod documents;
+mod faults;
+mod jolt;
+mod mechanics;
+mod real_car;
+mod robustness;
+mod support;

@@ -1,0 +1,225 @@
+//! The reference car, ways to drive it, and ways to run the program.
+
+use std::{path::Path, process::Command};
+
+use serde_json::Value;
+use skidpad::{
+    Document,
+    glam::{DVec3, Quat, Vec3},
+    rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, SharedShape},
+    sim::{Chassis, Controls, Lever, Wheel, World},
+};
+
+pub const G: f32 = 9.81;
+pub const REFERENCE: &str = include_str!("../fixtures/reference.ron");
+
+/// Prints what it measured, so that `--nocapture` shows how close each result is.
+macro_rules! assert_near {
+    ($actual:expr, $expected:expr, percent = $percent:expr) => {{
+        let expected = $expected as f64;
+        $crate::support::assert_near!($actual, expected, within = expected.abs() * $percent / 100.0)
+    }};
+    ($actual:expr, $expected:expr, within = $within:expr) => {{
+        let (actual, expected, within) = ($actual as f64, $expected as f64, $within as f64);
+        println!("{} = {actual:.5}, against {expected:.5}", stringify!($actual));
+        assert!((actual - expected).abs() <= within, "{} is {actual}, not {expected} ± {within}", stringify!($actual));
+    }};
+}
+pub(crate) use assert_near;
+
+pub fn edited(mut document: Document, edits: &[&str]) -> Document {
+    document.assign(edits).unwrap();
+    document
+}
+
+pub fn reference(edits: &[&str]) -> Document {
+    edited(skidpad::from_text("reference.ron", REFERENCE).unwrap(), edits)
+}
+
+pub fn preset(name: &str, edits: &[&str]) -> Document {
+    edited(skidpad::open(name).unwrap(), edits)
+}
+
+/// An endless plane through the origin, with whatever stands on it.
+pub fn scene(tilt: Quat, friction: f32, obstacles: impl IntoIterator<Item = ColliderBuilder>) -> PhysicsWorld {
+    let mut physics = PhysicsWorld::new();
+    let plane = ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).position(Pose::from_rotation(tilt));
+    for collider in obstacles.into_iter().chain([plane]) {
+        physics.insert_collider(collider.friction(friction), None);
+    }
+    physics
+}
+
+/// A world, and the controls that are held in it.
+#[derive(Clone)]
+pub struct Drive {
+    pub world: World,
+    pub controls: Controls,
+}
+
+impl Drive {
+    /// In neutral, just set down.
+    pub fn among(physics: PhysicsWorld, document: &Document) -> Self {
+        let mut controls = Controls::default();
+        controls.lever = Lever::Neutral;
+        Self { world: World::among(physics, document.blueprint().clone()), controls }
+    }
+
+    /// In neutral, settled on level ground.
+    pub fn on_flat(document: &Document) -> Self {
+        Self::among(scene(Quat::IDENTITY, 1.0, []), document).settled()
+    }
+
+    /// Settled on a slope, with the brake on.
+    pub fn on_slope(document: &Document, tilt: Quat, friction: f32) -> Self {
+        let mut drive = Self::among(scene(tilt, friction, []), document);
+        drive.world.place(DVec3::ZERO, tilt, Vec3::ZERO);
+        drive.controls.brake = 1.0;
+        drive.settled()
+    }
+
+    pub fn settled(mut self) -> Self {
+        self.run(5.0);
+        self
+    }
+
+    /// Moved by `shift`, and rolling forward.
+    pub fn launched(mut self, shift: Vec3, speed: f32) -> Self {
+        self.world.place(self.world.origin() + shift.as_dvec3(), self.chassis().rotation, Vec3::Z * speed);
+        self
+    }
+
+    pub fn at(self, speed: f32) -> Self {
+        self.launched(Vec3::ZERO, speed)
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Controls)) -> Self {
+        change(&mut self.controls);
+        self
+    }
+
+    pub fn with_throttle(self, throttle: f32) -> Self {
+        self.with(|controls| (controls.throttle, controls.lever) = (throttle, Lever::Drive))
+    }
+
+    pub fn step(&mut self) {
+        self.world.step(self.controls);
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        self.watch(seconds, |_| ());
+    }
+
+    /// What `look` sees after each step.
+    pub fn watch<T>(&mut self, seconds: f32, mut look: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let steps = 0..(seconds / self.world.dt()).round() as usize;
+        let step = |_| {
+            self.step();
+            look(self)
+        };
+        steps.map(step).collect()
+    }
+
+    /// The mean rate of change of speed over this long.
+    pub fn acceleration(&mut self, seconds: f32) -> f32 {
+        let before = self.chassis().velocity.length();
+        self.run(seconds);
+        (self.chassis().velocity.length() - before) / seconds
+    }
+
+    /// The distance and the time that it takes to stop.
+    pub fn stop(&mut self) -> (f64, f64) {
+        let (from, since) = (self.world.origin(), self.world.time());
+        while self.chassis().speed() > 0.02 {
+            assert!(self.world.time() - since < 60.0, "it does not stop");
+            self.step();
+        }
+        (self.world.origin().distance(from), self.world.time() - since)
+    }
+
+    /// Holds a speed and a steering angle for this long.
+    pub fn corner(&mut self, speed: f32, angle: f32, seconds: f32) {
+        self.controls.steer_angle = Some(angle);
+        self.watch(seconds, |drive| drive.hold_speed(speed));
+    }
+
+    pub fn hold_speed(&mut self, speed: f32) {
+        let velocity = self.chassis().velocity;
+        self.world.set_velocity((velocity.with_y(0.0).normalize_or(Vec3::Z) * speed).with_y(velocity.y));
+    }
+
+    pub fn chassis(&self) -> Chassis {
+        *self.world.vehicle().chassis()
+    }
+
+    pub fn wheel(&self, index: usize) -> &Wheel {
+        &self.world.vehicle().wheels()[index]
+    }
+
+    pub fn wheels(&self) -> &[Wheel] {
+        self.world.vehicle().wheels()
+    }
+
+    pub fn hub(&self, index: usize) -> Vec3 {
+        self.chassis().origin + self.chassis().rotation * self.wheel(index).hub
+    }
+
+    /// To the right, in rad/s.
+    pub fn yaw_rate(&self) -> f32 {
+        -self.chassis().angular_velocity.y
+    }
+
+    pub fn energy(&self) -> f64 {
+        self.world.vehicle().energy()
+    }
+}
+
+pub fn most(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().fold(f32::MIN, f32::max)
+}
+
+pub fn least(values: impl IntoIterator<Item = f32>) -> f32 {
+    values.into_iter().fold(f32::MAX, f32::min)
+}
+
+/// How a run of the program ended.
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|fault| panic!("{fault}: {}{}", self.out, self.err))
+    }
+}
+
+/// Runs the program in `folder`, with no display.
+pub fn skidpad_in(folder: &Path, arguments: &[&str]) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skidpad"));
+    let output = command
+        .args(arguments)
+        .current_dir(folder)
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+pub fn skidpad(arguments: &[&str]) -> Ran {
+    skidpad_in(Path::new(env!("CARGO_MANIFEST_DIR")), arguments)
+}
+
+/// What `skidpad test` measures.
+pub fn bench(file: &str, only: &str, edits: &[&str]) -> Value {
+    let edits = edits.iter().flat_map(|edit| ["--set", edit]);
+    skidpad(&["test", file, "--json", "--only", only].into_iter().chain(edits).collect::<Vec<_>>()).json()["metrics"]
+        .clone()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
