@@ -147,7 +147,7 @@ fn solid(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) v
         let grazing = pow(1.0 - clamp(dot(normal, view), 0.0, 1.0), 4.0);
         let head_on = select(select(0.04, 0.25, material == METAL), 0.1, material == GLASS);
         light = mix(light, surroundings, head_on + 0.45 * grazing);
-        light += SUNLIGHT * sun * 0.6 * pow(max(dot(mirrored, frame.sun.xyz), 0.0), 90.0);
+        light += SUNLIGHT * sun * 0.22 * pow(max(dot(mirrored, frame.sun.xyz), 0.0), 28.0);
     } else if material == LAMP {
         light = light * 0.5 + surface.look.rgb * 0.7;
     } else if material == BRAKE_LAMP {

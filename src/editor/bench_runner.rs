@@ -90,10 +90,12 @@ impl BenchRunner {
             let mut sheet = found.unwrap_or_else(|| Sheet::new(blueprint));
             let quick_done = sheet.shared.results[..QUICK].iter().all(|result| result.get().is_some());
             let due = if quick_done { MANOEUVRES.len() } else { QUICK };
-            for index in std::mem::replace(&mut sheet.started, due)..due {
+            for (index, manoeuvre) in
+                MANOEUVRES[..due].iter().enumerate().skip(std::mem::replace(&mut sheet.started, due))
+            {
                 let (blueprint, shared) = (sheet.blueprint.clone(), sheet.shared.clone());
                 self.spawn(index >= QUICK, move || {
-                    _ = MANOEUVRES[index]
+                    _ = manoeuvre
                         .measure(&blueprint, &shared.cancelled)
                         .map(|outcomes| shared.results[index].set(outcomes))
                 });

@@ -43,7 +43,7 @@ pub fn standard() -> Tree<Pane> {
         let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(children)
     };
-    let left = [(tabs(&[Pane::Garage]), 0.35), (tabs(&[Pane::Components]), 0.49), (tabs(&[Pane::Problems]), 0.16)];
+    let left = [(tabs(&[Pane::Garage]), 0.31), (tabs(&[Pane::Components]), 0.55), (tabs(&[Pane::Problems]), 0.14)];
     let middle =
         [(tabs(&[Pane::Viewport]), 0.58), (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Compare]), 0.42)];
     let right = tabs(&[Pane::Inspector]);

@@ -164,7 +164,12 @@ impl Editor {
         let typing = context.text_edit_focused() || state.dialog.is_some();
         state.input = self.devices.read(context, typing, &mut state.commands);
         if state.dialog.is_none() {
-            state.commands.extend(Command::pressed(context, typing));
+            let pressed = Command::pressed(context, typing);
+            if !pressed.is_empty() {
+                // Leaving a field enters its value.
+                context.memory_mut(egui::Memory::stop_text_input);
+            }
+            state.commands.extend(pressed);
         }
         state.open_all(
             &context

@@ -6,3 +6,5 @@ pub(crate) mod driver;
 pub(crate) mod recording;
 pub(crate) mod run;
 pub(crate) mod session;
+#[cfg(test)]
+mod tests;

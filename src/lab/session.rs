@@ -138,7 +138,7 @@ impl Session {
             entrants: vec![Entrant::new(id, run)],
             cursor: None,
             pilot: Pilot::You,
-            pace: 0.75,
+            pace: 0.7,
             start: (Vec3::ZERO, 0.0),
             together: (0.0, 0.0),
             recording: None,

@@ -49,7 +49,7 @@ struct Arch {
 fn arches(blueprint: &Blueprint, place: Affine3A, half: Vec3) -> Vec<Arch> {
     // Cut for the middle of the travel, so that the body is seen to sink and rise over wheels as its springs change.
     let arches = blueprint.wheels.iter().map(|wheel| {
-        let hub = place.inverse().transform_point3(wheel.hub_at(0.55 * wheel.rates.travel));
+        let hub = place.inverse().transform_point3(wheel.hub_at(0.5 * wheel.rates.travel));
         Arch {
             hub,
             radius: 1.16 * wheel.radius,
@@ -204,7 +204,7 @@ fn cabin(mesh: &mut Mesh, glass: &mut Mesh, half: Vec3, slopes: [f32; 2], paint:
             .to_vec()
     };
     mesh.skin(&eaves.map(crown), true, paint);
-    mesh.polygon(&base.map(|corner| corner.with_y(-0.8) * half * 0.96), UNDERSIDE);
+    mesh.polygon(&base.map(|corner| corner.with_y(-0.84) * half * 0.95), TRIM);
     for side in [-1.0, 1.0] {
         let mirror = vec3(side * (half.x + 0.06 * half.x), -0.62 * half.y, half.z * (1.0 - 1.3 * slopes[1]));
         mesh.ellipsoid(mirror, vec3(0.13, 0.07, 0.06) * half.x, 8, paint);

@@ -179,7 +179,7 @@ fn eye_point(blueprint: &Blueprint) -> Vec3 {
     }
     let in_cabin = vehicle.body.parts.iter().find_map(|part| match part.shape {
         Shape::Cabin { size, front_slope, .. } => {
-            Some(part.position + vec3(0.2 * size.x, 0.14 * size.y, size.z * (0.5 - front_slope) - 0.42))
+            Some(part.position + vec3(0.2 * size.x, 0.12 * size.y, size.z * (0.5 - front_slope) - 0.16))
         }
         _ => None,
     });

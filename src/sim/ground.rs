@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::prelude::{
-    Collider, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    CoefficientCombineRule, Collider, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
 };
 
 use crate::{geometry::Route, model::Surface};
@@ -136,16 +137,16 @@ impl PropKind {
         }
     }
 
+    /// Crates and barrels slide easily, or they would tumble under a tall vehicle and lever it over.
     fn collider(self) -> ColliderBuilder {
         let half = self.half_size();
         match self {
-            Self::Cone => ColliderBuilder::cone(half.y, half.x).mass(1.5),
-            Self::Crate => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(15.0),
-            Self::Barrel => ColliderBuilder::cylinder(half.y, half.x).mass(18.0),
-            Self::Plank => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(700.0),
-            Self::TiltTable => return ColliderBuilder::cuboid(half.x, half.y, half.z).friction(50.0),
+            Self::Cone => ColliderBuilder::cone(half.y, half.x).mass(1.5).friction(0.5),
+            Self::Crate => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(15.0).friction(0.25),
+            Self::Barrel => ColliderBuilder::cylinder(half.y, half.x).mass(18.0).friction(0.25),
+            Self::Plank => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(700.0).friction(1.0),
+            Self::TiltTable => ColliderBuilder::cuboid(half.x, half.y, half.z).friction(50.0),
         }
-        .friction(0.9)
     }
 }
 
@@ -222,7 +223,7 @@ impl Ground {
             physics
                 .insert(
                     if prop.kind == PropKind::TiltTable { driven } else { loose }.pose(prop.pose),
-                    prop.kind.collider(),
+                    prop.kind.collider().friction_combine_rule(CoefficientCombineRule::Multiply),
                 )
                 .0
         });

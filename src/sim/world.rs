@@ -176,13 +176,22 @@ impl World {
             });
         let rotation = Quat::from_rotation_arc(Vec3::Y, normal) * Quat::from_rotation_y(heading);
         let blueprint = self.vehicle.blueprint();
-        let origin = floor + normal * blueprint.standing_height();
+        let origin = floor + normal * blueprint.resting_height();
         // On uneven ground, the wheel over the highest spot decides.
         let clearance = |hub: Vec3| {
             self.cast(origin + rotation * hub + normal * 2.0, -normal, 4.0).map(|(distance, _)| distance - 2.0)
         };
-        let lift =
-            blueprint.wheels.iter().filter_map(|wheel| Some(wheel.radius - clearance(wheel.hub)?)).fold(0.0, f32::max);
+        let lift = blueprint
+            .wheels
+            .iter()
+            .filter_map(|wheel| {
+                Some(
+                    wheel.radius
+                        - wheel.static_load * wheel.compliance
+                        - clearance(wheel.hub_at(wheel.rates.sag(wheel.static_load)))?,
+                )
+            })
+            .fold(0.0, f32::max);
         self.place((origin + normal * lift).as_dvec3(), rotation, Vec3::ZERO);
         self.vehicle.idle();
     }

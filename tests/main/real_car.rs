@@ -12,6 +12,7 @@ fn sedan_has_the_real_cars_mass_and_stance() {
 }
 
 #[test]
+#[expect(clippy::approx_constant, reason = "0.318 is a published figure")]
 fn sedan_corners_as_the_published_model_does() {
     // The model's own conditions.
     let sedan = preset(

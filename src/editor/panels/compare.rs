@@ -295,7 +295,7 @@ fn time_gap(ui: &mut Ui, state: &mut State) {
             theme::VEHICLES[0],
         )
         .width = 1.0;
-    figure.line("", vec![[0.0, -0.2], [0.0, 0.2]], egui::Color32::TRANSPARENT);
+    figure.include.extend([[0.0, -0.2], [0.0, 0.2]]);
     for other in &session.entrants()[1..] {
         let gaps = crate::lab::session::time_gaps(lead, &other.run.telemetry, start);
         let colour = state.garage.colour(other.id).unwrap_or(theme::TEXT);

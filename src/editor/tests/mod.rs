@@ -1,1 +1,166 @@
+//! The interface, driven by its labels as a person would drive it. There is no graphics device, and no picture.
 
+mod bench_and_compare;
+mod driving;
+mod files;
+mod inspector;
+mod story;
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use egui::{Key, Modifiers, Pos2, Vec2, vec2};
+use egui_kittest::{
+    Harness, Node,
+    kittest::{NodeT, Queryable},
+};
+
+use super::{Editor, State};
+use crate::sim::Chassis;
+
+const FRAME: f32 = 0.05;
+
+struct User {
+    harness: Harness<'static, Editor>,
+    folder: tempfile::TempDir,
+}
+
+impl User {
+    fn starts() -> Self {
+        Self::opens(tempfile::tempdir().unwrap(), Vec::new())
+    }
+
+    fn opens(folder: tempfile::TempDir, files: Vec<PathBuf>) -> Self {
+        let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(FRAME).with_max_steps(1);
+        let mut user =
+            Self { harness: builder.build_eframe(|creation| Editor::new(creation, files, false).unwrap()), folder };
+        user.waits(0.2);
+        user
+    }
+
+    /// With the sedan saved as `car.ron` and opened from the command line.
+    fn with_a_file() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("car.ron");
+        crate::open("sedan").unwrap().save_as(&file).unwrap();
+        Self::opens(folder, vec![file])
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn state(&self) -> &State {
+        &self.harness.state().state
+    }
+
+    fn text(&self) -> String {
+        self.state().garage.driven().document.text().to_owned()
+    }
+
+    fn value(&self, path: &str) -> serde_json::Value {
+        path.parse::<crate::model::Path>()
+            .unwrap()
+            .get(self.state().garage.driven().document.values())
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn chassis(&self) -> Chassis {
+        *self.state().shown().lead().shown().vehicle().chassis()
+    }
+
+    fn waits(&mut self, seconds: f32) {
+        self.harness.run_steps((seconds / FRAME).round() as usize);
+    }
+
+    /// For what another thread or the system does. The limit only keeps a failure from hanging.
+    #[track_caller]
+    fn waits_until(&mut self, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+            std::thread::sleep(Duration::from_millis(20));
+            self.harness.step();
+        }
+    }
+
+    #[track_caller]
+    fn finds<'a>(&'a self, label: &'a str) -> Node<'a> {
+        self.harness.query_all_by_label(label).next_back().unwrap_or_else(|| panic!("nothing is labelled `{label}`"))
+    }
+
+    /// The whole of the label that holds this text.
+    fn reads(&self, text: &str) -> Option<String> {
+        let node = self.harness.query_all_by_label_contains(text).next()?.accesskit_node();
+        node.label().or(node.value())
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.reads(text).is_some()
+    }
+
+    #[track_caller]
+    fn clicks(&mut self, label: &str) {
+        self.finds(label).scroll_to_me();
+        self.waits(0.4);
+        self.finds(label).click();
+        self.waits(0.15);
+    }
+
+    #[track_caller]
+    fn picks(&mut self, menu: &str, entry: &str) {
+        self.clicks(menu);
+        self.clicks(entry);
+    }
+
+    fn presses(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.waits(0.15);
+    }
+
+    /// Replaces a field's text, and presses Enter.
+    #[track_caller]
+    fn types(&mut self, label: &str, text: &str) {
+        self.clicks(label);
+        self.presses(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.presses(Modifiers::NONE, Key::Enter);
+    }
+
+    fn types_path(&mut self, file: &Path) {
+        self.types("Path", file.to_str().unwrap());
+    }
+
+    /// Over several frames, as a hand does. The button stays down.
+    fn begins_drag(&mut self, from: Pos2, by: Vec2) {
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        for step in 1..=6 {
+            self.harness.hover_at(from + by * step as f32 / 6.0);
+            self.waits(FRAME);
+        }
+    }
+
+    fn drags(&mut self, from: Pos2, by: Vec2) {
+        self.begins_drag(from, by);
+        self.harness.drop_at(from + by);
+        self.waits(0.15);
+    }
+
+    fn presses_button(&mut self, pos: Pos2, button: egui::PointerButton) {
+        self.harness.hover_at(pos);
+        for pressed in [true, false] {
+            self.harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        }
+        self.waits(FRAME);
+    }
+
+    /// The values that a telemetry plot shows at its cursor.
+    fn plotted(&self, title: &str) -> Vec<f64> {
+        let label = self.reads(&format!("{title} plot:")).unwrap();
+        label.split(':').nth(1).unwrap().split_whitespace().map(|value| value.parse().unwrap()).collect()
+    }
+}

@@ -3,9 +3,9 @@
 use jsonc_parser::{CollectOptions, ParseOptions, ast::Value as Json, common::Ranged, parse_to_ast};
 use serde_json::Value;
 
-use crate::formats::nested::{Entry, Form, Node};
+use crate::formats::nested::{Entry, Form, Node, Parsed};
 
-pub(super) fn parse(text: &str) -> Result<Option<Node>, (usize, String)> {
+pub(super) fn parse(text: &str) -> Parsed {
     // A missing comma is most often a decimal comma or a lost line, and guessing would misread it.
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     match parse_to_ast(text, &CollectOptions::default(), &options) {

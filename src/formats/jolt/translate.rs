@@ -95,7 +95,7 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
         ..Part::default()
     };
     Body {
-        colour: vec3(0.95, 0.68, 0.1),
+        colour: vec3(0.3, 0.62, 0.78),
         centre_of_mass: CentreOfMass::Given { position: ours_from_file * chassis.centre_of_mass },
         friction: chassis.friction,
         linear_damping: chassis.linear_damping,

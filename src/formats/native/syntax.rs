@@ -6,9 +6,9 @@ use ron2::{
 };
 use serde_json::Value;
 
-use crate::formats::nested::{Entry, Form, Node};
+use crate::formats::nested::{Entry, Form, Node, Parsed};
 
-pub(super) fn parse(text: &str) -> Result<Option<Node>, (usize, String)> {
+pub(super) fn parse(text: &str) -> Parsed {
     match parse_document(text) {
         Ok(document) => Ok(document.value.as_ref().map(node)),
         Err(error) => Err((error.span().start_offset, format!("this is not valid RON: {}", error.kind()))),

@@ -14,10 +14,12 @@ pub(super) use self::{
 };
 use crate::model::Problem;
 
+/// The text's one value, if it has one. Or the byte at fault and the cause.
+pub(super) type Parsed = Result<Option<Node>, (usize, String)>;
+
 /// How one language spells nested data.
 pub(super) struct Notation {
-    /// Fails with the byte at fault and the cause.
-    pub parse: fn(&str) -> Result<Option<Node>, (usize, String)>,
+    pub parse: fn(&str) -> Parsed,
     pub dialect: Dialect,
 }
 

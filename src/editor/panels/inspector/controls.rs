@@ -88,8 +88,14 @@ impl Control<'_> {
         let slider = |ui: &mut Ui| {
             // A thinner control gets a smaller handle.
             ui.spacing_mut().interact_size.y = 14.0;
-            ui.add(Slider::new(&mut slid, range.clone()).show_value(false).clamping(SliderClamping::Never))
-                .accessible_name(format!("{} slider", self.path))
+            let wide = *range.start() > 0.0 && range.end() / range.start() >= 8.0;
+            ui.add(
+                Slider::new(&mut slid, range.clone())
+                    .show_value(false)
+                    .logarithmic(wide)
+                    .clamping(SliderClamping::Never),
+            )
+            .accessible_name(format!("{} slider", self.path))
         };
         let slider = ui.scope(slider).inner;
         let typed =
@@ -136,9 +142,8 @@ impl Control<'_> {
         let field = ui
             .add(egui::TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY))
             .accessible_name(self.path.to_string());
-        ui.data_mut(
-            |data| if field.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
-        );
+        let typing = field.has_focus();
+        ui.data_mut(|data| if typing { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
         (field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && text != present)
             .then_some(text)
     }
@@ -196,7 +201,7 @@ pub(super) fn field(ui: &mut Ui, value: f64, scale: Scale, width: f32, name: &st
             String::new()
         }
         unit @ ("°" | "×" | ":1" | "°/s") => unit.to_owned(),
-        unit => format!(" {unit}"),
+        unit => format!(" {}", unit.trim_start_matches('1')),
     };
     let speed = if whole { 0.05 } else { (scale.usual.1 - scale.usual.0) / 500.0 };
     let mut new = value;

@@ -32,6 +32,11 @@ pub(super) struct Rows<'a> {
     pub sought: Option<Path>,
 }
 
+/// Widgets in it keep their identity whatever comes and goes around them, as marks and remarks do during a drag.
+fn steady(path: &Path) -> egui::UiBuilder {
+    egui::UiBuilder::new().scope_id(egui::Id::unique(("property", path)))
+}
+
 /// A property on its way to being shown.
 #[derive(Clone)]
 struct Item<'a> {
@@ -166,7 +171,7 @@ impl<'a> Rows<'a> {
             Kind::Curve => {
                 self.row(ui, item, &name);
                 let saved = item.path.get(self.document.saved_values());
-                let shown = ui.push_id(&item.path, |ui| {
+                let shown = ui.scope_builder(steady(&item.path), |ui| {
                     curve::editor(ui, item.slot.meta, item.value, saved, &item.path.to_string())
                 });
                 shown.inner.into_iter().for_each(|points| self.edit(&item.path, Edit::Set(points)));
@@ -203,10 +208,7 @@ impl<'a> Rows<'a> {
             let control =
                 controls::Control { document: self.document, slot: item.slot, value: item.value, path: &item.path };
             let idle = self.why_idle(&item.path).is_some();
-            let builder = egui::UiBuilder::new()
-                .id_salt(&item.path)
-                .max_rect(room)
-                .layout(egui::Layout::left_to_right(Align::Center));
+            let builder = steady(&item.path).max_rect(room).layout(egui::Layout::left_to_right(Align::Center));
             let mut ui = ui.new_child(if item.slot.meta.role == Role::Fixed { builder.disabled() } else { builder });
             ui.set_opacity(if idle { 0.45 } else { ui.opacity() });
             control.show(&mut ui).into_iter().for_each(|(path, edit)| self.edit(&path, edit));
@@ -282,8 +284,7 @@ impl<'a> Rows<'a> {
             path.get(self.document.saved_values()).is_some_and(|saved| Some(saved) != path.get(self.document.values()));
         let button =
             |ui: &mut Ui| widgets::icon_button(ui, Icon::Undo2, &format!("Revert {path}"), theme::CHANGED).clicked();
-        // The room is taken either way, so that the button's coming does not renumber the slider being dragged.
-        if widgets::within(ui, widgets::right_end(row, ROW), |ui| differs && button(ui)) {
+        if differs && widgets::within(ui, widgets::right_end(row, ROW), button) {
             self.edit(path, Edit::Revert);
         }
     }

@@ -91,7 +91,11 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
         |plot| {
             plot.set_plot_bounds_x(x[0] * x_factor..=x[1] * x_factor);
             plot.set_plot_bounds_y(y[0] * y_factor..=y[1] * y_factor);
-            for stroke in figure.lines.into_iter().rev() {
+            for mut stroke in figure.lines.into_iter().rev() {
+                // Points that all but coincide give a line's joins no direction, and it is drawn with spikes.
+                stroke.points.dedup_by(|a, b| {
+                    (a[0] - b[0]).abs() < 0.004 * (x[1] - x[0]) && (a[1] - b[1]).abs() < 0.004 * (y[1] - y[0])
+                });
                 let style = if stroke.dashed { LineStyle::Dashed { length: 4.0 } } else { LineStyle::Solid };
                 plot.line(
                     Line::new(stroke.name, converted(stroke.points))

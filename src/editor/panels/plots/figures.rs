@@ -55,6 +55,8 @@ pub struct Figure {
     pub lines: Vec<Stroke>,
     pub clouds: Vec<(Vec<[f64; 2]>, Color32)>,
     pub dots: Vec<([f64; 2], Color32, f32)>,
+    /// Points that the plot is sized to show, although nothing is drawn there.
+    pub include: Vec<[f64; 2]>,
     /// Whether both axes have one scale.
     square: bool,
 }
@@ -118,6 +120,7 @@ impl Figure {
                     .iter()
                     .filter(|line| line.frames)
                     .flat_map(|line| &line.points)
+                    .chain(&self.include)
                     .map(|point| point[axis])
                     .filter(|part| part.is_finite())
             };
@@ -367,7 +370,7 @@ pub fn steering_lock(subjects: &[Subject]) -> Figure {
     for subject in subjects {
         let steering = &subject.blueprint().vehicle().steering;
         figure.line("Full input", sampled(0.0, 220.0, |kmh| steering.lock(kmh / KMH).to_degrees()), subject.colour);
-        figure.guide("", vec![[0.0, 0.0]], subject.colour);
+        figure.include.push([0.0, 0.0]);
         figure.follow(subject, if subject.driven { theme::ACCENT } else { subject.colour }, |sample| {
             ["speed", "steer"].map(|id| sample.value(Column::of(id, 0)).abs())
         });
@@ -412,11 +415,7 @@ pub fn track_map(subjects: &[Subject]) -> Figure {
         figure.line("", path.collect(), subject.colour).width = 1.1;
         let centre = subject.world.vehicle().chassis().centre();
         figure.dots.push((wide(seen(centre.x, centre.z)), subject.colour, 3.4));
-        figure.line(
-            "",
-            [-25.0, 25.0].map(|off| wide(seen(centre.x + off, centre.z + off))).into(),
-            Color32::TRANSPARENT,
-        );
+        figure.include.extend([-25.0, 25.0].map(|off| wide(seen(centre.x + off, centre.z + off))));
     }
     for (area, _) in subjects.iter().take(1).flat_map(|subject| &subject.world.ground().patches) {
         let outlines: Vec<Vec<glam::Vec2>> = match area {

@@ -254,11 +254,14 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
     let heights = || lines.iter().flatten().map(|point| point[1]).filter(|height| height.is_finite());
     let (low, high) = (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(0.0));
     let half = 0.58 * (high - low).max(f64::from(channel.least_span) * factor);
+    // What is never negative gets no negative axis to sit in the middle of.
+    let never_negative = low >= 0.0 && ["km/h", "%", "rpm", "mm"].contains(&channel.unit);
+    let middle = if never_negative { low.midpoint(high).max(0.86 * half) } else { low.midpoint(high) };
     let plot = super::plot(channel.id, below.available_size(), x_labels).sense(egui::Sense::click_and_drag()).show(
         &mut below,
         |plot| {
             plot.set_plot_bounds_x(frame.span.start() * x_factor..=frame.span.end() * x_factor);
-            plot.set_plot_bounds_y(low.midpoint(high) - half..=low.midpoint(high) + half);
+            plot.set_plot_bounds_y(middle - half..=middle + half);
             for (trace, points) in traces.iter().zip(lines).rev() {
                 let faint = !trace.driven && channel.is_per_wheel();
                 plot.line(
