@@ -290,9 +290,9 @@ impl Document {
         self.saved = fresh.present.clone();
     }
 
-    /// A copy of the present tune that belongs to no file.
+    /// A copy of the present tune that belongs to no file. Edits that were not saved still count as such.
     pub(crate) fn snapshot(&self, label: String) -> Self {
-        Self { label, file: None, present: self.present.clone(), saved: self.present.clone(), history: History::new() }
+        Self { label, file: None, present: self.present.clone(), saved: self.saved.clone(), history: History::new() }
     }
 }
 

@@ -192,12 +192,12 @@ impl<'a> Slot<'a> {
             Kind::Optional(inner) if !value.is_null() => Self { kind: inner, ..self }.fault(value),
             Kind::Number | Kind::Integer => {
                 let Scale { unit, valid: (low, high), .. } = self.meta.scale;
-                let range = format!("from {low} to {high} {unit}");
+                let range = || format!("from {low} to {high} {unit}").trim_end().to_owned();
                 match value.as_f64() {
                     // Compared as the simulation will hold them, so that a limit itself is allowed.
                     Some(number) if (low as f32..=high as f32).contains(&(number as f32)) => None,
-                    Some(number) => Some(format!("{number} cannot be simulated: it must be {}", range.trim_end())),
-                    None => Some(format!("this must be a finite number, {}", range.trim_end())),
+                    Some(number) => Some(format!("{number} cannot be simulated: it must be {}", range())),
+                    None => Some(format!("this must be a finite number, {}", range())),
                 }
             }
             Kind::Vector if self.meta.role == Role::Direction => {

@@ -1,7 +1,10 @@
 //! The quantities that are recorded at every step.
 
 use super::{RunningVehicle, Wheel};
-use crate::model::units::{KMH, RPM, STANDARD_GRAVITY};
+use crate::model::{
+    Aero,
+    units::{KMH, RPM, STANDARD_GRAVITY},
+};
 
 /// One recorded quantity. Values are in `unit`.
 #[derive(Debug)]
@@ -46,7 +49,7 @@ const fn each(
 
 /// Those of the whole vehicle come first.
 #[rustfmt::skip]
-pub(crate) static CHANNELS: [Channel; 29] = [
+pub(crate) static CHANNELS: [Channel; 35] = [
     whole("Body", "speed", "Speed", "km/h", 10.0, |v| v.chassis().speed() * KMH),
     whole("Body", "lateral_g", "Lateral acceleration", "g", 0.2, |v| -level_acceleration(v).x),
     whole("Body", "longitudinal_g", "Longitudinal acceleration", "g", 0.2, |v| level_acceleration(v).z),
@@ -64,10 +67,16 @@ pub(crate) static CHANNELS: [Channel; 29] = [
     whole("Controls", "steer", "Steering angle", "°", 2.0, |v| v.steering_angle().to_degrees()),
     whole("Drivetrain", "rpm", "Engine speed", "rpm", 1000.0, RunningVehicle::rpm),
     whole("Drivetrain", "gear", "Gear", "", 2.0, |v| v.gear() as f32),
+    whole("Drivetrain", "clutch", "Clutch closed", "%", 100.0, |v| v.clutch() * 100.0),
     whole("Drivetrain", "engine_torque", "Engine torque", "N·m", 20.0, RunningVehicle::engine_torque),
     whole("Drivetrain", "engine_power", "Engine power", "kW", 10.0, |v| v.engine_torque() * v.rpm() / RPM / 1e3),
+    whole("Aero", "drag", "Drag", "N", 100.0, |v| air_force(v, |aero| aero.drag_area, v.chassis().velocity.length())),
+    whole("Aero", "downforce", "Downforce", "N", 100.0, |v| {
+        air_force(v, |aero| aero.front_downforce_area + aero.rear_downforce_area, v.chassis().forward_speed())
+    }),
     each("travel", "Suspension travel", "mm", 20.0, |w| w.compression * 1e3),
     each("damper_speed", "Damper speed", "m/s", 0.1, |w| w.compression_speed),
+    each("bar_force", "Anti-roll bar force", "N", 100.0, |w| w.bar_force),
     each("load", "Load", "N", 400.0, |w| w.load),
     each("slip_ratio", "Slip ratio", "", 0.04, |w| w.slip_ratio),
     each("slip_angle", "Slip angle", "°", 2.0, |w| w.slip_angle.to_degrees()),
@@ -76,7 +85,13 @@ pub(crate) static CHANNELS: [Channel; 29] = [
     each("grip_used", "Grip used", "%", 50.0, |w| w.grip_used.min(2.0) * 100.0),
     each("wheel_rpm", "Wheel speed", "rpm", 50.0, |w| w.spin * RPM),
     each("drive_torque", "Drive torque", "N·m", 100.0, |w| w.drive_torque),
+    each("brake_torque", "Brake torque", "N·m", 100.0, |w| w.brake_torque),
+    each("wheel_steer", "Wheel angle", "°", 2.0, |w| w.steer.to_degrees()),
 ];
+
+fn air_force(vehicle: &RunningVehicle, area: fn(&Aero) -> f32, speed: f32) -> f32 {
+    Aero::force(area(&vehicle.blueprint().vehicle().aero), speed)
+}
 
 /// In g, in axes that turn with the heading but do not roll or pitch.
 fn level_acceleration(vehicle: &RunningVehicle) -> glam::Vec3 {

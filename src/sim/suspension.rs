@@ -64,6 +64,7 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
         let &BarPlan::Torsion { wheels: [left, right], rate } = bar else { continue };
         for (own, other) in [(left, right), (right, left)] {
             let twist = wheels[own].compression - wheels[other].compression;
+            wheels[own].bar_force += rate * twist;
             let strut = &mut wheels[own].strut;
             strut.force += rate * twist;
             strut.stiffness += rate;
@@ -77,6 +78,7 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
 }
 
 fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) {
+    wheel.bar_force = 0.0;
     let Wheel { strut, touch, compression, .. } = wheel;
     let rates = &plan.rates;
     if let (true, Some(touch)) = (std::mem::take(&mut strut.adrift), &touch) {

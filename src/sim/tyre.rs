@@ -155,6 +155,7 @@ pub(super) fn solve(
     let held = radius * radius / (body + wheel_count * chassis.inverse_mass + softness.x);
     tread.spin_response = 1.0 / (plan.inertia + if sliding { 0.0 } else { held });
     tread.brake = brake;
+    wheel.brake_torque = brake.abs().min(tread.brake_limit) / dt;
     tread.longitudinal.set(chassis, impulse.x);
     tread.lateral.set(chassis, impulse.y);
     wheel.spin -= (impulse.x - was_tyre) * radius * per_inertia;

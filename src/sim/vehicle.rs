@@ -275,6 +275,11 @@ impl RunningVehicle {
         self.drive.engine_torque
     }
 
+    /// From 0 for open to 1 for closed.
+    pub(crate) fn clutch(&self) -> f32 {
+        self.drive.gears.clutch
+    }
+
     /// Forgets all that went before: the engine idles in neutral, and the steering is straight.
     pub(super) fn idle(&mut self) {
         (self.drive, self.steering_angle, self.tilt, self.acceleration) = Default::default();

@@ -50,6 +50,10 @@ pub struct Wheel {
     pub(crate) compression_speed: f32,
     /// From the drivetrain, in N·m.
     pub(crate) drive_torque: f32,
+    /// Of the brakes, against the spin, in N·m.
+    pub(crate) brake_torque: f32,
+    /// What anti-roll bars add to the spring's force, in N.
+    pub(crate) bar_force: f32,
     pub(crate) touch: Option<Touch>,
     /// How far it has rolled, in radians.
     pub(super) turned: f32,

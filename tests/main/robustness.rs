@@ -134,8 +134,18 @@ proptest! {
         for (index, input) in inputs.iter().enumerate() {
             press(&mut drive, &(0.0, input.1, input.2, input.3, input.4));
             if let Some(change) = live.first().filter(|_| index == 4) {
-                // An edit may itself do work, as stiffening a compressed spring does, so the count starts again.
+                // An edit may itself do work. That of stiffening a compressed spring is counted here. One that grows
+                // the vehicle into the ground lifts it over many steps, and is left to the test above.
+                let shape = |document: &Document| {
+                    let rows = document.properties(&skidpad::model::Path::ROOT).unwrap().into_iter();
+                    let places = |path: String| ["shape", "position", "rotation", "radius", "direction", "travel"].iter().any(|key| path.contains(key));
+                    rows.filter(|row| places(row.path.to_string())).map(|row| row.value).collect::<Vec<_>>()
+                };
+                let unchanged = document.clone();
                 mutate(&mut document, change, &SWITCHES);
+                if shape(&document) != shape(&unchanged) {
+                    document = unchanged;
+                }
                 unpower(&mut document);
                 let before = drive.energy();
                 drive.world.retune(document.blueprint().clone());

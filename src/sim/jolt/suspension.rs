@@ -28,6 +28,7 @@ pub(in crate::sim) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chass
         let rates = &plan.rates;
         let compression = wheel.touch.map_or(0.0, |touch| touch.overlap.min(rates.travel + min_length));
         wheel.compression_speed = (compression - std::mem::replace(&mut wheel.compression, compression)) / dt;
+        wheel.bar_force = 0.0;
         let strut = &mut wheel.strut;
         (strut.to_normal, strut.deflection) = (1.0, 0.0);
         let Some(touch) = wheel.touch else {
@@ -50,8 +51,11 @@ pub(in crate::sim) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chass
             plan.jolt_min_length.unwrap_or(0.0) + plan.rates.travel - wheels[index].compression
         };
         let offset = if grounded { (length(right) - length(left)) * stiffness * dt } else { 0.0 };
-        wheels[left].strut.jolt.from_bar = offset;
-        wheels[right].strut.jolt.from_bar = -offset;
+        for (index, offset) in [(left, offset), (right, -offset)] {
+            let rates = &blueprint.wheels[index].rates;
+            wheels[index].strut.jolt.from_bar = offset;
+            wheels[index].bar_force = offset * (rates.bump + rates.spring * dt);
+        }
     }
 }
 

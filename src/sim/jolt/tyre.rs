@@ -37,6 +37,7 @@ pub(in crate::sim) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, 
 /// Slows the spin. What is left over after stopping it is what the locked tyre may hold the body with.
 pub(in crate::sim) fn brake(wheel: &mut Wheel, plan: &WheelPlan, controls: Controls, dt: f32) {
     let (available, to_stop) = (brake_torque(plan, controls) * dt, wheel.spin.abs() * plan.inertia);
+    wheel.brake_torque = available / dt;
     wheel.tread.brake_limit = (available - to_stop).max(0.0);
     wheel.spin = if available > to_stop { 0.0 } else { wheel.spin - wheel.spin.signum() * available / plan.inertia };
 }

@@ -150,7 +150,7 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
                             *chosen = ids.iter().map(|&id| id.to_owned()).collect();
                         }
                     });
-                    for groups in [&["Body"][..], &["Controls", "Drivetrain"], &["Wheels"]] {
+                    for groups in [&["Body", "Aero"][..], &["Controls", "Drivetrain"], &["Wheels"]] {
                         ui.add_space(8.0);
                         ui.vertical(|ui| groups.iter().for_each(|group| channel_switches(ui, group, chosen)));
                     }
