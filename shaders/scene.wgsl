@@ -114,7 +114,7 @@ fn ground(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) 
     let normal = facing(surface, front);
     let fine = textureSample(noise, noise_sampler, (surface.position.xz + surface.position.y) / 3.1) - 0.5;
     let broad = textureSample(noise, noise_sampler, surface.position.xz / 47.0) - 0.5;
-    var albedo = surface.look.rgb * (1.0 + 0.42 * fine.r + 0.2 * fine.g + 0.22 * broad.g + 0.3 * broad.b);
+    var albedo = surface.look.rgb * (1.0 + 0.55 * fine.r + 0.3 * fine.g + 0.16 * fine.b + 0.2 * broad.a + 0.25 * broad.g + 0.3 * broad.b);
     if material == COARSE_GROUND {
         albedo *= 1.0 + 0.6 * fine.r + 0.5 * fine.a + 0.3 * broad.a;
     } else if material == TURF {

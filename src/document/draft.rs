@@ -54,20 +54,29 @@ impl Draft {
         Ok(())
     }
 
-    /// Sets a property. Whatever used an item by name follows it when it is renamed.
-    pub fn set(&mut self, path: &Path, value: &Value) -> Result<(), Problem> {
-        let old = self.find(path)?.1.clone();
-        let mut users = vec![path.clone()];
-        if let [Step::Key(list), Step::Index(_), Step::Key(key)] = path.steps()
-            && key == "name"
+    /// The properties that use the list item at `item` by its name.
+    pub fn users_of(&self, item: &Path) -> Vec<Path> {
+        let mut users = Vec::new();
+        if let ([Step::Key(list), Step::Index(_)], Some(own)) =
+            (item.steps(), item.key("name").get(&self.reading.values))
         {
             self.root().walk(&self.reading.values, &Path::ROOT, &mut |user, slot, name| {
-                if matches!(slot.meta.role, Role::NameIn(named) if named == list) && *name == old {
+                if matches!(slot.meta.role, Role::NameIn(named) if named == list) && name == own {
                     users.push(user.clone());
                 }
             });
         }
-        users.iter().try_for_each(|user| self.patch(user, Patch::Set(value)))
+        users
+    }
+
+    /// Sets a property. Whatever used an item by name follows it when it is renamed.
+    pub fn set(&mut self, path: &Path, value: &Value) -> Result<(), Problem> {
+        self.find(path)?;
+        let users = match path.split_last() {
+            Some((item, Step::Key(key))) if key == "name" => self.users_of(&item),
+            _ => Vec::new(),
+        };
+        [path].into_iter().chain(&users).try_for_each(|path| self.patch(path, Patch::Set(value)))
     }
 
     /// Gives the choice at `path` another variant. Fields of the same name and kind keep their values.

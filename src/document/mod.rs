@@ -257,7 +257,14 @@ impl Document {
                     let items = list.as_array().map_or(&[][..], Vec::as_slice);
                     draft.patch(path, Patch::Insert(items.len(), &next_item(slot, items, &draft.reading.values)))?;
                 }
-                Edit::Remove => draft.patch(path, Patch::Remove)?,
+                Edit::Remove => {
+                    if let Some(user) = draft.users_of(path).first() {
+                        let message =
+                            format!("this is in use by `{user}`. Choose another there, or remove that, first");
+                        return Err(Problem::error(message).at(path.clone()));
+                    }
+                    draft.patch(path, Patch::Remove)?;
+                }
                 Edit::Revert => match path.get(&saved.draft.reading.values) {
                     Some(value) => draft.set(path, value)?,
                     None => draft.patch(path, Patch::Remove)?,
@@ -299,6 +306,10 @@ impl Document {
 /// An item to follow these: like the last, under a name of its own, and using only names that exist.
 fn next_item(list: Slot, items: &[Value], root: &Value) -> Value {
     let Kind::List(kind) = list.kind else { return Value::Null };
+    if let Some(last) = items.last().and_then(Value::as_f64) {
+        // Lists of numbers are gears, and the next gear is a taller one.
+        return ((last * 85.0).round() / 100.0).into();
+    }
     let mut item = items.last().cloned().unwrap_or_else(|| kind.blank());
     for field in kind.fields(&item) {
         if let crate::model::schema::Role::NameIn(among) = field.meta.role

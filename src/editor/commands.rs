@@ -116,7 +116,7 @@ impl Command {
     pub fn pressed(context: &egui::Context, typing: bool) -> Vec<Self> {
         let usable = |(command, _, shortcut): &&(Self, &str, KeyboardShortcut)| match command {
             Self::Undo | Self::Redo => !typing,
-            Self::StopPlaying => !typing && !context.any_popup_open(),
+            Self::StopPlaying => !typing && !egui::Popup::is_any_open(context),
             _ => !typing || shortcut.modifiers.command,
         };
         let usable: Vec<_> = SHORTCUTS.iter().filter(usable).collect();

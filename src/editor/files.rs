@@ -107,7 +107,7 @@ impl State {
         }
         let Some(entry) = self.garage.get_mut(id) else { return Ok(()) };
         entry.document.save_as(file)?;
-        (entry.preset, entry.outside_change) = (None, None);
+        (entry.preset, entry.outside_change, entry.broken_on_disk) = (None, None, None);
         self.settings.note_recent(file);
         self.notices.success(format!("Saved {}", file.display()));
         self.go_on(id, after);
@@ -136,6 +136,12 @@ impl State {
     }
 
     pub(super) fn quit(&mut self) {
+        // A question that this one pushes aside is asked again if the user stays.
+        if let Some(Dialog::ChangedOutside(id)) = self.dialog.take()
+            && let Some(entry) = self.garage.get_mut(id)
+        {
+            entry.outside_change = None;
+        }
         match self.garage.entries().iter().find(|entry| entry.document.is_edited()) {
             Some(entry) => self.dialog = Some(Dialog::Unsaved(entry.id, After::Quit)),
             None => self.quitting = true,
@@ -146,18 +152,23 @@ impl State {
     pub(super) fn look_for_outside_changes(&mut self) {
         for id in self.garage.entries().iter().map(|entry| entry.id).collect::<Vec<_>>() {
             let Some(entry) = self.garage.get_mut(id).filter(|_| self.dialog.is_none()) else { continue };
-            let known = entry.outside_change.take();
-            match (entry.document.changed_on_disk(), known) {
-                (Some(bytes), Some(known)) if bytes == known.0 => entry.outside_change = Some(known),
-                (Some(bytes), _) => {
-                    entry.outside_change = Some((bytes, false));
-                    if entry.document.is_edited() {
-                        self.dialog = Some(Dialog::ChangedOutside(id))
-                    } else {
-                        self.reload(id)
-                    }
-                }
-                (None, Some(_)) => self.notices.success(format!("{} is back as it was", entry.title())),
+            let on_disk = entry.document.changed_on_disk();
+            if on_disk.as_ref() == entry.outside_change.as_ref().map(|known| &known.0) {
+                continue;
+            }
+            entry.outside_change = on_disk.map(|bytes| (bytes, false));
+            let fault = entry
+                .document
+                .file()
+                .filter(|_| entry.outside_change.is_some())
+                .and_then(|file| crate::open(file).err());
+            if std::mem::replace(&mut entry.broken_on_disk, fault).is_some() {
+                self.notices.clear_failure();
+            }
+            match (&entry.broken_on_disk, &entry.outside_change) {
+                (Some(error), _) => self.notices.failure(error),
+                (None, Some(_)) if entry.document.is_edited() => self.dialog = Some(Dialog::ChangedOutside(id)),
+                (None, Some(_)) => self.reload(id),
                 (None, None) => {}
             }
         }

@@ -24,6 +24,8 @@ pub struct Entry {
     pub keep: bool,
     /// The bytes on disk that were last found to differ from the document, and whether saving may replace them.
     pub outside_change: Option<(Vec<u8>, bool)>,
+    /// Why those bytes cannot be loaded, if they cannot.
+    pub broken_on_disk: Option<crate::Error>,
     remarks: (Arc<Blueprint>, Arc<[(model::Path, Remark)]>),
 }
 
@@ -72,6 +74,7 @@ impl Garage {
             preset,
             keep: false,
             outside_change: None,
+            broken_on_disk: None,
         });
         self.next_id
     }

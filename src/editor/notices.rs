@@ -29,16 +29,28 @@ impl Notices {
 
     /// An edit that was not made.
     pub fn refusal(&mut self, error: &Error) {
-        self.passing = error.problems.first().map(|problem| (format!("Not changed. {problem}"), true, None));
+        error.problems.iter().take(1).for_each(|problem| self.object(&format!("Not changed. {problem}")));
+    }
+
+    pub fn object(&mut self, text: &str) {
+        self.passing = Some((widgets::quoted(text), true, None));
+    }
+
+    pub fn is_showing(&self) -> bool {
+        self.passing.is_some() || self.failure.is_some()
     }
 
     pub fn failure(&mut self, error: &Error) {
         self.failure = Some(error.clone());
     }
 
+    pub fn clear_failure(&mut self) {
+        self.failure = None;
+    }
+
     /// A success, which ends any failure shown before it.
     pub fn success(&mut self, text: impl Into<String>) {
-        self.failure = None;
+        self.clear_failure();
         self.tell(text);
     }
 
@@ -46,7 +58,7 @@ impl Notices {
     pub fn show(&mut self, context: &egui::Context, area: egui::Rect) {
         let now = context.input(|input| input.time);
         self.passing.take_if(|(_, _, since)| now - *since.get_or_insert(now) > LINGER);
-        if self.passing.is_none() && self.failure.is_none() {
+        if !self.is_showing() {
             return;
         }
         let card = |colour| {
@@ -86,5 +98,5 @@ pub fn summary(error: &Error) -> String {
     let mut lines: Vec<String> =
         error.problems.iter().take(MAX_LINES).map(|problem| problem.in_file(&error.file)).collect();
     lines.extend(error.problems.len().checked_sub(MAX_LINES + 1).map(|more| format!("…and {} more", more + 1)));
-    lines.join("\n")
+    widgets::quoted(&lines.join("\n"))
 }

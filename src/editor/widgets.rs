@@ -108,6 +108,12 @@ pub fn swatch(ui: &mut Ui, colour: Color32, text: &str) -> Response {
     ui.add(egui::Button::new(text).frame(false))
 }
 
+/// A message with its backticks, which suit a terminal, turned into quotation marks.
+pub fn quoted(message: &str) -> String {
+    let mut marks = ['“', '”'].into_iter().cycle();
+    message.chars().map(|c| if c == '`' { marks.next().unwrap_or(c) } else { c }).collect()
+}
+
 /// What an empty panel says.
 pub fn hint(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(text).color(theme::WEAK)).wrap());

@@ -82,7 +82,9 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
     let Wheel { strut, touch, compression, .. } = wheel;
     let rates = &plan.rates;
     if let (true, Some(touch)) = (std::mem::take(&mut strut.adrift), &touch) {
-        strut.deflection = plan.compliance * strut.spring.impulse / dt;
+        let standing = rates.force(touch.overlap.clamp(0.0, rates.travel)) / (1.0 + plan.compliance * rates.spring);
+        let force = if strut.spring.impulse > 0.0 { strut.spring.impulse / dt } else { standing };
+        strut.deflection = (plan.compliance * force).min(touch.overlap.max(0.0));
         *compression = touch.overlap - strut.deflection;
     }
     *compression = compression.clamp(0.0, rates.travel);

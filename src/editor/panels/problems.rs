@@ -13,7 +13,12 @@ use crate::editor::{
 pub fn show(ui: &mut Ui, state: &mut State) {
     let document = &state.garage.driven().document;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        if document.problems().is_empty() {
+        if let Some(error) = &state.garage.driven().broken_on_disk {
+            ui.horizontal(|ui| {
+                (ui.label(widgets::icon(Icon::CircleX).color(theme::BAD)), ui.strong("The file on disk does not load"))
+            });
+            ui.add(Label::new(RichText::new(crate::editor::notices::summary(error)).size(11.0)).wrap());
+        } else if document.problems().is_empty() {
             ui.horizontal(|ui| (ui.label(widgets::icon(Icon::Check).color(theme::GOOD)), ui.weak("No problems")));
         }
         for problem in document.problems() {
@@ -26,7 +31,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                     ui.add(Label::new(RichText::new(place).color(theme::STRONG)).truncate()),
                 )
             });
-            let message = ui.add(Label::new(RichText::new(&problem.message).size(11.0)).wrap().sense(Sense::click()));
+            let message = ui.add(
+                Label::new(RichText::new(widgets::quoted(&problem.message)).size(11.0)).wrap().sense(Sense::click()),
+            );
             if let Some(path) = known.filter(|_| message.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()) {
                 state.commands.push(Command::Inspect(path.clone()));
             }

@@ -17,8 +17,10 @@ fn file_changed_in_a_text_editor_reloads_and_a_broken_one_leaves_the_car_running
     change_outside(&user, "0.32", "0.3");
     user.waits_until(|user| user.value(TRAVEL) == 0.3);
     change_outside(&user, "travel: 0.3", "travle: 0.35");
-    user.waits_until(|user| user.sees("Did you mean `travel`?"));
+    user.waits_until(|user| user.sees("Did you mean “travel”?"));
     assert!(user.sees("car.ron:39: error") && user.value(TRAVEL) == 0.3);
+
+    assert!(user.sees("The file on disk does not load"));
 
     // Saving now would replace what is half typed there.
     user.presses(Modifiers::COMMAND, Key::S);
@@ -39,6 +41,9 @@ fn outside_change_asks_first_when_there_are_edits() {
     assert_eq!(user.value(TRAVEL), 0.2);
     change_outside(&user, "0.3,", "0.35,");
     user.waits_until(|user| user.sees("Keep my edits"));
+    user.harness.state_mut().state.commands.push(crate::editor::Command::Quit);
+    user.waits(0.2);
+    user.clicks("Cancel");
     user.clicks("Reload");
     assert_eq!(user.value(TRAVEL), 0.35);
     user.presses(Modifiers::COMMAND, Key::Z);

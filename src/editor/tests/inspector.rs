@@ -26,9 +26,30 @@ fn bad_value_is_refused_with_its_reason_and_the_car_drives_on() {
     let original = user.text();
     user.types("suspensions[0].spring.rate", "-5");
     assert!(user.sees("suspensions[0].spring.rate: -5 cannot be simulated") && user.text() == original);
+    for unreadable in ["stiff", "24,000"] {
+        user.types("suspensions[0].spring.rate", unreadable);
+        assert!(user.sees(&format!("“{unreadable}” is not a number like 24453 N/m")) && user.text() == original);
+    }
     user.clicks("Remove suspensions[0]");
-    assert!(user.sees("there is no suspension named `front`") && user.text() == original);
+    assert!(user.sees("in use by “axles[0].suspension”") && user.text() == original);
     assert!(user.chassis().up().y > 0.99);
+}
+
+#[test]
+fn numbers_can_be_typed_with_their_units() {
+    let mut user = User::starts();
+    let cases = [
+        ("spring.rate", "15000 N/m", 15e3),
+        ("spring.rate", "12.5 kN/m", 12.5e3),
+        ("spring.rate", "20k", 20e3),
+        ("travel", "221 mm", 0.221),
+        ("travel", "0.3m", 0.3),
+    ];
+    for (key, typed, meant) in cases {
+        let path = format!("suspensions[0].{key}");
+        user.types(&path, typed);
+        assert_eq!(user.value(&path), meant, "{typed}");
+    }
 }
 
 #[test]
@@ -48,7 +69,7 @@ fn list_items_are_added_and_removed() {
     assert!(user.sees("= 55 km/h at the redline"), "6,500 rpm through 3.72 and 4.1, on a radius of 0.344 m");
     user.clicks("Add to drivetrain.gearbox.ratios");
     user.clicks("Remove drivetrain.gearbox.ratios[0]");
-    assert!(user.text().contains("ratios: [2.02, 1.32, 1.0, 0.81, 0.81]"));
+    assert!(user.text().contains("ratios: [2.02, 1.32, 1.0, 0.81, 0.69]"));
     user.picks("Edit", "Revert to saved");
 
     user.picks("Axles", "Add to Axles");
@@ -68,7 +89,9 @@ fn curve_points_are_dragged_added_and_deleted() {
     user.presses(Modifiers::COMMAND, Key::Z);
     assert_eq!(points(&user), before);
 
+    user.presses_button(user.finds("steering.lock_at_speed point 4").rect().center(), egui::PointerButton::Primary);
     user.waits(1.0);
+    assert!(user.sees("Point 5"));
     let empty = user.finds("steering.lock_at_speed").rect().center() + vec2(50.0, -20.0);
     (0..2).for_each(|_| user.presses_button(empty, egui::PointerButton::Primary));
     user.waits(0.2);
@@ -83,6 +106,8 @@ fn search_finds_by_name_and_by_help_and_a_problem_links_to_its_property() {
     let mut user = User::starts();
     user.types("Search properties", "rear drive");
     user.types("axles[1].drive", "0");
+    user.types("Search properties", "tire radius");
+    assert!(user.sees("tyres[0].radius"));
     user.types("Search properties", "top speed");
     assert!(user.sees("aero.drag_area") && !user.sees("axles[1].drive"));
     user.clicks(&user.reads("no wheel is driven").unwrap());

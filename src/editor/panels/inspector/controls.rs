@@ -177,13 +177,27 @@ pub(super) fn rounded(value: f64) -> f64 {
     format!("{value:.3e}").parse::<f64>().map_or(value, |value| (value * 1e6).round() / 1e6)
 }
 
-/// A number as typed. A lone comma is a decimal mark, unless it could as well be parting thousands.
-fn parse(text: &str) -> Option<f64> {
+/// A number as typed, with or without its unit, which may be scaled as in kN/m or mm. A lone comma is a decimal mark,
+/// unless it could as well be parting thousands.
+fn parse(text: &str, unit: &str) -> Option<f64> {
     let text = text.replace(char::is_whitespace, "").replace('−', "-");
-    let ambiguous = text
+    let bare =
+        text.strip_suffix(unit.trim_start_matches("1/")).map_or(text.as_str(), |bare| bare.trim_end_matches('/'));
+    let prefixes = [('k', 1e3), ('c', 1e-2), ('m', 1e-3)];
+    let scaled = prefixes.iter().find_map(|&(prefix, factor)| Some((bare.strip_suffix(prefix)?, factor)));
+    let (digits, factor) =
+        scaled.filter(|&(_, factor)| bare != text && !unit.is_empty() || factor > 1.0).unwrap_or((bare, 1.0));
+    let ambiguous = digits
         .split_once(',')
         .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches(['-', '0']).is_empty());
-    text.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite() && !ambiguous)
+    let number = digits.replacen(',', ".", 1).parse::<f64>().ok().filter(|number| number.is_finite() && !ambiguous)?;
+    // Through text, so that 121 mm is 0.121 and not 0.12100000000000001.
+    format!("{:.12e}", number * factor).parse().ok()
+}
+
+/// Why what was last typed into a number was not taken, once.
+pub(super) fn take_complaint(ui: &Ui) -> Option<String> {
+    ui.data_mut(|data| data.remove_temp(egui::Id::unique("complaint")))
 }
 
 /// A number that can be dragged or typed. Dragging stops at the valid range. Typing does not, so that the document
@@ -204,18 +218,30 @@ pub(super) fn field(ui: &mut Ui, value: f64, scale: Scale, width: f32, name: &st
         unit => format!(" {}", unit.trim_start_matches('1')),
     };
     let speed = if whole { 0.05 } else { (scale.usual.1 - scale.usual.0) / 500.0 };
-    let mut new = value;
+    let (mut new, unreadable) = (value, std::cell::Cell::new(None));
+    let read = |text: &str| {
+        let number = parse(text, scale.unit);
+        unreadable.set(number.is_none().then(|| text.to_owned()));
+        number
+    };
     let field = DragValue::new(&mut new)
         .speed(speed)
         .suffix(suffix)
         .custom_formatter(|value, _| shown(value))
-        .custom_parser(parse);
+        .custom_parser(read);
     let field = if whole { field.max_decimals(0) } else { field };
     ui.spacing_mut().button_padding.x = 3.0;
     ui.spacing_mut().interact_size.x = width;
     let response: Response =
         ui.add_sized(vec2(width, ROW), field.update_while_editing(false).clip_text(true)).accessible_name(name);
+    if let Some(text) = unreadable.take() {
+        let complaint = format!(
+            "Not changed. `{text}` is not a number like {}",
+            format!("{} {}", shown(value), scale.unit).trim_end()
+        );
+        ui.data_mut(|data| data.insert_temp(egui::Id::unique("complaint"), complaint));
+    }
     let new = if response.dragged() { rounded(new).clamp(scale.valid.0, scale.valid.1) } else { new };
     // Entering the field and leaving it again must not round the value to what was shown.
-    (response.changed() && new != value && Some(new) != parse(&shown(value))).then_some(new)
+    (response.changed() && new != value && Some(new) != parse(&shown(value), "")).then_some(new)
 }

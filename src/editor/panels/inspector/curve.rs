@@ -59,7 +59,7 @@ pub(super) fn editor(ui: &mut Ui, meta: Meta, value: &Value, saved: Option<&Valu
         );
         handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} point {index}")));
         lit = lit.or((handle.hovered() || handle.dragged()).then_some(index));
-        if handle.is_pointer_button_down_on() {
+        if handle.is_pointer_button_down_on() || handle.clicked() {
             chosen = index;
         }
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged_by(egui::PointerButton::Primary))

@@ -68,7 +68,7 @@ pub(super) fn wheels(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], u
     };
     table(
         ui,
-        &["load", "travel", "steer", "drive force"].map(str::to_owned),
+        &["load", "compression", "steer", "drive force"].map(str::to_owned),
         &indices.iter().filter_map(row).collect::<Vec<_>>(),
     );
 }

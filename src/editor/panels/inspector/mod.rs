@@ -58,7 +58,7 @@ impl Inspector {
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let remarks = state.garage.driven_mut().remarks();
-    let State { inspector, garage, commands, session, settings, .. } = state;
+    let State { inspector, garage, commands, session, settings, notices, .. } = state;
     let entry = garage.driven();
     let (document, selected) = (&entry.document, inspector.selection(&entry.document));
     ui.horizontal(|ui| {
@@ -75,7 +75,15 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         let field = egui::TextEdit::singleline(&mut inspector.search)
             .hint_text("Search")
             .prefix(widgets::icon(Icon::Search).size(11.0).weak());
-        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search properties");
+        let field =
+            ui.add(field.desired_width(ui.available_width() - theme::ROW - 14.0)).accessible_name("Search properties");
+        let escaped = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if escaped
+            || !inspector.search.is_empty()
+                && widgets::icon_button(ui, Icon::X, "Clear the search", theme::TEXT).clicked()
+        {
+            inspector.search.clear();
+        }
         if std::mem::take(&mut inspector.focus_search) {
             field.request_focus();
         }
@@ -89,7 +97,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         units: settings.units,
         sought,
     };
-    let words: Vec<String> = inspector.search.split_whitespace().map(str::to_lowercase).collect();
+    let words: Vec<String> = inspector.search.split_whitespace().map(in_our_words).collect();
     egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         if words.is_empty() {
@@ -99,6 +107,26 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
         ui.add_space(8.0);
     });
+    controls::take_complaint(ui).into_iter().for_each(|complaint| notices.object(&complaint));
+}
+
+/// A word of a search, with other people's names for things turned into those used here.
+fn in_our_words(word: &str) -> String {
+    const SYNONYMS: [(&str, &str); 8] = [
+        ("tire", "tyre"),
+        ("sway", "anti"),
+        ("stabilizer", "anti"),
+        ("center", "centre"),
+        ("color", "colour"),
+        ("shock", "damp"),
+        ("ebrake", "handbrake"),
+        ("weight", "mass"),
+    ];
+    let word = word.to_lowercase();
+    SYNONYMS
+        .iter()
+        .find(|(theirs, _)| word.trim_end_matches('s') == *theirs)
+        .map_or(word.clone(), |(_, ours)| (*ours).to_owned())
 }
 
 /// The properties whose names hold every word, then those whose help does.

@@ -26,7 +26,9 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         );
         widgets::at_right(ui, |ui| {
             super::picture_button(ui, state, panel);
-            ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| super::legend(ui, state));
+            ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+                super::legend(ui, state, matches!(state.settings.curves, Tyres | Suspension))
+            });
         });
     });
     let shown = state.shown();
@@ -96,6 +98,12 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
                 stroke.points.dedup_by(|a, b| {
                     (a[0] - b[0]).abs() < 0.004 * (x[1] - x[0]) && (a[1] - b[1]).abs() < 0.004 * (y[1] - y[0])
                 });
+                if let Some(&[x, y]) = stroke.points.last().filter(|_| stroke.labelled) {
+                    let label = egui::RichText::new(&stroke.name).size(9.5).color(theme::WEAK);
+                    let anchor =
+                        if stroke.name.len() > 2 { egui::Align2::RIGHT_BOTTOM } else { egui::Align2::LEFT_BOTTOM };
+                    plot.text(egui_plot::Text::new("", [x * x_factor, y * y_factor].into(), label).anchor(anchor));
+                }
                 let style = if stroke.dashed { LineStyle::Dashed { length: 4.0 } } else { LineStyle::Solid };
                 plot.line(
                     Line::new(stroke.name, converted(stroke.points))

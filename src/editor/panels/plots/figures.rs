@@ -41,6 +41,8 @@ pub struct Stroke {
     pub colour: Color32,
     pub width: f32,
     pub dashed: bool,
+    /// Whether its name is written at its end.
+    pub labelled: bool,
     /// Whether the plot is sized to show all of it.
     frames: bool,
 }
@@ -74,13 +76,28 @@ fn circle(radius: f32) -> Vec<[f64; 2]> {
     (0..=64).map(|step| wide((glam::Vec2::from_angle(TAU * step as f32 / 64.0) * radius).into())).collect()
 }
 
+impl Stroke {
+    /// Dashed, and named on the plot if it is the driven vehicle's.
+    fn aside(&mut self, subject: &Subject) {
+        (self.dashed, self.labelled) = (true, subject.driven);
+    }
+}
+
 impl Figure {
     pub fn new(title: &'static str, y_unit: &'static str, x: (&'static str, &'static str)) -> Self {
         Self { title, y_unit, x, ..Self::default() }
     }
 
     pub fn line(&mut self, name: impl Into<String>, points: Vec<[f64; 2]>, colour: Color32) -> &mut Stroke {
-        self.lines.push_mut(Stroke { name: name.into(), points, colour, width: 1.4, dashed: false, frames: true })
+        self.lines.push_mut(Stroke {
+            name: name.into(),
+            points,
+            colour,
+            width: 1.4,
+            dashed: false,
+            labelled: false,
+            frames: true,
+        })
     }
 
     /// A thinner line, for reference.
@@ -301,9 +318,8 @@ fn engine(mut figure: Figure, subjects: &[Subject], channel: &str, measure: fn(f
                 sampled(idle * RPM, redline * RPM, |rpm| at(rpm, -drivetrain.braking(rpm / RPM))),
                 subject.colour,
             )
-            .dashed = true;
-        let colour = if subject.driven { theme::ACCENT } else { subject.colour };
-        figure.follow(subject, colour, |sample| ["rpm", channel].map(|id| sample.value(Column::of(id, 0))));
+            .aside(subject);
+        figure.follow(subject, subject.colour, |sample| ["rpm", channel].map(|id| sample.value(Column::of(id, 0))));
     }
     figure
 }
@@ -339,21 +355,19 @@ pub fn gears(subjects: &[Subject]) -> Figure {
         let mut fastest = 0.0f32;
         for (gear, gearing) in drivetrain.forward_ratios().iter().map(|ratio| ratio * blueprint.gearing()).enumerate() {
             let force = |kmh: f32| drivetrain.torque(kmh / KMH * gearing) * drivetrain.efficiency() * gearing;
-            figure.line(
-                format!("Gear {}", gear + 1),
-                sampled(idle / gearing * KMH, redline / gearing * KMH, force),
-                subject.colour,
-            );
+            figure
+                .line(
+                    (gear + 1).to_string(),
+                    sampled(idle / gearing * KMH, redline / gearing * KMH, force),
+                    subject.colour,
+                )
+                .labelled = subject.driven;
             fastest = fastest.max(redline / gearing * KMH);
         }
         figure
-            .line(
-                "Drag",
-                sampled(0.0, fastest, |kmh| resistance(blueprint, kmh / KMH)),
-                if subject.driven { theme::BAD } else { subject.colour },
-            )
-            .dashed = true;
-        figure.follow(subject, if subject.driven { theme::ACCENT } else { subject.colour }, |sample| {
+            .line("Drag", sampled(0.0, fastest, |kmh| resistance(blueprint, kmh / KMH)), subject.colour)
+            .aside(subject);
+        figure.follow(subject, subject.colour, |sample| {
             let forces = blueprint
                 .wheels
                 .iter()
@@ -371,7 +385,7 @@ pub fn steering_lock(subjects: &[Subject]) -> Figure {
         let steering = &subject.blueprint().vehicle().steering;
         figure.line("Full input", sampled(0.0, 220.0, |kmh| steering.lock(kmh / KMH).to_degrees()), subject.colour);
         figure.include.push([0.0, 0.0]);
-        figure.follow(subject, if subject.driven { theme::ACCENT } else { subject.colour }, |sample| {
+        figure.follow(subject, subject.colour, |sample| {
             ["speed", "steer"].map(|id| sample.value(Column::of(id, 0)).abs())
         });
     }
@@ -387,9 +401,7 @@ pub fn g_g(subjects: &[Subject]) -> Figure {
             subject.recent(1200).map(|sample| wide(columns.map(|column| sample.value(column)))).collect(),
             subject.colour.gamma_multiply(0.4),
         ));
-        figure.follow(subject, if subject.driven { theme::ACCENT } else { subject.colour }, |sample| {
-            columns.map(|column| sample.value(column))
-        });
+        figure.follow(subject, subject.colour, |sample| columns.map(|column| sample.value(column)));
     }
     let reach = subjects
         .iter()

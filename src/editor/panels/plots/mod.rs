@@ -86,17 +86,17 @@ pub fn titled(ui: &mut Ui, cell: Rect, title: &str, unit: &str) -> (f32, Ui) {
     (end, below)
 }
 
-/// The driven vehicle's wheels, which a click hides and shows, and then the other vehicles.
-fn legend(ui: &mut Ui, state: &mut State) {
+/// The driven vehicle, or its wheels, which a click hides and shows. Then the other vehicles.
+fn legend(ui: &mut Ui, state: &mut State, with_wheels: bool) {
     let entrants = state.shown().entrants();
     let plans = entrants[0].shown().vehicle().blueprint().clone();
     let others: Vec<_> = entrants
         .iter()
-        .skip(1)
+        .skip(usize::from(with_wheels))
         .map(|other| (state.name_of(other.id), state.garage.colour(other.id).unwrap_or(theme::TEXT)))
         .collect();
     ui.spacing_mut().item_spacing.x = 7.0;
-    for (index, plan) in plans.wheels.iter().enumerate() {
+    for (index, plan) in plans.wheels.iter().enumerate().filter(|_| with_wheels) {
         let hidden = &mut state.plots.hidden_wheels;
         let colour = if hidden.contains(&index) { theme::HOVERED } else { theme::wheel(index) };
         let swatch = widgets::swatch(ui, colour, &widgets::short_wheel_name(&plan.name, index, plans.wheels.len()));

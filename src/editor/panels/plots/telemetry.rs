@@ -195,7 +195,7 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
         }
         ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect());
-            super::legend(ui, state);
+            super::legend(ui, state, true);
         });
     });
 }

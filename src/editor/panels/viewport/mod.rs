@@ -171,6 +171,7 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
     }
     if state.settings.show_keys
         && state.playback.is_none()
+        && !state.notices.is_showing()
         && whole.height() > 240.0
         && !(state.settings.split && state.garage.is_comparing())
     {
