@@ -12,6 +12,8 @@ use crate::{
 
 /// No plan asks for more than this, in m/s.
 const FASTEST: f32 = 150.0;
+/// In s. On tyres that answer within a step, as Jolt's do, instant hands would saw at the wheel from step to step.
+const HAND_LAG: f32 = 0.05;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Autopilot {
@@ -24,6 +26,8 @@ pub(crate) struct Autopilot {
     offset: f32,
     /// How far ahead it looks, in s. Shorter holds the line more tightly and less calmly.
     pub preview: f32,
+    /// The steering input that its hands have reached.
+    hands: f32,
     /// What it has learnt that steering and throttle need beyond its own model.
     steer_trim: f32,
     throttle_trim: f32,
@@ -74,6 +78,7 @@ impl Autopilot {
             distance,
             offset,
             preview: 0.7,
+            hands: vehicle.controls().steer,
             steer_trim: 0.0,
             throttle_trim: 0.1,
             traction: 1.0,
@@ -175,7 +180,8 @@ impl Autopilot {
         let learning =
             if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
         self.steer_trim = (self.steer_trim + learning * dt).clamp(-0.3, 0.3);
-        input.clamp(-1.0, 1.0)
+        self.hands += (input.clamp(-1.0, 1.0) - self.hands) * dt / (HAND_LAG + dt);
+        self.hands
     }
 
     fn locate(&mut self, position: Vec2) {

@@ -133,6 +133,19 @@ fn autopilot_holds_the_circle_and_laps_the_circuit_in_every_preset() {
 }
 
 #[test]
+fn autopilot_steers_calmly_at_low_speed_on_tyres_that_do_not_slip() {
+    let mut session = sandbox(&tune("jolt", &[]));
+    session.set_pace(0.1);
+    session.set_pilot(Pilot::Circle);
+    drive(&mut session, 20, Input::default());
+    // Without slip the angle is that whose tangent is the wheelbase over the radius.
+    let expected = -(2.7f32 / 40.0).atan().to_degrees();
+    for sample in session.lead().run.telemetry.samples(15.0..=20.0, usize::MAX) {
+        assert!((sample.value(Column::of("steer", 0)) - expected).abs() < 0.1);
+    }
+}
+
+#[test]
 fn every_place_can_be_stood_on_and_driven_from() {
     let mut session = sandbox(&tune("offroader", &[]));
     for place in session.lead().shown().ground().places.clone() {

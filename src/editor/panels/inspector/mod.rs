@@ -58,7 +58,7 @@ impl Inspector {
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let remarks = state.garage.driven_mut().remarks();
-    let State { inspector, garage, commands, session, settings, notices, .. } = state;
+    let State { inspector, garage, commands, session, playback, settings, notices, .. } = state;
     let entry = garage.driven();
     let (document, selected) = (&entry.document, inspector.selection(&entry.document));
     ui.horizontal(|ui| {
@@ -88,15 +88,13 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             field.request_focus();
         }
     });
+    let played = playback
+        .as_ref()
+        .filter(|playback| playback.vehicle == entry.id)
+        .and_then(|playback| playback.session.as_ref());
+    let vehicle = played.unwrap_or(session).lead().shown().vehicle();
     let sought = inspector.sought.take();
-    let mut rows = Rows {
-        document,
-        remarks: &remarks,
-        commands,
-        vehicle: session.lead().shown().vehicle(),
-        units: settings.units,
-        sought,
-    };
+    let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought };
     let words: Vec<String> = inspector.search.split_whitespace().map(in_our_words).collect();
     egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;

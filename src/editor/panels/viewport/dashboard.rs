@@ -14,7 +14,6 @@ const TRACK: Color32 = Color32::from_rgba_premultiplied(40, 40, 40, 40);
 
 pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Units) {
     let (painter, rect) = (&ui.painter_at(view), Align2::LEFT_BOTTOM.align_size_within_rect(SIZE, view.shrink(8.0)));
-    painter.rect_filled(rect, 6, theme::SMOKE);
     let (factor, unit) = units.convert("km/h");
     let speed = widgets::fixed(f64::from(vehicle.chassis().speed() * KMH) * factor, 0);
     let gear = match vehicle.gear() {
@@ -22,6 +21,24 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
         ..0 => "R".to_owned(),
         gear => gear.to_string(),
     };
+    let describe = |rect: Rect| {
+        let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {:.0} rpm", vehicle.rpm());
+        ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
+            .on_hover_text("Speed and gear, revs and steering, and the handbrake, brake and throttle")
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
+    };
+    // In a small view the whole dashboard would hide the vehicle.
+    if view.width() < 2.6 * SIZE.x && view.height() < 3.6 * SIZE.y {
+        return describe(super::tag(
+            painter,
+            rect.left_bottom(),
+            Align2::LEFT_BOTTOM,
+            &format!("{speed} {unit} · {gear}"),
+            theme::STRONG,
+        ));
+    }
+    painter.rect_filled(rect, 6, theme::SMOKE);
+    describe(rect);
     let at = |x: f32, y: f32| rect.min + vec2(x, y);
     painter.text(at(66.0, 40.0), Align2::RIGHT_BOTTOM, &speed, theme::bold(28.0), theme::STRONG);
     painter.text(at(70.0, 35.0), Align2::LEFT_BOTTOM, unit, theme::plain(10.5), theme::WEAK);
@@ -75,10 +92,6 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
             theme::WEAK,
         );
     }
-    let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {:.0} rpm", vehicle.rpm());
-    ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
-        .on_hover_text("Speed and gear, revs and steering, and the handbrake, brake and throttle")
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
     if view.width() > SIZE.x + 100.0 {
         grip_rings(ui, painter, view, vehicle);
     }

@@ -125,11 +125,13 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect) {
     overlays::draw(&painter, rect, &view, entrant.shown(), time, settings.overlays);
     dashboard::show(ui, rect, entrant.shown().vehicle(), settings.units);
     if session.entrants().len() > 1 {
-        let mut corner = rect.right_top() + vec2(-8.0, 8.0);
+        // Names keep to the outer edges, clear of the banner in the middle.
+        let anchor = if rect.right() < ui.max_rect().right() - 4.0 { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
+        let mut corner = anchor.pos_in_rect(&rect.shrink(8.0));
         for entrant in [entrant].into_iter().chain(others()) {
             let name: String =
                 garage.get(entrant.id).map(|entry| entry.title()).unwrap_or_default().chars().take(32).collect();
-            corner.y = tag(&painter, corner, Align2::RIGHT_TOP, &name, colour(entrant)).bottom() + 3.0;
+            corner.y = tag(&painter, corner, anchor, &name, colour(entrant)).bottom() + 3.0;
         }
     }
 }
