@@ -1,4 +1,4 @@
-// The whole picture: sky, ground, solid things, ghosts and skid marks, lit by one sun with one shadow map.
+// The whole picture: sky, ground, water, solid things, ghosts and particles, lit by one sun with one shadow map.
 
 struct Frame {
     clip_from_world: mat4x4f,
@@ -7,6 +7,7 @@ struct Frame {
     // Takes the ground under the driven vehicle to a square from -1 to 1.
     footprint_from_world: mat4x4f,
     eye: vec4f,
+    // Toward the sun, then the time in seconds.
     sun: vec4f,
 }
 
@@ -15,6 +16,7 @@ struct Frame {
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 @group(1) @binding(2) var noise: texture_2d<f32>;
 @group(1) @binding(3) var noise_sampler: sampler;
+@group(2) @binding(0) var picture: texture_2d<f32>;
 
 // These match `Material` in looks.rs.
 const PAINT = 1u;
@@ -41,17 +43,19 @@ struct Vertex {
     @location(4) y: vec4f,
     @location(5) z: vec4f,
     @location(6) w: vec4f,
-    // A colour for what is tinted, and how brightly the brake lamps burn.
+    // A colour for what is tinted, and how brightly the brake lamps burn. Below zero it is a charred wreck.
     @location(7) tint: vec4f,
+    @location(8) texture_point: vec2f,
 }
 
 struct Surface {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // Linear colour, then the material, or for a skid mark its opacity.
+    // Linear colour, then the material, or for a skid mark or a particle its opacity.
     @location(2) look: vec4f,
     @location(3) tint: vec4f,
+    @location(4) texture_point: vec2f,
 }
 
 @vertex
@@ -61,7 +65,7 @@ fn place(vertex: Vertex) -> Surface {
     let tinted = u32(vertex.look.a * 255.0 + 0.5) == TINTED;
     let colour = pow(select(vertex.look.rgb, vertex.tint.rgb, tinted), vec3f(2.2));
     let normal = (world_from_model * vec4f(vertex.normal, 0.0)).xyz;
-    return Surface(frame.clip_from_world * position, position.xyz, normal, vec4f(colour, vertex.look.a), vertex.tint);
+    return Surface(frame.clip_from_world * position, position.xyz, normal, vec4f(colour, vertex.look.a), vertex.tint, vertex.texture_point);
 }
 
 @vertex
@@ -135,12 +139,49 @@ fn ground(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) 
 
 @fragment
 fn solid(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let material = material_of(surface);
+    return shaded(surface, front, surface.look.rgb);
+}
+
+@fragment
+fn textured(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let texel = textureSample(picture, noise_sampler, surface.texture_point);
+    if texel.a < 0.05 {
+        discard;
+    }
+    return shaded(surface, front, surface.look.rgb * texel.rgb);
+}
+
+@fragment
+fn water(surface: Surface) -> @location(0) vec4f {
+    let drift = frame.sun.w * vec2f(0.011, 0.007);
+    let ripples = textureSample(noise, noise_sampler, surface.position.xz / 9.0 + drift).ga - 0.5;
+    let swell = textureSample(noise, noise_sampler, surface.position.zx / 41.0 - drift * 0.4).ag - 0.5;
+    let normal = normalize(vec3f(ripples.x + swell.x, 3.2, ripples.y + swell.y));
+    let distance = length(frame.eye.xyz - surface.position);
+    let view = (frame.eye.xyz - surface.position) / distance;
+    let mirrored = reflect(-view, normal);
+    let grazing = 0.04 + 0.7 * pow(1.0 - clamp(dot(normal, view), 0.0, 1.0), 4.0);
+    let sun = sunlit(surface.position, vec3f(0.0, 1.0, 0.0));
+    let light = mix(vec3f(0.012, 0.075, 0.11) * (0.55 + 0.6 * sun), sky_colour(abs(mirrored)), grazing)
+        + SUNLIGHT * sun * 0.5 * pow(max(dot(mirrored, frame.sun.xyz), 0.0), 90.0);
+    return vec4f(display(through_fog(light, distance)), min(0.84 + grazing, 1.0));
+}
+
+@fragment
+fn particle(surface: Surface) -> @location(0) vec4f {
+    let inside = max(1.0 - dot(surface.texture_point, surface.texture_point), 0.0);
+    return vec4f(pow(surface.look.rgb, vec3f(1.0 / 2.2)), surface.look.a * inside * inside);
+}
+
+fn shaded(surface: Surface, front: bool, colour: vec3f) -> vec4f {
+    let charred = surface.tint.a < 0.0;
+    let material = select(material_of(surface), 0u, charred);
+    let albedo = select(colour, colour * 0.06 + 0.012, charred);
     let normal = facing(surface, front);
     let distance = length(frame.eye.xyz - surface.position);
     let view = (frame.eye.xyz - surface.position) / distance;
     let sun = sunlit(surface.position, normal);
-    var light = surface.look.rgb * (ambient(normal) + SUNLIGHT * max(dot(normal, frame.sun.xyz), 0.0) * sun);
+    var light = albedo * (ambient(normal) + SUNLIGHT * max(dot(normal, frame.sun.xyz), 0.0) * sun);
     if material >= PAINT && material <= METAL {
         let mirrored = reflect(-view, normal);
         let surroundings = mix(vec3f(0.09, 0.1, 0.08), sky_colour(mirrored), smoothstep(-0.06, 0.06, mirrored.y));

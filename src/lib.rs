@@ -22,11 +22,14 @@
 // Much of the crate's inside is there for the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "editor")]
+mod audio;
 mod cli;
 mod document;
 #[cfg(feature = "editor")]
 mod editor;
 mod export;
+pub mod extend;
 mod formats;
 mod geometry;
 mod lab;
@@ -38,9 +41,8 @@ pub mod sim;
 pub use glam;
 pub use rapier3d;
 
-#[doc(hidden)]
-pub use self::cli::main;
 pub use self::{
+    cli::main,
     document::{Document, Error, Origin, Property},
     formats::{from_text, open, preset_names},
 };

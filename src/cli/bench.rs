@@ -35,15 +35,15 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         let done = if record {
             manoeuvre.record(blueprint, &never)
         } else {
-            manoeuvre.measure(blueprint, &never).map(|outcomes| (outcomes, None))
+            manoeuvre.measure(blueprint, &never).map(|results| (results, None))
         };
-        let (outcomes, run) = done.unwrap_or_default();
+        let (results, run) = done.unwrap_or_default();
         progress.inc(1);
         // A log gets no bar, but a long run should still show that it is alive.
         if !std::io::stderr().is_terminal() && progress.elapsed() > Duration::from_secs(2) {
             eprintln!("{}/{total} {}", progress.position(), manoeuvre.name);
         }
-        Performance { manoeuvre, outcomes, telemetry: run.map(|run| run.telemetry) }
+        Performance { manoeuvre, results, telemetry: run.map(|run| run.telemetry) }
     };
     let all = blueprints
         .par_iter()
@@ -104,7 +104,10 @@ pub(super) fn test(
     if json {
         return print_json(&as_json(&entry, &blueprint));
     }
-    let rows = entry.results().map(|(metric, outcome)| {
+    // A manoeuvre that does not apply is listed only if it was asked for by name.
+    let listed =
+        entry.performances.iter().filter(|performance| !only.is_empty() || performance.manoeuvre.applies(&blueprint));
+    let rows = listed.flat_map(|performance| &performance.results).map(|(metric, outcome)| {
         let unit = if outcome.is_ok() { metric.unit } else { "" };
         [metric.label, &cell(metric, outcome), unit, metric.id, outcome.as_ref().err().map_or("", String::as_str)]
             .map(str::to_owned)
@@ -158,7 +161,7 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
             [metric.label, metric.unit]
                 .map(str::to_owned)
                 .into_iter()
-                .chain(outcomes.iter().map(|outcome| cell(metric, outcome)))
+                .chain(outcomes.iter().map(|outcome| cell(&metric, outcome)))
                 .collect(),
         );
         let reasons = entries

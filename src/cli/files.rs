@@ -27,7 +27,7 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
             "format": format,
             "mass_kg": to_value(&blueprint.map(|blueprint| blueprint.mass().total)),
             "wheels": blueprint.map(|blueprint| blueprint.wheel_count()),
-            "seats": blueprint.map(|_| 0),
+            "seats": blueprint.map(|blueprint| blueprint.vehicle().seats.len()),
             "problems": problems.iter().map(problem).collect::<Vec<_>>(),
         }))?;
         return opened.map(drop).map_err(|error| Failure::Fault(error.to_string()));
@@ -36,7 +36,11 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let (blueprint, label) = (document.blueprint(), document.label());
     let (name, mass, wheels) =
         (blueprint.vehicle().name.replace(char::is_control, " "), blueprint.mass().total, blueprint.wheel_count());
-    let mut lines = vec![format!("{name}: {} format, {mass:.1} kg, {wheels} wheels", document.format().name())];
+    let mut lines = vec![format!(
+        "{name}: {} format, {mass:.1} kg, {wheels} wheels, {} seats",
+        document.format().name(),
+        blueprint.vehicle().seats.len()
+    )];
     lines.extend(problems.iter().map(|problem| problem.in_file(label)));
     lines.extend(problems.is_empty().then(|| "No problems.".to_owned()));
     print(&lines.join("\n"))

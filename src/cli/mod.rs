@@ -19,8 +19,8 @@ use crate::{
 
 /// Tune a vehicle while you drive it. With no subcommand, this opens the editor.
 ///
-/// FILE is a path, or the name of a preset: sedan, hatchback, sports, rally, offroader, van, kart, arcade, drift or
-/// jolt. Values are in the file's own units.
+/// FILE is a path, or the name of a preset: sedan, hatchback, sports, rally, offroader, van, kart, arcade, drift,
+/// jolt, tank, six-wheeler, monster-truck, motorcycle, boat, amphibian, helicopter, vtol or hover-tank. Values are in the file's own units.
 #[derive(Parser)]
 #[command(name = "skidpad", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
@@ -128,7 +128,8 @@ impl From<Error> for Failure {
     }
 }
 
-/// Runs the program.
+/// Runs the whole program, editor and subcommands, on this process's arguments. Call it from your own `main` after
+/// [registering](crate::extend) your extensions.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {

@@ -3,10 +3,7 @@
 use serde_json::Value;
 
 use super::Document;
-use crate::model::{
-    Path,
-    schema::{Kind, Slot},
-};
+use crate::model::{Path, schema::Slot};
 
 /// A property that is not the same in all of some documents.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,7 +39,7 @@ fn compare(here: &[Option<(Slot, &Value)>], path: &Path, found: &mut Vec<Differe
     if values.iter().all(|value| *value == values[0]) {
         return;
     }
-    let is_group = |slot: Slot| slot.kind.has_fields() || matches!(slot.kind, Kind::List(item) if item.has_fields());
+    let is_group = |slot: Slot| slot.kind.has_fields() || slot.kind.holds_groups();
     let present = || here.iter().flatten();
     // What only one vehicle has is one difference, and not one for each thing in it.
     if present().count() < 2 || !present().all(|item| is_group(item.0)) {

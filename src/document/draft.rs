@@ -2,31 +2,46 @@
 
 use serde_json::Value;
 
-use super::{Encoding, Format, Patch, Reading, format::line_at};
+use super::{
+    Format, Origin, Patch, Reading, Text,
+    format::{Source, line_at},
+};
 use crate::model::{
     Path, Problem, Step,
     problem::suggestion,
-    schema::{Kind, Role, Slot},
+    schema::{Kind, Role, Slot, names_in},
 };
 
 pub(crate) struct Draft {
     pub format: &'static dyn Format,
-    pub encoding: Encoding,
-    pub text: String,
+    /// The main one first.
+    pub texts: Vec<Text>,
     pub reading: Reading,
 }
 
 impl Draft {
-    pub fn new(format: &'static dyn Format, encoding: Encoding, text: String) -> Result<Self, Problem> {
-        Ok(Self { format, encoding, reading: format.read(&text)?, text })
+    pub fn new(format: &'static dyn Format, texts: Vec<Text>) -> Result<Self, Problem> {
+        Ok(Self { format, reading: format.read(&texts)?, texts })
     }
 
-    pub fn root(&self) -> Slot<'static> {
-        Slot::root(self.format.schema())
+    pub fn text(&self) -> &str {
+        &self.texts[0].text
+    }
+
+    pub fn root(&self) -> Slot<'_> {
+        Slot::root(&self.reading.schema)
+    }
+
+    pub fn source(&self, path: &Path) -> Source {
+        let named = (0..=path.steps().len())
+            .rev()
+            .find_map(|depth| self.reading.sources.get(&Path::from_steps(&path.steps()[..depth])));
+        let origin = if self.reading.spans.contains_key(path) { Origin::File } else { Origin::Default };
+        named.cloned().unwrap_or(Source { origin, name: String::new() })
     }
 
     /// The property at `path`, or a refusal that offers the nearest one.
-    pub fn find(&self, path: &Path) -> Result<(Slot<'static>, &Value), Problem> {
+    pub fn find(&self, path: &Path) -> Result<(Slot<'_>, &Value), Problem> {
         let mut here = (self.root(), &self.reading.values);
         for (depth, step) in path.steps().iter().enumerate() {
             let (slot, value) = here;
@@ -44,29 +59,45 @@ impl Draft {
     }
 
     pub fn patch(&mut self, path: &Path, patch: Patch) -> Result<(), Problem> {
-        let text = self.format.patch(&self.text, path, patch)?;
-        if self.encoding.encode(&text).is_none() {
+        let mut texts = self.texts.clone();
+        self.format.patch(&mut texts, path, patch)?;
+        if texts.iter().zip(&self.texts).any(|(new, old)| new != old && new.encoding.encode(&new.text).is_none()) {
             return Err(
                 Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone())
             );
         }
-        *self = Self::new(self.format, self.encoding, text)?;
+        *self = Self::new(self.format, texts)?;
         Ok(())
     }
 
-    /// The properties that use the list item at `item` by its name.
+    /// The properties that use the list item at `item` by its name, unless another item has that name too.
     pub fn users_of(&self, item: &Path) -> Vec<Path> {
-        let mut users = Vec::new();
-        if let ([Step::Key(list), Step::Index(_)], Some(own)) =
-            (item.steps(), item.key("name").get(&self.reading.values))
-        {
-            self.root().walk(&self.reading.values, &Path::ROOT, &mut |user, slot, name| {
-                if matches!(slot.meta.role, Role::NameIn(named) if named == list) && name == own {
+        let (values, mut users) = (&self.reading.values, Vec::new());
+        if let (Some((list, Step::Index(_))), Some(own)) = (item.split_last(), item.key("name").get(values)) {
+            self.root().walk(values, &Path::ROOT, &mut |user, slot, name| {
+                if let Role::NameIn(lists) = slot.meta.role
+                    && name == own
+                    && lists.iter().any(|named| Path::of(named) == list)
+                    && names_in(lists, values).filter(|other| own == other).count() == 1
+                {
                     users.push(user.clone());
                 }
             });
         }
         users
+    }
+
+    /// `path` with its keys in the letter case that the tree has, for formats whose keys ignore case.
+    pub fn as_spelt(&self, path: &Path) -> Path {
+        path.steps().iter().fold(Path::ROOT, |so_far, step| {
+            let fields =
+                so_far.get(&self.reading.values).and_then(Value::as_object).filter(|_| self.format.ignores_case());
+            let spelt = match (step, fields) {
+                (Step::Key(key), Some(fields)) => fields.keys().find(|other| other.eq_ignore_ascii_case(key)),
+                _ => None,
+            };
+            so_far.then(spelt.cloned().map_or_else(|| step.clone(), Step::Key))
+        })
     }
 
     /// Sets a property. Whatever used an item by name follows it when it is renamed.
@@ -112,7 +143,7 @@ impl Draft {
         let (path, typed) = assignment
             .split_once('=')
             .ok_or_else(|| Problem::error(format!("`{assignment}` is not of the form PATH=VALUE")))?;
-        let path: Path = path.parse()?;
+        let path = self.as_spelt(&path.parse()?);
         let slot = self.find(&path)?.0;
         let word = typed.trim().trim_matches('"');
         if let Some((parent, Step::Key(key))) = path.split_last()
@@ -138,11 +169,17 @@ impl Draft {
             return;
         }
         let Some(span) = self.reading.spans.get(path) else { return };
-        let text = match original.reading.spans.get(path) {
-            Some(source) => [&self.text[..span.start], &original.text[source.clone()], &self.text[span.end..]].concat(),
-            None => self.format.patch(&self.text, path, Patch::Remove).unwrap_or_default(),
-        };
-        if let Ok(respelt) = Self::new(self.format, self.encoding, text)
+        let mut texts = self.texts.clone();
+        match original.reading.spans.get(path) {
+            Some(source) => {
+                texts[0].text = [&self.text()[..span.start], &original.text()[source.clone()], &self.text()[span.end..]]
+                    .concat()
+                    .into()
+            }
+            None if self.format.patch(&mut texts, path, Patch::Remove).is_err() => return,
+            None => {}
+        }
+        if let Ok(respelt) = Self::new(self.format, texts)
             && respelt.reading.values == self.reading.values
             && respelt.reading.problems.len() <= self.reading.problems.len()
         {
@@ -154,7 +191,7 @@ impl Draft {
     pub fn locate(&self, problem: Problem) -> Problem {
         let steps = problem.path.as_ref().map_or(&[][..], Path::steps);
         let span = (1..=steps.len()).rev().find_map(|depth| self.reading.spans.get(&Path::from_steps(&steps[..depth])));
-        Problem { line: problem.line.or(span.map(|span| line_at(&self.text, span.start))), ..problem }
+        Problem { line: problem.line.or(span.map(|span| line_at(self.text(), span.start))), ..problem }
     }
 }
 

@@ -1,22 +1,60 @@
 //! What a file format must do for its files to be edited and driven.
 
-use std::{collections::HashMap, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range, path::PathBuf, sync::Arc};
 
 use serde_json::Value;
 
+use super::{Encoding, Handle, Origin, fit::Fit};
 use crate::model::{
     Blueprint, Path, Problem,
     schema::{Kind, Slot},
 };
 
-/// A file's text as properties.
+/// One of a document's files.
+#[derive(Debug, Clone)]
+pub(crate) struct Text {
+    /// Where it was read from, or for a preset its name.
+    pub file: PathBuf,
+    pub encoding: Encoding,
+    pub text: Arc<str>,
+    /// As it was read. `None` for a file that Skidpad makes, and has not yet written.
+    pub original: Option<Arc<str>>,
+    /// For such a file, whether the user has changed it.
+    pub adjusted: bool,
+}
+
+impl Text {
+    pub fn new(file: impl Into<PathBuf>, encoding: Encoding, text: &str) -> Self {
+        let text = Arc::<str>::from(text);
+        Self { file: file.into(), encoding, original: Some(text.clone()), text, adjusted: false }
+    }
+}
+
+/// Texts are the same if they say the same.
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+/// A document's texts as properties.
 #[derive(Debug)]
 pub(crate) struct Reading {
+    pub schema: Cow<'static, Kind>,
     /// Every property, with defaults for those left out.
     pub values: Value,
-    /// Where in the text each property that is written there stands.
+    /// Where in the main text each property that is written there stands.
     pub spans: HashMap<Path, Range<usize>>,
+    /// Where properties come from, where the spans do not tell. An entry also holds for all below it.
+    pub sources: HashMap<Path, Source>,
     pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Source {
+    pub origin: Origin,
+    /// The parent class, the template or the file.
+    pub name: String,
 }
 
 /// The smallest changes that a format makes to its text.
@@ -27,6 +65,8 @@ pub(crate) enum Patch<'a> {
     Insert(usize, &'a Value),
     /// Takes out a list item, or a field so that its default applies.
     Remove,
+    /// Writes out here what a template gives, so that the property can be changed without its other users.
+    Inline,
 }
 
 /// Something the inspector shows beside a property.
@@ -38,6 +78,8 @@ pub(crate) enum Remark {
     NoEffect(&'static str),
     /// The wheels whose live state belongs with it.
     Wheels(Vec<usize>),
+    /// The fittings whose live state belongs with it.
+    Fittings(Vec<usize>),
     /// The engine's live state belongs with it.
     Engine,
 }
@@ -52,24 +94,47 @@ pub(crate) trait Format: Sync {
     /// Whether its keys are another program's, and so are shown exactly as they are spelt.
     fn has_foreign_keys(&self) -> bool;
 
-    fn schema(&self) -> &'static Kind;
+    /// Words in lower case, one of which is in any file that defines a vehicle.
+    fn telltales(&self) -> &'static [&'static str];
 
-    /// Fails only where the text cannot be parsed. Faults in what it says are among the reading's problems.
-    fn read(&self, text: &str) -> Result<Reading, Problem>;
+    fn ignores_case(&self) -> bool {
+        false
+    }
 
-    /// The text with one change, and everything else as it was.
-    fn patch(&self, text: &str, path: &Path, patch: Patch) -> Result<String, Problem>;
+    /// How far its simulation can be trusted, in a sentence.
+    fn trust(&self) -> &'static str;
+
+    /// The main text, then any others that the vehicle is spread over. They are read once, when it is opened.
+    fn gather(&self, main: Text) -> Vec<Text> {
+        vec![main]
+    }
+
+    /// Fails only where a text cannot be parsed. Faults in what they say are among the reading's problems.
+    fn read(&self, texts: &[Text]) -> Result<Reading, Problem>;
+
+    /// Makes one change, and leaves everything else as it was.
+    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem>;
 
     /// A list, vector or group as someone would type it in this format.
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem>;
 
     /// The vehicle that the values describe, with warnings, or why there is none.
-    fn build(&self, values: &Value) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>>;
+    fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>>;
 
-    fn remarks(&self, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
+    fn remarks(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
+
+    /// What can be picked, moved and sized in the viewport.
+    fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle>;
 
     /// Values for the fields of another variant of the choice at `path` that keep the vehicle as it is.
-    fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)>;
+    fn equivalents(&self, _blueprint: &Blueprint, _path: &Path) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// All its values as they are once the vehicle wears a model, or why it cannot.
+    fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit) -> Result<Value, Problem> {
+        Err(Problem::error("only native and Jolt vehicles can wear a model"))
+    }
 }
 
 /// The line, counted from 1, on which this byte of the text lies.

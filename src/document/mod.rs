@@ -3,8 +3,12 @@
 pub(crate) mod diff;
 pub(crate) mod draft;
 mod error;
+pub(crate) mod fit;
 pub(crate) mod format;
+mod handle;
 mod history;
+mod items;
+pub(crate) mod shelf;
 pub(crate) mod storage;
 
 use std::{
@@ -15,16 +19,20 @@ use std::{
 use serde_json::Value;
 
 pub use self::error::Error;
-use self::history::History;
 pub(crate) use self::{
     draft::Draft,
-    format::{Format, Patch, Reading, Remark},
-    storage::Encoding,
+    format::{Format, Patch, Reading, Remark, Source, Text},
+    handle::Handle,
+    storage::{Encoding, relative_to},
 };
-use crate::model::{
-    Blueprint, Path, Problem,
-    schema::{Kind, Slot},
+use self::{history::History, shelf::Shelf};
+use crate::{
+    geometry::scene,
+    model::{Blueprint, Path, Problem, Step, schema::Slot},
 };
+
+/// The endings of the formats' files. Saving under another format's would make a file that does not open.
+const ENDINGS: [&str; 5] = ["ron", "json", "vscript", "uc", "xml"];
 
 /// A vehicle's file. It always holds a vehicle that can be simulated: an edit that would break it is refused.
 #[derive(Clone)]
@@ -36,6 +44,9 @@ pub struct Document {
     /// As last read or written.
     saved: Arc<Revision>,
     history: History<Arc<Revision>>,
+    shelf: Shelf,
+    /// Whether it was made here and exists nowhere else, so that closing it would lose it.
+    is_new: bool,
 }
 
 struct Revision {
@@ -67,6 +78,14 @@ pub enum Origin {
     File,
     /// The file leaves it out.
     Default,
+    /// A parent class gives it.
+    Inherited,
+    /// A template gives it, perhaps to others too.
+    Template,
+    /// It is written in another of the vehicle's files.
+    Companion,
+    /// The format lacks it, so Skidpad has estimated it, and keeps it in a file beside the original.
+    Estimated,
 }
 
 /// A change to the property at some path.
@@ -77,22 +96,32 @@ pub(crate) enum Edit {
     Choose(&'static str),
     /// Adds an item to a list, like its last.
     Append,
+    /// Adds this item to a list.
+    Add(Value),
+    /// Adds a copy of a list's item after it.
+    Duplicate,
+    /// Sets several properties at once, wherever they are.
+    SetAll(Vec<(Path, Value)>),
+    /// Writes out what a template gives, for this user alone.
+    Inline,
     Remove,
     /// Back to what the saved file has.
     Revert,
 }
 
 impl Revision {
-    fn new(draft: Draft) -> Result<Arc<Self>, Vec<Problem>> {
+    /// `file` is where the document now lives, which its model is found from.
+    fn new(draft: Draft, file: Option<&FilePath>) -> Result<Arc<Self>, Vec<Problem>> {
         let mut problems = draft.reading.problems.clone();
         let mut blueprint = None;
         if !problems.iter().any(Problem::is_error) {
-            let (built, found) = match draft.format.build(&draft.reading.values) {
+            let (built, found) = match draft.format.build(&draft.texts, &draft.reading) {
                 Ok((built, warnings)) => (Some(built), warnings),
                 Err(errors) => (None, errors),
             };
             blueprint = built;
-            problems.extend(found.into_iter().map(|problem| draft.locate(problem)));
+            let found = found.into_iter().chain(blueprint.iter_mut().flat_map(|blueprint| find_model(blueprint, file)));
+            problems.extend(found.map(|problem| draft.locate(problem)));
         }
         problems.sort_by_key(|problem| (problem.severity, problem.line));
         match blueprint {
@@ -102,10 +131,41 @@ impl Revision {
     }
 }
 
+/// Tells the blueprint where its model is, and warns of what cannot be drawn.
+fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem> {
+    let Some(named) = blueprint.model_file.take() else { return Vec::new() };
+    let found = file.and_then(FilePath::parent).unwrap_or(FilePath::new("")).join(&named);
+    let faults = match scene::load(&found) {
+        Ok(scene) => {
+            let nodes = blueprint.vehicle().axles.iter().flat_map(|axle| [&axle.node, &axle.mirror_node]);
+            let missing = nodes.filter(|node| !node.is_empty() && scene.find(node).is_none());
+            missing
+                .map(|node| format!("it has no node `{node}`, so a plain wheel is drawn"))
+                .chain(scene.warnings.clone())
+                .collect()
+        }
+        Err(why) => vec![format!("{why}. The plain shapes are drawn")],
+    };
+    blueprint.model_file = Some(std::path::absolute(&found).unwrap_or(found));
+    faults
+        .iter()
+        .map(|fault| Problem::warning(format!("{}: {fault}", named.display())).at(Path::of("model.file")))
+        .collect()
+}
+
 impl Document {
     pub(crate) fn new(label: String, file: Option<PathBuf>, draft: Draft) -> Result<Self, Error> {
-        let present = Revision::new(draft).map_err(|problems| Error { file: label.clone(), problems })?;
-        Ok(Self { label, file, saved: present.clone(), present, history: History::new() })
+        let present =
+            Revision::new(draft, file.as_deref()).map_err(|problems| Error { file: label.clone(), problems })?;
+        Ok(Self {
+            label,
+            file,
+            saved: present.clone(),
+            present,
+            history: History::new(),
+            shelf: Shelf::default(),
+            is_new: false,
+        })
     }
 
     /// The vehicle that the file describes.
@@ -115,7 +175,7 @@ impl Document {
 
     /// The file's text, with any edits.
     pub fn text(&self) -> &str {
-        &self.present.draft.text
+        self.present.draft.text()
     }
 
     /// Where it is saved. A preset is saved nowhere.
@@ -130,7 +190,7 @@ impl Document {
 
     /// Whether it differs from what was last read or written.
     pub fn is_edited(&self) -> bool {
-        self.text() != self.saved.draft.text
+        self.is_new || self.present.draft.texts != self.saved.draft.texts
     }
 
     /// Every single value at or below `prefix`.
@@ -139,11 +199,12 @@ impl Document {
     /// If there is no property at `prefix`.
     pub fn properties(&self, prefix: &Path) -> Result<Vec<Property>, Error> {
         let draft = &self.present.draft;
+        let prefix = &draft.as_spelt(prefix);
         let (slot, value) = draft.find(prefix).map_err(|problem| Error::new(&self.label, problem))?;
         let mut leaves = Vec::new();
         slot.walk(value, prefix, &mut |path, slot, value| {
             if !value.is_array() && !value.is_object() {
-                let origin = if draft.reading.spans.contains_key(path) { Origin::File } else { Origin::Default };
+                let origin = draft.source(path).origin;
                 let unit = if value.is_string() { "" } else { slot.meta.scale.unit };
                 leaves.push(Property { path: path.clone(), value: value.clone(), unit, origin });
             }
@@ -178,29 +239,45 @@ impl Document {
     pub fn save_as(&mut self, file: &FilePath) -> Result<(), Error> {
         let draft = &self.present.draft;
         let (own, ending) = (draft.format.extension(), file.extension().unwrap_or_default().to_ascii_lowercase());
-        if ending != own && (ending == "ron" || ending == "json") && self.file() != Some(file) {
+        if ending != own && ENDINGS.iter().any(|known| ending == *known) && self.file() != Some(file) {
             return Err(Error::io(
                 file,
                 "save it",
                 format!("this vehicle is in the {} format, so its name ends in .{own}", draft.format.name()),
             ));
         }
-        let bytes = draft
-            .encoding
-            .encode(&draft.text)
-            .ok_or_else(|| Error::io(file, "save it", "its encoding lacks a character"))?;
-        storage::write_atomically(file, &bytes).map_err(|cause| Error::io(file, "save it", cause))?;
+        let relinked = self.relinked(file)?;
+        self.shelf.save(&relinked.draft.texts, self.file.as_deref(), file)?;
+        (self.present, self.is_new) = (relinked, false);
         (self.label, self.file, self.saved) = (file.display().to_string(), Some(file.to_owned()), self.present.clone());
         Ok(())
     }
 
+    /// The present text, with its model named as seen from `file`, so that the two can be moved together.
+    fn relinked(&self, file: &FilePath) -> Result<Arc<Revision>, Error> {
+        let (path, draft) = (Path::of("model.file"), &self.present.draft);
+        let named = path.get(self.values()).and_then(Value::as_str).map(FilePath::new);
+        let model = self.blueprint().model_file.as_ref().filter(|model| model.is_file() && self.file() != Some(file));
+        // One that the user gave in full stays so, as does one that still leads there.
+        let stays = |named: &FilePath| {
+            if named.is_absolute() { !self.is_new } else { file.with_file_name("").join(named).is_file() }
+        };
+        let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) else {
+            return Ok(self.present.clone());
+        };
+        let relinked = Draft::new(draft.format, draft.texts.clone())
+            .and_then(|mut draft| draft.set(&path, &relative_to(model, file).into()).map(|()| draft));
+        Revision::new(relinked.map_err(|problem| Error::new(&self.label, problem))?, Some(file))
+            .map_err(|problems| Error { file: self.label.clone(), problems })
+    }
+
     fn change(&mut self, change: impl FnOnce(&mut Draft) -> Result<(), Problem>) -> Result<(), Error> {
-        let Draft { format, encoding, text, .. } = &self.present.draft;
-        let changed =
-            Draft::new(*format, *encoding, text.clone()).and_then(|mut draft| change(&mut draft).map(|()| draft));
+        let Draft { format, texts, .. } = &self.present.draft;
+        let changed = Draft::new(*format, texts.clone()).and_then(|mut draft| change(&mut draft).map(|()| draft));
         let draft = changed.map_err(|problem| Error::new(&self.label, problem))?;
-        if draft.text != *text {
-            let revision = Revision::new(draft).map_err(|problems| Error { file: self.label.clone(), problems })?;
+        if draft.texts != *texts {
+            let revision = Revision::new(draft, self.file.as_deref())
+                .map_err(|problems| Error { file: self.label.clone(), problems })?;
             self.history.record(std::mem::replace(&mut self.present, revision));
         }
         Ok(())
@@ -209,6 +286,10 @@ impl Document {
 
 /// What the editor needs beyond the public interface.
 impl Document {
+    pub(crate) fn unsaved(self) -> Self {
+        Self { is_new: true, ..self }
+    }
+
     pub(crate) fn label(&self) -> &str {
         &self.label
     }
@@ -217,7 +298,7 @@ impl Document {
         self.present.draft.format
     }
 
-    pub(crate) fn root(&self) -> Slot<'static> {
+    pub(crate) fn root(&self) -> Slot<'_> {
         self.present.draft.root()
     }
 
@@ -233,8 +314,30 @@ impl Document {
         &self.saved.blueprint
     }
 
-    pub(crate) fn is_written(&self, path: &Path) -> bool {
-        self.present.draft.reading.spans.contains_key(path)
+    pub(crate) fn source(&self, path: &Path) -> Source {
+        self.present.draft.source(path)
+    }
+
+    pub(crate) fn remarks(&self) -> Vec<(Path, Remark)> {
+        self.format().remarks(&self.present.draft.reading, self.blueprint())
+    }
+
+    pub(crate) fn handles(&self) -> Vec<Handle> {
+        self.format().handles(&self.present.draft.reading, self.blueprint())
+    }
+
+    /// Each file that saving would change, with its text as saved and as it now is.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (&FilePath, &str, &str)> {
+        let pairs = self.saved.draft.texts.iter().zip(&self.present.draft.texts).filter(|(saved, now)| saved != now);
+        pairs.map(|(saved, now)| (self.shelf.home(now), &*saved.text, &*now.text))
+    }
+
+    /// The edit that makes the vehicle wear a model.
+    pub(crate) fn dressing(&self, fit: &fit::Fit) -> Result<Edit, Error> {
+        self.format()
+            .dress(self.values(), self.blueprint(), fit)
+            .map(Edit::Set)
+            .map_err(|problem| Error::new(&self.label, problem))
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -252,10 +355,23 @@ impl Document {
             match edit {
                 Edit::Set(value) => draft.set(path, &value)?,
                 Edit::Choose(name) => draft.choose(path, name, &draft.format.equivalents(&present.blueprint, path))?,
-                Edit::Append => {
-                    let (slot, list) = present.draft.find(path)?;
-                    let items = list.as_array().map_or(&[][..], Vec::as_slice);
-                    draft.patch(path, Patch::Insert(items.len(), &next_item(slot, items, &draft.reading.values)))?;
+                Edit::SetAll(values) => values.iter().try_for_each(|(path, value)| draft.set(path, value))?,
+                Edit::Inline => return draft.patch(path, Patch::Inline),
+                Edit::Append | Edit::Add(_) | Edit::Duplicate => {
+                    let (list, after) = match (path.split_last(), &edit) {
+                        (Some((list, &Step::Index(index))), Edit::Duplicate) => (list, Some(index)),
+                        _ => (path.clone(), None),
+                    };
+                    let ((slot, items), root) = (present.draft.find(&list)?, &present.draft.reading.values);
+                    let items = items.as_array().map_or(&[][..], Vec::as_slice);
+                    let given = if let Edit::Add(item) = edit {
+                        Some(item)
+                    } else {
+                        after.and_then(|index| items.get(index).cloned())
+                    };
+                    let item = given
+                        .map_or_else(|| items::next(slot, items, root), |item| items::fitted(slot, items, item, root));
+                    draft.patch(&list, Patch::Insert(after.map_or(items.len(), |index| index + 1), &item))?;
                 }
                 Edit::Remove => {
                     if let Some(user) = draft.users_of(path).first() {
@@ -271,7 +387,7 @@ impl Document {
                 },
             }
             if draft.reading.values == saved.draft.reading.values {
-                *draft = Draft::new(draft.format, draft.encoding, saved.draft.text.clone())?;
+                *draft = Draft::new(draft.format, saved.draft.texts.clone())?;
             } else {
                 draft.respell(path, &saved.draft);
             }
@@ -280,13 +396,13 @@ impl Document {
     }
 
     pub(crate) fn end_gesture(&mut self) {
-        self.history.end_gesture(|before| before.draft.text == self.present.draft.text);
+        self.history.end_gesture(|before| before.draft.texts == self.present.draft.texts);
     }
 
     /// The file as it now is on disk, if that is not what was last read or written.
     pub(crate) fn changed_on_disk(&self) -> Option<Vec<u8>> {
         let bytes = storage::read(self.file.as_ref()?, storage::MAX_VEHICLE_BYTES).ok()?;
-        (Some(&bytes) != self.saved.draft.encoding.encode(&self.saved.draft.text).as_ref()).then_some(bytes)
+        (Some(&bytes) != self.saved.draft.texts[0].encoding.encode(self.saved.draft.text()).as_ref()).then_some(bytes)
     }
 
     /// Takes the text of the file opened afresh, as a step that can be undone.
@@ -294,35 +410,19 @@ impl Document {
         self.end_gesture();
         self.history.record(std::mem::replace(&mut self.present, fresh.present.clone()));
         self.end_gesture();
-        self.saved = fresh.present.clone();
+        (self.saved, self.shelf) = (fresh.present.clone(), fresh.shelf.clone());
     }
 
     /// A copy of the present tune that belongs to no file. Edits that were not saved still count as such.
     pub(crate) fn snapshot(&self, label: String) -> Self {
-        Self { label, file: None, present: self.present.clone(), saved: self.saved.clone(), history: History::new() }
-    }
-}
-
-/// An item to follow these: like the last, under a name of its own, and using only names that exist.
-fn next_item(list: Slot, items: &[Value], root: &Value) -> Value {
-    let Kind::List(kind) = list.kind else { return Value::Null };
-    if let Some(last) = items.last().and_then(Value::as_f64) {
-        // Lists of numbers are gears, and the next gear is a taller one.
-        return ((last * 85.0).round() / 100.0).into();
-    }
-    let mut item = items.last().cloned().unwrap_or_else(|| kind.blank());
-    for field in kind.fields(&item) {
-        if let crate::model::schema::Role::NameIn(among) = field.meta.role
-            && let Some(named) = root[among].as_array()
-            && let Some(first) = named.first().filter(|_| named.iter().all(|other| other["name"] != item[field.name]))
-        {
-            item[field.name] = first["name"].clone();
+        Self {
+            label,
+            file: None,
+            present: self.present.clone(),
+            saved: self.saved.clone(),
+            history: History::new(),
+            shelf: Shelf::default(),
+            is_new: false,
         }
     }
-    if let Some(stem) = item.get("name").and_then(Value::as_str).filter(|_| !items.is_empty()) {
-        let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-        let mut names = (2..).map(|number| format!("{stem} {number}"));
-        item["name"] = names.find(|name| items.iter().all(|other| other["name"] != **name)).into();
-    }
-    item
 }

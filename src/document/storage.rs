@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use encoding_rs::WINDOWS_1252;
@@ -82,11 +82,24 @@ pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// Writes beside the file and renames over it. It follows a symbolic link and keeps the file's permissions.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage(path, bytes)?.commit()
+}
+
+/// A file's new bytes, safe on the disk and not yet in its place. Dropping it leaves no trace.
+pub(crate) struct Staged(Option<(tempfile::NamedTempFile, PathBuf)>);
+
+impl Staged {
+    pub fn commit(self) -> io::Result<()> {
+        self.0.map_or(Ok(()), |(draft, target)| draft.persist(&target).map(drop).map_err(|failure| failure.error))
+    }
+}
+
+pub(crate) fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(&target).ok();
     match &old {
         // Renaming over a device or a pipe would replace it.
-        Some(old) if !old.is_file() => return fs::write(&target, bytes),
+        Some(old) if !old.is_file() => return fs::write(&target, bytes).map(|()| Staged(None)),
         Some(old) if old.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
@@ -102,5 +115,18 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+    Ok(Staged(Some((draft, target))))
+}
+
+/// How the file `from` would name `target`, with forward slashes. On another drive that is its whole path.
+pub(crate) fn relative_to(target: &Path, from: &Path) -> String {
+    let real =
+        |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned());
+    let (target, folder) = (real(target), real(&std::path::absolute(from).unwrap_or_default().with_file_name("")));
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return target.display().to_string();
+    }
+    let down = target.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    std::iter::repeat_n("..".into(), folder.components().count() - shared).chain(down).collect::<Vec<_>>().join("/")
 }

@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::garage::Garage;
 use crate::{
     lab::{
-        bench::{MANOEUVRES, Manoeuvre, Outcome},
+        bench::{MANOEUVRES, Manoeuvre, Results},
         run::Run,
         session::Id,
     },
@@ -33,7 +33,7 @@ struct Sheet {
 #[derive(Default)]
 struct Shared {
     cancelled: AtomicBool,
-    results: [OnceLock<Vec<Outcome>>; MANOEUVRES.len()],
+    results: [OnceLock<Results>; MANOEUVRES.len()],
 }
 
 impl Drop for Sheet {
@@ -50,7 +50,7 @@ pub struct BenchRunner {
     context: egui::Context,
     sheets: Vec<Sheet>,
     /// Each vehicle's latest results, of whichever tune, to show while newer ones are on their way.
-    latest: HashMap<(Id, usize), Vec<Outcome>>,
+    latest: HashMap<(Id, usize), Results>,
     recording: Option<(Sheet, Recorded)>,
 }
 
@@ -119,12 +119,12 @@ impl BenchRunner {
     }
 
     /// The outcomes of one manoeuvre for this very tune, once they are in.
-    pub fn result(&self, blueprint: &Arc<Blueprint>, manoeuvre: usize) -> Option<&Vec<Outcome>> {
+    pub fn result(&self, blueprint: &Arc<Blueprint>, manoeuvre: usize) -> Option<&Results> {
         self.sheet(blueprint)?.shared.results[manoeuvre].get()
     }
 
     /// The vehicle's last outcomes, which may be those of an earlier tune.
-    pub fn latest(&self, vehicle: Id, manoeuvre: usize) -> Option<&Vec<Outcome>> {
+    pub fn latest(&self, vehicle: Id, manoeuvre: usize) -> Option<&Results> {
         self.latest.get(&(vehicle, manoeuvre))
     }
 
@@ -135,7 +135,9 @@ impl BenchRunner {
         self.spawn(false, move || {
             if let Some((outcomes, run)) = manoeuvre.record(&blueprint, &shared.cancelled) {
                 // Nobody is listening if another run was asked for meanwhile.
-                _ = sender.send(run.ok_or_else(|| outcomes.into_iter().find_map(Result::err).unwrap_or_default()));
+                _ = sender.send(
+                    run.ok_or_else(|| outcomes.into_iter().find_map(|result| result.1.err()).unwrap_or_default()),
+                );
             }
         });
         self.recording = Some((sheet, receiver));

@@ -12,9 +12,11 @@ use super::{
 };
 use crate::{
     document::Edit,
-    lab::session::{Id, Pilot},
-    model::Path,
-    render::camera::Mode,
+    lab::{
+        run::Action,
+        session::{Id, Pilot},
+    },
+    model::{Path, Step},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -58,9 +60,26 @@ pub enum Command {
     Play(Id, usize),
     StopPlaying,
     Ask(Purpose),
+    /// In the world of the running vehicle at this index, or of them all.
+    Act(Option<usize>, Action),
+    Spawn(Spawn),
+    ListFolder(Option<PathBuf>),
+    NextSeat,
+    GetInOrOut,
+    Mute,
+    /// Back from the user's level.
+    ProvingGround,
     ShowKeys,
     ShowPane(Pane),
     ResetLayout,
+}
+
+/// A vehicle to stand in the sandbox beside the driven one.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Spawn {
+    Preset(&'static str),
+    Open(Id),
+    File(PathBuf),
 }
 
 const fn key(key: Key) -> KeyboardShortcut {
@@ -76,7 +95,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 21] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 24] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -95,6 +114,9 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 21] = [
     (Command::NextCamera, "Next camera", key(Key::C)),
     (Command::Pin, "Pin this tune as a ghost", key(Key::G)),
     (Command::Swap, "Swap tunes", key(Key::X)),
+    (Command::NextSeat, "Next seat", key(Key::Y)),
+    (Command::GetInOrOut, "Get out or in", key(Key::U)),
+    (Command::Mute, "Mute or unmute", key(Key::M)),
     (Command::Record, "Record a drive", key(Key::F9)),
     (Command::StopPlaying, "Back to driving", key(Key::Escape)),
     (Command::ShowKeys, "Show the keys", key(Key::F1)),
@@ -151,6 +173,7 @@ impl State {
             Command::RevertAll => self.edit(&Path::ROOT, Edit::Revert),
             Command::Edit(path, edit) => self.edit(&path, edit),
             Command::Inspect(path) => {
+                self.inspector.shows_handles = true;
                 self.inspector.reveal(&self.garage.driven().document, &path);
                 self.commands.push(Command::ShowPane(Pane::Inspector));
             }
@@ -177,9 +200,17 @@ impl State {
             }
             Command::Reset => self.live().restart(),
             Command::SetUpright => self.live().set_upright(),
-            Command::NextCamera => {
-                self.settings.rig.mode = Mode::ALL[(self.settings.rig.mode as usize + 1) % Mode::ALL.len()]
+            Command::NextCamera => self.settings.rig.next(),
+            Command::Act(index, action) => self.live().act(index, &action),
+            Command::Spawn(spawn) => _ = self.spawn(spawn).map_err(|error| self.notices.failure(&error)),
+            Command::ListFolder(Some(folder)) => {
+                _ = self.use_path(&Purpose::Folder, &folder).map_err(|error| self.notices.failure(&error))
             }
+            Command::ListFolder(None) => (self.folder, self.settings.folder) = (None, None),
+            Command::NextSeat => self.next_seat(),
+            Command::GetInOrOut => self.get_in_or_out(),
+            Command::Mute => self.settings.muted = !self.settings.muted,
+            Command::ProvingGround => self.set_ground(crate::sim::proving_ground::build()),
             Command::JumpTo(place) => {
                 let place = self.session.lead().run.world().ground().places[place].clone();
                 self.live().jump_to(place.position, place.heading);
@@ -195,19 +226,32 @@ impl State {
                 self.paused = false;
             }
             Command::Play(id, manoeuvre) => self.play(id, manoeuvre),
-            Command::StopPlaying => self.stop_playing(),
+            Command::StopPlaying => {
+                self.gun.in_hand = false;
+                self.stop_playing();
+            }
             Command::Ask(purpose) => self.ask_for_path(purpose),
             Command::ShowKeys => self.settings.show_keys = !self.settings.show_keys,
             Command::ShowPane(_) | Command::ResetLayout => {}
         }
     }
 
-    fn edit(&mut self, path: &Path, edit: Edit) {
+    pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
         let document = &mut self.garage.driven_mut().document;
+        let added = match (&edit, path.split_last()) {
+            (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
+            (Edit::Add(_), _) => {
+                path.get(document.values()).and_then(|list| list.as_array()).map(|list| path.index(list.len()))
+            }
+            _ => None,
+        };
         let before = document.blueprint().clone();
         match document.edit(path, edit) {
             Ok(()) if std::sync::Arc::ptr_eq(&before, document.blueprint()) => {}
-            Ok(()) => self.session.mark(if *path == Path::ROOT { "Revert".to_owned() } else { path.to_string() }),
+            Ok(()) => {
+                self.session.mark(if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() });
+                self.commands.extend(added.map(Command::Inspect));
+            }
             Err(error) => self.notices.refusal(&error),
         }
     }

@@ -9,7 +9,13 @@ use std::{
 
 use egui::{Key, RichText, Ui};
 
-use super::{State, commands::SHORTCUTS, files::After, notices, theme, widgets};
+use super::{
+    State,
+    commands::SHORTCUTS,
+    files::After,
+    import::{self, Import},
+    notices, theme, widgets,
+};
 use crate::{
     formats::FORMATS,
     lab::{recording::Recording, session::Id},
@@ -22,6 +28,10 @@ const TOO_QUICK: Duration = Duration::from_millis(600);
 #[derive(Debug, Clone, PartialEq)]
 pub enum Purpose {
     Open,
+    ImportModel,
+    OpenLevel,
+    /// The folder whose vehicles the garage lists.
+    Folder,
     Save(Id, After),
     SaveDrive,
     /// The telemetry within this span of time.
@@ -46,6 +56,7 @@ pub enum Dialog {
     Unsaved(Id, After),
     ChangedOutside(Id),
     Shortcuts,
+    Import(Box<Import>),
 }
 
 impl Dialog {
@@ -58,6 +69,9 @@ impl Purpose {
     fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a vehicle or a recorded drive",
+            Self::ImportModel => "Import a glTF model",
+            Self::OpenLevel => "Open a glTF level",
+            Self::Folder => "Choose a folder of vehicles",
             Self::Save(..) => "Save the vehicle",
             Self::SaveDrive => "Save the recorded drive",
             Self::ExportTable(_) => "Export the telemetry",
@@ -67,7 +81,7 @@ impl Purpose {
 }
 
 /// Shows a question, and gives the answer that was chosen. The first is the default, and Escape gives the last.
-fn ask(
+pub(super) fn ask(
     context: &egui::Context,
     title: &str,
     answers: &[&'static str],
@@ -122,11 +136,19 @@ impl State {
                     .save_file();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
+            _ if purpose == Purpose::Folder => {
+                let chosen = dialog.set_directory(&start).pick_folder();
+                std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
+            }
             _ => {
-                let endings: Vec<&str> =
-                    FORMATS.iter().map(|format| format.extension()).chain([Recording::EXTENSION]).collect();
+                let vehicles = FORMATS
+                    .iter()
+                    .map(|format| format.extension())
+                    .chain([Recording::EXTENSION])
+                    .filter(|_| purpose == Purpose::Open);
+                let endings: Vec<&str> = vehicles.chain(import::ENDINGS).collect();
                 let chosen = dialog
-                    .add_filter("Vehicles and drives", &endings)
+                    .add_filter(if purpose == Purpose::Open { "Vehicles, drives and models" } else { "glTF" }, &endings)
                     .add_filter("All files", &["*"])
                     .set_directory(&start)
                     .pick_files();
@@ -182,6 +204,7 @@ impl State {
                 }
                 answer.is_some()
             }
+            Dialog::Import(import) => self.import(import),
             Dialog::Shortcuts => ask(context, "Keys and gamepad", &["Close"], shortcuts).is_some(),
         };
         if answered {
@@ -233,7 +256,7 @@ impl State {
             .zip(directories::BaseDirs::new())
             .map(|(rest, folders)| folders.home_dir().join(rest));
         let mut file = at_home.unwrap_or_else(|| PathBuf::from(typed));
-        if typed.is_empty() || file.is_dir() {
+        if typed.is_empty() || file.is_dir() && *purpose != Purpose::Folder {
             *fault = Some("Add the file's name.".to_owned());
         } else {
             if let Some(ending) = ending.filter(|_| file.extension().is_none()) {
@@ -257,6 +280,12 @@ fn shortcuts(ui: &mut Ui) {
         ("Steer", "A D or ← →", "Left stick"),
         ("Handbrake", "Space", "A"),
         ("Change up, down (manual)", "E, Q", "Right, left bumper"),
+        ("Rise, sink", "Space, Z", "Left stick"),
+        ("Roll, or move sideways", "Q E", "Bumpers"),
+        ("Aim, or pitch and roll", "I J K L", "Right stick"),
+        ("Boost, fire", "Shift, V", "Left, right stick click"),
+        ("Park, lights", "B, N", "Pad down, up"),
+        ("Horn, roll back over", "H, O", "Pad left, right"),
     ];
     let pad = [
         ("Next camera", "Y"),
@@ -265,7 +294,7 @@ fn shortcuts(ui: &mut Ui) {
         ("Reset", "Back"),
         ("Pause or play", "Start"),
     ];
-    egui::Grid::new("shortcuts").striped(true).min_col_width(130.0).min_row_height(16.0).show(ui, |ui| {
+    egui::Grid::new("shortcuts").striped(true).min_col_width(130.0).min_row_height(15.0).show(ui, |ui| {
         let context = ui.ctx().clone();
         let mut row = |action: &str, keys: &str, button: &str| {
             ui.label(action);

@@ -9,6 +9,8 @@ use super::{
     State,
     commands::Command,
     dialogs::{Dialog, Purpose},
+    folder::Folder,
+    import::{self, Import},
 };
 use crate::{
     Error,
@@ -73,6 +75,11 @@ impl State {
             } else {
                 Pilot::Inputs(recording)
             }));
+        } else if import::ENDINGS
+            .iter()
+            .any(|known| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known)))
+        {
+            return self.use_path(&Purpose::ImportModel, file);
         } else if let Some(preset) = crate::preset_names().find(|name| file.as_os_str() == *name && !file.is_file()) {
             self.open_preset(preset, false);
             return Ok(());
@@ -211,7 +218,7 @@ impl State {
     /// The usual ending of the file that is to be written.
     pub(super) fn ending(&self, purpose: &Purpose) -> Option<&'static str> {
         match purpose {
-            Purpose::Open => None,
+            Purpose::Open | Purpose::ImportModel | Purpose::OpenLevel | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().extension()),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
             Purpose::ExportTable(_) => Some("csv"),
@@ -223,6 +230,15 @@ impl State {
     pub(super) fn use_path(&mut self, purpose: &Purpose, file: &Path) -> Result<(), Error> {
         match purpose {
             Purpose::Open => return self.open_file(file),
+            Purpose::OpenLevel => return self.open_level(file),
+            Purpose::ImportModel => {
+                return Import::of(file).map(|import| self.dialog = Some(Dialog::Import(Box::new(import))));
+            }
+            Purpose::Folder => {
+                self.folder = Some(Folder::list(file)?);
+                self.settings.folder = std::path::absolute(file).ok().filter(|folder| folder.to_str().is_some());
+                return Ok(());
+            }
             &Purpose::Save(id, after) => return self.save_as(id, file, after),
             Purpose::SaveDrive => self.recording.iter().try_for_each(|recording| recording.save(file))?,
             Purpose::ExportTable(time) => {

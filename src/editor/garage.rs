@@ -7,7 +7,7 @@ use egui::Color32;
 use super::theme;
 use crate::{
     Document,
-    document::Remark,
+    document::{Handle, Remark},
     lab::session::Id,
     model::{self, Blueprint},
 };
@@ -26,7 +26,14 @@ pub struct Entry {
     pub outside_change: Option<(Vec<u8>, bool)>,
     /// Why those bytes cannot be loaded, if they cannot.
     pub broken_on_disk: Option<crate::Error>,
-    remarks: (Arc<Blueprint>, Arc<[(model::Path, Remark)]>),
+    notes: Notes,
+}
+
+/// What is worked out from a document for the panels, and the tune that it was worked out for.
+struct Notes {
+    tune: Arc<Blueprint>,
+    remarks: Arc<[(model::Path, Remark)]>,
+    handles: Arc<[Handle]>,
 }
 
 impl Entry {
@@ -38,16 +45,30 @@ impl Entry {
         }
     }
 
-    pub fn remarks(&mut self) -> Arc<[(model::Path, Remark)]> {
-        if !Arc::ptr_eq(&self.remarks.0, self.document.blueprint()) {
-            self.remarks = remarks(&self.document);
+    fn notes(&mut self) -> &Notes {
+        if !Arc::ptr_eq(&self.notes.tune, self.document.blueprint()) {
+            self.notes = Notes::of(&self.document);
         }
-        self.remarks.1.clone()
+        &self.notes
+    }
+
+    pub fn remarks(&mut self) -> Arc<[(model::Path, Remark)]> {
+        self.notes().remarks.clone()
+    }
+
+    pub fn handles(&mut self) -> Arc<[Handle]> {
+        self.notes().handles.clone()
     }
 }
 
-fn remarks(document: &Document) -> (Arc<Blueprint>, Arc<[(model::Path, Remark)]>) {
-    (document.blueprint().clone(), document.format().remarks(document.blueprint()).into())
+impl Notes {
+    fn of(document: &Document) -> Self {
+        Self {
+            tune: document.blueprint().clone(),
+            remarks: document.remarks().into(),
+            handles: document.handles().into(),
+        }
+    }
 }
 
 pub struct Garage {
@@ -69,7 +90,7 @@ impl Garage {
         self.next_id += 1;
         self.entries.push(Entry {
             id: self.next_id,
-            remarks: remarks(&document),
+            notes: Notes::of(&document),
             document,
             preset,
             keep: false,

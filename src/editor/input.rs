@@ -12,6 +12,8 @@ pub struct Devices {
     /// By their place on the keyboard, so that WASD is the same four keys in every layout.
     held: HashSet<Key>,
     shifts: i32,
+    /// Presses of the park and the lights switches.
+    switches: [u32; 2],
     gamepads: Option<Gilrs>,
 }
 
@@ -21,6 +23,7 @@ impl Devices {
         Self {
             held: HashSet::new(),
             shifts: 0,
+            switches: [0; 2],
             gamepads: with_gamepads
                 .then(|| gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
                 .flatten(),
@@ -29,7 +32,12 @@ impl Devices {
 
     /// This frame's input. With `typing`, the keyboard belongs to a text field or a dialog.
     pub fn read(&mut self, context: &egui::Context, typing: bool, commands: &mut Vec<Command>) -> Input {
-        Input { keys: self.read_keys(context, typing), pad: self.read_gamepads(commands), shifts: self.shifts }
+        Input {
+            keys: self.read_keys(context, typing),
+            pad: self.read_gamepads(commands),
+            shifts: self.shifts,
+            switches: self.switches,
+        }
     }
 
     fn read_keys(&mut self, context: &egui::Context, typing: bool) -> Axes {
@@ -46,6 +54,10 @@ impl Devices {
                     {
                         let key = physical_key.unwrap_or(key);
                         self.shifts += i32::from(key == Key::E) - i32::from(key == Key::Q);
+                        self.switches
+                            .iter_mut()
+                            .zip([Key::B, Key::N])
+                            .for_each(|(count, switch)| *count += u32::from(key == switch));
                         self.held.insert(key);
                         tapped.push(key);
                     }
@@ -64,6 +76,14 @@ impl Devices {
             back: any(&[Key::S, Key::ArrowDown]),
             steer: any(&[Key::D, Key::ArrowRight]) - any(&[Key::A, Key::ArrowLeft]),
             handbrake: any(&[Key::Space]),
+            rise: any(&[Key::Space]) - any(&[Key::Z]),
+            roll: any(&[Key::E]) - any(&[Key::Q]),
+            stick_right: any(&[Key::L]) - any(&[Key::J]),
+            stick_ahead: any(&[Key::I]) - any(&[Key::K]),
+            boost: f32::from(!typing && context.input(|input| input.modifiers.shift_only())),
+            fire: any(&[Key::V]),
+            horn: any(&[Key::H]),
+            flip: any(&[Key::O]),
         }
     }
 
@@ -72,6 +92,10 @@ impl Devices {
         while let Some(event) = gamepads.next_event() {
             if let EventType::ButtonPressed(button, _) = event.event {
                 self.shifts += i32::from(button == Button::RightTrigger) - i32::from(button == Button::LeftTrigger);
+                self.switches
+                    .iter_mut()
+                    .zip([Button::DPadDown, Button::DPadUp])
+                    .for_each(|(count, switch)| *count += u32::from(button == switch));
                 commands.extend(command_of(button));
             }
         }
@@ -81,7 +105,7 @@ impl Devices {
                 |button| pad.button_data(button).map_or(0.0, gilrs::ev::state::ButtonData::value),
             )
         });
-        let effort = |axes: &Axes| axes.forward + axes.back + axes.steer.abs() + axes.handbrake;
+        let effort = |axes: &Axes| axes.all().map(f32::abs).sum::<f32>();
         pads.max_by(|a, b| effort(a).total_cmp(&effort(b))).unwrap_or_default()
     }
 }
@@ -92,6 +116,14 @@ pub fn pad_axes(axis: impl Fn(Axis) -> f32, button: impl Fn(Button) -> f32) -> A
         back: button(Button::LeftTrigger2),
         steer: axis(Axis::LeftStickX),
         handbrake: button(Button::South),
+        rise: axis(Axis::LeftStickY),
+        roll: button(Button::RightTrigger) - button(Button::LeftTrigger),
+        stick_right: axis(Axis::RightStickX),
+        stick_ahead: axis(Axis::RightStickY),
+        boost: button(Button::LeftThumb),
+        fire: button(Button::RightThumb),
+        horn: button(Button::DPadLeft),
+        flip: button(Button::DPadRight),
     }
 }
 

@@ -15,11 +15,12 @@ pub enum Pane {
     Curves,
     Bench,
     Compare,
+    Damage,
     Inspector,
 }
 
 impl Pane {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Garage,
         Self::Components,
         Self::Problems,
@@ -28,12 +29,23 @@ impl Pane {
         Self::Curves,
         Self::Bench,
         Self::Compare,
+        Self::Damage,
         Self::Inspector,
     ];
 
     pub fn title(self) -> &'static str {
-        ["Garage", "Components", "Problems", "Viewport", "Telemetry", "Curves", "Test bench", "Compare", "Inspector"]
-            [self as usize]
+        [
+            "Garage",
+            "Components",
+            "Problems",
+            "Viewport",
+            "Telemetry",
+            "Curves",
+            "Test bench",
+            "Compare",
+            "Damage and seats",
+            "Inspector",
+        ][self as usize]
     }
 }
 
@@ -43,9 +55,11 @@ pub fn standard() -> Tree<Pane> {
         let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(children)
     };
-    let left = [(tabs(&[Pane::Garage]), 0.31), (tabs(&[Pane::Components]), 0.55), (tabs(&[Pane::Problems]), 0.14)];
-    let middle =
-        [(tabs(&[Pane::Viewport]), 0.58), (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Compare]), 0.42)];
+    let left = [(tabs(&[Pane::Garage]), 0.36), (tabs(&[Pane::Components]), 0.5), (tabs(&[Pane::Problems]), 0.14)];
+    let middle = [
+        (tabs(&[Pane::Viewport]), 0.58),
+        (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Compare, Pane::Damage]), 0.42),
+    ];
     let right = tabs(&[Pane::Inspector]);
     let mut line = |direction, children: &[(TileId, f32)]| {
         let mut line = Linear::new(direction, children.iter().map(|child| child.0).collect());
@@ -80,6 +94,7 @@ impl Behavior<Pane> for State {
             Pane::Curves => panels::plots::curves::show,
             Pane::Bench => panels::bench::show,
             Pane::Compare => panels::compare::show,
+            Pane::Damage => panels::damage::show,
             Pane::Inspector => panels::inspector::show,
         };
         let margin = if *pane == Pane::Viewport { 0.0 } else { 6.0 };

@@ -4,12 +4,15 @@ mod bench_runner;
 mod commands;
 mod dialogs;
 mod files;
+mod folder;
 mod garage;
+mod import;
 mod input;
 mod layout;
 mod notices;
 mod panels;
 mod picture;
+mod sandbox;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -36,6 +39,7 @@ use self::{
     transport::Playback,
 };
 use crate::{
+    audio::Speaker,
     formats,
     lab::{
         driver::Input,
@@ -94,6 +98,11 @@ struct State {
     inspector: Inspector,
     plots: Plots,
     comparison: Comparison,
+    gun: panels::damage::Gun,
+    folder: Option<folder::Folder>,
+    speaker: Speaker,
+    /// Those of the driven vehicle, when the plots were last suited to it.
+    abilities: Option<crate::model::abilities::Abilities>,
     camera: picture::Camera,
     notices: notices::Notices,
     dialog: Option<Dialog>,
@@ -135,6 +144,10 @@ impl Editor {
             inspector: Inspector::default(),
             plots: Plots::default(),
             comparison: Comparison::default(),
+            gun: Default::default(),
+            folder: None,
+            speaker: if desktop { Speaker::open() } else { Speaker::default() },
+            abilities: None,
             camera: picture::Camera::default(),
             notices: notices::Notices::default(),
             dialog: None,
@@ -143,6 +156,7 @@ impl Editor {
             quitting: false,
             context: context.clone(),
         };
+        state.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
         state.open_all(&files);
         let layout = creation
             .storage

@@ -6,18 +6,37 @@ use super::{
     panels::{plots::CurveGroup, viewport::Overlays},
     units::Units,
 };
-use crate::{render::camera::Rig, sim::telemetry::Along};
+use crate::{
+    model::abilities::{Abilities, Element},
+    render::camera::Rig,
+    sim::telemetry::Along,
+};
 
 const MAX_RECENT: usize = 10;
 
 /// Ready choices of channels for the telemetry panel.
-pub const PLOT_LAYOUTS: [(&str, &[&str]); 5] = [
+pub const PLOT_LAYOUTS: [(&str, &[&str]); 9] = [
     ("Overview", &["travel", "load", "speed", "slip_ratio", "slip_angle", "rpm"]),
     ("Suspension", &["travel", "damper_speed", "load", "roll", "pitch", "vertical_g"]),
     ("Grip", &["slip_angle", "slip_ratio", "grip_used", "lateral_g", "steer", "slide"]),
     ("Drivetrain", &["speed", "rpm", "gear", "throttle", "drive_torque", "slip_ratio"]),
     ("Driver", &["speed", "throttle", "brake", "steer"]),
+    ("Tracks", &["left_track", "right_track", "yaw_rate", "travel", "load", "rpm"]),
+    ("Water", &["speed", "draught", "pitch", "roll", "planing_lift", "water_drag"]),
+    ("Flight", &["altitude", "climb_rate", "speed", "pitch", "roll", "force"]),
+    ("Hover", &["altitude", "speed", "yaw_rate", "pitch", "roll", "force"]),
 ];
+
+/// The name of the ready layout that shows most about a vehicle.
+fn usual_layout(can: Abilities) -> &'static str {
+    match can.element() {
+        Element::Air => "Flight",
+        Element::Water => "Water",
+        Element::Land if can.hovers => "Hover",
+        Element::Land if can.tracked => "Tracks",
+        Element::Land => "Overview",
+    }
+}
 
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(default)]
@@ -29,6 +48,9 @@ pub struct Settings {
     /// Whether compared vehicles each get a viewport, and are not ghosts in one.
     pub split: bool,
     pub show_keys: bool,
+    pub muted: bool,
+    /// Whose vehicles the garage lists.
+    pub folder: Option<PathBuf>,
     pub channels: Vec<String>,
     pub along: Along,
     pub curves: CurveGroup,
@@ -43,6 +65,8 @@ impl Default for Settings {
             units: Units::default(),
             split: false,
             show_keys: true,
+            muted: false,
+            folder: None,
             channels: PLOT_LAYOUTS[0].1.iter().map(|&id| id.to_owned()).collect(),
             along: Along::Time,
             curves: CurveGroup::default(),
@@ -51,6 +75,21 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Turns the plots to suit a vehicle of another kind than the last. The user's own choice of channels stays.
+    pub fn suit(&mut self, before: Option<Abilities>, now: Abilities) {
+        let present = PLOT_LAYOUTS.iter().position(|layout| self.channels.iter().eq(layout.1));
+        // At the start, the general layouts are kept for a car.
+        let was = before.map_or(
+            present.filter(|&index| index >= 5).map_or("Overview", |index| PLOT_LAYOUTS[index].0),
+            usual_layout,
+        );
+        if was != usual_layout(now) {
+            let layout = PLOT_LAYOUTS.iter().find(|layout| layout.0 == usual_layout(now)).filter(|_| present.is_some());
+            layout.into_iter().for_each(|layout| self.channels = layout.1.iter().map(|&id| id.to_owned()).collect());
+            self.curves = if now.drives_on_wheels() && !now.tracked { CurveGroup::Tyres } else { CurveGroup::Craft };
+        }
+    }
+
     pub fn note_recent(&mut self, file: &Path) {
         let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
         self.recent.retain(|other| *other != file);

@@ -43,6 +43,17 @@ pub fn wheel(index: usize) -> Color32 {
     WHEELS[index % WHEELS.len()]
 }
 
+/// For what has this share of its health left.
+pub fn health(left: f32) -> Color32 {
+    if left > 0.66 {
+        GOOD
+    } else if left > 0.33 {
+        CHANGED
+    } else {
+        BAD
+    }
+}
+
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }

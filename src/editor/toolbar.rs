@@ -32,6 +32,11 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             state.commands.extend(
                 places.filter(|(_, place)| option(ui, false, place.name)).map(|(index, _)| Command::JumpTo(index)),
             );
+            ui.separator();
+            state.commands.extend(option(ui, false, "Your own level…").then_some(Command::Ask(Purpose::OpenLevel)));
+            if state.session.lead().run.world().ground().level.is_some() && option(ui, false, "The proving ground") {
+                state.commands.push(Command::ProvingGround);
+            }
         });
         let (rig, overlays) = (&mut state.settings.rig, &mut state.settings.overlays);
         menu(ui, Icon::Video, rig.mode.name(), "Camera", |ui| {
@@ -56,6 +61,18 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 let colour = if command == Command::Save { save_colour } else { theme::TEXT };
                 ui.add_enabled_ui(enabled, |ui| tool(ui, state, command, icon, colour));
             }
+            ui.separator();
+            let (muted, heard) = (state.settings.muted, state.speaker.has_device());
+            let mute = |ui: &mut Ui| {
+                tool(
+                    ui,
+                    state,
+                    Command::Mute,
+                    if muted || !heard { Icon::VolumeX } else { Icon::Volume2 },
+                    if heard { theme::TEXT } else { theme::WEAK },
+                )
+            };
+            ui.scope(mute).response.on_hover_text(if heard { "Sound" } else { "There is no audio device" });
         });
     });
 }
@@ -101,6 +118,14 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
             );
         });
     });
+    ui.separator();
+    for (name, purpose) in [
+        ("Import a model…", Purpose::ImportModel),
+        ("Open a level…", Purpose::OpenLevel),
+        ("List a folder…", Purpose::Folder),
+    ] {
+        state.commands.extend(ui.button(name).clicked().then_some(Command::Ask(purpose)));
+    }
     for group in [&[Command::Save, Command::SaveAs][..], &[Command::Close, Command::Quit]] {
         ui.separator();
         group.iter().for_each(|command| item(ui, state, command.clone(), true));
@@ -184,7 +209,11 @@ fn driver(ui: &mut Ui, state: &mut State) {
         let recording = state.recording.clone();
         let replays =
             [recording.clone().filter(|recording| recording.has_line()).map(Pilot::Line), recording.map(Pilot::Inputs)];
-        let pilots = [Pilot::You, Pilot::Circle, Pilot::Circuit].into_iter().chain(replays.into_iter().flatten());
+        // The user's own level has no marked courses. A recorded line serves there.
+        let courses = [Pilot::Circle, Pilot::Circuit]
+            .into_iter()
+            .filter(|_| state.session.lead().run.world().ground().level.is_none());
+        let pilots = [Pilot::You].into_iter().chain(courses).chain(replays.into_iter().flatten());
         state
             .commands
             .extend(pilots.filter(|pilot| option(ui, *pilot == present, pilot_name(pilot))).map(Command::SetPilot));

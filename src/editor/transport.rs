@@ -17,6 +17,9 @@ const LONGEST_FRAME: f64 = 0.5;
 /// A slow frame is simulated in slices this long, so that cameras and skid marks follow as they do in a quick one.
 const SLICE: f64 = 1.0 / 50.0;
 
+/// In m.
+const LONGEST_FALL: f64 = 1000.0;
+
 /// A run of the test bench, shown in place of the sandbox.
 pub struct Playback {
     pub vehicle: Id,
@@ -46,6 +49,8 @@ impl State {
 
     /// Brings the running vehicles up to date with their documents.
     pub(super) fn apply_edits(&mut self) {
+        let can = self.garage.driven().document.blueprint().can;
+        self.settings.suit(self.abilities.replace(can), can);
         self.session
             .enter(&self.garage.running().map(|entry| (entry.id, entry.document.blueprint())).collect::<Vec<_>>());
         let Some(playback) = &mut self.playback else { return };
@@ -76,6 +81,12 @@ impl State {
             self.advance(seconds / slices, input);
             let shown = self.playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(&self.session);
             self.viewports.follow(shown);
+        }
+        let shown = self.playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(&self.session);
+        self.speaker.play((!self.paused && !self.settings.muted).then(|| shown.lead().shown()));
+        if self.session.lead().run.world().origin().y < -LONGEST_FALL && !self.session.is_looking_back() {
+            self.notices.tell("It fell out of the level, and starts again");
+            self.session.restart();
         }
     }
 

@@ -31,25 +31,16 @@ pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) 
 }
 
 fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u8>> {
-    let wheels = sources
-        .iter()
-        .map(|source| &source.blueprint.wheels[..])
-        .rev()
-        .max_by_key(|wheels| wheels.len())
-        .unwrap_or_default();
     let mut columns = Vec::new();
     for channel in &CHANNELS {
         let title =
             if channel.unit.is_empty() { channel.id.to_owned() } else { format!("{} ({})", channel.id, channel.unit) };
-        match channel.is_per_wheel() {
-            true => columns.extend(
-                wheels
-                    .iter()
-                    .enumerate()
-                    .map(|(index, wheel)| (channel.column(index), as_text(&format!("{} {title}", wheel.name)))),
-            ),
-            false => columns.push((channel.column(0), title)),
-        }
+        let items = sources.iter().map(|source| channel.scope().items(source.blueprint)).rev().max_by_key(Vec::len);
+        let named = items
+            .into_iter()
+            .flatten()
+            .map(|item| if channel.is_plural() { as_text(&format!("{item} {title}")) } else { title.clone() });
+        columns.extend(named.enumerate().map(|(item, title)| (channel.column(item), title)));
     }
     // The mark tells a spreadsheet that the units' signs are UTF-8.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());

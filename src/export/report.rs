@@ -8,7 +8,7 @@ use crate::{
         Document,
         diff::{brief, differences},
     },
-    lab::bench::{Better, Manoeuvre, Metric, Outcome},
+    lab::bench::{Better, Manoeuvre, Metric, Outcome, Results},
     sim::{
         channel::Channel,
         telemetry::{Along, Telemetry},
@@ -25,7 +25,7 @@ svg{width:530px;max-width:100%}svg text{font-size:11px;fill:#555d6b}polyline{fil
 /// What one vehicle did in one manoeuvre.
 pub(crate) struct Performance {
     pub manoeuvre: &'static Manoeuvre,
-    pub outcomes: Vec<Outcome>,
+    pub results: Results,
     pub telemetry: Option<Telemetry>,
 }
 
@@ -37,17 +37,31 @@ pub(crate) struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn results(&self) -> impl Iterator<Item = (&'static Metric, &Outcome)> {
-        self.performances.iter().flat_map(|performance| performance.manoeuvre.metrics.iter().zip(&performance.outcomes))
+    /// Those of manoeuvres that do not apply are among them, each with that as its reason.
+    pub fn results(&self) -> impl Iterator<Item = &(Metric, Outcome)> {
+        self.performances.iter().flat_map(|performance| &performance.results)
     }
 }
 
-/// Each metric, with every entry's outcome.
-pub(crate) fn rows<'a>(entries: &'a [Entry]) -> Vec<(&'static Metric, Vec<&'a Outcome>)> {
-    let mut rows: Vec<_> =
-        entries.first().into_iter().flat_map(Entry::results).map(|(metric, _)| (metric, Vec::new())).collect();
-    for entry in entries {
-        rows.iter_mut().zip(entry.results()).for_each(|(row, (_, outcome))| row.1.push(outcome));
+/// Whether the manoeuvre at this index applies to any of them.
+fn applies(entries: &[Entry], index: usize) -> bool {
+    entries.iter().any(|entry| entry.performances[index].manoeuvre.applies(entry.document.blueprint()))
+}
+
+/// Each metric that applies to any entry, with every entry's outcome.
+pub(crate) fn rows(entries: &[Entry]) -> Vec<(Metric, Vec<Outcome>)> {
+    let mut rows: Vec<(Metric, Vec<Outcome>)> = Vec::new();
+    let manoeuvres =
+        (0..entries.first().map_or(0, |entry| entry.performances.len())).filter(|&index| applies(entries, index));
+    for &(metric, _) in
+        manoeuvres.flat_map(|index| entries.iter().flat_map(move |entry| &entry.performances[index].results))
+    {
+        let outcome =
+            |entry: &Entry| entry.results().find(|result| result.0.id == metric.id).map(|result| result.1.clone());
+        if rows.iter().all(|row| row.0.id != metric.id) {
+            let absent = || Err("its file does not name this type of damage".to_owned());
+            rows.push((metric, entries.iter().map(|entry| outcome(entry).unwrap_or_else(absent)).collect()));
+        }
     }
     rows
 }
@@ -88,9 +102,9 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
         "<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>\n<h2>Results</h2>\n<table><tr><th></th>{heading}</tr>"
     )?;
     for (metric, outcomes) in rows(entries) {
-        let best = best(metric, outcomes.iter().filter_map(|outcome| outcome.as_ref().ok().copied()));
-        write!(page, "<tr><td>{} <small>{}</small></td>", metric.label, metric.unit)?;
-        for outcome in outcomes {
+        let best = best(&metric, outcomes.iter().filter_map(|outcome| outcome.as_ref().ok().copied()));
+        write!(page, "<tr><td>{} <small>{}</small></td>", escaped(metric.label), metric.unit)?;
+        for outcome in &outcomes {
             match outcome {
                 Ok(value) => write!(
                     page,
@@ -110,6 +124,7 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
         .flat_map(|entry| &entry.performances)
         .map(|performance| performance.manoeuvre)
         .enumerate()
+        .filter(|(index, _)| applies(entries, *index))
     {
         writeln!(
             page,
@@ -166,7 +181,7 @@ fn write_plot(page: &mut String, channel: &Channel, along: Along, records: &[Opt
     let x = |value: f64| LEFT + (RIGHT - LEFT) * value / xs[xs.len() - 1];
     let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value - ys[0]) / (ys[ys.len() - 1] - ys[0]);
     let (wheel, axis) = (
-        if channel.is_per_wheel() { ", first wheel" } else { "" },
+        if channel.is_plural() { ", the first" } else { "" },
         if along == Along::Time { "Time (s)" } else { "Distance (m)" },
     );
     let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };

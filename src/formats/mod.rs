@@ -11,9 +11,10 @@ use std::{io::ErrorKind, path::Path};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use self::native::{first_tune, write as write_native};
 pub use self::presets::preset_names;
 use crate::{
-    document::{Document, Draft, Encoding, Error, Format, storage},
+    document::{Document, Draft, Encoding, Error, Format, Text, storage},
     model::{
         Problem,
         problem::suggestion,
@@ -36,7 +37,7 @@ pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Document, Error> {
 /// # Errors
 /// If it cannot be read or simulated.
 pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
-    let draft = Draft::new(format_of(Path::new(name), text), Encoding::PLAIN, text.to_owned());
+    let draft = draft(Text::new(name, Encoding::PLAIN, text));
     Document::new(name.to_owned(), None, draft.map_err(|problem| Error::new(name, problem))?)
 }
 
@@ -44,11 +45,8 @@ pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
 pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document, Error> {
     let label = file.display().to_string();
     let (draft, home) = match presets::find(&label).filter(|_| !file.is_file()) {
-        Some((name, text)) => (Draft::new(format_of(Path::new(name), text), Encoding::PLAIN, text.to_owned()), None),
-        None => {
-            let (text, encoding) = read(file)?;
-            (Draft::new(format_of(file, &text), encoding, text), Some(file.to_owned()))
-        }
+        Some((name, text)) => (draft(Text::new(name, Encoding::PLAIN, text)), None),
+        None => (draft(read(file)?), Some(file.to_owned())),
     };
     let assigned =
         draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item)).map(|()| draft));
@@ -62,7 +60,12 @@ pub(crate) fn preset(name: &str) -> Result<Document, Error> {
     Ok(from_text(file, text)?.snapshot(name.to_owned()))
 }
 
-fn read(file: &Path) -> Result<(String, Encoding), Error> {
+fn draft(main: Text) -> Result<Draft, Problem> {
+    let format = format_of(&main);
+    Draft::new(format, format.gather(main))
+}
+
+fn read(file: &Path) -> Result<Text, Error> {
     let bytes = storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| {
         match file.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
             Some(name) if cause.kind() == ErrorKind::NotFound => Error::new(
@@ -72,7 +75,11 @@ fn read(file: &Path) -> Result<(String, Encoding), Error> {
             _ => Error::io(file, "read it", cause),
         }
     })?;
-    Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))
+    if bytes.starts_with(b"CryXmlB") {
+        return Err(Error::io(file, "read it", "it is CryEngine's binary XML. Convert it to text first"));
+    }
+    let (text, encoding) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
+    Ok(Text::new(file, encoding, &text))
 }
 
 /// The format that the file's name gives, if it gives one.
@@ -82,10 +89,24 @@ pub(crate) fn format_named(file: &Path) -> Option<&'static dyn Format> {
         .find(|format| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension())))
 }
 
-fn format_of(file: &Path, text: &str) -> &'static dyn Format {
-    let parses = || FORMATS.into_iter().find(|format| format.read(text).is_ok_and(|reading| reading.spans.len() > 1));
-    let looks_like_json = text.trim_start().starts_with('{');
-    format_named(file).or_else(parses).unwrap_or(FORMATS[usize::from(looks_like_json)])
+/// A quick guess for listing a folder, which holds other files with the same endings. It may still fail to open.
+pub(crate) fn looks_like_a_vehicle(file: &Path) -> bool {
+    let Some(format) = format_named(file).filter(|_| file.is_file()) else { return false };
+    read(file).is_ok_and(|main| {
+        let text = main.text.to_lowercase();
+        format.telltales().iter().any(|word| text.contains(word))
+    })
+}
+
+fn format_of(main: &Text) -> &'static dyn Format {
+    let parses = || {
+        FORMATS
+            .into_iter()
+            .take(2)
+            .find(|format| format.read(std::slice::from_ref(main)).is_ok_and(|reading| reading.spans.len() > 1))
+    };
+    let looks_like_json = main.text.trim_start().starts_with('{');
+    format_named(&main.file).or_else(parses).unwrap_or(FORMATS[usize::from(looks_like_json)])
 }
 
 /// Values as a type, once each is within its declared range.

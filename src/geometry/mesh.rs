@@ -13,6 +13,13 @@ pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub look: Look,
+    pub texture_point: Vec2,
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3, look: Look) -> Self {
+        Self { position, normal, look, texture_point: Vec2::ZERO }
+    }
 }
 
 /// Normals follow the winding, whichever way that goes, so a shader can light either side.
@@ -28,18 +35,14 @@ impl Mesh {
         let first = self.vertices.len() as u32;
         let normal =
             corners[1..].windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0])).sum::<Vec3>();
-        self.vertices.extend(corners.iter().map(|&position| Vertex {
-            position,
-            normal: normal.normalize_or(Vec3::Y),
-            look,
-        }));
+        self.vertices.extend(corners.iter().map(|&position| Vertex::new(position, normal.normalize_or(Vec3::Y), look)));
         self.indices.extend((2..corners.len() as u32).flat_map(|index| [first, first + index - 1, first + index]));
     }
 
     /// Triangles that are shaded as one smooth surface.
     pub fn smooth(&mut self, points: &[Vec3], triangles: impl IntoIterator<Item = [u32; 3]>, look: Look) {
         let first = self.vertices.len();
-        self.vertices.extend(points.iter().map(|&position| Vertex { position, normal: Vec3::ZERO, look }));
+        self.vertices.extend(points.iter().map(|&position| Vertex::new(position, Vec3::ZERO, look)));
         for triangle in triangles {
             let [a, b, c] = triangle.map(|index| points[index as usize]);
             for index in triangle {
@@ -106,13 +109,32 @@ impl Mesh {
         );
     }
 
+    /// A round bar between two points.
+    pub fn rod(&mut self, from: Vec3, to: Vec3, radius: f32, look: Look) {
+        let turn = glam::Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+        self.cylinder(
+            Affine3A::from_rotation_translation(turn, from.midpoint(to)),
+            radius,
+            from.distance(to) / 2.0,
+            8,
+            look,
+        );
+    }
+
+    /// Builds something about the origin, and adds it at `place`.
+    pub fn at(&mut self, place: Affine3A, build: impl FnOnce(&mut Self)) {
+        let mut piece = Self::default();
+        build(&mut piece);
+        self.append(&piece, place);
+    }
+
     /// Adds another mesh, turned and moved but not scaled.
     pub fn append(&mut self, other: &Self, place: Affine3A) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(other.vertices.iter().map(|vertex| Vertex {
             position: place.transform_point3(vertex.position),
             normal: place.transform_vector3(vertex.normal),
-            look: vertex.look,
+            ..*vertex
         }));
         self.indices.extend(other.indices.iter().map(|index| first + index));
     }

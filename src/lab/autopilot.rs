@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::{
     geometry::Route,
-    model::{Blueprint, friction::Axis},
+    model::{Blueprint, component::of_kind, friction::Axis},
     sim::{Controls, RunningVehicle, Wheel},
 };
 
@@ -14,6 +14,8 @@ use crate::{
 const FASTEST: f32 = 150.0;
 /// In s. On tyres that answer within a step, as Jolt's do, instant hands would saw at the wheel from step to step.
 const HAND_LAG: f32 = 0.05;
+/// How high it flies an aircraft, in m: clear of the trees.
+pub(crate) const CRUISING_HEIGHT: f32 = 18.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Autopilot {
@@ -38,17 +40,26 @@ pub(crate) struct Autopilot {
 
 /// About the hardest that a vehicle can corner on asphalt, in m/s², whether it would slide or tip first.
 pub(crate) fn cornering_limit(blueprint: &Blueprint) -> f32 {
+    let vehicle = blueprint.vehicle();
+    if !blueprint.steers_wheels() {
+        // What turns these is too various to work out. Any of them can manage this much.
+        return vehicle.gravity.min(12.0) * if blueprint.can.flies { 0.5 } else { 0.4 };
+    }
+    let lean = of_kind!(vehicle, Lean).next().map(|lean| 0.9 * lean.max_lean_deg.to_radians().tan());
     let grips = blueprint.wheels.iter().map(|wheel| {
         let tyre = blueprint.tyre(wheel);
         tyre.friction_from(Axis::Lateral, wheel.friction.peak[1], 1.5 * wheel.static_load, tyre.surfaces.asphalt)
     });
     let half_track = blueprint.wheels.iter().map(|wheel| wheel.hub.x.abs()).fold(0.0, f32::max);
     let height = (blueprint.mass().centre.y + blueprint.resting_height()).max(0.01);
-    blueprint.vehicle().gravity * grips.fold(0.85 * half_track / height, f32::min).max(0.05)
+    blueprint.vehicle().gravity * grips.fold(lean.unwrap_or(0.85 * half_track / height), f32::min).max(0.05)
 }
 
 /// What the brakes alone could give, in m/s².
 fn brake_strength(blueprint: &Blueprint) -> f32 {
+    if !blueprint.can.drives_on_wheels() {
+        return 3.0;
+    }
     (blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum::<f32>() / blueprint.mass().total)
         .max(0.1)
 }
@@ -134,7 +145,8 @@ impl Autopilot {
         let slips = |sign: f32| {
             vehicle.wheels().iter().any(|wheel: &Wheel| wheel.grip_used > 1.0 && wheel.slip_ratio * sign > 0.08)
         };
-        let sliding = chassis.speed() > 8.0 && chassis.slide().abs() > 0.14;
+        let sliding =
+            vehicle.blueprint().can.drives_on_wheels() && chassis.speed() > 8.0 && chassis.slide().abs() > 0.14;
         (self.traction, self.braking) = (limit(self.traction, slips(1.0) || sliding), limit(self.braking, slips(-1.0)));
         let throttle = (self.throttle_trim + 0.25 * wanted).clamp(0.0, self.traction);
         let brake = if throttle > 0.0 {
@@ -142,7 +154,14 @@ impl Autopilot {
         } else {
             ((-wanted - 0.4) / brake_strength(vehicle.blueprint())).clamp(0.0, self.braking)
         };
-        Controls { throttle, brake, steer, ..Controls::default() }
+        let (controls, can) =
+            (Controls { throttle, brake, steer, test_pilot: true, ..Controls::default() }, vehicle.blueprint().can);
+        if can.flies {
+            let altitude = vehicle.situation().altitude;
+            let rise = 0.25 * (CRUISING_HEIGHT - altitude) - 0.25 * chassis.velocity.y;
+            return Controls { rise, throttle: throttle * (altitude / 6.0).min(1.0), ..controls };
+        }
+        Controls { roll: if can.strafes { 0.6 * chassis.velocity.dot(chassis.left()) } else { 0.0 }, ..controls }
     }
 
     /// The steering input that follows the route.
@@ -151,6 +170,9 @@ impl Autopilot {
         self.locate(chassis.centre().xz());
         let (speed, nose) = (chassis.speed(), chassis.forward().xz().normalize_or(Vec2::Y));
         let course = if chassis.forward_speed() > 3.0 { chassis.velocity.xz() } else { nose };
+        if !blueprint.steers_wheels() || vehicle.situation().afloat && blueprint.can.turned {
+            return self.point_nose(vehicle, nose, course, dt);
+        }
         let ahead = (self.preview * speed).max(1.0 + blueprint.wheelbase());
         // All to the left: the line's own bend a moment ahead, and a critically damped return to it.
         let astray = course.angle_to(self.route.direction(self.distance)) + (self.offset / (2.0 * ahead)).atan();
@@ -181,6 +203,21 @@ impl Autopilot {
             if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
         self.steer_trim = (self.steer_trim + learning * dt).clamp(-0.3, 0.3);
         self.hands += (input.clamp(-1.0, 1.0) - self.hands) * dt / (HAND_LAG + dt);
+        self.hands
+    }
+
+    /// Steers whatever has no wheels to do it with: it asks for a rate of turn, and learns what input gives that.
+    fn point_nose(&mut self, vehicle: &RunningVehicle, nose: Vec2, course: Vec2, dt: f32) -> f32 {
+        let (chassis, speed) = (vehicle.chassis(), vehicle.chassis().speed());
+        let ahead = (2.0 * self.preview * speed).max(8.0);
+        let along = self.route.direction(self.distance + 0.3 * speed);
+        let wanted_course = Vec2::from_angle((self.offset / ahead).atan()).rotate(along);
+        // All to the left. A craft that slips must point further round than it is to go.
+        let astray = -(nose.angle_to(wanted_course) + course.angle_to(wanted_course)) / 2.0;
+        let lacking =
+            self.route.curvature(self.distance + 0.3 * speed) * speed + 1.2 * astray - chassis.angular_velocity.y;
+        self.steer_trim = (self.steer_trim - 1.5 * lacking * dt).clamp(-1.0, 1.0);
+        self.hands += ((self.steer_trim - 1.5 * lacking).clamp(-1.0, 1.0) - self.hands) * dt / (2.0 * HAND_LAG + dt);
         self.hands
     }
 

@@ -6,7 +6,7 @@ use crate::{
         jolt::Mode,
         units::{KMH, STANDARD_GRAVITY},
     },
-    sim::{Controls, Lever, RunningVehicle},
+    sim::{Controls, Lever, RunningVehicle, toward},
 };
 
 /// Slower than this, in m/s, the vehicle has stopped, and holding the other pedal changes direction.
@@ -21,17 +21,51 @@ pub(crate) struct Input {
     pub keys: Axes,
     pub pad: Axes,
     /// Changes up less changes down, ever. As a count, a press is seen once however many steps a frame holds.
+    #[serde(skip_serializing_if = "is_zero")]
     pub shifts: i32,
+    /// How often the park and the lights switches have been pressed, ever.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub switches: [u32; 2],
 }
 
-/// Each from 0 to 1, and `steer` from −1 for left to 1 for right.
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-pub(crate) struct Axes {
-    pub forward: f32,
-    pub back: f32,
-    pub steer: f32,
-    pub handbrake: f32,
+macro_rules! axes {
+    ($($(#[doc = $doc:literal])* $axis:ident,)*) => {
+        /// Each from 0 to 1, or from −1 to 1 where it says so.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        pub(crate) struct Axes {
+            $($(#[doc = $doc])* #[serde(skip_serializing_if = "is_zero")] pub $axis: f32,)*
+        }
+
+        impl Axes {
+            pub fn all(self) -> impl Iterator<Item = f32> {
+                [$(self.$axis),*].into_iter()
+            }
+        }
+    };
+}
+
+axes! {
+    forward,
+    back,
+    /// From −1 for left.
+    steer,
+    handbrake,
+    /// From −1 to sink.
+    rise,
+    /// From −1 for left.
+    roll,
+    /// These two aim a turret, or fly an aircraft as a stick does. From −1 for left, and from −1 for back.
+    stick_right,
+    stick_ahead,
+    boost,
+    fire,
+    horn,
+    flip,
+}
+
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Debug, Clone, Default)]
@@ -42,11 +76,8 @@ pub(crate) struct Driver {
     waited: f32,
     /// The gear chosen by hand, and the count of shifts that it reflects.
     manual: Option<(i32, i32)>,
-}
-
-fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {
-    let reach = dt / time.max(1e-6);
-    target.clamp(value - reach, value + reach)
+    /// The counts of the switches when it took over, at which they are off.
+    switches: Option<[u32; 2]>,
 }
 
 impl Driver {
@@ -54,9 +85,10 @@ impl Driver {
         let (blueprint, speed) = (vehicle.blueprint(), vehicle.chassis().speed());
         let feel = &blueprint.vehicle().input;
         self.ramp(input.keys, feel, speed, dt);
-        let stick = (input.pad.steer.abs() - feel.dead_zone).max(0.0) / (1.0 - feel.dead_zone);
-        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer)
-            + stick.powf(feel.response).copysign(input.pad.steer);
+        let shaped = |stick: f32| {
+            ((stick.abs() - feel.dead_zone).max(0.0) / (1.0 - feel.dead_zone)).powf(feel.response).copysign(stick)
+        };
+        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + shaped(input.pad.steer);
         let (forward, back) = (self.smoothed.forward.max(input.pad.forward), self.smoothed.back.max(input.pad.back));
         let (lever, throttle, brake) = match manual_gears(blueprint) {
             Some(gears) => {
@@ -71,7 +103,23 @@ impl Driver {
                 if self.reversing { (Lever::Reverse, back, forward) } else { (Lever::Drive, forward, back) }
             }
         };
+        let (keys, pad, off) = (self.smoothed, input.pad, *self.switches.get_or_insert(input.switches));
+        let held = |button: fn(Axes) -> f32| button(input.keys).max(button(pad)) > 0.5;
+        let stick = glam::vec2(keys.stick_right + shaped(pad.stick_right), keys.stick_ahead + shaped(pad.stick_ahead));
+        let flying = blueprint.can.pitches && vehicle.seat() == Some(blueprint.driver_seat());
+        let (cyclic, aim) = if flying { (stick, glam::Vec2::ZERO) } else { (glam::Vec2::ZERO, stick) };
         Controls {
+            rise: keys.rise + shaped(pad.rise),
+            pitch: -cyclic.y,
+            roll: keys.roll + pad.roll + cyclic.x,
+            aim,
+            boost: held(|axes| axes.boost),
+            fire: held(|axes| axes.fire),
+            horn: held(|axes| axes.horn),
+            flip: held(|axes| axes.flip),
+            park: (input.switches[0] ^ off[0]) % 2 == 1,
+            lights: (input.switches[1] ^ off[1]) % 2 == 1,
+            test_pilot: false,
             throttle,
             brake,
             handbrake: input.keys.handbrake.max(input.pad.handbrake),
@@ -87,6 +135,14 @@ impl Driver {
             |value: f32, key: f32, time: f32| toward(value, key, if key > value { time } else { time / 2.0 }, dt);
         now.forward = pedal(now.forward, keys.forward, feel.throttle_time);
         now.back = pedal(now.back, keys.back, feel.brake_time);
+        for (axis, key) in [
+            (&mut now.rise, keys.rise),
+            (&mut now.roll, keys.roll),
+            (&mut now.stick_right, keys.stick_right),
+            (&mut now.stick_ahead, keys.stick_ahead),
+        ] {
+            *axis = toward(*axis, key, if key == 0.0 { feel.return_time } else { feel.steer_time }, dt);
+        }
         let turning_in =
             feel.steer_time + (feel.steer_time_at_speed - feel.steer_time) * (speed * KMH / 100.0).min(1.0);
         let returning = now.steer * (keys.steer - now.steer) < 0.0;
@@ -119,7 +175,7 @@ pub(crate) fn manual_gears(blueprint: &Blueprint) -> Option<std::ops::RangeInclu
 fn key_limit(vehicle: &RunningVehicle, direction: f32) -> f32 {
     let (blueprint, chassis) = (vehicle.blueprint(), vehicle.chassis());
     let definition = blueprint.vehicle();
-    if definition.input.key_limit_g == 0.0 {
+    if definition.input.key_limit_g == 0.0 || !blueprint.steers_wheels() {
         return 1.0;
     }
     let curvature = definition.input.key_limit_g * STANDARD_GRAVITY / chassis.speed().powi(2).max(1e-3);

@@ -103,9 +103,7 @@ impl Recording {
 
     fn fault(&self) -> Option<&'static str> {
         let near = |point: Vec2| point.abs().cmplt(Vec2::splat(1e5)).all();
-        let pressable = |axes: super::driver::Axes| {
-            [axes.forward, axes.back, axes.steer, axes.handbrake].iter().all(|axis| axis.abs() <= 1.0)
-        };
+        let pressable = |axes: super::driver::Axes| axes.all().all(|axis| axis.abs() <= 1.0);
         let checks = [
             (self.version <= VERSION, "this drive was recorded by a newer Skidpad"),
             (self.duration > 0.0 && self.duration < 1e6, "`duration` must be a positive number of seconds"),

@@ -8,7 +8,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::{
     model::Blueprint,
-    sim::{Controls, World, telemetry::Telemetry},
+    sim::{Controls, Hit, World, telemetry::Telemetry},
 };
 
 /// How much of the past is kept, in s.
@@ -17,7 +17,7 @@ pub(crate) const MEMORY: f64 = 600.0;
 const CHAPTER: f64 = 4.0;
 
 /// Anything that changes a world.
-#[derive(Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Action {
     Step(Controls),
     Retune(Arc<Blueprint>),
@@ -27,6 +27,16 @@ pub(crate) enum Action {
     /// At rest on the ground at this point, with this heading.
     Stand(Vec3, f32),
     Tidy,
+    /// A shot, and its range.
+    Shoot(Box<(Hit, f32)>),
+    /// A hit where it is, with no flight.
+    Hit(Box<Hit>),
+    Repair,
+    Spare(bool),
+    Spawn(Arc<Blueprint>, Vec3, f32),
+    RemoveOthers,
+    Sit(usize),
+    GetInOrOut,
 }
 
 impl Action {
@@ -39,6 +49,14 @@ impl Action {
             Self::SetVelocity(velocity) => world.set_velocity(*velocity),
             Self::Stand(point, heading) => world.stand_at(*point, *heading),
             Self::Tidy => world.tidy(),
+            Self::Shoot(shot) => world.shoot(&shot.0, shot.1),
+            Self::Hit(hit) => world.hit(hit),
+            Self::Repair => world.repair(),
+            Self::Spare(spared) => world.spare(*spared),
+            Self::Spawn(blueprint, point, heading) => world.spawn(blueprint.clone(), *point, *heading),
+            Self::RemoveOthers => world.remove_others(),
+            Self::Sit(seat) => world.sit(*seat),
+            Self::GetInOrOut => _ = world.get_in_or_out(),
         }
     }
 }

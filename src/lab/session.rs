@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     geometry::Route,
-    model::Blueprint,
+    model::{Blueprint, abilities::Element},
     sim::{
-        Controls, Ground, World, proving_ground,
+        Controls, Ground, World, lake, proving_ground,
         telemetry::{Along, Telemetry},
     },
 };
@@ -93,8 +93,14 @@ impl Entrant {
         if finished {
             controls = Controls { brake: 1.0, ..Controls::default() };
         }
-        let lost = vehicle.chassis().speed() < 0.5 || vehicle.chassis().up().y < 0.3 || autopilot.offset().abs() > 40.0;
-        self.stuck = if lost && !finished { self.stuck + dt } else { 0.0 };
+        let lost = vehicle.chassis().velocity.length() < 0.5
+            || vehicle.chassis().up().y < 0.3
+            || autopilot.offset().abs() > 40.0;
+        self.stuck = if lost && !finished && !vehicle.is_destroyed() && vehicle.situation().power > 0.0 {
+            self.stuck + dt
+        } else {
+            0.0
+        };
         self.run.step(controls, Some(distance - before));
         if self.stuck > 4.0 {
             let (point, heading) = on_route(route, distance);
@@ -128,7 +134,11 @@ impl Session {
         let start = ground.places.first().map_or((Vec3::ZERO, 0.0), |place| (place.position, place.heading));
         let mut world = World::on(ground, blueprint);
         world.stand_at(start.0, start.1);
-        Self { start, ..Self::of(id, Run::recorded(world)) }
+        let mut session = Self { start, ..Self::of(id, Run::recorded(world)) };
+        if session.element() != Element::Land {
+            session.go_home();
+        }
+        session
     }
 
     /// A session whose past is `run`.
@@ -195,6 +205,8 @@ impl Session {
         {
             return;
         }
+        let moves_home =
+            vehicles.len() == 1 && self.lead().id != vehicles[0].0 && self.element() != vehicles[0].1.can.element();
         let mut others = self.entrants.split_off(1);
         for (id, _) in &vehicles[1..] {
             let leaving = |other: &Entrant| vehicles[1..].iter().all(|(id, _)| *id != other.id);
@@ -211,6 +223,34 @@ impl Session {
         }
         self.replan();
         self.look_at(self.cursor);
+        if moves_home {
+            self.go_home();
+        }
+    }
+
+    fn element(&self) -> Element {
+        self.lead().run.world().vehicle().blueprint().can.element()
+    }
+
+    /// Starts again where the first vehicle belongs: a boat on the lake, and an aircraft on the helipad.
+    fn go_home(&mut self) {
+        let (ground, pilot) = (self.lead().run.world().ground().clone(), self.pilot.clone());
+        let name = match self.element() {
+            Element::Land => proving_ground::CIRCUIT_PLACE,
+            Element::Water => lake::PLACE,
+            Element::Air => proving_ground::HELIPAD_PLACE,
+        };
+        let Some(place) = ground.place(name).or(ground.places.first()) else { return };
+        self.jump_to(place.position, place.heading);
+        if matches!(pilot, Pilot::Circle | Pilot::Circuit) {
+            self.set_pilot(pilot);
+        }
+    }
+
+    /// Does something in the world of the vehicle at this index, or with `None` in every world.
+    pub fn act(&mut self, index: Option<usize>, action: &Action) {
+        let chosen = self.entrants.iter_mut().enumerate().filter(|(own, _)| index.is_none_or(|index| index == *own));
+        chosen.for_each(|(_, entrant)| entrant.run.act(action.clone()));
     }
 
     /// A copy of the first vehicle as it now is.
@@ -317,7 +357,11 @@ impl Session {
     }
 
     fn route(&self) -> Option<Route> {
+        let afloat = self.element() == Element::Water || self.lead().run.world().vehicle().afloat().displaced > 0.0;
         match &self.pilot {
+            _ if self.lead().run.world().ground().level.is_some() => None,
+            Pilot::Circle if afloat => Some(lake::circle()),
+            Pilot::Circuit if afloat => Some(lake::course()),
             Pilot::Circle => Some(proving_ground::skidpad()),
             Pilot::Circuit => Some(proving_ground::circuit()),
             _ => None,
@@ -367,10 +411,13 @@ impl Session {
     }
 
     fn replan(&mut self) {
-        let Some(route) = self.route() else { return };
-        for entrant in &mut self.entrants {
+        for entrant in self.entrants.iter_mut().filter(|_| matches!(self.pilot, Pilot::Circle | Pilot::Circuit)) {
             if let Some(autopilot) = &mut entrant.autopilot {
-                autopilot.set_speeds(plan_speeds(&route, entrant.run.world().vehicle().blueprint(), self.pace));
+                autopilot.set_speeds(plan_speeds(
+                    autopilot.route(),
+                    entrant.run.world().vehicle().blueprint(),
+                    self.pace,
+                ));
             }
         }
     }

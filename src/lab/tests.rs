@@ -26,7 +26,7 @@ fn sandbox(blueprint: &Arc<Blueprint>) -> Session {
 }
 
 fn keys(forward: f32, back: f32, steer: f32) -> Input {
-    Input { keys: Axes { forward, back, steer, handbrake: 0.0 }, ..Input::default() }
+    Input { keys: Axes { forward, back, steer, handbrake: 0.0, ..Axes::default() }, ..Input::default() }
 }
 
 fn drive(session: &mut Session, seconds: u32, input: Input) {

@@ -3,7 +3,8 @@
 use glam::{Vec3, vec3};
 
 use super::{
-    Differential,
+    Debris, Differential,
+    body::FOLDED,
     declare::{choice, record},
     schema::{DIRECTION, Meta, PLAIN, POSITION, Role, num},
 };
@@ -24,9 +25,9 @@ record! {
         /// Whether there is a matching wheel on the other side.
         mirror: bool = true,
         /// The suspension settings that these wheels use.
-        suspension: String = "standard".to_owned() => PLAIN.role(Role::NameIn("suspensions")),
+        suspension: String = "standard".to_owned() => PLAIN.role(Role::NameIn(&["suspensions"])),
         /// The tyre that these wheels wear.
-        tyre: String = "standard".to_owned() => PLAIN.role(Role::NameIn("tyres")),
+        tyre: String = "standard".to_owned() => PLAIN.role(Role::NameIn(&["tyres"])),
         /// Share of the steering angle that this axle takes. Negative turns it the other way, for rear steering.
         steer: f32 = 0.0 => num("", (-1.0, 1.0), (-1.0, 1.0)),
         /// Share of the drive torque, relative to the other axles. 0 is not driven.
@@ -49,6 +50,18 @@ record! {
         direction: Vec3 = Vec3::NEG_Y => DIRECTION,
         /// Where the tyres' forces reach the body.
         force_point: ForcePoint = ForcePoint::default(),
+        /// Whether these wheels run inside the tracks, where the vehicle has a Tracks component.
+        in_track: bool = true,
+        /// Only for show, like an idler or a spare: they are drawn turning with the road, and carry nothing.
+        visual_only: bool = false,
+        /// Whether they are drawn turning.
+        spins: bool = true,
+        /// The node of the vehicle's model that is drawn as this wheel, or as the left one of a pair.
+        node: String = String::new(),
+        /// The node that is drawn as the right wheel of a pair.
+        mirror_node: String = String::new(),
+        /// What becomes of a wheel that damage takes off.
+        debris: Debris = Debris::default() => FOLDED,
     }
 }
 

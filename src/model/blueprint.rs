@@ -1,12 +1,19 @@
 //! A vehicle that has passed validation, with what follows from its definition worked out once.
 
-use std::{ops::Range, sync::LazyLock};
+use std::{
+    ops::Range,
+    path::PathBuf,
+    sync::{LazyLock, OnceLock},
+};
 
 use glam::{Quat, Vec3, vec3};
 
 use super::{
     AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Mass, Problem, Tyre, Vehicle,
+    abilities::Abilities,
+    component::{Component, of_kind},
     friction::Friction,
+    layout::{self, Fitting, Wetted, ZonePlan},
     schema::{Described, Kind, Slot, to_value},
     suspension::Rates,
     validate,
@@ -20,13 +27,30 @@ pub struct Blueprint {
     vehicle: Vehicle,
     mass: Mass,
     pub(crate) wheels: Vec<WheelPlan>,
-    /// The wheels of each axle.
+    /// The wheels that are only for show.
+    pub(crate) dummies: Vec<WheelPlan>,
+    pub(crate) fittings: Vec<Fitting>,
+    pub(crate) zones: Vec<ZonePlan>,
+    wetted: OnceLock<Vec<Wetted>>,
+    pub(crate) can: Abilities,
+    /// Where the vehicle's model is, if it names one.
+    pub(crate) model_file: Option<PathBuf>,
+    /// The wheels of each axle. None for an axle that is only for show.
     pub(crate) axles: Vec<Range<usize>>,
     pub(crate) bars: Vec<BarPlan>,
     /// The line across the body, as z, that the centre of a slow turn lies on.
     pub(crate) pivot: f32,
     /// The engine's highest torque, in N·m.
     pub(crate) peak_torque: f32,
+    /// Its highest power, in W.
+    pub(crate) peak_power: f32,
+}
+
+/// All else follows from the definition.
+impl PartialEq for Blueprint {
+    fn eq(&self, other: &Self) -> bool {
+        self.vehicle == other.vehicle
+    }
 }
 
 /// One wheel, in the body's axes.
@@ -64,6 +88,7 @@ pub(crate) struct WheelPlan {
     pub drive: f32,
     pub brake_torque: f32,
     pub handbrake_torque: f32,
+    pub in_track: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -95,10 +120,15 @@ impl Blueprint {
         let mass = Mass::of(&vehicle.body);
         refuse(validate::mass_errors(&mass))?;
 
-        let (mut wheels, mut axles) = (Vec::new(), Vec::new());
+        let (mut wheels, mut dummies, mut axles) = (Vec::new(), Vec::new(), Vec::new());
         for (index, axle) in vehicle.axles.iter().enumerate() {
             let first = wheels.len();
-            wheels.extend(axle.sides().map(|side| WheelPlan::new(&vehicle, index, side)));
+            let plans = axle.sides().map(|side| WheelPlan::new(&vehicle, index, side));
+            if axle.visual_only {
+                dummies.extend(plans)
+            } else {
+                wheels.extend(plans)
+            }
             axles.push(first..wheels.len());
         }
         share_weight(&vehicle, &mass, &mut wheels);
@@ -107,7 +137,28 @@ impl Blueprint {
         let bars =
             vehicle.anti_roll_bars.iter().filter_map(|bar| BarPlan::new(bar, &vehicle, &wheels, &axles)).collect();
         let (pivot, peak_torque) = (pivot(&wheels), vehicle.drivetrain.peak(|_, torque| torque).0);
-        Ok(Self { vehicle, mass, wheels, axles, bars, pivot, peak_torque })
+        let (can, fittings) = (Abilities::of(&vehicle, &wheels), layout::fittings(&vehicle));
+        let model_file = Some(&vehicle.model.file).filter(|file| !file.is_empty()).map(PathBuf::from);
+        let peak_power = vehicle.drivetrain.peak(|speed, torque| speed * torque).0;
+        let (zones, wetted) = (Vec::new(), OnceLock::new());
+        let mut blueprint = Self {
+            vehicle,
+            mass,
+            wheels,
+            dummies,
+            fittings,
+            zones,
+            wetted,
+            can,
+            model_file,
+            axles,
+            bars,
+            pivot,
+            peak_torque,
+            peak_power,
+        };
+        blueprint.zones = layout::zones(&blueprint.vehicle, blueprint.bounds()).map_err(|problem| vec![problem])?;
+        Ok(blueprint)
     }
 
     /// The definition.
@@ -123,6 +174,34 @@ impl Blueprint {
     /// How many wheels it has. They are counted through the axles, left before right.
     pub fn wheel_count(&self) -> usize {
         self.wheels.len()
+    }
+
+    pub(crate) fn component(&self, fitting: &Fitting) -> &Component {
+        &self.vehicle.components[fitting.component]
+    }
+
+    /// Whether there is more to it than wheels.
+    pub(crate) fn is_craft(&self) -> bool {
+        self.can.floats || self.vehicle.components.iter().any(Component::acts)
+    }
+
+    pub(crate) fn wetted(&self) -> &[Wetted] {
+        self.wetted.get_or_init(|| layout::wetted(&self.vehicle))
+    }
+
+    /// The most water that it can displace, in m³.
+    pub(crate) fn displacement(&self) -> f32 {
+        self.wetted().iter().map(|part| part.volume * part.settings.buoyancy).sum()
+    }
+
+    /// In N, under its own gravity.
+    pub(crate) fn weight(&self) -> f32 {
+        self.mass.total * self.vehicle.gravity
+    }
+
+    /// The seat that it is driven from. Without seats it is driven all the same.
+    pub(crate) fn driver_seat(&self) -> usize {
+        self.vehicle.seats.iter().position(|seat| seat.driver).unwrap_or(0)
     }
 
     pub(crate) fn tyre(&self, wheel: &WheelPlan) -> &Tyre {
@@ -147,6 +226,17 @@ impl Blueprint {
         self.wheels.iter().map(|wheel| wheel.steer * lever(wheel)).sum::<f32>() / spread.max(1e-3)
     }
 
+    pub(crate) fn steers_wheels(&self) -> bool {
+        self.can.drives_on_wheels()
+            && self.vehicle.steering.max_angle_deg > 0.0
+            && self.curvature_per_steer().abs() > 1e-4
+    }
+
+    /// Whether anything moves it forward where it is at home.
+    pub(crate) fn is_driven(&self) -> bool {
+        self.gearing() * self.peak_torque > 0.0 || self.can.pushed || self.can.swims && !self.can.rolls
+    }
+
     /// Engine speed in rad/s for each m/s of road speed, in a gear of ratio 1.
     pub(crate) fn gearing(&self) -> f32 {
         self.wheels.iter().map(|wheel| wheel.drive / wheel.radius).sum()
@@ -169,21 +259,30 @@ impl Blueprint {
         let over = |wheel: &WheelPlan| {
             wheel.radius - wheel.hub_at(wheel.rates.sag(wheel.static_load)).y - wheel.static_load * wheel.compliance
         };
-        if self.wheels.is_empty() {
+        if let Some(drive) = of_kind!(self.vehicle, HoverDrive).next() {
+            drive.height.max(self.standing_height())
+        } else if self.wheels.is_empty() {
             self.standing_height()
         } else {
             self.wheels.iter().map(over).sum::<f32>() / self.wheels.len() as f32
         }
     }
 
-    /// How high the origin is when the lowest wheel, fully extended, or the lowest solid part just touches.
+    /// How high the origin is when the lowest wheel or leg, fully extended, or the lowest solid part just touches.
     pub(crate) fn standing_height(&self) -> f32 {
-        let solids = self.vehicle.body.parts.iter().filter(|part| part.collides).flat_map(|part| {
+        let solids = self.vehicle.body.parts.iter().filter(|part| part.is_solid()).flat_map(|part| {
             let solid = part.shape.solid();
             part.placements()
                 .map(move |(at, turn)| -solid.compute_aabb(&rapier3d::math::Pose::from_parts(at, turn)).mins.y)
         });
-        self.wheels.iter().map(|wheel| wheel.radius - wheel.hub.y).chain(solids).reduce(f32::max).unwrap_or(0.0)
+        let legs = of_kind!(self.vehicle, Leg).map(|leg| -(leg.position + leg.direction.normalize() * leg.length).y);
+        self.wheels
+            .iter()
+            .map(|wheel| wheel.radius - wheel.hub.y)
+            .chain(solids)
+            .chain(legs)
+            .reduce(f32::max)
+            .unwrap_or(0.0)
     }
 }
 
@@ -213,11 +312,7 @@ impl WheelPlan {
         let jolt_min_length = settings.spring.jolt_min_length();
         let rigid = tread.vertical_rate == 0.0 || jolt_min_length.is_some();
         Self {
-            name: match (axle.mirror, hub.x < 0.0) {
-                (false, _) => axle.name.clone(),
-                (true, false) => format!("{} left", axle.name),
-                (true, true) => format!("{} right", axle.name),
-            },
+            name: layout::sided(&axle.name, axle.mirror, hub.x),
             axle: axle_index,
             suspension,
             tyre,
@@ -244,6 +339,7 @@ impl WheelPlan {
             drive: 0.0,
             brake_torque: 0.0,
             handbrake_torque: axle.handbrake_torque,
+            in_track: axle.in_track && of_kind!(vehicle, Tracks).next().is_some(),
         }
     }
 
@@ -305,7 +401,8 @@ fn share_brakes(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
 fn share_drive(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
     match &vehicle.drivetrain {
         Drivetrain::Geared { gearbox, .. } => {
-            let total = vehicle.axles.iter().map(|axle| axle.drive).sum::<f32>().max(1e-9);
+            let total =
+                vehicle.axles.iter().filter(|axle| !axle.visual_only).map(|axle| axle.drive).sum::<f32>().max(1e-9);
             for wheel in wheels {
                 let axle = &vehicle.axles[wheel.axle];
                 wheel.drive = gearbox.final_drive * axle.drive / total / axle.sides().count() as f32;
@@ -337,7 +434,7 @@ impl BarPlan {
         match bar {
             AntiRollBar::Torsion { axle, stiffness } => {
                 let pair = &axles[vehicle.axles.iter().position(|item| item.name == *axle)?];
-                let track = 2.0 * wheels[pair.start].hub.x;
+                let track = 2.0 * wheels[pair.clone()].first()?.hub.x;
                 (pair.len() == 2 && track > 0.01 && wheels[pair.start].jolt_min_length.is_none())
                     .then(|| Self::Torsion { wheels: [pair.start, pair.start + 1], rate: stiffness / (track * track) })
             }

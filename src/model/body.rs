@@ -3,12 +3,13 @@
 use glam::{EulerRot, Quat, Vec3, vec3};
 
 use super::{
-    Curve,
+    Shape,
     declare::{choice, record, words},
     schema::{FRACTION, Meta, PLAIN, POSITION, Role, num},
 };
 
-const SIZE: Meta = num("m", (0.05, 5.0), (0.001, 200.0));
+pub(super) const FRICTION: Meta = num("", (0.0, 1.0), (0.0, 10.0));
+pub(super) const FOLDED: Meta = PLAIN.role(Role::Folded);
 const INERTIA: Meta = num("kg·m²", (10.0, 8000.0), (0.01, 1e9));
 pub(crate) const DECAY: Meta = num("1/s", (0.0, 1.0), (0.0, 1000.0));
 
@@ -22,7 +23,7 @@ record! {
         /// How hard the body is to set turning. Less makes it dart, more makes it lazy.
         inertia: Inertia = Inertia::default(),
         /// Friction of the body itself where it scrapes.
-        friction: f32 = 0.4 => num("", (0.0, 1.0), (0.0, 10.0)),
+        friction: f32 = 0.4 => FRICTION,
         /// Share of its speed that the body loses each second, as game engines model drag. Prefer `aero`.
         linear_damping: f32 = 0.0 => DECAY,
         /// Share of its rate of turn that the body loses each second.
@@ -84,48 +85,44 @@ record! {
         mirror: bool = false,
         /// Whether it hits the scenery.
         collides: bool = true,
+        /// Its own friction where it scrapes. None takes the body's.
+        friction: Option<f32> = None => FRICTION,
         /// How it is drawn.
         finish: Finish = Finish::Paint,
+        /// What it does in water.
+        in_water: InWater = InWater::default() => FOLDED,
+        /// What becomes of it when damage takes it off.
+        debris: Debris = Debris::default() => FOLDED,
     }
 }
 
-choice! {
-    /// The form of a part.
-    pub enum Shape by "kind" {
-        /// A box.
-        Box {
-            /// Width, height and length.
-            size: Vec3 = vec3(1.6, 0.5, 4.0) => SIZE,
-        }
-        /// Bodywork with a side profile, rounded shoulders, lamps and wheel arches.
-        Shell {
-            /// Width, height and length.
-            size: Vec3 = vec3(1.7, 0.65, 4.4) => SIZE,
-            /// Height as a share of the whole, from the tail (0) to the nose (1).
-            profile: Curve = Curve::new([(0.0, 0.8), (0.05, 0.97), (0.65, 1.0), (0.95, 0.82), (1.0, 0.65)])
-                => num("", (0.0, 1.0), (0.05, 1.0)).against(FRACTION),
-        }
-        /// Windows, pillars and a roof. The cockpit camera sits in it.
-        Cabin {
-            /// Width, height and length at the base of the windows.
-            size: Vec3 = vec3(1.5, 0.48, 2.4) => SIZE,
-            /// Share of the length that the windscreen covers.
-            front_slope: f32 = 0.27 => num("", (0.0, 0.6), (0.0, 0.6)),
-            /// Share of the length that the rear window covers.
-            rear_slope: f32 = 0.2 => num("", (0.0, 0.39), (0.0, 0.39)),
-        }
-        /// An upright cylinder.
-        Cylinder {
-            /// From the axis to the side.
-            radius: f32 = 0.3 => SIZE,
-            /// Along the axis.
-            length: f32 = 0.5 => SIZE,
-        }
-        /// A ball.
-        Sphere {
-            /// From the centre to the surface.
-            radius: f32 = 0.2 => SIZE,
-        }
+record! {
+    /// What a part does in water. Parts that overlap each count in full.
+    pub struct InWater {
+        /// Share of its volume that keeps water out. 1 is a sealed hull, and 0 sinks like an open frame.
+        buoyancy: f32 = 0.0 => num("", (0.0, 1.0), (0.0, 100.0)),
+        /// How hard the water resists the faces that push into it. A blunt box is near 1, a fine bow near 0.2.
+        drag: f32 = 1.0 => num("", (0.0, 1.5), (0.0, 100.0)),
+        /// Lift from the underside as it skims, which raises a fast boat onto the plane and makes it carve turns.
+        planing: f32 = 0.0 => num("", (0.0, 1.5), (0.0, 10.0)),
+        /// Calms bobbing and rocking. 0 rocks for ever, 1 settles without overshoot.
+        damping_ratio: f32 = 0.3 => num("", (0.0, 1.0), (0.0, 10.0)),
+    }
+}
+
+record! {
+    /// What becomes of a part or a wheel that damage takes off.
+    pub struct Debris {
+        /// Whether the SpawnDebris behaviour takes it off.
+        loose: bool = false,
+        /// When there is too much debris, that of the lowest priority goes first.
+        priority: u32 = 1 => num("", (0.0, 3.0), (0.0, 3.0)),
+        /// How hard it is thrown, in m/s away from the body and in rad/s of tumbling.
+        flip_power: f32 = 5.0 => num("", (0.0, 20.0), (0.0, 100.0)),
+        /// Other debris is thrown away from this part, and shares its flight.
+        flip_master: bool = false,
+        /// Keeps drawing it on the vehicle as well.
+        stays_visible: bool = false,
     }
 }
 
@@ -140,58 +137,35 @@ words! {
         Trim,
         /// Bare metal.
         Metal,
+        /// Dark glass, which the cockpit camera sees through.
+        Glass,
         /// Not drawn: an engine, ballast or cargo.
         Hidden,
     }
 }
 
-/// How wide a cabin's roof is, as a share of its base.
-pub(crate) const ROOF_WIDTH: f32 = 0.8;
+/// What x is multiplied by for a thing and its mirrored twin.
+pub(crate) fn sides(mirror: bool) -> impl Iterator<Item = f32> + Clone {
+    [1.0, -1.0].into_iter().take(1 + usize::from(mirror))
+}
+
+/// A point or a direction, on the given side.
+pub(crate) fn on_side(vector: Vec3, side: f32) -> Vec3 {
+    vector.with_x(vector.x * side)
+}
 
 impl Part {
+    /// Whether it hits the scenery. A point has nothing to hit it with.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.collides && self.shape != Shape::Point {}
+    }
+
     /// Where the part and its twin stand in the body, as position and rotation.
     pub(crate) fn placements(&self) -> impl Iterator<Item = (Vec3, Quat)> {
         let turn = self.rotation_deg.map(f32::to_radians);
         let position = self.position;
-        [1.0, -1.0].into_iter().take(1 + usize::from(self.mirror)).map(move |side| {
-            (position * vec3(side, 1.0, 1.0), Quat::from_euler(EulerRot::YXZ, turn.y * side, turn.x, turn.z * side))
+        sides(self.mirror).map(move |side| {
+            (on_side(position, side), Quat::from_euler(EulerRot::YXZ, turn.y * side, turn.x, turn.z * side))
         })
-    }
-}
-
-impl Shape {
-    /// Width, height and length of the box around it.
-    pub(crate) fn size(&self) -> Vec3 {
-        match *self {
-            Self::Box { size } | Self::Shell { size, .. } | Self::Cabin { size, .. } => size,
-            Self::Cylinder { radius, length } => vec3(2.0 * radius, length, 2.0 * radius),
-            Self::Sphere { radius } => Vec3::splat(2.0 * radius),
-        }
-    }
-
-    /// The solid that collides and holds the mass.
-    pub(crate) fn solid(&self) -> rapier3d::geometry::SharedShape {
-        use rapier3d::geometry::SharedShape;
-        let half = self.size() / 2.0;
-        // Corners of one side, in a unit box centred on the origin.
-        let hull = |side: Vec<Vec3>| {
-            let both: Vec<Vec3> = side.iter().flat_map(|&p| [p * half, p * half * vec3(-1.0, 1.0, 1.0)]).collect();
-            SharedShape::convex_hull(&both)
-        };
-        let sill = [vec3(1.0, -1.0, -1.0), vec3(1.0, -1.0, 1.0)];
-        match self {
-            Self::Box { .. } => None,
-            Self::Shell { profile, .. } => {
-                let stations = profile.points().iter().map(|point| point.0).chain([0.0, 1.0]);
-                hull(stations.map(|s| vec3(1.0, 2.0 * profile.at(s) - 1.0, 2.0 * s - 1.0)).chain(sill).collect())
-            }
-            Self::Cabin { front_slope, rear_slope, .. } => {
-                let roof = [1.0 - 2.0 * front_slope, 2.0 * rear_slope - 1.0].map(|z| vec3(ROOF_WIDTH, 1.0, z));
-                hull([roof, sill].concat())
-            }
-            Self::Cylinder { radius, .. } => Some(SharedShape::cylinder(half.y, *radius)),
-            Self::Sphere { radius } => Some(SharedShape::ball(*radius)),
-        }
-        .unwrap_or_else(|| SharedShape::cuboid(half.x, half.y, half.z))
     }
 }

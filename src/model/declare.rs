@@ -40,6 +40,8 @@ macro_rules! record {
         }
 
         impl $crate::model::schema::Described for $record {
+            const ABOUT: &[&str] = &[$($doc),*];
+
             fn kind() -> $crate::model::schema::Kind {
                 $crate::model::schema::Kind::Record($crate::model::declare::fields! {
                     $([$($help)+] $name $(as $key)?: $type = $default $(=> $meta)?,)*
@@ -78,8 +80,40 @@ macro_rules! choice {
                     name: $crate::model::declare::first_of!($($word,)? stringify!($variant)),
                     help: $crate::model::schema::join_help(&[$($about),+]),
                     fields: $crate::model::declare::fields! { $([$($help)+] $name: $type = $default $(=> $meta)?,)* },
+                    family: None,
                 }),*];
                 $crate::model::schema::Kind::Choice { tag: $tag, variants }
+            }
+        }
+    };
+}
+
+/// An enum whose variants are records, and whose last, `Custom`, is resolved by the registry for its `family`.
+macro_rules! kinds {
+    ($(#[doc = $doc:literal])* $vis:vis enum $kinds:ident of $family:ident { $($variant:ident,)* }) => {
+        $(#[doc = $doc])*
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(tag = "kind")]
+        #[non_exhaustive]
+        #[allow(missing_docs)]
+        $vis enum $kinds {
+            $($variant($variant),)*
+            Custom($crate::model::Custom),
+        }
+
+        impl Default for $kinds {
+            fn default() -> Self {
+                $crate::model::declare::first_of!($(Self::$variant(Default::default())),*)
+            }
+        }
+
+        impl $crate::model::schema::Described for $kinds {
+            fn kind() -> $crate::model::schema::Kind {
+                let variants = vec![
+                    $($crate::model::schema::Variant::of::<$variant>(stringify!($variant)),)*
+                    $crate::model::Custom::variant($crate::model::custom::Family::$family),
+                ];
+                $crate::model::schema::Kind::Choice { tag: "kind", variants }
             }
         }
     };
@@ -108,4 +142,4 @@ macro_rules! words {
     };
 }
 
-pub(crate) use {choice, fields, first_of, record, words};
+pub(crate) use {choice, fields, first_of, kinds, record, words};

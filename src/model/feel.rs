@@ -1,10 +1,8 @@
 //! What shapes a vehicle's feel without being mechanics: assists, input and camera.
 
-use glam::{Vec3, vec3};
-
 use super::{
-    declare::{choice, record},
-    schema::{FRACTION, Meta, POSITION, num},
+    declare::record,
+    schema::{FRACTION, Meta, num},
 };
 
 const RAMP: Meta = num("s", (0.0, 1.0), (0.0, 10.0));
@@ -62,20 +60,5 @@ record! {
         lag: f32 = 0.25 => num("s", (0.0, 1.0), (0.0, 5.0)),
         /// The view's angle from top to bottom. Wider feels faster.
         field_of_view_deg: f32 = 50.0 => num("°", (30.0, 90.0), (10.0, 120.0)),
-        /// Where the cockpit camera sits.
-        eye: Eye = Eye::default(),
-    }
-}
-
-choice! {
-    /// Where the driver's eyes are.
-    pub enum Eye by "kind" {
-        /// In the left seat of the first cabin, or above the body if it has none.
-        InCabin {}
-        /// At a point of your choice.
-        Given {
-            /// Left, up and forward of the body's origin.
-            position: Vec3 = vec3(0.35, 1.15, 0.0) => POSITION,
-        }
     }
 }

@@ -18,11 +18,17 @@ pub struct Mass {
 
 impl Mass {
     pub(super) fn of(body: &Body) -> Self {
+        Self::without(body, |_, _| false)
+    }
+
+    /// Leaves out the pieces that are `lost`, each given as its part and which of the twins it is.
+    pub(crate) fn without(body: &Body, lost: impl Fn(usize, usize) -> bool) -> Self {
         let mut pieces = Vec::new();
-        for part in body.parts.iter().filter(|part| part.mass > 0.0) {
+        for (index, part) in body.parts.iter().enumerate().filter(|(_, part)| part.mass > 0.0) {
             let solid = part.shape.solid().mass_properties(1.0);
             let inertia = solid.reconstruct_inertia_matrix() * (part.mass / solid.mass());
-            pieces.extend(part.placements().map(|(position, rotation)| {
+            let kept = part.placements().enumerate().filter(|(twin, _)| !lost(index, *twin));
+            pieces.extend(kept.map(|(_, (position, rotation))| {
                 let turn = Mat3::from_quat(rotation);
                 (part.mass, position + rotation * solid.local_com, turn * inertia * turn.transpose())
             }));
@@ -39,6 +45,16 @@ impl Mass {
             Inertia::Given { roll, pitch, yaw } => Mat3::from_diagonal(vec3(pitch, yaw, roll)),
         };
         Self { total, centre, inertia }
+    }
+
+    /// Whether single precision can turn it. A needle's it cannot: the product of the traces bounds the ratio of the
+    /// moments.
+    pub(crate) fn can_turn(&self) -> bool {
+        let inverse = self.inverse_inertia();
+        let trace = |m: Mat3| m.x_axis.x + m.y_axis.y + m.z_axis.z;
+        inverse.is_finite()
+            && (0.0..2e4).contains(&(trace(self.inertia) * trace(inverse)))
+            && trace(inverse) * self.total < 1e5
     }
 
     pub(crate) fn inverse_inertia(&self) -> Mat3 {

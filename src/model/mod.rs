@@ -1,19 +1,28 @@
 //! What a vehicle is: plain data, with each property's unit, range, default and help declared beside its field.
 
+pub(crate) mod abilities;
 mod aero;
 pub(crate) mod axle;
 pub(crate) mod blueprint;
 pub(crate) mod body;
+pub mod component;
 mod curve;
+pub(crate) mod custom;
+pub mod damage;
 pub(crate) mod declare;
 mod drivetrain;
 mod feel;
 pub(crate) mod friction;
 pub mod jolt;
+pub(crate) mod layout;
 mod mass;
 mod path;
 pub(crate) mod problem;
 pub(crate) mod schema;
+pub(crate) mod script;
+pub mod seat;
+pub(crate) mod shape;
+mod skin;
 mod steering;
 pub(crate) mod suspension;
 pub(crate) mod tyre;
@@ -26,13 +35,17 @@ pub use self::{
     aero::Aero,
     axle::{Axle, ForcePoint},
     blueprint::Blueprint,
-    body::{Body, CentreOfMass, Finish, Inertia, Part, Shape},
+    body::{Body, CentreOfMass, Debris, Finish, InWater, Inertia, Part},
+    component::Component,
     curve::Curve,
+    custom::Custom,
     drivetrain::{Differential, Drivetrain, Engine, Gearbox},
-    feel::{Assists, CameraFeel, Eye, InputFeel},
+    feel::{Assists, CameraFeel, InputFeel},
     mass::Mass,
     path::Path,
     problem::{Problem, Severity},
+    shape::Shape,
+    skin::{Axis, Model},
     steering::{Brakes, Steering},
     suspension::{AntiRollBar, Contact, Spring, Suspension},
     tyre::{Grip, MagicFormula, Surface, SurfaceGrip, Tyre},

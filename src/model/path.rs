@@ -55,6 +55,10 @@ impl Path {
         self.then(Step::Index(index))
     }
 
+    pub(crate) fn join(&self, rest: &Self) -> Self {
+        Self([&self.0[..], &rest.0].concat())
+    }
+
     pub(crate) fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

@@ -29,11 +29,13 @@ pub struct Problem {
     pub path: Option<Path>,
     /// The line of the file, counted from 1.
     pub line: Option<usize>,
+    /// The file that the line is in, where that is a companion of the one that was opened.
+    pub companion: Option<String>,
 }
 
 impl Problem {
     pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), path: None, line: None }
+        Self { severity, message: message.into(), path: None, line: None, companion: None }
     }
 
     pub(crate) fn error(message: impl Into<String>) -> Self {
@@ -59,7 +61,7 @@ impl Problem {
     /// The problem as a compiler would print it: `file:line: severity: path: message`.
     pub fn in_file(&self, file: &str) -> String {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{file}{line}: {}: {self}", self.severity)
+        format!("{}{line}: {}: {self}", self.companion.as_deref().unwrap_or(file), self.severity)
     }
 }
 

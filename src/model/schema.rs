@@ -2,14 +2,22 @@
 //!
 //! The macros in [`super::declare`] build this from a type's declaration, so it is written once, beside the field.
 
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
+
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Curve, Path, Problem, Step};
+use super::{Curve, Path, Problem, Step, custom::Family};
 
 /// A type that can stand in the property tree.
 pub(crate) trait Described: Serialize {
+    /// The lines of its doc comment.
+    const ABOUT: &[&str] = &[];
+
     fn kind() -> Kind;
 }
 
@@ -28,6 +36,9 @@ pub(crate) enum Kind {
     Word(Vec<(&'static str, String)>),
     Optional(Box<Kind>),
     List(Box<Kind>),
+    /// A list of groups that each have fields of their own. Items cannot be added or removed, and each field's name is
+    /// its item's title.
+    Series(Vec<Field>),
     Record(Vec<Field>),
     /// One of several records. The field `tag` holds the variant's name.
     Choice {
@@ -41,6 +52,8 @@ pub(crate) struct Variant {
     pub name: &'static str,
     pub help: String,
     pub fields: Vec<Field>,
+    /// For the custom case: where its `type` is looked up, which then gives its fields.
+    pub family: Option<Family>,
 }
 
 #[derive(Debug, Clone)]
@@ -68,6 +81,8 @@ pub(crate) struct Meta {
     pub role: Role,
     /// The fewest and the most items of a list.
     pub items: (usize, usize),
+    /// The heading that the inspector shows it under, if any.
+    pub section: &'static str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -77,16 +92,24 @@ pub(crate) enum Role {
     Colour,
     /// A vector of which only the direction counts.
     Direction,
-    /// The `name` of an item in the top-level list with this name.
-    NameIn(&'static str),
+    /// The `name` of an item in one of the lists at these paths.
+    NameIn(&'static [&'static str]),
+    /// Usually one of these names, which are joined by commas.
+    Among(&'static str),
+    /// Text of many lines.
+    Script,
+    /// A file's path, relative to the vehicle's own file.
+    File,
     /// Shown in the component tree although it is nested.
     Component,
+    /// A group that is seldom needed, and so starts folded away.
+    Folded,
     /// Not for editing.
     Fixed,
 }
 
 const UNSCALED: Scale = Scale { unit: "", usual: (0.0, 1.0), valid: (-1e6, 1e6) };
-pub(crate) const PLAIN: Meta = Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64) };
+pub(crate) const PLAIN: Meta = Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64), section: "" };
 const MAX_CURVE_POINTS: usize = 256;
 
 /// A number in `unit`, with its usual range and the range outside which it is refused.
@@ -96,6 +119,13 @@ pub(crate) const fn num(unit: &'static str, usual: (f64, f64), valid: (f64, f64)
 
 pub(crate) const FRACTION: Meta = num("", (0.0, 1.0), (0.0, 1.0));
 pub(crate) const POSITION: Meta = num("m", (-2.5, 2.5), (-100.0, 100.0));
+pub(crate) const SIZE: Meta = num("m", (0.05, 5.0), (0.001, 200.0));
+pub(crate) const ANGLE: Meta = num("°", (0.0, 90.0), (0.0, 180.0));
+pub(crate) const DURATION: Meta = num("s", (0.0, 5.0), (0.0, 3600.0));
+pub(crate) const FORCE: Meta = num("N", (0.0, 100e3), (0.0, 1e9));
+pub(crate) const TWIST: Meta = num("N·m", (0.0, 100e3), (0.0, 1e10));
+pub(crate) const FACTOR: Meta = num("×", (0.0, 3.0), (0.0, 1000.0));
+pub(crate) const SPEED: Meta = num("m/s", (0.0, 60.0), (0.0, 1000.0));
 pub(crate) const DIRECTION: Meta = num("", (-1.0, 1.0), (-1e3, 1e3)).role(Role::Direction);
 
 impl Meta {
@@ -117,6 +147,21 @@ impl Field {
         let kind = T::kind();
         Self { name, help: join_help(help), meta, default: to_value(&default), kind }
     }
+}
+
+/// The one lasting copy of a name that was met at run time, for the places that hold declared names.
+pub(crate) fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(lasting);
+    lasting
+}
+
+/// The names that a property with [`Role::NameIn`] can take.
+pub(crate) fn names_in<'v>(lists: &[&str], root: &'v Value) -> impl Iterator<Item = &'v str> {
+    let items = lists.iter().filter_map(move |list| Path::of(list).get(root)?.as_array());
+    items.flatten().filter_map(|item| item["name"].as_str())
 }
 
 pub(crate) fn join_help(lines: &[&str]) -> String {
@@ -151,6 +196,7 @@ impl<'a> Slot<'a> {
             (Kind::Choice { tag, .. }, Step::Key(key)) if key == tag => Some(Self { kind: &Kind::Text, ..self }),
             (kind, Step::Key(key)) => kind.fields(value).iter().find(|field| field.name == key).map(Self::of),
             (Kind::List(item), Step::Index(_)) => Some(Self { kind: item, ..self }),
+            (Kind::Series(items), Step::Index(index)) => items.get(*index).map(Self::of),
             (Kind::Curve, Step::Index(_)) => Some(Self { kind: &Kind::Point, ..self }),
             (Kind::Point, Step::Index(0)) => {
                 Some(Self { kind: &Kind::Number, meta: Meta { scale: self.meta.x, ..self.meta }, ..self })
@@ -184,6 +230,21 @@ impl<'a> Slot<'a> {
             problems.extend(slot.fault(value).map(|fault| Problem::error(fault).at(path.clone())));
         });
         problems
+    }
+
+    /// Brings every number below here into its valid range, and gives the paths of those that were not.
+    pub fn clamp(self, root: &mut Value) -> Vec<Path> {
+        let mut faults = Vec::new();
+        self.walk(root, &Path::ROOT, &mut |path, slot, value| {
+            if matches!(slot.kind, Kind::Number) && slot.fault(value).is_some() {
+                let (low, high) = slot.meta.scale.valid;
+                faults.push((path.clone(), value.as_f64().unwrap_or(0.0).clamp(low, high)));
+            }
+        });
+        faults
+            .iter()
+            .for_each(|(path, within)| path.get_mut(root).into_iter().for_each(|value| *value = (*within).into()));
+        faults.into_iter().map(|fault| fault.0).collect()
     }
 
     fn fault(self, value: &Value) -> Option<String> {
@@ -228,7 +289,9 @@ impl Kind {
         match self {
             Self::Record(fields) => fields,
             Self::Choice { tag, variants } => {
-                variants.iter().find(|variant| value[tag] == variant.name).map_or(&[], |variant| &variant.fields)
+                let Some(variant) = variants.iter().find(|variant| value[tag] == variant.name) else { return &[] };
+                let registered = variant.family.and_then(|family| family.find(value["type"].as_str()?));
+                registered.map_or(&variant.fields, |registered| &registered.fields)
             }
             _ => &[],
         }
@@ -236,6 +299,16 @@ impl Kind {
 
     pub fn has_fields(&self) -> bool {
         matches!(self, Self::Record(_) | Self::Choice { .. })
+    }
+
+    /// A choice's tag and variants.
+    pub fn variants(&self) -> Option<(&'static str, &[Variant])> {
+        if let Self::Choice { tag, variants } = self { Some((tag, variants)) } else { None }
+    }
+
+    /// Whether it is a list of groups.
+    pub fn holds_groups(&self) -> bool {
+        matches!(self, Self::Series(_)) || matches!(self, Self::List(item) if item.has_fields())
     }
 
     /// What a new list item of this kind holds.
@@ -250,6 +323,7 @@ impl Kind {
             Self::Curve | Self::List(_) => Value::Array(Vec::new()),
             Self::Word(words) => words[0].0.into(),
             Self::Optional(_) => Value::Null,
+            Self::Series(items) => items.iter().map(|item| item.default.clone()).collect(),
             Self::Record(fields) => defaults(fields).collect(),
             Self::Choice { tag, variants } => variants[0].blank(tag),
         }
@@ -257,12 +331,29 @@ impl Kind {
 }
 
 impl Variant {
+    /// The variant that holds the record `T`.
+    pub fn of<T: Described>(name: &'static str) -> Self {
+        let fields = if let Kind::Record(fields) = T::kind() { fields } else { Vec::new() };
+        Self { name, help: join_help(T::ABOUT), fields, family: None }
+    }
+
+    /// What a person can choose of it, as name, help and value: itself, or for the custom case, all that is registered.
+    pub fn offers(&self, tag: &str) -> Vec<(&'static str, &str, Value)> {
+        let Some(family) = self.family else { return vec![(self.name, &self.help, self.blank(tag))] };
+        let value = |fields| std::iter::once((tag, self.name.into())).chain(defaults(fields)).collect();
+        family
+            .all()
+            .into_iter()
+            .map(|declared| (declared.name, declared.help.as_str(), value(&declared.fields)))
+            .collect()
+    }
+
     pub fn blank(&self, tag: &str) -> Value {
         std::iter::once((tag, self.name.into())).chain(defaults(&self.fields)).collect()
     }
 }
 
-fn defaults<'a>(fields: &'a [Field]) -> impl Iterator<Item = (&'a str, Value)> {
+pub(crate) fn defaults<'a>(fields: &'a [Field]) -> impl Iterator<Item = (&'a str, Value)> {
     fields.iter().map(|field| (field.name as &'a str, field.default.clone()))
 }
 

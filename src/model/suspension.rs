@@ -96,7 +96,7 @@ choice! {
         /// A torsion bar across an axle.
         Torsion {
             /// The axle that it spans.
-            axle: String = "front".to_owned() => PLAIN.role(Role::NameIn("axles")),
+            axle: String = "front".to_owned() => PLAIN.role(Role::NameIn(&["axles"])),
             /// Roll stiffness that it adds. More at the front gives understeer, more at the rear oversteer.
             stiffness: f32 = 10e3 => num("N·m/rad", (0.0, 80e3), (0.0, 1e8)),
         }

@@ -14,6 +14,7 @@ pub(crate) const RADIUS: Meta = num("m", (0.1, 0.8), (0.01, 20.0));
 pub(crate) const WIDTH: Meta = num("m", (0.05, 0.5), (0.0, 20.0));
 pub(crate) const SPIN_INERTIA: Meta = num("kg·m²", (0.05, 5.0), (1e-4, 1e5));
 pub(crate) const IMPULSE_MULTIPLIER: Meta = num("×", (1.0, 10.0), (0.0, 100.0));
+const THRESHOLD: Meta = num("m/s", (0.5, 10.0), (0.0, 1000.0));
 const SURFACE_FACTOR: Meta = num("×", (0.5, 2.0), (0.0, 10.0));
 
 record! {
@@ -44,6 +45,10 @@ record! {
         handbrake_friction: f32 = 1.0 => num("×", (0.2, 1.0), (0.0, 10.0)),
         /// Multiplies the slip angle that the tyre needs for its grip while the handbrake holds this wheel.
         handbrake_slip: f32 = 1.0 => num("×", (1.0, 5.0), (0.1, 100.0)),
+        /// When the tread spins this much faster or slower than the road, it throws up smoke or dust. Only for show.
+        spin_threshold: f32 = 3.0 => THRESHOLD,
+        /// When it slides sideways this fast, it throws up smoke or dust. Only for show.
+        skid_threshold: f32 = 3.8 => THRESHOLD,
         /// How this tread does on each surface, as a multiple of an ordinary road tyre.
         surfaces: SurfaceGrip = SurfaceGrip::default(),
     }

@@ -8,3 +8,5 @@ pub(crate) const RPM: f32 = 60.0 / std::f32::consts::TAU;
 pub(crate) const KMH: f32 = 3.6;
 /// Density of air at sea level, in kg/m³.
 pub(crate) const AIR_DENSITY: f32 = 1.225;
+/// Density of fresh water, in kg/m³.
+pub(crate) const WATER_DENSITY: f32 = 1000.0;

@@ -1,14 +1,18 @@
 //! Checks that involve more than one property. Each property's own range is in its declaration.
 
 use super::{
-    AntiRollBar, Blueprint, Drivetrain, Engine, Mass, Path, Problem, Vehicle, blueprint::WheelPlan, jolt,
-    problem::suggestion, units::RPM,
+    AntiRollBar, Blueprint, Component, Drivetrain, Engine, Mass, Path, Problem, Vehicle,
+    blueprint::{SCHEMA, WheelPlan},
+    jolt,
+    problem::suggestion,
+    schema::{Kind, Role, Slot, names_in, to_value},
+    units::RPM,
 };
 
 /// What keeps a vehicle from being simulated.
 pub(super) fn errors(vehicle: &Vehicle) -> Vec<Problem> {
     let mut problems = names(vehicle);
-    let wheels = vehicle.axles.iter().map(|axle| axle.sides().count()).sum();
+    let wheels = vehicle.axles.iter().filter(|axle| !axle.visual_only).map(|axle| axle.sides().count()).sum();
     let mass: f32 = vehicle.body.parts.iter().map(|part| part.mass).sum();
     if mass < 0.1 {
         let message = format!("the parts weigh {mass} kg together, and a vehicle needs at least 0.1 kg");
@@ -34,13 +38,7 @@ pub(super) fn errors(vehicle: &Vehicle) -> Vec<Problem> {
 }
 
 pub(super) fn mass_errors(mass: &Mass) -> Vec<Problem> {
-    let (inertia, inverse) = (mass.inertia, mass.inverse_inertia());
-    let trace = |m: glam::Mat3| m.x_axis.x + m.y_axis.y + m.z_axis.z;
-    // Single precision cannot turn a needle: the product of the traces bounds the ratio of the moments.
-    if inverse.is_finite()
-        && (0.0..2e4).contains(&(trace(inertia) * trace(inverse)))
-        && trace(inverse) * mass.total < 1e5
-    {
+    if mass.can_turn() {
         return Vec::new();
     }
     let message = "the body has almost no inertia about one axis: give its mass some size, or give the inertia";
@@ -92,7 +90,7 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
                 let message = "this is above the redline, so it changes up at the redline instead";
                 problems.push(Problem::warning(message).at(path.key("gearbox.shift_up_rpm")));
             }
-            if !vehicle.axles.is_empty() && vehicle.axles.iter().all(|axle| axle.drive == 0.0) {
+            if wheels > 0 && vehicle.axles.iter().all(|axle| axle.drive == 0.0 || axle.visual_only) {
                 let message = "no wheel is driven, so the vehicle will not move: set `drive` above 0 on an axle";
                 problems
                     .push(Problem::warning(message).at(Path::of("axles").index(vehicle.axles.len() - 1).key("drive")));
@@ -110,9 +108,10 @@ impl Blueprint {
     /// What can be simulated, but is probably not meant. Paths are those of the native format.
     pub fn warnings(&self) -> Vec<Problem> {
         let mut problems = drivetrain(self.vehicle(), self.wheels.len());
-        if self.wheels.is_empty() {
+        if self.wheels.is_empty() && !self.vehicle().components.iter().any(Component::acts) {
             problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
         }
+        problems.extend(loose_ends(self.vehicle()));
         for (index, suspension) in self.vehicle().suspensions.iter().enumerate() {
             let key = match suspension.spring {
                 super::Spring::Frequency { .. } | super::Spring::JoltFrequency { .. } => "spring.frequency",
@@ -125,6 +124,29 @@ impl Blueprint {
         }
         problems
     }
+}
+
+/// Names that nothing has, and custom types that nothing has registered. What uses them does nothing.
+fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
+    let (root, mut problems) = (to_value(vehicle), Vec::new());
+    Slot::root(&SCHEMA).walk(&root, &Path::ROOT, &mut |path, slot, value| match (slot.kind, slot.meta.role) {
+        (Kind::Text, Role::NameIn(lists)) if names_in(lists, &root).all(|name| value != name) => {
+            let name = value.as_str().unwrap_or_default();
+            let message = format!(
+                "nothing is named `{name}`, so this has no effect.{}",
+                suggestion(name, names_in(lists, &root))
+            );
+            problems.push(Problem::warning(message).at(path.clone()));
+        }
+        (Kind::Choice { variants, .. }, _) if let Some(name) = value["type"].as_str() => {
+            if variants.iter().filter_map(|variant| variant.family).all(|family| family.find(name).is_none()) {
+                let message = format!("this program has not registered `{name}`, so it is kept and has no effect");
+                problems.push(Problem::warning(message).at(path.key("type")));
+            }
+        }
+        _ => {}
+    });
+    problems
 }
 
 /// A warning if this wheel's spring cannot hold its share of the weight within its travel.

@@ -3,9 +3,12 @@
 use glam::vec3;
 
 use super::{
-    Aero, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Drivetrain, InputFeel, Steering, Suspension, Tyre,
+    Aero, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Component, Drivetrain, InputFeel, Model, Steering,
+    Suspension, Tyre,
+    damage::Damage,
     declare::record,
-    schema::{Meta, Role, num},
+    schema::{Meta, PLAIN, Role, num},
+    seat::{Flipping, Seat, Sounds},
 };
 
 /// The version of the native format that this release writes.
@@ -52,6 +55,8 @@ record! {
         steering: Steering = Steering::default(),
         /// The footbrake. The handbrake is set on each axle.
         brakes: Brakes = Brakes::default(),
+        /// Thrusters, rotors, tracks, hover, legs and whatever else acts on the body or moves on it.
+        components: Vec<Component> = Vec::new() => PLAIN.items(0, 256),
         /// Drag and downforce.
         aero: Aero = Aero::default(),
         /// Help that no real car gives.
@@ -60,5 +65,15 @@ record! {
         input: InputFeel = InputFeel::default(),
         /// How the cameras follow.
         camera: CameraFeel = CameraFeel::default(),
+        /// Who sits where, and what they can work.
+        seats: Vec<Seat> = Vec::new(),
+        /// What it can take, and what happens as it takes it.
+        damage: Damage = Damage::default(),
+        /// Rolling it back onto its wheels.
+        flipping: Flipping = Flipping::default(),
+        /// How the engine and the tyres sound.
+        sounds: Sounds = Sounds::default(),
+        /// Your own model, drawn in place of the parts.
+        model: Model = Model::default(),
     }
 }

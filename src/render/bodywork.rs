@@ -7,35 +7,57 @@ use glam::{Affine3A, FloatExt, Vec2, Vec3, vec2, vec3};
 use super::looks::{self, TRIM, UNDERSIDE};
 use crate::{
     geometry::mesh::{Look, Mesh},
-    model::{Blueprint, Curve, Shape, body::ROOF_WIDTH},
+    model::{Blueprint, Curve, Finish, Part, Shape, shape::ROOF_WIDTH},
 };
 
-/// The body, and apart from it the windows, which the cockpit camera leaves out.
-pub(super) fn body(blueprint: &Blueprint) -> [Mesh; 2] {
-    let definition = &blueprint.vehicle().body;
-    let [mut body, mut windows] = [Mesh::default(), Mesh::default()];
-    for (part, look) in
-        definition.parts.iter().filter_map(|part| Some((part, looks::finish(part.finish, definition.colour)?)))
-    {
-        for (position, rotation) in part.placements() {
-            let (place, half) = (Affine3A::from_rotation_translation(rotation, position), part.shape.size() / 2.0);
-            let [mut mesh, mut glass] = [Mesh::default(), Mesh::default()];
-            match &part.shape {
-                Shape::Box { .. } => mesh.cuboid(Vec3::ZERO, half, look),
-                Shape::Cylinder { .. } => mesh.cylinder(Affine3A::IDENTITY, half.x, half.y, 24, look),
-                Shape::Sphere { .. } => mesh.ellipsoid(Vec3::ZERO, half, 20, look),
-                &Shape::Cabin { front_slope, rear_slope, .. } => {
-                    cabin(&mut mesh, &mut glass, half, [rear_slope, front_slope], look)
-                }
-                Shape::Shell { profile, .. } => {
-                    Shell { half, profile, arches: arches(blueprint, place, half) }.build(&mut mesh, look)
-                }
-            }
-            body.append(&mesh, place);
-            windows.append(&glass, place);
+/// One part about its own centre, and apart from it its glass, which the cockpit camera leaves out. `place` is where
+/// it stands in the body.
+pub(super) fn part(blueprint: &Blueprint, part: &Part, place: Affine3A) -> [Mesh; 2] {
+    let [mut mesh, mut glass] = [Mesh::default(), Mesh::default()];
+    let Some(look) = looks::finish(part.finish, blueprint.vehicle().body.colour) else { return [mesh, glass] };
+    let half = part.shape.size() / 2.0;
+    match part.shape {
+        Shape::Box { .. } => mesh.cuboid(Vec3::ZERO, half, look),
+        Shape::Cylinder { sides: 0..3, .. } => mesh.cylinder(Affine3A::IDENTITY, half.x, half.y, 24, look),
+        Shape::Sphere { .. } | Shape::Ellipsoid { .. } => {
+            // Turned about its length, so that its nose is smooth.
+            mesh.at(Affine3A::from_rotation_x(FRAC_PI_2), |mesh| {
+                mesh.ellipsoid(Vec3::ZERO, vec3(half.x, half.z, half.y), 32, look)
+            })
+        }
+        Shape::Cabin { front_slope, rear_slope, .. } => {
+            cabin(&mut mesh, &mut glass, half, [rear_slope, front_slope], look)
+        }
+        Shape::Shell { ref profile, .. } => {
+            Shell { half, profile, arches: arches(blueprint, place, half) }.build(&mut mesh, look)
+        }
+        Shape::Hull { deadrise, bow, .. } => hull(&mut mesh, half, deadrise, bow, look),
+        Shape::Cylinder { .. } | Shape::Frustum { .. } | Shape::Convex { .. } => {
+            part.shape.faces().iter().for_each(|face| mesh.polygon(face, look))
+        }
+        Shape::Point {} => {}
+    }
+    if part.finish == Finish::Glass { [glass, mesh] } else { [mesh, glass] }
+}
+
+fn hull(mesh: &mut Mesh, half: Vec3, deadrise: f32, bow: f32, paint: Look) {
+    let stations: Vec<f32> =
+        [-1.0].into_iter().chain((0..=14).map(|step| 1.0 - 2.0 * bow * (1.0 - step as f32 / 14.0))).collect();
+    let section = |along: f32| {
+        let [keel, chine, gunwale] = Shape::hull_section(deadrise, bow, along);
+        [keel, chine, chine.lerp(gunwale, 0.8), gunwale, vec2(0.0, 1.0)].map(|point| point.extend(along) * half)
+    };
+    for side in [1.0, -1.0] {
+        for (strake, look) in [looks::WHITE, paint, looks::WHITE, paint].into_iter().enumerate() {
+            let row = |&along: &f32| {
+                section(along)[strake..strake + 2].iter().map(|point| point.with_x(point.x * side)).collect()
+            };
+            mesh.skin(&stations.iter().map(row).collect::<Vec<_>>(), false, look);
+        }
+        for end in [-1.0, 1.0] {
+            mesh.polygon(&section(end).map(|point| point.with_x(point.x * side)), paint);
         }
     }
-    [body, windows]
 }
 
 /// Room for a wheel, in a shell's own axes.
@@ -244,9 +266,17 @@ pub(super) fn wheel(radius: f32, width: f32) -> Mesh {
     mesh
 }
 
-/// A rod from the origin to one unit along +Y, for what joins a wheel to the body.
-pub(super) fn link() -> Mesh {
+/// A wheel about +X that runs inside a track.
+pub(super) fn road_wheel(radius: f32, width: f32, paint: Look) -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.cylinder(Affine3A::from_translation(Vec3::Y / 2.0), 1.0, 0.5, 8, TRIM);
+    let place =
+        Affine3A::from_rotation_z(FRAC_PI_2) * Affine3A::from_scale(vec3(0.9 * radius, 0.42 * width, 0.9 * radius));
+    mesh.cylinder(place, 1.0, 0.9, 20, looks::RUBBER);
+    mesh.cylinder(place, 0.84, 0.96, 20, paint);
+    mesh.cylinder(place, 0.22, 1.15, 10, TRIM);
+    for (bolt, look) in [looks::TINTED, TRIM, TRIM, TRIM, TRIM, TRIM].into_iter().enumerate() {
+        let around = Vec2::from_angle(TAU * bolt as f32 / 6.0) * 0.55;
+        mesh.cylinder(place * Affine3A::from_translation(vec3(around.x, 0.0, around.y)), 0.1, 1.0, 6, look);
+    }
     mesh
 }

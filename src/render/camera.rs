@@ -5,7 +5,10 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat4, Quat, Vec2, Vec3, vec3};
 
 use crate::{
-    model::{Blueprint, Eye, Shape},
+    model::{
+        Blueprint, Shape,
+        seat::{FirstPerson, Seat, SeatAction},
+    },
     sim::World,
 };
 
@@ -38,25 +41,43 @@ pub(crate) struct Rig {
     /// Round from behind the vehicle, and up from level, in radians.
     orbit: Vec2,
     zoom: f32,
+    /// Where the head is turned in the cockpit: to the left and down, in radians.
+    #[serde(skip)]
+    look: Vec2,
 }
 
 impl Default for Rig {
     fn default() -> Self {
-        Self { mode: Mode::Chase, orbit: Vec2::new(2.3, 0.22), zoom: 1.0 }
+        Self { mode: Mode::Chase, orbit: Vec2::new(2.3, 0.22), zoom: 1.0, look: Vec2::ZERO }
     }
 }
 
 impl Rig {
-    /// Dragging any view takes hold of the orbit camera, from where the chase camera was.
-    pub fn drag(&mut self, radians: Vec2) {
+    /// In the cockpit, dragging turns the head as far as the seat allows. In any other view it takes hold of the orbit
+    /// camera, from where the chase camera was.
+    pub fn drag(&mut self, radians: Vec2, world: &World) {
+        if self.mode == Mode::Cockpit {
+            return self.look = within_limits(self.look + radians * Vec2::new(-0.5, 0.5), &seat(world).first_person);
+        }
         if std::mem::replace(&mut self.mode, Mode::Orbit) != Mode::Orbit {
             self.orbit = Vec2::new(0.0, 0.28);
         }
         self.orbit = Vec2::new((self.orbit.x - radians.x) % TAU, (self.orbit.y + radians.y).clamp(-0.05, 1.5));
     }
 
-    pub fn zoom_by(&mut self, factor: f32) {
-        self.zoom = (self.zoom * factor).clamp(0.35, 12.0);
+    pub fn zoom_by(&mut self, factor: f32, world: &World) {
+        self.zoom *= factor;
+        self.zoom = self.zoom_for(world);
+    }
+
+    /// Within the seat's range of distances.
+    fn zoom_for(&self, world: &World) -> f32 {
+        let (range, usual) = (seat(world).third_person, world.vehicle().blueprint().vehicle().camera.distance);
+        (self.zoom * usual).min(range.max_distance).max(range.min_distance).max(0.5) / usual
+    }
+
+    pub fn next(&mut self) {
+        (self.mode, self.look) = (Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()], Vec2::ZERO);
     }
 }
 
@@ -102,6 +123,10 @@ impl Follower {
         // Looking partly along the path shows a slide for what it is, and steadies the view in a spin.
         let ahead =
             nose + chassis.velocity.clamp_length_max(8.0) * if chassis.forward_speed() > -1.0 { 0.1 } else { 0.0 };
+        let ahead = match world.walker() {
+            Some(_) => nose,
+            None => Quat::from_rotation_y(-aim(world).x) * ahead,
+        };
         let jumped = self
             .last
             .replace(centre)
@@ -116,7 +141,12 @@ impl Follower {
     pub fn view(&self, rig: &Rig, world: &World, time: f64) -> View {
         let (centre, rotation) = drawn_centre(world, time);
         let blueprint = world.vehicle().blueprint();
-        let feel = &blueprint.vehicle().camera;
+        let (feel, seat, zoom) = (
+            &blueprint.vehicle().camera,
+            seat(world),
+            if world.walker().is_some() { rig.zoom } else { rig.zoom_for(world) },
+        );
+        let (target, offset) = (centre + rotation * seat.third_person.look_at, seat.third_person.offset);
         let (field_of_view, behind) = (feel.field_of_view_deg.to_radians(), Quat::from_rotation_y(self.heading));
         let looking = |eye: Vec3, at: Vec3, up| View {
             eye,
@@ -128,12 +158,22 @@ impl Follower {
         };
         match rig.mode {
             Mode::Chase => {
-                let steady = centre.with_y(self.height);
-                let eye = steady + behind * vec3(0.0, feel.height, -feel.distance) * rig.zoom;
-                looking(clear_of_scenery(world, centre, eye), steady + Vec3::Y * 0.3 * feel.height, Vec3::Y)
+                let steady = target + Vec3::Y * (self.height - centre.y);
+                let eye = steady + behind * vec3(0.0, feel.height, -feel.distance) * zoom + offset;
+                looking(clear_of_scenery(world, centre, eye), steady + Vec3::Y * 0.3 * feel.height + offset, Vec3::Y)
             }
             Mode::Cockpit => {
-                let eye = centre + rotation * (eye_point(blueprint) - blueprint.mass().centre);
+                let (look, aim) = (within_limits(rig.look, &seat.first_person), aim(world));
+                let facing = Quat::from_rotation_y(seat.heading_deg.to_radians());
+                let eye = centre
+                    + rotation
+                        * if world.walker().is_some() {
+                            Vec3::Y * 0.6
+                        } else {
+                            eye_point(world, &seat) - blueprint.mass().centre
+                        };
+                let rotation =
+                    rotation * facing * Quat::from_rotation_y(look.x - aim.x) * Quat::from_rotation_x(look.y - aim.y);
                 View {
                     field_of_view: 1.15 * field_of_view,
                     from_inside: true,
@@ -144,17 +184,53 @@ impl Follower {
                 let away =
                     behind * Quat::from_rotation_y(rig.orbit.x) * Quat::from_rotation_x(rig.orbit.y) * Vec3::NEG_Z;
                 looking(
-                    clear_of_scenery(world, centre, centre + away * 0.9 * feel.distance * rig.zoom),
-                    centre,
+                    clear_of_scenery(world, centre, target + away * 0.9 * feel.distance * zoom + offset),
+                    target + offset,
                     Vec3::Y,
                 )
             }
-            Mode::Top => looking(centre + Vec3::Y * 4.0 * feel.distance * rig.zoom, centre, behind * Vec3::Z),
+            Mode::Top => looking(centre + Vec3::Y * 4.0 * feel.distance * zoom, centre, behind * Vec3::Z),
         }
     }
 }
 
+/// Your seat, or one that stands in where there is none.
+fn seat(world: &World) -> Seat {
+    let blueprint = world.vehicle().blueprint();
+    let own = world.vehicle().seat().and_then(|seat| blueprint.vehicle().seats.get(seat)).cloned();
+    own.unwrap_or_else(|| Seat { position: usual_eye(blueprint) - FirstPerson::default().eye, ..Seat::default() })
+}
+
+/// Where your seat's turret points: to the right and up, in radians.
+fn aim(world: &World) -> Vec2 {
+    let vehicle = world.vehicle();
+    let turret =
+        |index: usize| Some(vehicle.crew().turrets(index, vehicle.blueprint().vehicle().seats.get(index)?).next()?.1);
+    vehicle.seat().and_then(turret).unwrap_or_default()
+}
+
+fn within_limits(look: Vec2, view: &FirstPerson) -> Vec2 {
+    let most = Vec2::new(view.max_yaw_deg, view.max_pitch_deg).map(f32::to_radians);
+    look.clamp(-most, most)
+}
+
+/// A seat that works a turret goes round with it.
+fn eye_point(world: &World, seat: &Seat) -> Vec3 {
+    let head = Quat::from_rotation_y(seat.heading_deg.to_radians())
+        * Quat::from_rotation_x(0.6 * (15.0 - seat.recline_deg).to_radians());
+    let pivot = seat
+        .actions
+        .iter()
+        .find_map(|action| if let SeatAction::Turret(turret) = action { Some(turret.position) } else { None });
+    let eye = seat.position + head * seat.first_person.eye;
+    pivot.map_or(eye, |pivot| pivot + Quat::from_rotation_y(-aim(world).x) * (eye - pivot))
+}
+
+/// Of the vehicle, or of you on foot.
 fn drawn_centre(world: &World, time: f64) -> (Vec3, Quat) {
+    if let Some(walker) = world.walker() {
+        return (walker.position + Vec3::Y, Quat::from_rotation_y(walker.heading));
+    }
     let (origin, rotation) = world.drawn_at(time);
     (origin.as_vec3() + rotation * world.vehicle().blueprint().mass().centre, rotation)
 }
@@ -164,6 +240,7 @@ fn clear_of_scenery(world: &World, centre: Vec3, wanted: Vec3) -> Vec3 {
     let reach = 0.8 * wanted.distance(centre);
     let ground = world.cast(wanted + Vec3::Y * reach, Vec3::NEG_Y, reach + 2.0 * CLEARANCE).filter(|hit| hit.0 > 0.0);
     let raised = ground.map_or(wanted, |(depth, _)| wanted + Vec3::Y * (reach - depth + 2.0 * CLEARANCE));
+    let raised = raised.with_y(raised.y.max(world.water_at(raised).map_or(f32::MIN, |level| level + CLEARANCE)));
     let from = centre + Vec3::Y * CLEARANCE;
     let (direction, distance) = (raised - from).normalize_and_length();
     match world.cast(from, direction, distance + CLEARANCE) {
@@ -172,11 +249,8 @@ fn clear_of_scenery(world: &World, centre: Vec3, wanted: Vec3) -> Vec3 {
     }
 }
 
-fn eye_point(blueprint: &Blueprint) -> Vec3 {
+fn usual_eye(blueprint: &Blueprint) -> Vec3 {
     let vehicle = blueprint.vehicle();
-    if let Eye::Given { position } = vehicle.camera.eye {
-        return position;
-    }
     let in_cabin = vehicle.body.parts.iter().find_map(|part| match part.shape {
         Shape::Cabin { size, front_slope, .. } => {
             Some(part.position + vec3(0.2 * size.x, 0.12 * size.y, size.z * (0.5 - front_slope) - 0.16))

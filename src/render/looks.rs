@@ -41,6 +41,8 @@ pub(super) const GLASS: Look = look(0x141c24, Material::Glass);
 pub(super) const METAL: Look = look(0xb4b8be, Material::Metal);
 pub(super) const HEADLAMP: Look = look(0xf0f2e8, Material::Lamp);
 pub(super) const BRAKE_LAMP: Look = look(0xb01410, Material::BrakeLamp);
+pub(super) const GLOW: Look = look(0x60d8ff, Material::Lamp);
+pub(super) const FLAME: Look = look(0xffb050, Material::Lamp);
 pub(super) const TINTED: Look = look(0, Material::Tinted);
 
 /// `None` for what is not drawn.
@@ -51,6 +53,7 @@ pub(super) fn finish(finish: Finish, colour: Vec3) -> Option<Look> {
         Finish::Accent => Some(look(0xe2e2de, Material::Paint)),
         Finish::Trim => Some(TRIM),
         Finish::Metal => Some(METAL),
+        Finish::Glass => Some(GLASS),
         Finish::Hidden => None,
     }
 }
@@ -74,6 +77,24 @@ pub(super) fn paint(paint: Paint) -> Look {
         Paint::Concrete => 0x8e8d89,
     };
     look(rgb, Material::FineGround)
+}
+
+/// What a slipping tyre throws up, in sRGB.
+pub(super) fn dust(surface: Surface) -> [u8; 3] {
+    match surface {
+        Surface::Asphalt => [215, 217, 222],
+        Surface::Gravel => [176, 164, 142],
+        Surface::Grass => [122, 124, 72],
+        Surface::Sand => [222, 198, 146],
+        Surface::Mud => [84, 62, 40],
+        Surface::Ice => [240, 247, 255],
+    }
+}
+
+/// A linear colour of the user's model.
+pub(super) fn modelled(colour: Vec3, shiny: bool) -> Look {
+    let [red, green, blue] = colour.to_array().map(|part| (part.powf(1.0 / 2.2) * 255.0) as u8);
+    [red, green, blue, if shiny { Material::Paint } else { Material::Matte } as u8]
 }
 
 /// What a sliding tyre leaves, in sRGB.

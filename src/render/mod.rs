@@ -3,22 +3,27 @@
 mod bodywork;
 pub(crate) mod camera;
 mod looks;
+mod machinery;
 mod models;
+mod particles;
+mod people;
 mod pipelines;
 mod scenery;
 mod skid_marks;
+mod vehicle;
 
-use glam::{Mat4, Quat, Vec3, Vec4, vec3};
+use glam::{Mat4, Vec3, Vec4, vec3};
 use wgpu::util::DeviceExt;
 
-pub(crate) use self::skid_marks::SkidMarks;
 use self::{
     camera::View,
     models::{Model, Models},
     pipelines::{COLOUR, DEPTH, Frame, Instance, Pipelines, SAMPLES, SHADOW_SIZE, Stage, texture},
     skid_marks::{CAPACITY, Piece},
+    vehicle::Portrait,
 };
-use crate::sim::World;
+pub(crate) use self::{particles::Particles, skid_marks::SkidMarks};
+use crate::sim::{World, ground::Area};
 
 /// Toward the sun.
 const SUN: Vec3 = vec3(0.52, 0.72, -0.46);
@@ -35,6 +40,7 @@ pub(crate) struct Scene<'a> {
     pub time: f64,
     pub wheel_colours: &'a [Vec3],
     pub skid_marks: &'a SkidMarks,
+    pub particles: &'a Particles,
 }
 
 /// The textures of one viewport.
@@ -64,12 +70,8 @@ struct Draw {
 impl Renderer {
     pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let in_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        Self {
-            device: device.clone(),
-            queue: queue.clone(),
-            pipelines: Pipelines::new(device, queue, in_software),
-            models: Models::new(device),
-        }
+        let (pipelines, textures) = Pipelines::new(device, queue, in_software);
+        Self { device: device.clone(), queue: queue.clone(), pipelines, models: Models::new(device, textures) }
     }
 
     pub fn target(&self, size: [u32; 2]) -> Target {
@@ -111,8 +113,10 @@ impl Renderer {
         let mut pass = begin(&mut encoder, None, &self.pipelines.shadow_map);
         pass.set_pipeline(&self.pipelines.shadow);
         pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
-        for (index, draw) in
-            draws.iter().enumerate().filter(|(_, draw)| matches!(draw.stage, Stage::Terrain | Stage::Solid))
+        for (index, draw) in draws
+            .iter()
+            .enumerate()
+            .filter(|(_, draw)| matches!(draw.stage, Stage::Terrain | Stage::Solid | Stage::Textured))
         {
             draw.model.draw_if_seen(
                 &mut pass,
@@ -125,9 +129,14 @@ impl Renderer {
         let mut pass = begin(&mut encoder, Some(target), &target.depth);
         pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
         pass.set_bind_group(1, &self.pipelines.texture_group, &[]);
-        for stage in [Stage::Floor, Stage::Terrain, Stage::Solid, Stage::SkidMarks, Stage::GhostDepth, Stage::Ghost] {
+        for stage in Stage::ALL {
             pass.set_pipeline(self.pipelines.of(stage));
             for (index, draw) in draws.iter().enumerate().filter(|(_, draw)| draw.stage == stage) {
+                draw.model
+                    .texture
+                    .iter()
+                    .filter(|_| stage == Stage::Textured)
+                    .for_each(|texture| pass.set_bind_group(2, texture, &[]));
                 draw.model.draw_if_seen(
                     &mut pass,
                     instance(index),
@@ -158,48 +167,57 @@ impl Renderer {
         for (model, pose) in scenery.props.iter().zip(scene.world.prop_poses()) {
             add(Stage::Solid, model, at(pose.to_mat4()));
         }
-        for (model, instance) in self.vehicle(scene.world, scene, None) {
-            add(Stage::Solid, &model, instance);
+        let endless = matches!(ground.water, Some((Area::Disc { radius, .. }, _)) if radius.is_infinite());
+        let under_camera = if endless { scene.view.eye.round() } else { Vec3::ZERO };
+        ground.water.iter().for_each(|water| {
+            add(Stage::Water, &scenery.water, at(Mat4::from_translation(under_camera.with_y(water.1))))
+        });
+        let solid = |model: &Model| if model.texture.is_some() { Stage::Textured } else { Stage::Solid };
+        if let Some(level) = &ground.level {
+            let nodes = self.models.scene(level, false);
+            let shown = nodes.iter().enumerate().filter(|(node, _)| !crate::sim::level::is_water(level, *node));
+            shown.flat_map(|(_, patches)| patches).for_each(|(model, _)| add(solid(model), model, at(Mat4::IDENTITY)));
         }
-        for &(world, colour) in scene.ghosts {
-            for (model, instance) in self.vehicle(world, scene, Some(colour)) {
-                add(Stage::GhostDepth, &model, instance);
-                add(Stage::Ghost, &model, instance);
+        let (world, wheel_colours) = (scene.world, scene.wheel_colours);
+        let own = Portrait {
+            world,
+            vehicle: world.vehicle(),
+            world_from_body: placed(world, scene.time),
+            ghost: None,
+            from_inside: scene.view.from_inside,
+            wheel_colours,
+        };
+        let others = world.others().iter().map(|vehicle| {
+            let world_from_body = Mat4::from_rotation_translation(vehicle.chassis().rotation, vehicle.chassis().origin);
+            Portrait { vehicle, world_from_body, from_inside: false, ..own }
+        });
+        let ghosts = scene.ghosts.iter().map(|&(world, colour)| Portrait {
+            world,
+            vehicle: world.vehicle(),
+            world_from_body: placed(world, scene.time),
+            ghost: Some(colour),
+            from_inside: false,
+            wheel_colours,
+        });
+        for portrait in others.chain(ghosts).chain([Portrait { ..own }]) {
+            for (model, instance) in portrait.gather(&self.device, &mut self.models) {
+                let stages =
+                    if portrait.ghost.is_some() { &[Stage::GhostDepth, Stage::Ghost][..] } else { &[solid(&model)] };
+                stages.iter().for_each(|&stage| add(stage, &model, instance));
             }
         }
+        if let Some(walker) = world.walker().filter(|_| scene.view.eye.distance(scene.view.focus) > 1.0) {
+            add(
+                Stage::Solid,
+                &Model::new(&self.device, &people::walker(walker)),
+                at(Mat4::from_translation(walker.position)),
+            );
+        }
+        let particles = scene.particles.mesh(&scene.view, world);
+        if !particles.indices.is_empty() {
+            add(Stage::Particles, &Model::new(&self.device, &particles), at(Mat4::IDENTITY));
+        }
         draws
-    }
-
-    fn vehicle(&mut self, world: &World, scene: &Scene, ghost: Option<Vec3>) -> Vec<(Model, Instance)> {
-        let (vehicle, link) = (world.vehicle(), self.models.link.clone());
-        let models = self.models.vehicle(vehicle.blueprint());
-        let world_from_body = placed(world, scene.time);
-        let part = |model: &Model, body_from_part: Mat4, colour: Vec3| {
-            (
-                model.clone(),
-                Instance {
-                    world_from_model: world_from_body * body_from_part,
-                    tint: ghost.unwrap_or(colour).extend(vehicle.controls().brake),
-                },
-            )
-        };
-        let mut parts = vec![part(&models.body, Mat4::IDENTITY, Vec3::ONE)];
-        if ghost.is_some() || !scene.view.from_inside {
-            parts.push(part(&models.windows, Mat4::IDENTITY, Vec3::ONE));
-        }
-        let wheels = vehicle.wheels().iter().zip(&vehicle.blueprint().wheels).zip(&models.wheels);
-        for (((wheel, plan), model), &colour) in wheels.zip(scene.wheel_colours.iter().cycle()) {
-            parts.push(part(model, Mat4::from_rotation_translation(wheel.rotation, wheel.hub), colour));
-            let (along, length) =
-                (plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0) - wheel.hub).normalize_and_length();
-            let size = vec3(0.1 * plan.radius, length.max(1e-3), 0.1 * plan.radius);
-            parts.push(part(
-                &link,
-                Mat4::from_scale_rotation_translation(size, Quat::from_rotation_arc(Vec3::Y, along), wheel.hub),
-                colour,
-            ));
-        }
-        parts
     }
 
     fn send_skid_marks(&self, target: &mut Target, marks: &SkidMarks) {
@@ -246,7 +264,7 @@ fn frame(scene: &Scene, aspect: f32) -> Frame {
         shadow_from_world: shadow_from_sun * sun_from_world,
         footprint_from_world: (placed(scene.world, scene.time) * footprint).inverse(),
         eye: view.eye.extend(1.0),
-        sun: sun.extend(0.0),
+        sun: sun.extend((scene.time % 1000.0) as f32),
     }
 }
 

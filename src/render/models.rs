@@ -2,11 +2,18 @@
 
 use std::sync::{Arc, Weak};
 
-use glam::{Mat4, Vec3};
+use glam::{Affine3A, Mat4, Vec3};
 use wgpu::util::DeviceExt;
 
-use super::{bodywork, scenery};
-use crate::{geometry::mesh::Mesh, model::Blueprint, sim::Ground};
+use super::{bodywork, looks, pipelines::Textures, scenery};
+use crate::{
+    geometry::{
+        mesh::{Mesh, Vertex},
+        scene::{Patch, Scene},
+    },
+    model::{Blueprint, Finish, blueprint::WheelPlan},
+    sim::Ground,
+};
 
 #[derive(Clone)]
 pub(super) struct Model {
@@ -14,31 +21,38 @@ pub(super) struct Model {
     indices: wgpu::Buffer,
     count: u32,
     bounds: (Vec3, f32),
+    pub texture: Option<wgpu::BindGroup>,
 }
 
 pub(super) struct Scenery {
     pub floor: Model,
     pub layers: Model,
+    pub water: Model,
     pub solids: Vec<Model>,
     pub ornaments: Vec<Model>,
     pub props: Vec<Model>,
 }
 
 pub(super) struct VehicleModels {
-    pub body: Model,
-    pub windows: Model,
+    /// For each part and each of its twins: itself, and its glass.
+    pub parts: Vec<Vec<[Model; 2]>>,
+    /// The real wheels, then those that are only for show.
     pub wheels: Vec<Model>,
 }
 
+/// For each node of a scene: its patches, each with whether it is glass.
+pub(super) type SceneModels = Vec<Vec<(Model, bool)>>;
+
 pub(super) struct Models {
     device: wgpu::Device,
-    pub link: Model,
+    textures: Textures,
     sceneries: Cache<Ground, Scenery>,
-    vehicles: Cache<Blueprint, VehicleModels>,
+    vehicles: Cache<Blueprint, Arc<VehicleModels>>,
+    scenes: Cache<Scene, Arc<SceneModels>>,
 }
 
 impl Model {
-    fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
+    pub fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
         let buffer = |contents, usage| {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
@@ -47,7 +61,12 @@ impl Model {
             indices: buffer(bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX),
             count: mesh.indices.len() as u32,
             bounds: mesh.bounds(),
+            texture: None,
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
     /// Skips it if it lies wholly beyond one side of the view.
@@ -69,8 +88,8 @@ impl Model {
 struct Cache<Source, Made>(Vec<(Weak<Source>, Made)>);
 
 impl<Source, Made> Cache<Source, Made> {
-    /// Enough for every vehicle in a comparison, with room to spare.
-    const SIZE: usize = 8;
+    /// Enough for every vehicle in a comparison and every one that is spawned, with room to spare.
+    const SIZE: usize = 48;
 
     fn get(&mut self, source: &Arc<Source>, make: impl FnOnce() -> Made) -> &Made {
         let found = self.0.iter().position(|entry| entry.0.as_ptr() == Arc::as_ptr(source));
@@ -83,12 +102,13 @@ impl<Source, Made> Cache<Source, Made> {
 }
 
 impl Models {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, textures: Textures) -> Self {
         Self {
             device: device.clone(),
-            link: Model::new(device, &bodywork::link()),
+            textures,
             sceneries: Cache(Vec::new()),
             vehicles: Cache(Vec::new()),
+            scenes: Cache(Vec::new()),
         }
     }
 
@@ -97,25 +117,70 @@ impl Models {
         self.sceneries.get(ground, || Scenery {
             floor: upload(scenery::floor(ground)),
             layers: upload(scenery::layers(ground)),
-            solids: ground.solids.iter().map(scenery::solid).map(upload).collect(),
+            water: upload(scenery::water(ground)),
+            solids: ground.solids.iter().filter(|_| ground.level.is_none()).map(scenery::solid).map(upload).collect(),
             ornaments: scenery::ornaments(ground).map(upload).collect(),
             props: ground.props.iter().map(|prop| upload(scenery::prop(prop.kind))).collect(),
         })
     }
 
-    pub fn vehicle(&mut self, blueprint: &Arc<Blueprint>) -> &VehicleModels {
+    pub fn vehicle(&mut self, blueprint: &Arc<Blueprint>) -> Arc<VehicleModels> {
         let upload = |mesh: Mesh| Model::new(&self.device, &mesh);
-        self.vehicles.get(blueprint, || {
-            let [body, windows] = bodywork::body(blueprint).map(upload);
-            VehicleModels {
-                body,
-                windows,
-                wheels: blueprint
-                    .wheels
-                    .iter()
-                    .map(|wheel| upload(bodywork::wheel(wheel.radius, wheel.width)))
-                    .collect(),
-            }
-        })
+        let make = || {
+            let body = &blueprint.vehicle().body;
+            let parts = body.parts.iter().map(|part| {
+                let places = part
+                    .placements()
+                    .map(|(position, rotation)| Affine3A::from_rotation_translation(rotation, position));
+                places.map(|place| bodywork::part(blueprint, part, place).map(upload)).collect()
+            });
+            let belted = crate::model::component::of_kind!(blueprint.vehicle(), Tracks).any(|tracks| tracks.belt);
+            let wheel = |wheel: &WheelPlan| match looks::finish(Finish::Paint, body.colour)
+                .filter(|_| wheel.in_track && belted)
+            {
+                Some(paint) => bodywork::road_wheel(wheel.radius, wheel.width, paint),
+                None => bodywork::wheel(wheel.radius, wheel.width),
+            };
+            let wheels = blueprint.wheels.iter().chain(&blueprint.dummies).map(wheel).map(upload).collect();
+            Arc::new(VehicleModels { parts: parts.collect(), wheels })
+        };
+        self.vehicles.get(blueprint, make).clone()
+    }
+
+    /// A vehicle's model is `shiny`, and a level is not.
+    pub fn scene(&mut self, scene: &Arc<Scene>, shiny: bool) -> Arc<SceneModels> {
+        let make = || {
+            let images: Vec<wgpu::BindGroup> =
+                scene.images.iter().map(|image| self.textures.upload(&self.device, image)).collect();
+            let patch = |patch: &Patch| {
+                let vertex = |index: usize| {
+                    let look = looks::modelled(patch.colour * patch.colours.get(index).unwrap_or(&Vec3::ONE), shiny);
+                    Vertex {
+                        position: patch.positions[index],
+                        normal: patch.normals[index],
+                        look,
+                        texture_point: patch.texture_points[index],
+                    }
+                };
+                let mesh = Mesh {
+                    vertices: (0..patch.positions.len()).map(vertex).collect(),
+                    indices: patch.triangles.concat(),
+                };
+                (
+                    Model {
+                        texture: patch.image.map(|image| images[image].clone()),
+                        ..Model::new(&self.device, &mesh)
+                    },
+                    patch.transparent,
+                )
+            };
+            // A buffer larger than the device allows would be the end of the program.
+            let fits = |patch: &&Patch| {
+                (patch.positions.len() * size_of::<Vertex>()).max(12 * patch.triangles.len()) as u64
+                    <= self.device.limits().max_buffer_size
+            };
+            Arc::new(scene.nodes.iter().map(|node| node.patches.iter().filter(fits).map(patch).collect()).collect())
+        };
+        self.scenes.get(scene, make).clone()
     }
 }

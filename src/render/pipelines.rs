@@ -3,7 +3,10 @@
 use glam::{Mat4, Vec4};
 use wgpu::{CompareFunction as Compare, util::DeviceExt};
 
-use crate::{geometry::mesh::Vertex, sim::terrain::scatter};
+use crate::{
+    geometry::{mesh::Vertex, scene::Image},
+    sim::terrain::scatter,
+};
 
 /// What egui shows. The shader applies the gamma itself.
 pub(super) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -38,14 +41,81 @@ pub(super) enum Stage {
     Floor,
     Terrain,
     Solid,
+    Textured,
     SkidMarks,
+    Water,
     /// A ghost's depth alone, so that only its nearest skin is then blended.
     GhostDepth,
     Ghost,
+    Particles,
+}
+
+impl Stage {
+    pub const ALL: [Self; 9] = [
+        Self::Floor,
+        Self::Terrain,
+        Self::Solid,
+        Self::Textured,
+        Self::SkidMarks,
+        Self::Water,
+        Self::GhostDepth,
+        Self::Ghost,
+        Self::Particles,
+    ];
+}
+
+/// Puts the images of the user's models on the device.
+pub(super) struct Textures {
+    queue: wgpu::Queue,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl Textures {
+    pub fn upload(&self, device: &wgpu::Device, image: &Image) -> wgpu::BindGroup {
+        let view = mipmapped(device, &self.queue, image, wgpu::TextureFormat::Rgba8UnormSrgb);
+        let entries = [wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
+        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries })
+    }
+}
+
+const PICTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+/// An image with all its smaller levels.
+fn mipmapped(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    image: &Image,
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureView {
+    let (mut levels, mut start, [mut width, mut height]) =
+        (image.pixels.clone(), 0, image.size.map(|side| side as usize));
+    while width.max(height) > 1 {
+        let (right, down) = (usize::from(width > 1), if height > 1 { width } else { 0 });
+        let (columns, rows) = ((width / 2).max(1), (height / 2).max(1));
+        for corner in (0..rows).flat_map(|y| (0..columns).map(move |x| start + 2 * y * down + 2 * x * right)) {
+            let sum = |channel: usize| {
+                [0, right, down, down + right].iter().map(|step| u32::from(levels[corner + step][channel])).sum::<u32>()
+            };
+            levels.push([0, 1, 2, 3].map(|channel| ((sum(channel) + 2) / 4) as u8));
+        }
+        (start, width, height) = (start + width * height, columns, rows);
+    }
+    let mip_level_count = image.size[0].max(image.size[1]).ilog2() + 1;
+    let descriptor = wgpu::TextureDescriptor {
+        mip_level_count,
+        ..describe(image.size, format, wgpu::TextureUsages::TEXTURE_BINDING)
+    };
+    device
+        .create_texture_with_data(queue, &descriptor, Default::default(), levels.as_flattened())
+        .create_view(&Default::default())
 }
 
 pub(super) struct Pipelines {
-    stages: [wgpu::RenderPipeline; 6],
+    stages: [wgpu::RenderPipeline; 9],
     pub sky: wgpu::RenderPipeline,
     pub shadow: wgpu::RenderPipeline,
     pub shadow_map: wgpu::TextureView,
@@ -113,7 +183,7 @@ fn group(
 
 impl Pipelines {
     /// `frugal` spares a software renderer the dearest filtering.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, frugal: bool) -> Self {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, frugal: bool) -> (Self, Textures) {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let frame = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -139,6 +209,15 @@ impl Pipelines {
             })
         };
         let (lit, unlit) = (layout(&[Some(&frame_layout), Some(&texture_layout)]), layout(&[Some(&frame_layout)]));
+        let picture = [wgpu::BindGroupLayoutEntry {
+            binding: 0,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty: PICTURE,
+            count: None,
+        }];
+        let picture =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &picture });
+        let textured = layout(&[Some(&frame_layout), Some(&texture_layout), Some(&picture)]);
 
         let depth = |write: bool, compare| wgpu::DepthStencilState {
             format: DEPTH,
@@ -161,22 +240,32 @@ impl Pipelines {
             ("ground", opaque.clone(), once(true)),
             ("ground", opaque.clone(), depth(true, Compare::Less)),
             ("solid", opaque.clone(), depth(true, Compare::Less)),
+            ("textured", opaque.clone(), depth(true, Compare::Less)),
             ("skid_mark", blended.clone(), depth(false, Compare::LessEqual)),
+            ("water", blended.clone(), depth(false, Compare::LessEqual)),
             ("ghost", unseen, depth(true, Compare::Less)),
-            ("ghost", blended, depth(false, Compare::LessEqual)),
+            ("ghost", blended.clone(), depth(false, Compare::LessEqual)),
+            ("particle", blended, depth(false, Compare::LessEqual)),
         ];
         let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 2.0, clamp: 0.0 };
         let shadow_depth = wgpu::DepthStencilState { format: SHADOW_DEPTH, bias, ..depth(true, Compare::Less) };
-        Self {
-            stages: stages
-                .map(|(fragment, target, depth)| maker.pipeline(&lit, "place", Some((fragment, target)), depth)),
+        let pipelines = Self {
+            stages: stages.map(|(fragment, target, depth)| {
+                maker.pipeline(
+                    if fragment == "textured" { &textured } else { &lit },
+                    "place",
+                    Some((fragment, target)),
+                    depth,
+                )
+            }),
             sky: maker.pipeline(&lit, "fill_screen", Some(("sky", opaque)), once(false)),
             shadow: maker.pipeline(&unlit, "place_for_shadow", None, shadow_depth),
             shadow_map,
             frame,
             frame_group,
             texture_group,
-        }
+        };
+        (pipelines, Textures { queue: queue.clone(), layout: picture })
     }
 
     pub fn of(&self, stage: Stage) -> &wgpu::RenderPipeline {
@@ -197,7 +286,7 @@ impl Maker<'_> {
         fragment: Option<(&str, wgpu::ColorTargetState)>,
         depth: wgpu::DepthStencilState,
     ) -> wgpu::RenderPipeline {
-        let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4];
+        let per_vertex = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 8 => Float32x2];
         let per_instance =
             wgpu::vertex_attr_array![3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4];
         let buffers = [
@@ -263,13 +352,7 @@ fn textures(
         anisotropy_clamp: if frugal { 1 } else { 8 },
         ..smooth
     });
-    let descriptor = wgpu::TextureDescriptor {
-        mip_level_count: NOISE_SIZE.ilog2() + 1,
-        ..describe([NOISE_SIZE; 2], COLOUR, wgpu::TextureUsages::TEXTURE_BINDING)
-    };
-    let noise = device
-        .create_texture_with_data(queue, &descriptor, Default::default(), &noise())
-        .create_view(&Default::default());
+    let noise = mipmapped(device, queue, &noise(), COLOUR);
     let flat = |sample_type| BindingType::Texture {
         sample_type,
         view_dimension: wgpu::TextureViewDimension::D2,
@@ -278,7 +361,7 @@ fn textures(
     let bindings = vec![
         (flat(TextureSampleType::Depth), TextureView(shadow_map)),
         (BindingType::Sampler(SamplerBindingType::Comparison), Sampler(&comparing)),
-        (flat(TextureSampleType::Float { filterable: true }), TextureView(&noise)),
+        (PICTURE, TextureView(&noise)),
         (BindingType::Sampler(SamplerBindingType::Filtering), Sampler(&repeating)),
     ];
     group(device, bindings)
@@ -286,8 +369,8 @@ fn textures(
 
 const NOISE_SIZE: u32 = 256;
 
-/// Tiling noise with all its smaller levels. From fine to broad, the channels go red, alpha, green, blue.
-fn noise() -> Vec<u8> {
+/// Tiling noise. From fine to broad, the channels go red, alpha, green, blue.
+fn noise() -> Image {
     let octave = |x: u32, y: u32, cell: u32| {
         let corner = |right: u32, down: u32| {
             scatter((x + right * cell) % NOISE_SIZE / cell + (y + down * cell) % NOISE_SIZE / cell * NOISE_SIZE, cell)
@@ -305,17 +388,5 @@ fn noise() -> Vec<u8> {
         ]
         .map(|value| (value * 255.0) as u8)
     };
-    let mut levels: Vec<[u8; 4]> = (0..NOISE_SIZE * NOISE_SIZE).map(texel).collect();
-    let (mut start, mut size) = (0, NOISE_SIZE as usize);
-    while size > 1 {
-        for corner in (0..size).step_by(2).flat_map(|y| (0..size).step_by(2).map(move |x| start + y * size + x)) {
-            let mean = |channel: usize| {
-                (([0, 1, size, size + 1].iter().map(|step| u32::from(levels[corner + step][channel])).sum::<u32>() + 2)
-                    / 4) as u8
-            };
-            levels.push([0, 1, 2, 3].map(mean));
-        }
-        (start, size) = (start + size * size, size / 2);
-    }
-    levels.into_flattened()
+    Image { size: [NOISE_SIZE; 2], pixels: (0..NOISE_SIZE * NOISE_SIZE).map(texel).collect() }
 }

@@ -40,6 +40,21 @@ pub(super) fn floor(ground: &Ground) -> Mesh {
     mesh
 }
 
+/// A sheet at height 0. Water without end is to be drawn centred under the camera.
+pub(super) fn water(ground: &Ground) -> Mesh {
+    let mut mesh = Mesh::default();
+    match ground.water {
+        Some((Area::Disc { centre, radius }, _)) => {
+            disc(&mut mesh, centre, &[0.0, 0.01, 0.1, 1.0].map(|share| share * radius.min(5000.0)), looks::WHITE)
+        }
+        Some((Area::Rectangle { low, high }, _)) => {
+            mesh.polygon(&[low, vec2(low.x, high.y), high, vec2(high.x, low.y)].map(on_floor), looks::WHITE)
+        }
+        _ => {}
+    }
+    mesh
+}
+
 /// What lies flat on the floor, topmost first.
 pub(super) fn layers(ground: &Ground) -> Mesh {
     let patches = ground.patches.iter().map(|(area, surface)| (area, looks::surface(*surface)));
@@ -94,6 +109,22 @@ pub(super) fn ornaments(ground: &Ground) -> impl Iterator<Item = Mesh> {
             OrnamentKind::Board(text) => board(&mut mesh, text),
             OrnamentKind::Cone => {
                 mesh.append(&prop(PropKind::Cone), Affine3A::from_translation(Vec3::Y * PropKind::Cone.half_size().y))
+            }
+            OrnamentKind::Buoy => {
+                mesh.ellipsoid(Vec3::Y * 0.15, vec3(0.5, 0.45, 0.5), 10, matte(0xf2600c));
+                mesh.bar(Vec3::ZERO, Vec3::Y * 1.3, 0.04, looks::WHITE);
+            }
+            OrnamentKind::Windsock => {
+                mesh.bar(Vec3::ZERO, Vec3::Y * 5.0, 0.05, looks::METAL);
+                let flying = Affine3A::from_rotation_translation(Quat::from_rotation_x(1.8), Vec3::Y * 4.8);
+                for (stripe, look) in [matte(0xf2600c), looks::WHITE].into_iter().cycle().take(5).enumerate() {
+                    mesh.lathe(
+                        flying,
+                        &[0.0, 1.0].map(|end| stripe as f32 + end).map(|at| vec2(0.32 - 0.04 * at, 0.4 * at)),
+                        10,
+                        look,
+                    );
+                }
             }
             OrnamentKind::Gantry { span } => gantry(&mut mesh, *span),
         }

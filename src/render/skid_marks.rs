@@ -37,10 +37,8 @@ impl SkidMarks {
                     * 0.42
                     * plan.width.max(0.05);
                 let middle = chassis.centre() + touch.arm + touch.normal * 0.008;
-                let corner = |position: Vec3| Vertex {
-                    position,
-                    normal: touch.normal,
-                    look: [red, green, blue, ((strength * 255.0) as u8).max(8)],
+                let corner = |position: Vec3| {
+                    Vertex::new(position, touch.normal, [red, green, blue, ((strength * 255.0) as u8).max(8)])
                 };
                 (strength > 0.03).then(|| [corner(middle - across), corner(middle + across)])
             });

@@ -1,9 +1,11 @@
 //! The quantities that are recorded at every step.
 
-use super::{RunningVehicle, Wheel};
+use std::sync::LazyLock;
+
+use super::{RunningVehicle, Wheel, component::Working};
 use crate::model::{
-    Aero,
-    units::{KMH, RPM, STANDARD_GRAVITY},
+    Aero, Blueprint,
+    units::{KMH, RPM, STANDARD_GRAVITY, WATER_DENSITY},
 };
 
 /// One recorded quantity. Values are in `unit`.
@@ -22,8 +24,39 @@ pub(crate) struct Channel {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Source {
     Vehicle(fn(&RunningVehicle) -> f32),
-    /// One value for each wheel.
+    /// Only recorded for a vehicle that has more than wheels.
+    Craft(fn(&RunningVehicle) -> f32),
     Wheel(fn(&Wheel) -> f32),
+    Component(fn(&Working) -> f32),
+}
+
+/// What a channel has one value for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Vehicle,
+    Craft,
+    Wheel,
+    Component,
+}
+
+const fn craft(
+    id: &'static str,
+    label: &'static str,
+    unit: &'static str,
+    least_span: f32,
+    read: fn(&RunningVehicle) -> f32,
+) -> Channel {
+    Channel { id, label, group: "Craft", unit, least_span, source: Source::Craft(read) }
+}
+
+const fn fitted(
+    id: &'static str,
+    label: &'static str,
+    unit: &'static str,
+    least_span: f32,
+    read: fn(&Working) -> f32,
+) -> Channel {
+    Channel { id, label, group: "Components", unit, least_span, source: Source::Component(read) }
 }
 
 const fn whole(
@@ -47,9 +80,8 @@ const fn each(
     Channel { id, label, group: "Wheels", unit, least_span, source: Source::Wheel(read) }
 }
 
-/// Those of the whole vehicle come first.
 #[rustfmt::skip]
-pub(crate) static CHANNELS: [Channel; 35] = [
+pub(crate) static CHANNELS: [Channel; 51] = [
     whole("Body", "speed", "Speed", "km/h", 10.0, |v| v.chassis().speed() * KMH),
     whole("Body", "lateral_g", "Lateral acceleration", "g", 0.2, |v| -level_acceleration(v).x),
     whole("Body", "longitudinal_g", "Longitudinal acceleration", "g", 0.2, |v| level_acceleration(v).z),
@@ -61,6 +93,7 @@ pub(crate) static CHANNELS: [Channel; 35] = [
     whole("Body", "height", "Height", "m", 0.02, |v| v.chassis().centre().y),
     whole("Body", "x", "Position x", "m", 10.0, |v| v.chassis().centre().x),
     whole("Body", "z", "Position z", "m", 10.0, |v| v.chassis().centre().z),
+    whole("Body", "health", "Health", "%", 100.0, |v| v.health() * 100.0),
     whole("Controls", "throttle", "Throttle", "%", 100.0, |v| v.controls().throttle * 100.0),
     whole("Controls", "brake", "Brake", "%", 100.0, |v| v.controls().brake * 100.0),
     whole("Controls", "handbrake", "Handbrake", "%", 100.0, |v| v.controls().handbrake * 100.0),
@@ -74,6 +107,21 @@ pub(crate) static CHANNELS: [Channel; 35] = [
     whole("Aero", "downforce", "Downforce", "N", 100.0, |v| {
         air_force(v, |aero| aero.front_downforce_area + aero.rear_downforce_area, v.chassis().forward_speed())
     }),
+    craft("altitude", "Altitude", "m", 0.5, |v| v.situation().altitude),
+    craft("climb_rate", "Rate of climb", "m/s", 1.0, |v| v.chassis().velocity.y),
+    craft("rise_input", "Collective", "%", 100.0, |v| v.controls().rise * 100.0),
+    craft("pitch_input", "Pitch input", "%", 100.0, |v| v.controls().pitch * 100.0),
+    craft("roll_input", "Roll input", "%", 100.0, |v| v.controls().roll * 100.0),
+    craft("boost", "Boost", "%", 100.0, |v| f32::from(v.controls().boost) * 100.0),
+    craft("draught", "Draught", "m", 0.1, |v| v.afloat().draught),
+    craft("buoyancy", "Buoyancy", "N", 1000.0, |v| v.afloat().displaced * WATER_DENSITY * v.blueprint().vehicle().gravity),
+    craft("planing_lift", "Planing lift", "N", 1000.0, |v| v.afloat().lift),
+    craft("water_drag", "Water drag", "N", 400.0, |v| v.afloat().drag),
+    craft("left_track", "Left track speed", "km/h", 10.0, |v| track_speed(v, 1.0)),
+    craft("right_track", "Right track speed", "km/h", 10.0, |v| track_speed(v, -1.0)),
+    fitted("force", "Component force", "N", 400.0, |part| part.force.length()),
+    fitted("torque", "Component torque", "N·m", 400.0, |part| part.torque.length()),
+    fitted("effort", "Component effort", "%", 50.0, |part| part.level * 100.0),
     each("travel", "Suspension travel", "mm", 20.0, |w| w.compression * 1e3),
     each("damper_speed", "Damper speed", "m/s", 0.1, |w| w.compression_speed),
     each("bar_force", "Anti-roll bar force", "N", 100.0, |w| w.bar_force),
@@ -89,6 +137,13 @@ pub(crate) static CHANNELS: [Channel; 35] = [
     each("wheel_steer", "Wheel angle", "°", 2.0, |w| w.steer.to_degrees()),
 ];
 
+fn track_speed(vehicle: &RunningVehicle, side: f32) -> f32 {
+    let mut wheels = vehicle.wheels().iter().zip(&vehicle.blueprint().wheels);
+    wheels
+        .find(|(_, plan)| plan.in_track && plan.hub.x * side > 0.0)
+        .map_or(0.0, |(wheel, plan)| wheel.spin * plan.radius * KMH)
+}
+
 fn air_force(vehicle: &RunningVehicle, area: fn(&Aero) -> f32, speed: f32) -> f32 {
     Aero::force(area(&vehicle.blueprint().vehicle().aero), speed)
 }
@@ -100,43 +155,103 @@ fn level_acceleration(vehicle: &RunningVehicle) -> glam::Vec3 {
     glam::vec3(acceleration.dot(glam::Vec3::Y.cross(forward)), acceleration.y, acceleration.dot(forward))
 }
 
-/// One column of the record: a channel, and for a wheel's channel, which wheel.
+/// How many there are of each scope's things in one vehicle.
+pub(super) type Counts = [usize; 4];
+
+/// One column of the record: a channel, and which wheel or component it is read from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Column(pub(super) usize);
+pub(crate) struct Column {
+    scope: Scope,
+    item: usize,
+    /// Among the channels of its scope.
+    index: usize,
+}
+
+static WIDTHS: LazyLock<Counts> = LazyLock::new(|| Scope::ALL.map(|scope| scope.channels().count()));
+
+impl Scope {
+    const ALL: [Self; 4] = [Self::Vehicle, Self::Craft, Self::Wheel, Self::Component];
+
+    fn channels(self) -> impl Iterator<Item = &'static Channel> {
+        CHANNELS.iter().filter(move |channel| channel.scope() == self)
+    }
+
+    /// The names of what a vehicle has of this scope. One that is the vehicle itself has an empty name.
+    pub fn items(self, blueprint: &Blueprint) -> Vec<&str> {
+        match self {
+            Self::Vehicle => vec![""],
+            Self::Craft => blueprint.is_craft().then_some("").into_iter().collect(),
+            Self::Wheel => blueprint.wheels.iter().map(|wheel| wheel.name.as_str()).collect(),
+            Self::Component => recorded(blueprint).map(|index| blueprint.fittings[index].name.as_str()).collect(),
+        }
+    }
+}
+
+/// The fittings that have channels: those that act.
+pub(crate) fn recorded(blueprint: &Blueprint) -> impl Iterator<Item = usize> {
+    (0..blueprint.fittings.len()).filter(|&index| blueprint.component(&blueprint.fittings[index]).has_readings())
+}
+
+pub(super) fn counts(blueprint: &Blueprint) -> Counts {
+    [1, usize::from(blueprint.is_craft()), blueprint.wheels.len(), recorded(blueprint).count()]
+}
 
 impl Channel {
     pub fn named(id: &str) -> Option<&'static Self> {
         CHANNELS.iter().find(|channel| channel.id == id)
     }
 
-    pub fn is_per_wheel(&self) -> bool {
-        matches!(self.source, Source::Wheel(_))
+    pub fn scope(&self) -> Scope {
+        match self.source {
+            Source::Vehicle(_) => Scope::Vehicle,
+            Source::Craft(_) => Scope::Craft,
+            Source::Wheel(_) => Scope::Wheel,
+            Source::Component(_) => Scope::Component,
+        }
     }
 
-    /// `wheel` counts only for a wheel's channel.
-    pub fn column(&self, wheel: usize) -> Column {
-        let index = CHANNELS.iter().position(|channel| channel.id == self.id).unwrap_or(0);
-        let per_wheel = CHANNELS.iter().filter(|channel| channel.is_per_wheel()).count();
-        Column(index + if self.is_per_wheel() { wheel * per_wheel } else { 0 })
+    /// Whether a vehicle can have several of it.
+    pub fn is_plural(&self) -> bool {
+        matches!(self.scope(), Scope::Wheel | Scope::Component)
+    }
+
+    /// `item` counts only where there can be several.
+    pub fn column(&self, item: usize) -> Column {
+        let index = self.scope().channels().position(|channel| channel.id == self.id).unwrap_or(0);
+        Column { scope: self.scope(), item: if self.is_plural() { item } else { 0 }, index }
+    }
+
+    pub fn read(&self, vehicle: &RunningVehicle, item: usize) -> f32 {
+        match self.source {
+            Source::Vehicle(read) | Source::Craft(read) => read(vehicle),
+            Source::Wheel(read) => read(&vehicle.wheels()[item]),
+            Source::Component(read) => read(&vehicle.workings()[item]),
+        }
     }
 }
 
 impl Column {
     /// The column of a channel that the program names itself.
-    pub fn of(id: &str, wheel: usize) -> Self {
-        Channel::named(id).map_or(Self(usize::MAX), |channel| channel.column(wheel))
+    pub fn of(id: &str, item: usize) -> Self {
+        Channel::named(id)
+            .map_or(Self { scope: Scope::Vehicle, item: usize::MAX, index: 0 }, |channel| channel.column(item))
+    }
+
+    /// Its place in the rows of a vehicle with these counts, if it has one.
+    pub(super) fn within(self, counts: Counts) -> Option<usize> {
+        let (scope, widths) = (self.scope as usize, *WIDTHS);
+        let before: usize = (0..scope).map(|earlier| counts[earlier] * widths[earlier]).sum();
+        (self.item < counts[scope]).then(|| before + self.item * widths[scope] + self.index)
     }
 }
 
 /// Every column's value now, in the order of the columns.
 pub(super) fn sample(vehicle: &RunningVehicle) -> impl Iterator<Item = f32> {
-    let whole = CHANNELS
-        .iter()
-        .filter_map(|channel| if let Source::Vehicle(read) = channel.source { Some(read(vehicle)) } else { None });
-    let each = vehicle.wheels().iter().flat_map(|wheel| {
-        CHANNELS
-            .iter()
-            .filter_map(move |channel| if let Source::Wheel(read) = channel.source { Some(read(wheel)) } else { None })
-    });
-    whole.chain(each)
+    static BY_SCOPE: LazyLock<[Vec<&Channel>; 4]> =
+        LazyLock::new(|| Scope::ALL.map(|scope| scope.channels().collect()));
+    let blueprint = vehicle.blueprint();
+    let items = [(Scope::Vehicle, 0)].into_iter().chain(blueprint.is_craft().then_some((Scope::Craft, 0)));
+    let items = items.chain((0..blueprint.wheels.len()).map(|wheel| (Scope::Wheel, wheel)));
+    let items = items.chain(recorded(blueprint).map(|fitting| (Scope::Component, fitting)));
+    items.flat_map(move |(scope, item)| BY_SCOPE[scope as usize].iter().map(move |channel| channel.read(vehicle, item)))
 }

@@ -105,6 +105,32 @@ impl Chassis {
         self.angular_velocity += self.inverse_inertia * arm.cross(impulse);
     }
 
+    pub(super) fn twist(&mut self, impulse: Vec3) {
+        self.angular_velocity += self.inverse_inertia * impulse;
+    }
+
+    /// Applies a drag as if it were in proportion to the motion that it opposes, so that however large it is, it cannot
+    /// reverse that motion. Gives the share of it that was applied.
+    pub(super) fn resist(&mut self, force: Vec3, torque: Vec3, dt: f32) -> f32 {
+        let loss = -(force.dot(self.velocity) + torque.dot(self.angular_velocity));
+        let response = force.length_squared() * self.inverse_mass + torque.dot(self.inverse_inertia * torque);
+        let share = if loss > 0.0 && response.is_finite() { loss / (loss + response * dt) } else { 0.0 };
+        self.velocity += force * (share * dt * self.inverse_mass);
+        self.twist(torque * (share * dt));
+        share
+    }
+
+    /// A point given in the body's axes, in the world's.
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.origin + self.rotation * local
+    }
+
+    /// Forward and left, turned with the heading and kept level.
+    pub(crate) fn level_axes(&self) -> (Vec3, Vec3) {
+        let forward = self.forward().with_y(0.0).normalize_or(Vec3::Z);
+        (forward, Vec3::Y.cross(forward))
+    }
+
     /// How far the origin moves, and the rotation it ends with, when the centre of mass shifts and the body turns.
     pub(super) fn displaced(&self, shift: Vec3, turn: Vec3) -> (Vec3, Quat) {
         let rotation = (Quat::from_scaled_axis(turn) * self.rotation).normalize();

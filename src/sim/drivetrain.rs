@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{Chassis, Controls, Wheel, gearbox::Gears};
+use super::{Chassis, Controls, Wheel, gearbox::Gears, tracks::Belts};
 use crate::model::{Blueprint, Differential, Drivetrain, Engine, Gearbox, units::RPM};
 
 /// How quickly a slipping clutch brings the engine to the speed it is meant to hold, in s.
@@ -23,6 +23,9 @@ pub(super) struct Drive {
     /// What the engine made in the last step, in N·m.
     pub engine_torque: f32,
     pub gears: Gears,
+    /// What the engine's torque is multiplied by, for boost and damage.
+    pub power: f32,
+    pub belts: Belts,
     clutch: Clutch,
     couplings: Vec<Coupling>,
     /// For each wheel: its spin against the body as it will be once its tyre has answered, and how that answers.
@@ -60,9 +63,16 @@ impl Drive {
         self.shafts.resize(blueprint.wheels.len(), (0.0, 0.0));
         self.engine_speed = vehicle.drivetrain.speed_range().map_or(0.0, |(idle, _)| self.engine_speed.max(idle));
         self.gears.gear = self.gears.gear.min(vehicle.drivetrain.forward_ratios().len() as i32);
+        self.belts.retune(blueprint);
         let before = std::mem::take(&mut self.couplings);
-        let Drivetrain::Geared { centre_differential, .. } = &vehicle.drivetrain else { return };
-        let driven = || vehicle.axles.iter().zip(&blueprint.axles).filter(|(axle, _)| axle.drive > 0.0);
+        let Drivetrain::Geared { centre_differential, .. } = &vehicle.drivetrain else {
+            return self.clutch = Clutch::default();
+        };
+        let driven = || {
+            vehicle.axles.iter().zip(&blueprint.axles).filter(|(axle, wheels)| {
+                axle.drive > 0.0 && blueprint.wheels[(*wheels).clone()].iter().any(|wheel| !wheel.in_track)
+            })
+        };
         let across = driven()
             .filter(|(axle, _)| axle.mirror)
             .map(|(axle, pair)| ([pair.start..pair.start + 1, pair.start + 1..pair.end], &axle.differential));
@@ -100,7 +110,7 @@ impl Drive {
         let traction_speed = if *traction_control && ratio != 0.0 { ratio * output(&allowed) } else { f32::INFINITY };
         let kept = if self.gears.gear == old_gear { self.clutch.impulse } else { 0.0 };
         let capacity = if ratio != 0.0 && blueprint.gearing() > 0.0 {
-            blueprint.peak_torque * gearbox.clutch_strength
+            blueprint.peak_torque * gearbox.clutch_strength * self.power.max(1.0)
         } else {
             0.0
         };
@@ -120,7 +130,7 @@ impl Drive {
     ) -> Clutch {
         let throttle = if self.gears.is_changing() { 0.0 } else { throttle };
         let (speed, inertia) = (self.engine_speed, engine.inertia());
-        let (full, braking) = (engine.torque(speed) * gearbox.efficiency * dt, engine.braking(speed) * dt);
+        let (full, braking) = (engine.torque(speed) * gearbox.efficiency * self.power * dt, engine.braking(speed) * dt);
         let wanted = throttle * full - (1.0 - throttle) * braking;
         let (bite, most, strongest) = match *engine {
             // The clutch takes only what leaves the engine at its biting speed. So it never stalls, and never creeps.
@@ -150,6 +160,7 @@ impl Drive {
         for coupling in &self.couplings {
             shafts.couple(&coupling.sides, coupling.impulse);
         }
+        self.belts.impulses.iter().enumerate().for_each(|(index, &impulse)| shafts.twist(index, impulse));
     }
 
     /// `cautious` takes the wheels at their own inertia, which cannot overshoot. The last passes use it.
@@ -169,7 +180,9 @@ impl Drive {
         let mut shafts = Shafts { blueprint, wheels, chassis, predicted: &mut self.shafts };
         let before = self.clutch.impulse;
         let (speed, response) = shafts.output();
-        self.clutch.solve(self.engine_speed, speed * self.clutch.ratio, response * self.clutch.ratio.powi(2));
+        if self.clutch.inertia > 0.0 {
+            self.clutch.solve(self.engine_speed, speed * self.clutch.ratio, response * self.clutch.ratio.powi(2));
+        }
         shafts.drive(self.clutch.ratio * (self.clutch.impulse - before));
         for coupling in &mut self.couplings {
             let share: f32 = coupling.sides.iter().cloned().flatten().map(|wheel| blueprint.wheels[wheel].drive).sum();
@@ -184,15 +197,24 @@ impl Drive {
             let total = (coupling.impulse - (a.0 - b.0) / (a.1 + b.1)).clamp(-limit, limit);
             shafts.couple(&coupling.sides, total - std::mem::replace(&mut coupling.impulse, total));
         }
+        if blueprint.can.tracked {
+            self.belts.solve(&mut shafts);
+        }
     }
 
     pub fn finish(&mut self, blueprint: &Blueprint, wheels: &mut [Wheel], dt: f32) {
         let Clutch { engine, impulse, inertia, ratio, .. } = self.clutch;
+        if inertia == 0.0 {
+            return;
+        }
         self.engine_speed += (engine - impulse) / inertia;
         // The gearbox's losses were taken off at the start, and the engine made that much more.
         self.engine_torque = engine.max(engine / blueprint.vehicle().drivetrain.efficiency()) / dt;
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
             wheel.drive_torque = plan.drive * ratio * impulse / dt;
+        }
+        for (wheel, impulse) in wheels.iter_mut().zip(&self.belts.impulses) {
+            wheel.drive_torque += impulse / dt;
         }
         for Coupling { sides, impulse, .. } in &self.couplings {
             for (index, share) in shares(sides) {
@@ -229,15 +251,15 @@ impl Clutch {
 }
 
 /// The wheels as the drivetrain's rows see them.
-struct Shafts<'a> {
-    blueprint: &'a Blueprint,
+pub(super) struct Shafts<'a> {
+    pub blueprint: &'a Blueprint,
     wheels: &'a mut [Wheel],
     chassis: &'a mut Chassis,
-    predicted: &'a mut [(f32, f32)],
+    pub predicted: &'a mut [(f32, f32)],
 }
 
 impl Shafts<'_> {
-    fn twist(&mut self, index: usize, impulse: f32) {
+    pub fn twist(&mut self, index: usize, impulse: f32) {
         self.wheels[index].twist(&self.blueprint.wheels[index], self.chassis, impulse);
         self.predicted[index].0 += self.predicted[index].1 * impulse;
     }

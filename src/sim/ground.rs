@@ -27,6 +27,10 @@ pub(crate) struct Ground {
     pub props: Vec<Prop>,
     pub ornaments: Vec<Ornament>,
     pub places: Vec<Place>,
+    /// Where there is water, and the height of its surface.
+    pub water: Option<(Area, f32)>,
+    /// The user's own level, which is drawn in place of the solids.
+    pub level: Option<std::sync::Arc<crate::geometry::scene::Scene>>,
 }
 
 #[derive(Debug, Clone)]
@@ -99,6 +103,8 @@ pub(crate) enum OrnamentKind {
     /// A sign that faces those who travel along its heading.
     Board(String),
     Cone,
+    Buoy,
+    Windsock,
     Gantry {
         span: f32,
     },
@@ -203,6 +209,19 @@ impl Ground {
         self.patches.iter().rev().find(|patch| patch.0.contains(point)).map(|patch| patch.1)
     }
 
+    pub fn water_at(&self, point: Vec3) -> Option<f32> {
+        self.water.as_ref().filter(|(area, _)| area.contains(point.xz())).map(|water| water.1)
+    }
+
+    /// How far above a place to look down from for its ground, in m. A level may have roofs and bridges.
+    pub fn headroom(&self) -> f32 {
+        if self.level.is_some() { 2.0 } else { 60.0 }
+    }
+
+    pub fn place(&self, name: &str) -> Option<&Place> {
+        self.places.iter().find(|place| place.name == name)
+    }
+
     /// A rapier world with this ground in it, and the props' bodies. Shapes are shared between such worlds.
     pub(super) fn build(&self) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
         let mut physics = PhysicsWorld::new();
@@ -234,12 +253,12 @@ impl Ground {
     pub(super) fn surface_at(&self, collider: &Collider, point: Vec3) -> Surface {
         match (self.floor, collider.user_data) {
             (Some(floor), FLOOR) => self.patch_at(point.xz()).unwrap_or(floor),
-            (Some(_), data) => data
+            (_, data) if !self.solids.is_empty() => data
                 .checked_sub(FIRST_SURFACE)
                 .and_then(|index| Surface::ALL.get(index as usize))
                 .copied()
                 .unwrap_or_default(),
-            (None, _) => Surface::Asphalt,
+            _ => Surface::Asphalt,
         }
     }
 }

@@ -6,29 +6,38 @@ mod aero;
 mod assists;
 pub(crate) mod channel;
 mod chassis;
+pub(crate) mod component;
 mod controls;
 mod drivetrain;
+mod event;
+pub(crate) mod extension;
 mod gearbox;
 pub(crate) mod ground;
 mod jolt;
+pub(crate) mod lake;
+pub(crate) mod level;
 pub(crate) mod proving_ground;
 mod row;
 mod solver;
 mod steering;
+mod surroundings;
 mod suspension;
 mod sweep;
 pub(crate) mod telemetry;
 pub(crate) mod terrain;
+mod tracks;
 mod tyre;
-mod vehicle;
-mod wheel;
-mod world;
+pub(crate) mod vehicle;
+pub(crate) mod water;
+pub(crate) mod wheel;
+pub(crate) mod world;
 
-pub(crate) use self::ground::Ground;
 pub use self::{
     chassis::Chassis,
     controls::{Controls, Lever},
+    event::{Event, Hit},
     vehicle::RunningVehicle,
     wheel::Wheel,
     world::World,
 };
+pub(crate) use self::{ground::Ground, row::toward};

@@ -7,12 +7,14 @@ use rapier3d::prelude::{Pose, SharedShape};
 
 use super::{
     ground::{Area, Ground, OrnamentKind, Paint, Place, PropKind},
+    lake,
     terrain::{self, scatter},
 };
 use crate::{geometry::Route, model::Surface};
 
 pub(crate) const CIRCUIT_PLACE: &str = "Circuit";
 pub(crate) const SKIDPAD_PLACE: &str = "Skidpad";
+pub(crate) const HELIPAD_PLACE: &str = "Helipad";
 pub(crate) const CIRCUIT_HALF_WIDTH: f32 = 6.0;
 const SKIDPAD_CENTRE: Vec2 = vec2(110.0, 70.0);
 /// The apron that every lane starts from ends here, as z.
@@ -59,6 +61,8 @@ pub(crate) fn build() -> Ground {
         add_hills,
         add_props,
         add_surfaces,
+        add_helipad,
+        lake::add,
     ] {
         add(&mut ground);
     }
@@ -274,17 +278,34 @@ fn add_surfaces(ground: &mut Ground) {
     add_place(ground, "Split grip", vec2(24.0, 5.0), 0.0);
 }
 
+fn add_helipad(ground: &mut Ground) {
+    const PAD: Vec2 = vec2(-12.0, -205.0);
+    ground.patches.push((Area::Disc { centre: PAD, radius: 26.0 }, Surface::Asphalt));
+    ground.rectangle(vec2(-10.0, -190.0), vec2(2.0, -168.0), Surface::Asphalt);
+    ground.markings.push((Area::Disc { centre: PAD, radius: 11.0 }, Paint::Concrete));
+    ground.markings.push((Area::Band { route: Route::circle(PAD, 8.5), from: -0.3, to: 0.3 }, Paint::Yellow));
+    for (from, to) in [((-2.0, -3.5), (-2.0, 3.5)), ((2.0, -3.5), (2.0, 3.5)), ((-2.0, 0.0), (2.0, 0.0))] {
+        ground.line(PAD + Vec2::from(from), PAD + Vec2::from(to), 0.8, Paint::White);
+    }
+    ground.ornament(OrnamentKind::Windsock, PAD + vec2(16.0, 12.0), 0.9);
+    add_place(ground, HELIPAD_PLACE, PAD, 0.0);
+}
+
 fn add_trees(ground: &mut Ground) {
     let around = (0..900)
         .map(|index| (vec2(scatter(index, 1), scatter(index, 2)) - 0.5) * vec2(1150.0, 900.0) + vec2(0.0, 40.0));
     let along_straight = (0..260).map(|index| {
         vec2((22.0 + 50.0 * scatter(index, 3)).copysign(scatter(index, 4) - 0.5), 340.0 + 11.0 * index as f32)
     });
-    for (index, point) in around.chain(along_straight).enumerate() {
+    let round_lake = (0..200).map(|index| {
+        lake::CENTRE + Vec2::from_angle(TAU * scatter(index, 7)) * (lake::RADIUS + 60.0 * scatter(index, 8))
+    });
+    for (index, point) in around.chain(along_straight).chain(round_lake).enumerate() {
         let mut clearing =
             (0..9).map(|side| point + Vec2::from_angle(TAU * side as f32 / 8.0) * if side < 8 { 13.0 } else { 0.0 });
-        let in_use =
-            clearing.any(|point| ground.patch_at(point).is_some()) || (point - HILLS.0).abs().max_element() < HILLS.1;
+        let in_use = clearing.any(|point| ground.patch_at(point).is_some())
+            || (point - HILLS.0).abs().max_element() < HILLS.1
+            || point.distance(lake::CENTRE) < lake::RADIUS;
         if !in_use {
             let height = 6.0 + 7.0 * scatter(index as u32, 5);
             ground.ornament(OrnamentKind::Tree { height }, point, TAU * scatter(index as u32, 6));

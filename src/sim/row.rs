@@ -88,3 +88,9 @@ impl Row {
 
 /// Limits for a row that can push and not pull.
 pub(super) const PUSH_ONLY: (f32, f32) = (0.0, f32::MAX);
+
+/// `value` moved toward `target`, at a rate that covers 1 in `time`.
+pub(crate) fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {
+    let reach = dt / time.max(1e-6);
+    target.max(value - reach).min(value + reach)
+}

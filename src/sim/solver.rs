@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{
     Chassis, Controls, Wheel,
+    component::Working,
     drivetrain::Drive,
     jolt,
     row::{PUSH_ONLY, Row},
@@ -21,6 +22,7 @@ pub(super) struct Solver<'a> {
     pub chassis: &'a mut Chassis,
     pub wheels: &'a mut [Wheel],
     pub drive: &'a mut Drive,
+    pub workings: &'a mut [Working],
     /// The row that keeps the body from leaning past its limit.
     pub tilt: &'a mut Row,
     pub dt: f32,
@@ -29,7 +31,7 @@ pub(super) struct Solver<'a> {
 impl Solver<'_> {
     /// Sets up the rows from the motion as the step begins. Gives how implicit the native springs are.
     pub fn prepare(&mut self, controls: Controls) -> f32 {
-        let Self { blueprint, chassis, wheels, drive, tilt, dt } = self;
+        let Self { blueprint, chassis, wheels, drive, tilt, dt, .. } = self;
         let theta = suspension::prepare(blueprint, wheels, chassis, *dt);
         jolt::suspension::prepare(blueprint, wheels, chassis, *dt);
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
@@ -39,6 +41,7 @@ impl Solver<'_> {
             }
         }
         drive.prepare(blueprint, wheels, controls, *dt);
+        drive.belts.prepare(blueprint, controls, chassis.forward_speed(), drive.power, *dt);
         jolt::drivetrain::update(drive, blueprint, wheels, controls, *dt);
         for (wheel, plan) in
             wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| blueprint.tyre(plan).grip.is_jolt())
@@ -53,9 +56,9 @@ impl Solver<'_> {
     }
 
     pub fn solve(&mut self, theta: f32) {
-        let Self { blueprint, chassis, wheels, drive, tilt, dt } = self;
+        let Self { blueprint, chassis, wheels, drive, workings, tilt, dt } = self;
         let (plans, dt) = (&blueprint.wheels, *dt);
-        let geared = matches!(blueprint.vehicle().drivetrain, Drivetrain::Geared { .. });
+        let geared = matches!(blueprint.vehicle().drivetrain, Drivetrain::Geared { .. }) || blueprint.can.tracked;
         for (wheel, plan) in wheels.iter_mut().zip(plans) {
             wheel.strut.spring.warm_start(chassis);
             wheel.strut.stop.warm_start(chassis);
@@ -66,10 +69,12 @@ impl Solver<'_> {
             }
         }
         tilt.warm_start(chassis);
+        workings.iter_mut().for_each(|working| working.warm_start(chassis));
         if geared {
             drive.warm_start(blueprint, wheels, chassis);
         }
         for pass in 0..PASSES {
+            workings.iter_mut().for_each(|working| working.solve(chassis));
             for (index, plan) in plans.iter().enumerate() {
                 match plan.jolt_min_length {
                     Some(_) => jolt::suspension::solve(&mut wheels[index], chassis),
@@ -101,6 +106,7 @@ impl Solver<'_> {
     /// Turns impulses into what the wheels report.
     pub fn finish(&mut self) {
         let dt = self.dt;
+        self.workings.iter_mut().for_each(|working| working.finish(dt));
         for (wheel, plan) in self.wheels.iter_mut().zip(&self.blueprint.wheels) {
             if plan.jolt_min_length.is_none() {
                 suspension::finish(wheel, plan, dt);

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, ops::RangeInclusive};
 
 use super::{
     World,
-    channel::{self, Column},
+    channel::{self, Column, Counts},
 };
 
 /// Rows that one summary covers, and summaries in a block.
@@ -28,7 +28,7 @@ pub(crate) struct Telemetry {
 #[derive(Debug, Clone)]
 struct Block {
     columns: usize,
-    wheels: usize,
+    counts: Counts,
     /// Each row's time and distance.
     stamps: Vec<[f64; 2]>,
     /// Row after row.
@@ -45,9 +45,9 @@ fn widened([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2]
 }
 
 impl Block {
-    fn new(columns: usize, wheels: usize) -> Self {
+    fn new(columns: usize, counts: Counts) -> Self {
         let (stamps, values) = (Vec::with_capacity(BLOCK), Vec::with_capacity(BLOCK * columns));
-        Self { columns, wheels, stamps, values, groups: vec![NOTHING; GROUP * columns], whole: vec![NOTHING; columns] }
+        Self { columns, counts, stamps, values, groups: vec![NOTHING; GROUP * columns], whole: vec![NOTHING; columns] }
     }
 
     fn push(&mut self, stamp: [f64; 2], row: impl Iterator<Item = f32>) {
@@ -59,8 +59,8 @@ impl Block {
         self.stamps.push(stamp);
     }
 
-    fn value(&self, row: usize, Column(column): Column) -> f32 {
-        if column < self.columns { self.values[row * self.columns + column] } else { f32::NAN }
+    fn value(&self, row: usize, column: Column) -> f32 {
+        column.within(self.counts).map_or(f32::NAN, |column| self.values[row * self.columns + column])
     }
 
     fn last(&self, along: Along) -> f64 {
@@ -77,7 +77,7 @@ impl Sample<'_> {
         self.0.stamps[self.1][along as usize]
     }
 
-    /// Not a number where the vehicle had no such wheel.
+    /// Not a number where the vehicle had no such wheel or component.
     pub fn value(self, column: Column) -> f32 {
         self.0.value(self.1, column)
     }
@@ -87,10 +87,10 @@ impl Telemetry {
     /// `progress` is how far the step went along a course. Counting that, and not the wheels' path, keeps vehicles on
     /// different lines comparable.
     pub fn record(&mut self, world: &World, progress: Option<f32>) {
-        let (vehicle, wheels) = (world.vehicle(), world.vehicle().wheels().len());
+        let (vehicle, counts) = (world.vehicle(), channel::counts(world.vehicle().blueprint()));
         self.distance += f64::from(progress.unwrap_or(vehicle.chassis().speed() * world.dt()).max(0.0));
-        if self.blocks.back().is_none_or(|block| block.stamps.len() == BLOCK || block.wheels != wheels) {
-            self.blocks.push_back(Block::new(channel::sample(vehicle).count(), wheels));
+        if self.blocks.back().is_none_or(|block| block.stamps.len() == BLOCK || block.counts != counts) {
+            self.blocks.push_back(Block::new(channel::sample(vehicle).count(), counts));
         }
         if let Some(block) = self.blocks.back_mut() {
             block.push([world.time(), self.distance], channel::sample(vehicle));
@@ -118,7 +118,7 @@ impl Telemetry {
     pub fn forget_after(&mut self, time: f64) {
         while self.blocks.pop_back_if(|block| block.stamps[0][0] > time).is_some() {}
         if let Some(old) = self.blocks.pop_back() {
-            let mut block = Block::new(old.columns, old.wheels);
+            let mut block = Block::new(old.columns, old.counts);
             for (stamp, row) in
                 old.stamps.iter().zip(old.values.chunks(old.columns)).take_while(|(stamp, _)| stamp[0] <= time)
             {
@@ -168,13 +168,13 @@ impl Telemetry {
         let width = ((end - start) / buckets.max(1) as f64).max(1e-9);
         let mut trace = Trace { width, points: Vec::with_capacity(2 * buckets + 8), open: None };
         let (start, end, axis) = (start - width, end + width, along as usize);
-        for block in self
+        for (block, column) in self
             .blocks_from(along, start)
             .take_while(|block| block.stamps[0][axis] <= end)
-            .filter(|block| column.0 < block.columns)
+            .filter_map(|block| Some((block, column.within(block.counts)?)))
         {
             if block.last(along) - block.stamps[0][axis] <= width {
-                trace.add(block.stamps[0][axis], block.whole[column.0]);
+                trace.add(block.stamps[0][axis], block.whole[column]);
                 continue;
             }
             for (group, stamps) in block.stamps.chunks(GROUP).enumerate() {
@@ -182,12 +182,11 @@ impl Telemetry {
                 if last < start || first > end {
                     continue;
                 } else if last - first <= width {
-                    trace.add(first, block.groups[group * block.columns + column.0]);
+                    trace.add(first, block.groups[group * block.columns + column]);
                 } else {
-                    stamps
-                        .iter()
-                        .zip(group * GROUP..)
-                        .for_each(|(stamp, row)| trace.add(stamp[axis], [block.value(row, column); 2]));
+                    stamps.iter().zip(group * GROUP..).for_each(|(stamp, row)| {
+                        trace.add(stamp[axis], [block.values[row * block.columns + column]; 2])
+                    });
                 }
             }
         }

@@ -24,7 +24,7 @@ fn ease(share: f32) -> f32 {
 }
 
 /// A sheet of `columns` by `rows` points, with columns along +X and rows along +Z.
-fn sheet(columns: u32, rows: u32, point: impl Fn(u32, u32) -> Vec3) -> SharedShape {
+pub(super) fn sheet(columns: u32, rows: u32, point: impl Fn(u32, u32) -> Vec3) -> SharedShape {
     let points = (0..columns * rows).map(|index| point(index % columns, index / columns)).collect();
     let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
     let triangles =

@@ -9,7 +9,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Chassis, Controls, Wheel, row::Row};
+use super::{Chassis, Controls, Wheel, row::Row, wheel::FLAT_DRAG};
 use crate::model::{Brakes, Tyre, blueprint::WheelPlan, friction::Axis};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
@@ -55,6 +55,10 @@ pub(super) fn prepare(
     let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
     let tread = &mut wheel.tread;
     tread.brake_limit = (controls.brake * plan.brake_torque + handbrake * plan.handbrake_torque) * dt;
+    if wheel.lost {
+        // The stub jams. Spinning free, it would take all the drive from an open differential.
+        tread.brake_limit = 1e3 * plan.inertia;
+    }
     let Some(touch) = wheel.touch else {
         let (brake_limit, brake) = (tread.brake_limit, tread.brake);
         *tread = Tread {
@@ -87,7 +91,8 @@ pub(super) fn prepare(
     tread.give = tread.road_speed.abs() * tread.peak_slip * combined.min(1.0) / friction.max(Vec2::splat(1e-6));
     tread.limit = if combined < 1.0 { plan.friction.peak.into() } else { friction };
     tread.grip = touch.grip * blend(tyre.handbrake_friction);
-    tread.rolling = (tyre.rolling_resistance + touch.surface.rolling_resistance()) * plan.radius;
+    tread.rolling = (tyre.rolling_resistance + touch.surface.rolling_resistance() + f32::from(wheel.flat) * FLAT_DRAG)
+        * plan.radius;
     let abs = brakes.abs && controls.brake > 0.0 && handbrake == 0.0 && tread.road_speed.abs() > ABS_CUTOFF;
     tread.abs_share = abs.then_some(1.0 - brakes.abs_slip);
 }

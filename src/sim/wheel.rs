@@ -1,24 +1,22 @@
 //! A wheel in motion, and how it finds the ground.
 
 use glam::{Quat, Vec3};
-use rapier3d::{
-    dynamics::RigidBodyHandle,
-    geometry::{Collider, ColliderHandle},
-    parry::bounding_volume::{Aabb, BoundingVolume},
-    pipeline::PhysicsWorld,
-};
+use rapier3d::{dynamics::RigidBodyHandle, pipeline::PhysicsWorld};
 
 use super::{
     Chassis,
     row::{Row, Underfoot},
+    surroundings::{Surroundings, underfoot},
     suspension::Strut,
     sweep::{Probe, Sweep},
     tyre::Tread,
 };
 use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
 
-/// Tells what a collider is made of at a point.
-pub(super) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
+/// What a flat tyre loses of its radius, what its grip is multiplied by, and what its rolling resistance gains.
+pub(crate) const FLAT_SINKS: f32 = 0.22;
+const FLAT_GRIP: f32 = 0.5;
+pub(super) const FLAT_DRAG: f32 = 0.2;
 
 /// A wheel, as of the last step.
 #[derive(Debug, Clone, Default)]
@@ -46,6 +44,10 @@ pub struct Wheel {
     pub hub: Vec3,
     /// Takes a wheel whose axle lies along +X to where this one points, spin included, in the body's axes.
     pub rotation: Quat,
+    /// Whether damage has taken it off.
+    pub lost: bool,
+    /// Whether its tyre is flat.
+    pub flat: bool,
     /// How fast the suspension is compressing, in m/s.
     pub(crate) compression_speed: f32,
     /// From the drivetrain, in N·m.
@@ -56,9 +58,9 @@ pub struct Wheel {
     pub(crate) bar_force: f32,
     pub(crate) touch: Option<Touch>,
     /// How far it has rolled, in radians.
-    pub(super) turned: f32,
+    pub(crate) turned: f32,
     /// Points left, in the body's axes.
-    pub(super) spin_axis: Vec3,
+    pub(crate) spin_axis: Vec3,
     /// The body's turning about the wheel's axle, which brakes and drive push against.
     pub(super) mount: Row,
     pub(super) strut: Strut,
@@ -136,7 +138,7 @@ impl Wheel {
             None => (plan.radius, 0.01 + 2.0 * dt * chassis.velocity_at(chassis.arm(plan.hub)).length()),
         };
         let start = plan.hub_at(plan.rates.travel + head_room);
-        let extended = head_room + plan.rates.travel + below_hub;
+        let extended = head_room + plan.rates.travel + below_hub - f32::from(self.flat) * FLAT_SINKS * plan.radius;
         let sweep = Sweep {
             probe,
             start: chassis.origin + chassis.rotation * start,
@@ -144,12 +146,7 @@ impl Wheel {
             reach: extended + look_ahead,
             axis,
         };
-        let bounds = sweep.bounds();
-        let hits = around.colliders.iter().filter(|(_, aabb)| aabb.intersects(&bounds)).filter_map(|(handle, _)| {
-            let collider = around.physics.colliders.get(*handle)?;
-            Some((collider, sweep.against(collider.shape(), collider.position())?))
-        });
-        self.touch = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)).map(|(collider, hit)| {
+        self.touch = around.meet(&sweep).filter(|_| !self.lost).map(|(collider, hit)| {
             let point = sweep.start + hit.point;
             let surface = (around.surface_at)(collider, point);
             let forward = axis.cross(hit.normal).normalize_or(hit.normal.any_orthonormal_vector());
@@ -160,7 +157,10 @@ impl Wheel {
                 forward,
                 left: hit.normal.cross(forward),
                 surface,
-                grip: collider.friction() * surface.grip() * blueprint.tyre(plan).surfaces.on(surface),
+                grip: collider.friction()
+                    * surface.grip()
+                    * blueprint.tyre(plan).surfaces.on(surface)
+                    * if self.flat { FLAT_GRIP } else { 1.0 },
                 overlap: extended - hit.distance,
                 cosine: -hit.normal.dot(direction),
                 ground,
@@ -179,6 +179,13 @@ impl Wheel {
         let impulse: Vec3 = rows.iter().map(|row| row.linear * row.impulse).sum();
         body.apply_impulse_at_point(-impulse, chassis.centre() + touch.arm, true);
         true
+    }
+
+    /// How fast the tread slides over the ground, along it and across it, in m/s.
+    pub(crate) fn sliding(&self, plan: &WheelPlan, chassis: &Chassis) -> glam::Vec2 {
+        let Some(touch) = self.touch.filter(|_| self.load > 0.0) else { return glam::Vec2::ZERO };
+        let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
+        glam::vec2(self.spin * plan.radius - velocity.dot(touch.forward), velocity.dot(touch.left))
     }
 
     /// Sets where it is drawn.
@@ -200,32 +207,4 @@ fn probe(blueprint: &Blueprint, plan: &WheelPlan) -> (Probe, f32) {
         }
         Contact::Cylinder => (Probe::Cylinder { radius, half_width }, 0.0),
     }
-}
-
-fn underfoot(
-    physics: &PhysicsWorld,
-    collider: &Collider,
-    point: Vec3,
-    wheels: usize,
-) -> (Underfoot, Option<RigidBodyHandle>) {
-    let Some((handle, body)) = collider.parent().and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
-        return (Underfoot::default(), None);
-    };
-    let velocity = body.velocity_at_point(point);
-    if !body.is_dynamic() {
-        return (Underfoot { velocity, response: 0.0 }, None);
-    }
-    let mass = &body.mass_properties().local_mprops;
-    let arm = (*body.rotation() * mass.principal_inertia_local_frame).inverse() * (point - body.center_of_mass());
-    let turning = (Vec3::splat(arm.length_squared()) - arm * arm).dot(mass.inv_principal_inertia);
-    // Every wheel may stand on it, and none of them sees what the others do to it within the step.
-    (Underfoot { velocity, response: (mass.inv_mass + turning) * wheels as f32 }, Some(handle))
-}
-
-/// What lies near a vehicle during one step.
-pub(super) struct Surroundings<'a> {
-    pub physics: &'a PhysicsWorld,
-    /// Those that can bear a wheel.
-    pub colliders: &'a [(ColliderHandle, Aabb)],
-    pub surface_at: SurfaceAt<'a>,
 }

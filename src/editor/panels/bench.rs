@@ -10,14 +10,14 @@ use crate::{
         theme::{self, ROW},
         widgets,
     },
-    lab::bench::{Better, MANOEUVRES, Metric, Outcome},
+    lab::bench::{Better, MANOEUVRES, Metric, Outcome, Results},
 };
 
-/// One metric of one manoeuvre, by their indices.
+/// One metric of the manoeuvre at an index.
 #[derive(Clone, Copy)]
 pub struct Line {
     pub manoeuvre: usize,
-    index: usize,
+    pub metric: Metric,
 }
 
 /// What a cell of results says.
@@ -30,21 +30,30 @@ pub struct Reading {
 }
 
 impl Line {
-    pub fn all() -> impl Iterator<Item = Self> {
-        MANOEUVRES
-            .iter()
-            .enumerate()
-            .flat_map(|(manoeuvre, each)| (0..each.metrics.len()).map(move |index| Self { manoeuvre, index }))
+    /// Those that apply to any of these vehicles.
+    pub fn all(entries: &[&Entry]) -> Vec<Self> {
+        let mut lines: Vec<Self> = Vec::new();
+        for (index, manoeuvre) in MANOEUVRES.iter().enumerate() {
+            let blueprints =
+                entries.iter().map(|entry| entry.document.blueprint()).filter(|blueprint| manoeuvre.applies(blueprint));
+            for metric in blueprints.flat_map(|blueprint| manoeuvre.metrics(blueprint)) {
+                if lines.iter().all(|line| line.metric.id != metric.id) {
+                    lines.push(Self { manoeuvre: index, metric });
+                }
+            }
+        }
+        lines
     }
 
-    pub fn metric(self) -> &'static Metric {
-        &MANOEUVRES[self.manoeuvre].metrics[self.index]
+    fn among(self, results: &Results) -> Outcome {
+        let found = results.iter().find(|result| result.0.id == self.metric.id);
+        found.map_or_else(|| Err("its file does not name this type of damage".to_owned()), |result| result.1.clone())
     }
 
     pub fn read(self, state: &State, entry: &Entry) -> Reading {
         let fresh = state.bench.result(entry.document.blueprint(), self.manoeuvre);
-        let outcome: Option<&Outcome> =
-            fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|outcomes| &outcomes[self.index]);
+        let outcome = fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|results| self.among(results));
+        let outcome = outcome.as_ref();
         let value = outcome.and_then(|outcome| outcome.as_ref().ok().copied());
         let text =
             value.map_or(if outcome.is_some() { "–" } else { "…" }.to_owned(), |value| self.shown(state, value));
@@ -52,14 +61,14 @@ impl Line {
     }
 
     fn shown(self, state: &State, value: f32) -> String {
-        widgets::fixed(f64::from(value) * state.settings.units.convert(self.metric().unit).0, self.metric().decimals)
+        widgets::fixed(f64::from(value) * state.settings.units.convert(self.metric.unit).0, self.metric.decimals)
     }
 
     /// How `value` differs from `base`, coloured by whether that is better. `None` if it does not show.
     pub fn change(self, state: &State, value: f32, base: f32) -> Option<(String, Color32)> {
         let size = Some(self.shown(state, (value - base).abs()))
             .filter(|size| size.contains(|c: char| ('1'..='9').contains(&c)))?;
-        let colour = match (self.metric().better, value > base) {
+        let colour = match (self.metric.better, value > base) {
             (Better::Neither, _) => theme::CHANGED,
             (Better::Higher, true) | (Better::Lower, false) => theme::GOOD,
             _ => theme::BAD,
@@ -73,7 +82,7 @@ impl Line {
         let spoken = format!("{name}: {}{}", reading.text, if reading.fresh { "" } else { ", updating" });
         let row =
             widgets::within(ui, rect, |ui| widgets::list_row(ui, rect.width(), &spoken, false)).on_hover_ui(|ui| {
-                ui.strong(self.metric().label);
+                ui.strong(self.metric.label);
                 ui.label(manoeuvre.about);
                 reading
                     .why_not
@@ -92,7 +101,7 @@ impl Reading {
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let (entry, lines, mut commands) = (state.garage.driven(), Line::all().collect::<Vec<_>>(), Vec::new());
+    let (entry, lines, mut commands) = (state.garage.driven(), Line::all(&[state.garage.driven()]), Vec::new());
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let columns = (ui.available_width() / 300.0).floor().clamp(1.0, 3.0);
         let rows = (lines.len() + 1).div_ceil(columns as usize);
@@ -105,14 +114,14 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             Rect::from_min_size(top + size * vec2((index / rows) as f32, (index % rows) as f32), size - vec2(10.0, 0.0))
         };
         for (index, &line) in lines.iter().enumerate() {
-            let (rect, metric, reading) = (cell(index), line.metric(), line.read(state, entry));
+            let (rect, metric, reading) = (cell(index), line.metric, line.read(state, entry));
             if line.manoeuvre % 2 == 0 {
                 ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color);
             }
             let saved = state
                 .bench
                 .result(entry.document.saved_blueprint(), line.manoeuvre)
-                .map(|outcomes| outcomes[line.index].clone().ok());
+                .map(|results| line.among(results).ok());
             let change = match (reading.value, saved) {
                 (Some(value), Some(Some(saved))) => line.change(state, value, saved),
                 (Some(_), Some(None)) if reading.fresh => Some(("new".to_owned(), theme::CHANGED)),

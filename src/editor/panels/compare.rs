@@ -117,8 +117,8 @@ fn results(ui: &mut Ui, state: &mut State) {
     const CHANGE: f32 = 52.0;
     let mut commands = Vec::new();
     table(ui, state, CHANGE, "results", |ui, entries| {
-        for line in Line::all() {
-            let ((name, cells), metric) = (row(ui, entries.len(), line.manoeuvre % 2 == 0), line.metric());
+        for line in Line::all(entries) {
+            let ((name, cells), metric) = (row(ui, entries.len(), line.manoeuvre % 2 == 0), line.metric);
             let unit = state.settings.units.convert(metric.unit).1;
             widgets::paint_text(
                 ui,

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::names;
 use crate::{
     Document,
+    document::Edit,
     editor::{
         State,
         commands::Command,
@@ -22,7 +23,7 @@ use crate::{
 pub fn is_component(slot: Slot, path: &Path) -> bool {
     let outstanding =
         path.steps().len() <= 1 || slot.meta.role == Role::Component || matches!(path.steps(), [.., Step::Index(_)]);
-    slot.kind.has_fields() && outstanding || matches!(slot.kind, Kind::List(item) if item.has_fields())
+    slot.kind.has_fields() && outstanding || slot.kind.holds_groups()
 }
 
 /// The components directly below this one.
@@ -72,6 +73,14 @@ impl Tree<'_> {
         );
         if changed {
             ui.painter().circle_filled(row.rect.right_center() - vec2(8.0, 0.0), 2.5, theme::CHANGED);
+        }
+        let list = path.split_last().and_then(|(list, _)| self.document.root().find(self.document.values(), &list));
+        if list.is_some_and(|(slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed) {
+            row.context_menu(|ui| {
+                for (name, edit) in [("Duplicate", Edit::Duplicate), ("Remove", Edit::Remove)] {
+                    self.commands.extend(ui.button(name).clicked().then(|| Command::Edit(path.clone(), edit)));
+                }
+            });
         }
         self.commands.extend(row.clicked().then(|| Command::Inspect(path.clone())));
         row.rect

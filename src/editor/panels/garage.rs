@@ -5,7 +5,9 @@ use egui::{Align, Color32, Rect, Response, Ui, vec2};
 use crate::{
     editor::{
         State,
-        commands::Command,
+        commands::{Command, Spawn},
+        dialogs::Purpose,
+        folder::Folder,
         theme::{self, ROW},
         widgets::{self, Icon},
     },
@@ -35,8 +37,52 @@ fn row_button(ui: &mut Ui, row: &Response, place: f32, icon: Icon, name: &str, c
     widgets::within(ui, rect, |ui| widgets::icon_button(ui, icon, name, colour).clicked())
 }
 
+fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        let name: String =
+            folder.path.file_name().unwrap_or(folder.path.as_os_str()).to_string_lossy().chars().take(18).collect();
+        widgets::caption(ui, &name);
+        widgets::at_right(ui, |ui| {
+            commands.extend(
+                widgets::icon_button(ui, Icon::X, "Stop listing this folder", theme::WEAK)
+                    .clicked()
+                    .then_some(Command::ListFolder(None)),
+            );
+            let again = widgets::icon_button(ui, Icon::RefreshCw, "List this folder again", theme::WEAK);
+            commands.extend(again.clicked().then(|| Command::ListFolder(Some(folder.path.clone()))));
+        });
+    });
+    for (within, file) in &folder.vehicles {
+        let row = widgets::list_row(ui, ui.available_width(), &format!("Open {within}"), false);
+        if ui.is_rect_visible(row.rect) {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            widgets::paint_text(
+                ui,
+                widgets::inset(row.rect, 5.0, ROW),
+                Align::Min,
+                &name,
+                theme::plain(12.0),
+                theme::TEXT,
+            );
+            let spawn = row_button(ui, &row, 1.0, Icon::Target, &format!("Spawn {within}"), theme::WEAK);
+            commands.extend(spawn.then(|| Command::Spawn(Spawn::File(file.clone()))));
+        }
+        commands.extend(row.on_hover_text(within).clicked().then(|| Command::OpenFile(file.clone())));
+    }
+    if folder.vehicles.is_empty() || folder.partial {
+        widgets::hint(
+            ui,
+            if folder.partial {
+                "It is too large to search whole. Pick a folder within it."
+            } else {
+                "It holds no vehicles."
+            },
+        );
+    }
+}
+
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let State { garage, presets, commands, .. } = state;
+    let State { garage, presets, commands, folder, .. } = state;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         for entry in garage.entries() {
@@ -85,9 +131,14 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 entry.document.file().map_or("Not saved to a file".to_owned(), |file| file.display().to_string());
             commands.extend(row.on_hover_text(whereabouts).clicked().then_some(Command::Drive(entry.id)));
         }
-        ui.add_space(5.0);
-        widgets::caption(ui, "Presets");
-        ui.add_space(1.0);
+        folder.iter().for_each(|folder| listing(ui, folder, commands));
+        ui.horizontal(|ui| {
+            widgets::caption(ui, "Presets");
+            let pick = widgets::at_right(ui, |ui| {
+                widgets::icon_button(ui, Icon::FolderOpen, "List a folder of vehicles", theme::TEXT)
+            });
+            commands.extend(pick.clicked().then_some(Command::Ask(Purpose::Folder)));
+        });
         let columns = (ui.available_width() / 92.0).floor().max(1.0);
         let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
         for line in presets.chunks(columns as usize) {
@@ -118,6 +169,13 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                     ) {
                         commands.push(Command::ComparePreset(preset.name));
                     }
+                    row.context_menu(|ui| {
+                        commands.extend(
+                            ui.button("Spawn into the sandbox")
+                                .clicked()
+                                .then_some(Command::Spawn(Spawn::Preset(preset.name))),
+                        )
+                    });
                     commands.extend(
                         row.on_hover_text(&preset.about).clicked().then_some(Command::DrivePreset(preset.name)),
                     );

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod compare;
 pub mod components;
+pub mod damage;
 pub mod garage;
 pub mod inspector;
 mod names;

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     Document,
-    model::{Path, Step},
+    model::{Path, Step, schema::Kind},
 };
 
 /// Endings that only repeat the unit, which stands beside the value anyway.
@@ -28,11 +28,17 @@ fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
-/// "LimitedSlip" as "Limited slip".
+/// "LimitedSlip" as "Limited slip", and "AISignal" as "AI signal".
 pub fn of_variant(name: &str) -> String {
-    let spaced = name
-        .char_indices()
-        .flat_map(|(at, c)| if at > 0 && c.is_uppercase() { vec![' ', c.to_ascii_lowercase()] } else { vec![c] });
+    let letters: Vec<char> = name.chars().collect();
+    let is_lower = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
+    let spaced = letters.iter().enumerate().flat_map(|(at, &letter)| {
+        match at > 0 && letter.is_uppercase() && !name.contains('_') {
+            true if is_lower(at + 1) => vec![' ', letter.to_ascii_lowercase()],
+            true if is_lower(at - 1) => vec![' ', letter],
+            _ => vec![letter],
+        }
+    });
     spaced.collect()
 }
 
@@ -45,11 +51,17 @@ pub fn of(document: &Document, path: &Path) -> String {
             let own = path
                 .get(document.values())
                 .and_then(|item| ["name", "axle"].iter().find_map(|key| item.get(key).and_then(Value::as_str)));
+            let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
+            if let Some(Kind::Series(items)) = list.map(|list| list.0.kind) {
+                return items.get(*index).map_or_else(String::new, |item| item.name.to_owned());
+            }
+            let kind =
+                path.get(document.values()).and_then(|item| item.get("behaviour").unwrap_or(item)["kind"].as_str());
             let wheel = document.blueprint().wheels.get(*index).filter(|_| *path == Path::of("wheels").index(*index));
             match (own.filter(|name| !name.is_empty()), wheel) {
                 (Some(name), _) => capitalised(name),
                 (None, Some(wheel)) => format!("[{index}] {}", wheel.name),
-                (None, None) => format!("[{index}]"),
+                (None, None) => kind.map_or_else(|| format!("[{index}]"), of_variant),
             }
         }
     }

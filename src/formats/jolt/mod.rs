@@ -1,6 +1,7 @@
 //! Cars for Jolt and PlayCanvas, in JSON with Jolt's own names.
 
 mod settings;
+mod shapes;
 mod syntax;
 mod translate;
 
@@ -15,7 +16,7 @@ use super::{
     nested::{self, Dialect, Notation},
 };
 use crate::{
-    document::{Format, Patch, Reading, Remark},
+    document::{Format, Handle, Patch, Reading, Remark, Text, fit::Fit},
     model::{
         AntiRollBar, Blueprint, Contact, Drivetrain, Path, Problem, Step, jolt,
         schema::{Described, Kind, Slot},
@@ -41,24 +42,29 @@ impl Format for Jolt {
         true
     }
 
-    fn schema(&self) -> &'static Kind {
-        &SCHEMA
+    fn telltales(&self) -> &'static [&'static str] {
+        &["\"wheels\""]
     }
 
-    fn read(&self, text: &str) -> Result<Reading, Problem> {
+    fn trust(&self) -> &'static str {
+        "Jolt's own laws, which are checked against the real engine."
+    }
+
+    fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
+        let text = &texts[0].text;
         nested::read(&JSON, &SCHEMA, text)
     }
 
-    fn patch(&self, text: &str, path: &Path, patch: Patch) -> Result<String, Problem> {
-        nested::patch(&JSON, &SCHEMA, text, path, patch)
+    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+        nested::patch(&JSON, &SCHEMA, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
     }
 
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
         nested::parse_value(&JSON, typed, slot, path)
     }
 
-    fn build(&self, values: &Value) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
-        let car: Car = super::typed(&SCHEMA, values)?;
+    fn build(&self, _: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
+        let car: Car = super::typed(&SCHEMA, &reading.values)?;
         let mut problems = check(&car);
         if problems.iter().any(Problem::is_error) {
             return Err(problems);
@@ -74,7 +80,7 @@ impl Format for Jolt {
         Ok((blueprint, problems))
     }
 
-    fn remarks(&self, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+    fn remarks(&self, _: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
         let vehicle = blueprint.vehicle();
         let mut all = vec![
             (Path::of("chassis.centerOfMassOffset"), derived::weight(blueprint)),
@@ -129,6 +135,14 @@ impl Format for Jolt {
             }
         }
         all
+    }
+
+    fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
+        shapes::handles(&reading.values, blueprint)
+    }
+
+    fn dress(&self, values: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
+        shapes::dressed(values, blueprint, fit)
     }
 
     fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)> {

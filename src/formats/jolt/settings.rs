@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec3, vec3};
 
 use crate::model::{
-    Curve,
+    Curve, Model,
     axle::BRAKE_TORQUE,
     body::DECAY,
     declare::{choice, record, words},
@@ -52,6 +52,8 @@ record! {
         limited_slip_ratio as "differentialLimitedSlipRatio": Option<f32> = Some(1.4) => SLIP_RATIO,
         /// Springs between two wheels that resist roll.
         anti_roll_bars as "antiRollBars": Vec<Bar> = Vec::new(),
+        /// Your own model, drawn in place of the box. Jolt does not read this.
+        model: Model = Model::default(),
     }
 }
 
@@ -102,6 +104,8 @@ record! {
         enable_force_point as "enableSuspensionForcePoint": bool = false,
         /// That point, from the box's centre. The higher it is, the less the body rolls.
         force_point as "suspensionForcePoint": Vec3 = Vec3::ZERO => POSITION,
+        /// The node of the model that is drawn as this wheel. Jolt does not read this.
+        node: String = String::new(),
         /// From the hub to the tread.
         radius: f32 = 0.3 => RADIUS,
         /// Across the tread. It shapes the cast, not the grip.

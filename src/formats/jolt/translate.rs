@@ -8,10 +8,14 @@ use crate::model::{
     Part, Shape, Spring, Steering, Suspension, Tyre, Vehicle, blueprint::at_front,
 };
 
-pub(super) fn vehicle(car: &Car) -> Vehicle {
+pub(super) fn ours_from_file(car: &Car) -> Mat3 {
     let up = car.up.normalize();
     let left = up.cross(car.forward).normalize();
-    let ours_from_file = Mat3::from_cols(left, up, left.cross(up)).transpose();
+    Mat3::from_cols(left, up, left.cross(up)).transpose()
+}
+
+pub(super) fn vehicle(car: &Car) -> Vehicle {
+    let ours_from_file = ours_from_file(car);
     let hubs: Vec<Vec3> = car.wheels.iter().map(|wheel| ours_from_file * wheel.hub()).collect();
     let front = at_front(&hubs.iter().map(|hub| hub.z).collect::<Vec<_>>());
     let names = wheel_names(&hubs, &front);
@@ -24,6 +28,7 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
         name: car.name.clone(),
         description: car.description.clone(),
         step_rate: car.step_rate,
+        model: car.model.clone(),
         body: body(car, ours_from_file, &hubs),
         axles: named().map(|(wheel, name)| axle(wheel, name, ours_from_file, lock)).collect(),
         suspensions: named().map(|(wheel, name)| suspension(wheel, name, car.cast_type)).collect(),
@@ -124,6 +129,7 @@ fn axle(wheel: &Wheel, name: String, ours_from_file: Mat3, lock: f32) -> Axle {
     Axle {
         position,
         mirror: false,
+        node: wheel.node.clone(),
         suspension: name.clone(),
         tyre: name.clone(),
         name,

@@ -1,24 +1,35 @@
 //! Skidpad's own format: a [`Vehicle`] in RON.
 
+pub(crate) mod first_tune;
 mod remarks;
+mod shapes;
 mod syntax;
 
 use serde_json::Value;
 
 use super::nested::{self, Dialect, Notation};
 use crate::{
-    document::{Format, Patch, Reading, Remark, format::line_at},
+    document::{Format, Handle, Patch, Reading, Remark, Text, fit::Fit, format::line_at},
     model::{
         Blueprint, Path, Problem, Step, Vehicle,
         blueprint::SCHEMA,
-        schema::{Kind, Slot, to_value},
+        schema::{Slot, to_value},
         vehicle::FORMAT_VERSION,
     },
 };
 
-const RON: Notation = Notation { parse: syntax::parse, dialect: Dialect::Ron };
+pub(super) const RON: Notation = Notation { parse: syntax::parse, dialect: Dialect::Ron };
 
 pub(crate) struct Native;
+
+/// A native file for this vehicle, under a `comment`.
+pub(crate) fn write(vehicle: &Vehicle, comment: &str) -> String {
+    let comment: String = comment.lines().map(|line| format!("// {}\n", line.replace(char::is_control, " "))).collect();
+    let text = nested::write(Dialect::Ron, &SCHEMA, &to_value(vehicle));
+    // The version is as by default, and is written all the same.
+    let gap = if text.starts_with("(\n") { "\n    " } else { "" };
+    format!("{comment}({gap}version: {FORMAT_VERSION},{}", &text[1..])
+}
 
 impl Format for Native {
     fn name(&self) -> &'static str {
@@ -33,11 +44,16 @@ impl Format for Native {
         false
     }
 
-    fn schema(&self) -> &'static Kind {
-        &SCHEMA
+    fn telltales(&self) -> &'static [&'static str] {
+        &["version", "axles", "body"]
     }
 
-    fn read(&self, text: &str) -> Result<Reading, Problem> {
+    fn trust(&self) -> &'static str {
+        "Skidpad's own laws, which are tested against mechanics and a real car."
+    }
+
+    fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
+        let text = &texts[0].text;
         let (reading, path) = (nested::read(&RON, &SCHEMA, text)?, Path::of("version"));
         match (reading.values["version"].as_i64(), reading.spans.get(&path)) {
             // Its unknown fields are then no mistakes, and listing them would only hide the cause.
@@ -51,22 +67,30 @@ impl Format for Native {
         }
     }
 
-    fn patch(&self, text: &str, path: &Path, patch: Patch) -> Result<String, Problem> {
-        nested::patch(&RON, &SCHEMA, text, path, patch)
+    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+        nested::patch(&RON, &SCHEMA, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
     }
 
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
         nested::parse_value(&RON, typed, slot, path)
     }
 
-    fn build(&self, values: &Value) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
-        let blueprint = Blueprint::in_range(super::typed::<Vehicle>(&SCHEMA, values)?)?;
+    fn build(&self, _: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
+        let blueprint = Blueprint::in_range(super::typed::<Vehicle>(&SCHEMA, &reading.values)?)?;
         let warnings = blueprint.warnings();
         Ok((blueprint, warnings))
     }
 
-    fn remarks(&self, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+    fn remarks(&self, _: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
         remarks::of(blueprint)
+    }
+
+    fn handles(&self, _: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
+        shapes::handles(blueprint)
+    }
+
+    fn dress(&self, _: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
+        Ok(to_value(&shapes::dressed(blueprint, fit)))
     }
 
     fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)> {

@@ -4,9 +4,10 @@ use crate::{
     document::Remark::{self, Derived, NoEffect},
     formats::derived,
     model::{
-        AntiRollBar, Blueprint, Contact, Drivetrain, Grip, Path, Spring,
+        AntiRollBar, Blueprint, Component, Contact, Drivetrain, Grip, Path, Spring,
         blueprint::{BarPlan, WheelPlan},
-        units::STANDARD_GRAVITY,
+        component::of_kind,
+        units::{STANDARD_GRAVITY, WATER_DENSITY},
     },
 };
 
@@ -24,6 +25,8 @@ pub(super) fn of(blueprint: &Blueprint) -> Vec<(Path, Remark)> {
     remarks.tyres();
     remarks.drivetrain();
     remarks.controls();
+    remarks.components();
+    remarks.seats_and_damage();
     remarks.all
 }
 
@@ -54,7 +57,25 @@ impl<'a> Remarks<'a> {
         );
         self.add(Path::of("body.inertia"), derived::inertia(self.blueprint));
         for index in 0..self.blueprint.vehicle().body.parts.len() {
-            self.add(Path::of("body.parts").index(index).key("mass"), derived::weight(self.blueprint));
+            let (path, part) = (Path::of("body.parts").index(index), &self.blueprint.vehicle().body.parts[index]);
+            self.add(path.key("mass"), derived::weight(self.blueprint));
+            if part.in_water.buoyancy > 0.0 {
+                let most = self.blueprint.displacement() * WATER_DENSITY;
+                self.add(path.key("in_water.buoyancy"), Derived(format!("the whole can float {most:.0} kg")));
+            }
+            self.idle_if(!part.is_solid(), &path, &["friction"], "it does not collide");
+            self.idle_if(
+                !part.collides && part.in_water.buoyancy == 0.0,
+                &path,
+                &["in_water.drag", "in_water.planing", "in_water.damping_ratio"],
+                "it neither collides nor floats",
+            );
+            self.idle_if(
+                part.shape == crate::model::Shape::Point {},
+                &path,
+                &["collides", "finish", "in_water", "rotation_deg"],
+                "a point has no size",
+            );
         }
     }
 
@@ -64,7 +85,29 @@ impl<'a> Remarks<'a> {
         let total_drive: f32 = vehicle.axles.iter().map(|axle| axle.drive).sum();
         for (index, axle) in vehicle.axles.iter().enumerate() {
             let path = Path::of("axles").index(index);
+            self.idle_if(
+                of_kind!(vehicle, Tracks).next().is_none(),
+                &path,
+                &["in_track"],
+                "there is no Tracks component",
+            );
+            self.idle_if(vehicle.model.file.is_empty(), &path, &["node", "mirror_node"], "it wears no model");
+            if axle.visual_only {
+                let unread = [
+                    "suspension",
+                    "drive",
+                    "differential",
+                    "brake",
+                    "handbrake_torque",
+                    "direction",
+                    "force_point",
+                    "debris",
+                ];
+                self.idle_if(true, &path, &unread, "these wheels are only for show");
+                continue;
+            }
             let Some(wheel) = self.users(&path, |wheel| wheel.axle == index) else { continue };
+            self.idle_if(wheel.in_track, &path, &["differential"], "the tracks take its place");
             let track = if axle.mirror { format!("track {:.2} m, ", 2.0 * wheel.hub.x) } else { String::new() };
             self.add(path.key("position"), Derived(format!("{track}{:.0} N a wheel", wheel.static_load)));
             self.add(path.key("brake"), Derived(format!("{:.0} N·m a wheel", wheel.brake_torque)));
@@ -132,6 +175,12 @@ impl<'a> Remarks<'a> {
         let wheels = &self.blueprint.wheels;
         for (index, tyre) in self.blueprint.vehicle().tyres.iter().enumerate() {
             let path = Path::of("tyres").index(index);
+            if wheels.iter().all(|wheel| wheel.tyre != index)
+                && self.blueprint.dummies.iter().any(|wheel| wheel.tyre == index)
+            {
+                self.add(path, Derived("only for show, so only its radius and width count".to_owned()));
+                continue;
+            }
             let Some(wheel) = self.users(&path, |wheel| wheel.tyre == index) else { continue };
             let all = |test: fn(&WheelPlan) -> bool| wheels.iter().filter(|wheel| wheel.tyre == index).all(test);
             let ([ratio, tangent], [along, across]) = (wheel.friction.peak_slip, wheel.friction.peak);
@@ -208,6 +257,94 @@ impl<'a> Remarks<'a> {
         }
     }
 
+    fn components(&mut self) {
+        let (blueprint, can) = (self.blueprint, self.blueprint.can);
+        let (vehicle, weight) = (blueprint.vehicle(), blueprint.weight().max(1e-3));
+        for (index, component) in vehicle.components.iter().enumerate() {
+            let path = Path::of("components").index(index);
+            let fittings: Vec<usize> =
+                (0..blueprint.fittings.len()).filter(|&at| blueprint.fittings[at].component == index).collect();
+            let (count, share) =
+                (fittings.len() as f32, |force: f32| Derived(format!("{:.2} of the weight", force / weight)));
+            self.all.extend(component.has_readings().then(|| (path.clone(), Remark::Fittings(fittings))));
+            let mut idle = |idle: bool, keys: &[&str], why| {
+                self.all.extend(
+                    keys.iter()
+                        .filter(|_| idle)
+                        .map(|key| (if key.is_empty() { path.clone() } else { path.key(key) }, NoEffect(why))),
+                )
+            };
+            match component {
+                Component::Thruster(thruster) => {
+                    idle(thruster.position.x == 0.0, &["steer_share"], "it is on the centre line");
+                    self.add(path.key("force"), share(count * thruster.force * thruster.direction.length()));
+                }
+                Component::MainRotor(rotor) => {
+                    idle(true, &["position"], "the cyclic is trimmed for it");
+                    idle(
+                        rotor.tilt_scale == 1.0 && rotor.pitch_dead_zone_deg + rotor.roll_dead_zone_deg == 0.0,
+                        &["height_offset"],
+                        "the lift is along the body's own axis",
+                    );
+                    self.all
+                        .extend((rotor.max_thrust > 0.0).then(|| (path.key("max_thrust"), share(rotor.max_thrust))));
+                }
+                Component::TailRotor(rotor) => {
+                    let torque = rotor.force * rotor.position.distance(blueprint.mass().centre);
+                    self.add(path.key("force"), Derived(format!("{torque:.0} N·m")));
+                }
+                Component::HoverSpring(spring) => {
+                    let sag = vehicle.gravity / (std::f32::consts::TAU * spring.frequency).powi(2);
+                    self.add(path.key("reach"), Derived(format!("rides at {:.2} m", spring.reach - sag)));
+                }
+                Component::Lean(lean) => self
+                    .add(path.key("max_lean_deg"), Derived(format!("{:.2} g", lean.max_lean_deg.to_radians().tan()))),
+                Component::FlightAssist(_) => {
+                    idle(of_kind!(vehicle, MainRotor).next().is_none(), &[""], "there is no main rotor")
+                }
+                Component::Tracks(_) => idle(!can.tracked, &[""], "no axle is in the tracks"),
+                Component::Boost(_) => {
+                    idle(vehicle.drivetrain.speed_range().is_none(), &["engine_scale"], "there is no engine")
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn seats_and_damage(&mut self) {
+        let (vehicle, root) = (self.blueprint.vehicle(), Path::ROOT);
+        self.idle_if(
+            vehicle.model.file.is_empty(),
+            &root,
+            &["model.scale", "model.forward", "model.up", "model.offset"],
+            "it wears no model",
+        );
+        let unread = [
+            "invulnerable",
+            "collision_min_speed",
+            "collision_max_speed",
+            "collision_damage",
+            "water_damage",
+            "debris_budget",
+        ];
+        self.idle_if(vehicle.damage.zones.is_empty(), &Path::of("damage"), &unread, "there are no zones");
+        for (index, zone) in vehicle.damage.zones.iter().enumerate() {
+            let path = Path::of("damage.zones").index(index);
+            self.idle_if(
+                zone.whole_vehicle,
+                &path,
+                &["position", "size", "mirror"],
+                "its bounds are the whole vehicle's",
+            );
+            self.idle_if(zone.hull, &path, &["hull_share"], "it is the hull");
+        }
+        let (low, high) = self.blueprint.bounds();
+        self.add(
+            Path::of("flipping.torque"),
+            Derived(format!("about {:.0} N·m is needed", self.blueprint.weight() * (high.x - low.x) / 2.0)),
+        );
+    }
+
     fn controls(&mut self) {
         let (blueprint, root) = (self.blueprint, Path::ROOT);
         let vehicle = blueprint.vehicle();
@@ -223,6 +360,9 @@ impl<'a> Remarks<'a> {
             );
         }
         self.idle_if(blueprint.wheels.iter().all(|wheel| wheel.steer == 0.0), &root, &["steering"], "no axle steers");
+        let on_wheels =
+            ["brakes", "assists.countersteer", "assists.keep_speed", "input.key_limit_g", "sounds.tyre_volume"];
+        self.idle_if(blueprint.wheels.is_empty(), &root, &on_wheels, "there are no wheels");
         self.idle_if(!vehicle.brakes.abs, &root, &["brakes.abs_slip"], "ABS is off");
         self.idle_if(
             vehicle.tyres.iter().all(|tyre| tyre.grip.is_jolt()),

@@ -11,6 +11,7 @@ use serde_json::Value;
 pub(super) use self::{
     patch::patch,
     read::{parse_value, read},
+    write::write,
 };
 use crate::model::Problem;
 

@@ -26,6 +26,7 @@ pub fn patch(notation: &Notation, schema: &Kind, text: &str, path: &Path, patch:
         Patch::Set(value) => patcher.set(path, value)?,
         Patch::Insert(index, value) => patcher.insert(path, index, value)?,
         Patch::Remove => patcher.remove(path)?,
+        Patch::Inline => {}
     }
     Ok(patcher.text)
 }
@@ -41,7 +42,7 @@ struct Patcher<'a> {
 impl<'a> Patcher<'a> {
     fn new(notation: &'a Notation, schema: &'a Kind, text: String) -> Result<Self, Problem> {
         let tree = notation.tree(&text)?;
-        let values = read_tree(notation.dialect, schema, &text, &tree, &Path::ROOT).values;
+        let values = read_tree(notation.dialect, schema, &text, &tree, &Path::ROOT).0;
         Ok(Self { notation, schema, text, tree, values })
     }
 
@@ -80,7 +81,7 @@ impl<'a> Patcher<'a> {
         match (&node.form, new, &old) {
             (Form::Record { .. } | Form::Word(_), Value::Object(fields), _) => {
                 if let Kind::Choice { tag, .. } = kind
-                    && old[tag] != new[tag]
+                    && (old[tag] != new[tag] || old.get("type") != new.get("type"))
                 {
                     return self.change_variant(path, kind, tag, new);
                 }

@@ -1,6 +1,6 @@
 //! Turns written nodes into property values, filling in defaults and reporting what does not fit.
 
-use std::{collections::HashMap, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use serde_json::Value;
 
@@ -10,34 +10,41 @@ use crate::{
     model::{
         Path, Problem, Severity,
         problem::suggestion,
-        schema::{Field, Kind, Slot},
+        schema::{Field, Kind, Slot, defaults},
     },
 };
 
 /// Past this many, more problems say nothing new, and finding their lines would take long.
 const MAX_PROBLEMS: usize = 50;
 
-pub fn read(notation: &Notation, schema: &Kind, text: &str) -> Result<Reading, Problem> {
-    Ok(read_tree(notation.dialect, schema, text, &notation.tree(text)?, &Path::ROOT))
+pub fn read(notation: &Notation, schema: &'static Kind, text: &str) -> Result<Reading, Problem> {
+    let (values, Reader { spans, problems, .. }) =
+        read_tree(notation.dialect, schema, text, &notation.tree(text)?, &Path::ROOT);
+    Ok(Reading { schema: Cow::Borrowed(schema), values, spans, sources: HashMap::new(), problems })
 }
 
-pub(super) fn read_tree(dialect: Dialect, kind: &Kind, text: &str, tree: &Node, path: &Path) -> Reading {
+pub(super) fn read_tree<'a>(
+    dialect: Dialect,
+    kind: &Kind,
+    text: &'a str,
+    tree: &Node,
+    path: &Path,
+) -> (Value, Reader<'a>) {
     let mut reader = Reader { dialect, text, spans: HashMap::new(), problems: Vec::new() };
-    let values = reader.value(tree, kind, &kind.blank(), path);
-    Reading { values, spans: reader.spans, problems: reader.problems }
+    (reader.value(tree, kind, &kind.blank(), path), reader)
 }
 
 pub fn parse_value(notation: &Notation, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
     let tree = notation.tree(typed).unwrap_or(Node { span: 0..typed.len(), form: Form::Unusable });
-    let reading = read_tree(notation.dialect, slot.kind, typed, &tree, path);
+    let (value, reading) = read_tree(notation.dialect, slot.kind, typed, &tree, path);
     reading
         .problems
         .into_iter()
         .next()
-        .map_or(Ok(reading.values), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
+        .map_or(Ok(value), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     dialect: Dialect,
     text: &'a str,
     spans: HashMap<Path, Range<usize>>,
@@ -91,6 +98,15 @@ impl Reader<'_> {
                     if default[tag] != name {
                         start = variant.blank(tag);
                     }
+                    if let (Some(family), Some(Form::Scalar(Value::String(name)))) =
+                        (variant.family, node.field("type").map(|node| &node.form))
+                    {
+                        let Some(declared) = family.find(name) else {
+                            return Ok(self.unregistered(node, &variant.fields, start, path));
+                        };
+                        start =
+                            std::iter::once((*tag, variant.name.into())).chain(defaults(&declared.fields)).collect();
+                    }
                 } else if let Some(unusable) = node.field(tag) {
                     return Err(not_among(
                         self.excerpt(unusable).as_str(),
@@ -101,6 +117,17 @@ impl Reader<'_> {
             }
             _ => return Err(Problem::error(format!("expected {}, found `{}`", expectation(kind), self.excerpt(node)))),
         })
+    }
+
+    /// A custom item that this program does not know. Its own properties stay in the text, unread.
+    fn unregistered(&mut self, node: &Node, fields: &[Field], mut record: Value, path: &Path) -> Value {
+        for (field, written) in fields.iter().filter_map(|field| Some((field, node.field(field.name)?))) {
+            record[field.name] = self.value(written, &field.kind, &field.default, &path.key(field.name));
+        }
+        if record["name"] == "" {
+            record["name"] = record["type"].clone();
+        }
+        record
     }
 
     fn excerpt(&self, node: &Node) -> String {
@@ -148,7 +175,7 @@ fn expectation(kind: &Kind) -> String {
         Kind::Vector => "three numbers in brackets".to_owned(),
         Kind::Point => "a point: two numbers in brackets".to_owned(),
         Kind::Curve => "a list of points".to_owned(),
-        Kind::List(_) => "a list in square brackets".to_owned(),
+        Kind::List(_) | Kind::Series(_) => "a list in square brackets".to_owned(),
         Kind::Record(_) => "a group of named fields".to_owned(),
         Kind::Word(words) => format!("one of {}", words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ")),
         Kind::Choice { variants, .. } => {

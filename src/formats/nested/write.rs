@@ -8,6 +8,12 @@ use crate::model::schema::Kind;
 /// Longer values are spread over lines.
 const MAX_INLINE: usize = 90;
 
+/// A whole file for `value`, leaving out what is as by default.
+pub fn write(dialect: Dialect, kind: &Kind, value: &Value) -> String {
+    let blank = (dialect == Dialect::Ron).then(|| kind.blank());
+    Writer { dialect, line_end: "\n", step: "    " }.value(value, kind, blank.as_ref(), "") + "\n"
+}
+
 pub(super) struct Writer<'a> {
     pub dialect: Dialect,
     pub line_end: &'static str,
@@ -54,13 +60,21 @@ impl<'a> Writer<'a> {
             Kind::Vector | Kind::Point => self.bracket(if ron { "()" } else { "[]" }, items(&Kind::Number), indent),
             Kind::Curve => self.bracket("[]", items(&Kind::Point), indent),
             Kind::List(item) => self.bracket("[]", items(item), indent),
+            Kind::Series(_) => value.to_string(),
             Kind::Record(_) | Kind::Choice { .. } => self.record(value, kind, default, indent, &deeper),
         }
     }
 
     fn record(&self, value: &Value, kind: &Kind, default: Option<&Value>, indent: &str, deeper: &str) -> String {
         let tag = if let Kind::Choice { tag, .. } = kind { Some(*tag) } else { None };
-        let default = default.filter(|default| tag.is_none_or(|tag| default[tag] == value[tag]));
+        // A variant other than the default one has defaults of its own. A game's files spell every field out.
+        let own = match kind {
+            Kind::Choice { tag, variants } if self.dialect == Dialect::Ron && default.is_some() => {
+                variants.iter().find(|variant| value[tag] == variant.name).map(|variant| variant.blank(tag))
+            }
+            _ => None,
+        };
+        let default = default.filter(|default| tag.is_none_or(|tag| default[tag] == value[tag])).or(own.as_ref());
         let name = tag.and_then(|tag| value[tag].as_str()).unwrap_or_default();
         let fields = kind.fields(value).iter().filter_map(|field| {
             let (value, default) = (&value[field.name], default.map(|default| &default[field.name]));

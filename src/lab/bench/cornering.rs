@@ -163,7 +163,7 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
                 forward: key(coming < 45.0),
                 steer: if coming < 40.0 { 1.0 } else { -1.0 },
                 handbrake: key(!started),
-                back: 0.0,
+                ..Axes::default()
             },
             false => Axes { steer: key(coming < -10.0) - key(coming > 10.0), ..Axes::default() },
         };

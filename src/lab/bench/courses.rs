@@ -137,7 +137,6 @@ pub(super) fn ride(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const START: f32 = 10.0;
     const LENGTH: f32 = 240.0;
     const ENDS: f32 = 20.0;
-    rig.require_wheels()?;
     let mut ground = Ground::flat();
     ground.solid(
         terrain::rough_road(LENGTH, terrain::ROAD_CLASS_C),

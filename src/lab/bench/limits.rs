@@ -54,9 +54,11 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
         }
         // A careful foot: ease off while every driven wheel spins.
         let driven = || rig.vehicle().wheels().iter().zip(&rig.blueprint.wheels).filter(|(_, plan)| plan.drive > 0.0);
-        let spinning = driven().all(|(wheel, plan)| {
-            (wheel.spin * plan.radius - velocity.dot(uphill)) > plan.friction.peak_slip[0] * velocity.length().max(0.5)
-        });
+        let spinning = driven().count() > 0
+            && driven().all(|(wheel, plan)| {
+                (wheel.spin * plan.radius - velocity.dot(uphill))
+                    > plan.friction.peak_slip[0] * velocity.length().max(0.5)
+            });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);
         rig.step(if rig.time() < 1.0 {
             BRAKED
@@ -75,7 +77,6 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
 }
 
 pub(super) fn rollover(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
-    rig.require_wheels()?;
     let tilt = tilt(rig)?;
     rig.keep();
     Ok(vec![tilt, tip_speed(rig)?])

@@ -9,9 +9,12 @@ use glam::{Quat, Vec3};
 
 use super::Outcome;
 use crate::{
-    lab::run::{Action, Run},
-    model::Blueprint,
-    sim::{Chassis, Controls, Ground, RunningVehicle, World},
+    lab::{
+        autopilot::CRUISING_HEIGHT,
+        run::{Action, Run},
+    },
+    model::{Blueprint, abilities::Element},
+    sim::{Chassis, Controls, Ground, RunningVehicle, World, ground::Area, water},
 };
 
 /// How long a fresh vehicle stands before a manoeuvre, in s.
@@ -51,26 +54,27 @@ impl<'a> Rig<'a> {
         self.kept.or(self.run)
     }
 
-    pub fn require_wheels(&self) -> Result<(), Stop> {
-        if self.blueprint.wheels.is_empty() { unable("it has no wheels") } else { Ok(()) }
-    }
-
     pub fn require_drive(&self) -> Result<(), Stop> {
-        if self.blueprint.gearing() * self.blueprint.peak_torque > 0.0 { Ok(()) } else { unable("no wheel is driven") }
+        match (self.blueprint.is_driven(), self.blueprint.can.rolls) {
+            (true, _) => Ok(()),
+            (false, true) => unable("no wheel is driven"),
+            (false, false) => unable("nothing drives it"),
+        }
     }
 
     pub fn require_steering(&self) -> Result<(), Stop> {
-        let steers =
-            self.blueprint.vehicle().steering.max_angle_deg > 0.0 && self.blueprint.curvature_per_steer().abs() > 1e-4;
-        if steers { Ok(()) } else { unable("it cannot steer") }
+        if self.blueprint.steers_wheels() || self.blueprint.can.turned { Ok(()) } else { unable("it cannot steer") }
     }
 
     /// The vehicle at the origin of `ground`, after standing there with no input.
     pub fn settled_on(&mut self, ground: Ground) -> Result<World, Stop> {
-        let mut world = World::on(Arc::new(ground), self.blueprint.clone());
+        self.stand(World::on(Arc::new(ground), self.blueprint.clone()), Controls::COASTING)
+    }
+
+    fn stand(&self, mut world: World, controls: Controls) -> Result<World, Stop> {
         for _ in 0..self.steps(SETTLING) {
             self.check()?;
-            world.step(Controls::COASTING);
+            world.step(controls);
         }
         Ok(world)
     }
@@ -87,6 +91,36 @@ impl<'a> Rig<'a> {
         let world = self.settled_on(Ground::flat())?;
         self.begin(world);
         Ok(())
+    }
+
+    /// Begins a run at rest where the vehicle belongs: on asphalt, in deep water, or hovering.
+    pub fn begin_at_home(&mut self) -> Result<(), Stop> {
+        match self.blueprint.can.element() {
+            Element::Land => self.begin_settled(),
+            Element::Water => self.begin_afloat(),
+            Element::Air => {
+                let mut world = World::flat(self.blueprint.clone());
+                world.place(world.origin() + glam::DVec3::Y * f64::from(CRUISING_HEIGHT), Quat::IDENTITY, Vec3::ZERO);
+                let world = self.stand(world, Controls { test_pilot: true, ..Controls::COASTING })?;
+                self.begin(world);
+                if self.vehicle().situation().altitude < 0.5 * CRUISING_HEIGHT {
+                    unable("it cannot lift its weight")
+                } else {
+                    Ok(())
+                }
+            }
+        }
+    }
+
+    pub fn begin_afloat(&mut self) -> Result<(), Stop> {
+        let Some(height) = water::floating_height(self.blueprint) else { return unable("it sinks") };
+        let depth = 3.0 + 2.0 * self.blueprint.bounds().1.distance(self.blueprint.bounds().0);
+        let water = Some((Area::Disc { centre: glam::Vec2::ZERO, radius: f32::INFINITY }, depth));
+        let mut world = World::on(Arc::new(Ground { water, ..Ground::flat() }), self.blueprint.clone());
+        world.place(glam::DVec3::Y * f64::from(depth + height), Quat::IDENTITY, Vec3::ZERO);
+        let world = self.stand(world, Controls::COASTING).and_then(|world| self.stand(world, Controls::COASTING))?;
+        self.begin(world);
+        if self.has_tipped() { unable("it capsizes") } else { Ok(()) }
     }
 
     /// Makes the present run the one to show.

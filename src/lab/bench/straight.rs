@@ -13,7 +13,8 @@ use crate::{
     sim::{Controls, World},
 };
 
-const FULL_THROTTLE: Controls = Controls { throttle: 1.0, lever: crate::sim::Lever::Drive, ..Controls::COASTING };
+const FULL_THROTTLE: Controls =
+    Controls { throttle: 1.0, test_pilot: true, lever: crate::sim::Lever::Drive, ..Controls::COASTING };
 
 pub(super) fn settle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin(World::flat(rig.blueprint.clone()));
@@ -47,7 +48,7 @@ pub(super) fn drop(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 
 pub(super) fn launch(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.require_drive()?;
-    rig.begin_settled()?;
+    rig.begin_at_home()?;
     let mut speeds = vec![(rig.chassis().speed() * KMH, 0.0)];
     for _ in 0..rig.steps(20.0) {
         rig.step(FULL_THROTTLE)?;
@@ -58,7 +59,6 @@ pub(super) fn launch(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 }
 
 pub(super) fn brake(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
-    rig.require_wheels()?;
     rig.begin_settled()?;
     rig.launch(Vec3::ZERO, 0.0, 80.0 / KMH);
     let start = rig.chassis().centre().xz();
@@ -71,19 +71,24 @@ pub(super) fn brake(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 }
 
 pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    rig.require_drive()?;
+    rig.begin_at_home()?;
+    Ok(vec![flat_out(rig)?])
+}
+
+/// Holds full throttle along +Z, and gives the highest speed in km/h.
+pub(super) fn flat_out(rig: &mut Rig) -> Result<Outcome, Stop> {
     /// The speed has stopped rising when it gains less than this share in this many seconds.
     const STEADY: (f32, f32) = (0.0004, 4.0);
-    rig.require_drive()?;
-    rig.begin_settled()?;
     let mut autopilot =
         Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
     autopilot.preview = 1.5;
     let (mut fastest, mut last_gain) = (0.0f32, (0.0, 0.0));
     while rig.time() - last_gain.1 < STEADY.1 {
         if rig.time() > 300.0 || fastest > 390.0 {
-            return unable(format!("it was still gaining speed at {:.0} km/h", fastest * KMH));
+            return Ok(Err(format!("it was still gaining speed at {:.0} km/h", fastest * KMH)));
         } else if rig.has_tipped() || rig.chassis().slide().abs() > 1.0 {
-            return unable("it would not run straight");
+            return Ok(Err("it would not run straight".to_owned()));
         }
         let controls = autopilot.drive(rig.vehicle(), 1e3, 0.0, rig.dt());
         rig.step(controls)?;
@@ -92,5 +97,5 @@ pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             last_gain = (fastest, rig.time());
         }
     }
-    Ok(vec![or_because((fastest > 0.05).then_some(fastest * KMH), "it did not move")])
+    Ok(or_because((fastest > 0.05).then_some(fastest * KMH), "it did not move"))
 }

@@ -9,7 +9,7 @@ use crate::{
     editor::{panels::names, theme::ROW},
     model::{
         Path,
-        schema::{Kind, Role, Scale, Slot},
+        schema::{Kind, Role, Scale, Slot, names_in},
     },
 };
 
@@ -40,8 +40,11 @@ impl Control<'_> {
             (Kind::Optional(_), _) => self.optional(ui)?,
             (Kind::Vector, Role::Colour) => self.colour(ui)?,
             (Kind::Vector, _) => return self.vector(ui),
-            (Kind::Text, Role::NameIn(list)) => {
-                let named = self.document.values()[list].as_array()?.iter().filter_map(|item| item["name"].as_str());
+            (Kind::Text, Role::Among(names)) => {
+                self.pick(ui, self.value.as_str()?, names.split(',').map(|name| (name, "")), str::to_owned)?.into()
+            }
+            (Kind::Text, Role::NameIn(lists)) => {
+                let named = names_in(lists, self.document.values());
                 self.pick(ui, self.value.as_str()?, named.map(|name| (name, "")), str::to_owned)?.into()
             }
             (Kind::Text, _) => self.text(ui)?.into(),
@@ -54,11 +57,14 @@ impl Control<'_> {
                 )?
                 .into(),
             (Kind::Choice { tag, variants }, _) => {
-                let options = variants.iter().map(|variant| (variant.name, variant.help.as_str()));
-                let chosen = self.pick(ui, self.value[tag].as_str()?, options, names::of_variant)?;
+                let offers: Vec<_> = variants.iter().flat_map(|variant| variant.offers(tag)).collect();
+                let present = self.value.get("type").unwrap_or(&self.value[tag]).as_str()?;
+                let chosen =
+                    self.pick(ui, present, offers.iter().map(|offer| (offer.0, offer.1)), names::of_variant)?;
+                let (name, _, value) = offers.iter().find(|offer| offer.0 == chosen && chosen != present)?;
                 return Some((
                     self.path.clone(),
-                    Edit::Choose(variants.iter().find(|variant| variant.name == chosen)?.name),
+                    if value.get("type").is_some() { Edit::Set(value.clone()) } else { Edit::Choose(name) },
                 ));
             }
             _ => return None,
@@ -146,6 +152,29 @@ impl Control<'_> {
         ui.data_mut(|data| if typing { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
         (field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && text != present)
             .then_some(text)
+    }
+
+    /// Taken when the field is left. A script that was refused stays in the field, to be put right.
+    pub fn script(&self, ui: &mut Ui) -> Option<String> {
+        let (id, present) = (ui.make_persistent_id("script"), self.value.as_str()?);
+        let draft = ui.data(|data| data.get_temp::<(String, String)>(id)).filter(|(base, _)| base == present);
+        let mut text = draft.map_or_else(|| present.to_owned(), |draft| draft.1);
+        let field = egui::TextEdit::multiline(&mut text)
+            .id(id)
+            .code_editor()
+            .font(egui::FontId::monospace(10.5))
+            .desired_rows(2);
+        let field = ui
+            .add(field.desired_width(f32::INFINITY).hint_text("fn on_killed() { destroy(); }"))
+            .accessible_name(self.path.to_string());
+        ui.data_mut(|data| data.insert_temp(id, (present.to_owned(), text.clone())));
+        if text != present {
+            ui.colored_label(
+                crate::editor::theme::CHANGED,
+                if field.has_focus() { "Click elsewhere to apply it" } else { "This has not been applied" },
+            );
+        }
+        (field.lost_focus() && text != present).then_some(text)
     }
 
     fn pick<'o>(

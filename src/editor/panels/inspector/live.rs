@@ -6,7 +6,7 @@ use crate::{
     editor::{theme, units::Units, widgets},
     sim::{
         RunningVehicle,
-        channel::{Channel, Source},
+        channel::{self, Channel},
     },
 };
 
@@ -75,16 +75,24 @@ pub(super) fn wheels(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], u
 
 pub(super) fn engine(ui: &mut Ui, vehicle: &RunningVehicle, units: Units) {
     let channels = ["rpm", "engine_torque", "engine_power", "gear"].into_iter().filter_map(Channel::named);
-    let cells = channels.filter_map(|channel| {
-        if let Source::Vehicle(read) = channel.source {
-            Some(measured(read(vehicle), channel.unit, units))
-        } else {
-            None
-        }
-    });
+    let cells = channels.map(|channel| measured(channel.read(vehicle, 0), channel.unit, units));
     table(
         ui,
         &["speed", "torque", "power", "gear"].map(str::to_owned),
         &[(String::new(), theme::TEXT, cells.collect())],
     );
+}
+
+pub(super) fn fittings(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], units: Units) {
+    let ids = ["force", "torque", "effort"];
+    let recorded = channel::recorded(vehicle.blueprint()).enumerate().filter(|(_, index)| indices.contains(index));
+    let rows = recorded.map(|(number, index)| {
+        let cells = ids
+            .into_iter()
+            .filter_map(Channel::named)
+            .map(|channel| measured(channel.read(vehicle, index), channel.unit, units));
+        let side = if vehicle.blueprint().fittings[index].position.x < 0.0 { "R" } else { "L" };
+        (if indices.len() > 1 { side } else { "●" }.to_owned(), theme::wheel(number), cells.collect())
+    });
+    table(ui, &ids.map(str::to_owned), &rows.collect::<Vec<_>>());
 }

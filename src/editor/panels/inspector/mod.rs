@@ -27,6 +27,8 @@ pub struct Inspector {
     selected: Option<Path>,
     search: String,
     pub focus_search: bool,
+    /// Whether the viewport shows the selection's handles.
+    pub shows_handles: bool,
     /// A property to scroll to.
     sought: Option<Path>,
 }
@@ -135,8 +137,7 @@ fn found(ui: &mut Ui, rows: &mut Rows, words: &[String]) {
         let Some((parent, Step::Key(key))) = path.split_last() else { return };
         let holder = document.root().find(document.values(), &parent).map(|found| found.0.kind);
         let is_tag = matches!(holder, Some(Kind::Choice { tag, .. }) if tag == key);
-        if is_tag || matches!(slot.kind, Kind::Record(_)) || matches!(slot.kind, Kind::List(item) if item.has_fields())
-        {
+        if is_tag || matches!(slot.kind, Kind::Record(_)) || slot.kind.holds_groups() {
             return;
         }
         let holds = |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::{controls, curve, live};
 use crate::{
-    Document,
-    document::{Edit, Remark, diff::brief},
+    Document, Origin,
+    document::{Edit, Remark, Source, diff::brief},
     editor::{
         commands::Command,
         panels::{components::is_component, names},
@@ -35,6 +35,17 @@ pub(super) struct Rows<'a> {
 /// Widgets in it keep their identity whatever comes and goes around them, as marks and remarks do during a drag.
 fn steady(path: &Path) -> egui::UiBuilder {
     egui::UiBuilder::new().scope_id(egui::Id::unique(("property", path)))
+}
+
+fn origin_in_words(source: &Source) -> String {
+    match source.origin {
+        Origin::File => String::new(),
+        Origin::Default => " (default: not in the file)".to_owned(),
+        Origin::Inherited => format!(" (inherited from {})", source.name),
+        Origin::Template => format!(" (from the template {})", source.name),
+        Origin::Companion => format!(" (in {})", source.name),
+        Origin::Estimated => " (estimated: the format lacks it)".to_owned(),
+    }
 }
 
 /// A property on its way to being shown.
@@ -105,15 +116,11 @@ impl<'a> Rows<'a> {
     }
 
     fn component(&mut self, ui: &mut Ui, item: &Item<'a>) {
-        if let Kind::List(kind) = item.slot.kind {
+        if item.slot.kind.holds_groups() {
             item.members(0.0).for_each(|member| self.component(ui, &member));
-            ui.add_space(6.0);
-            if kind.has_fields()
-                && widgets::button(ui, Icon::Plus, &format!("Add to {}", names::of(self.document, &item.path)))
-                    .on_hover_text(item.slot.help)
-                    .clicked()
-            {
-                self.edit(&item.path, Edit::Append);
+            if let Kind::List(kind) = item.slot.kind {
+                ui.add_space(6.0);
+                ui.push_id(&item.path, |ui| self.add_button(ui, item, kind));
             }
             return;
         }
@@ -127,6 +134,24 @@ impl<'a> Rows<'a> {
         let (inner, own): (Vec<_>, Vec<_>) = item.fields(0.0).partition(|field| is_component(field.slot, &field.path));
         own.iter().for_each(|field| self.property(ui, field));
         inner.iter().for_each(|field| self.component(ui, field));
+    }
+
+    /// Where there are many kinds to choose from, it asks which.
+    fn add_button(&mut self, ui: &mut Ui, list: &Item, kind: &Kind) {
+        let text = format!("Add to {}", names::of(self.document, &list.path));
+        let button = widgets::button(ui, Icon::Plus, &text).on_hover_text(list.slot.help);
+        let Some((tag, variants)) =
+            kind.variants().filter(|(_, variants)| variants.iter().any(|variant| variant.family.is_some()))
+        else {
+            return self.commands.extend(button.clicked().then(|| Command::Edit(list.path.clone(), Edit::Append)));
+        };
+        egui::Popup::menu(&button).show(|ui| {
+            for (name, help, item) in variants.iter().flat_map(|variant| variant.offers(tag)) {
+                if ui.button(names::of_variant(name)).on_hover_text(help).clicked() {
+                    self.edit(&list.path, Edit::Add(item));
+                }
+            }
+        });
     }
 
     /// A bar that folds its component away. Gives whether it is open.
@@ -150,23 +175,64 @@ impl<'a> Rows<'a> {
         );
         widgets::paint_text(
             ui,
-            widgets::inset(rect, 20.0, 2.0 * ROW),
+            widgets::inset(rect, 20.0, 3.0 * ROW),
             Align::Min,
             &title,
             theme::bold(12.0),
             theme::STRONG,
         );
         self.revert_button(ui, rect, &item.path);
-        if let [.., Step::Index(_)] = item.path.steps() {
+        if self.is_removable(&item.path) {
             self.remove_button(ui, widgets::inset(rect, 0.0, ROW), &item.path);
+            let copy =
+                |ui: &mut Ui| widgets::icon_button(ui, Icon::Copy, &format!("Duplicate {}", item.path), theme::WEAK);
+            if widgets::within(ui, widgets::right_end(widgets::inset(rect, 0.0, 2.0 * ROW), ROW), copy).clicked() {
+                self.edit(&item.path, Edit::Duplicate);
+            }
         }
         response.on_hover_text(item.slot.help);
+        open
+    }
+
+    fn is_removable(&self, path: &Path) -> bool {
+        path.split_last()
+            .and_then(|(list, _)| self.item(&list))
+            .is_some_and(|list| matches!(list.slot.kind, Kind::List(_)) && list.slot.meta.role != Role::Fixed)
+    }
+
+    /// The row of a group that starts folded away. Gives whether it is open.
+    fn fold(&mut self, ui: &mut Ui, item: &Item, name: &str) -> bool {
+        let (room, id) = (self.row(ui, item, name), ui.make_persistent_id((&item.path, "open")));
+        let wanted = self.sought.as_ref().is_some_and(|sought| sought.starts_with(&item.path));
+        // It starts open where the file has something to say.
+        let mut open = wanted
+            || ui
+                .data(|data| data.get_temp(id))
+                .unwrap_or_else(|| self.document.source(&item.path).origin != Origin::Default);
+        let arrow = if open { Icon::ChevronDown } else { Icon::ChevronRight };
+        open ^= widgets::within(ui, room, |ui| {
+            widgets::icon_button(ui, arrow, &format!("Show or hide {}", item.path), theme::WEAK)
+        })
+        .clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
         open
     }
 
     fn property(&mut self, ui: &mut Ui, item: &Item<'a>) {
         let name = names::of(self.document, &item.path);
         match item.slot.kind {
+            Kind::Record(_) if item.slot.meta.role == Role::Folded => {
+                if !self.fold(ui, item, &name) {
+                    return;
+                }
+            }
+            Kind::Text if item.slot.meta.role == Role::Script => {
+                self.row(ui, item, &name);
+                let control =
+                    controls::Control { document: self.document, slot: item.slot, value: item.value, path: &item.path };
+                let typed = ui.scope_builder(steady(&item.path), |ui| control.script(ui)).inner;
+                typed.into_iter().for_each(|text| self.edit(&item.path, Edit::Set(text.into())));
+            }
             Kind::Record(_) => _ = self.row(ui, item, &name),
             Kind::Curve => {
                 self.row(ui, item, &name);
@@ -185,7 +251,7 @@ impl<'a> Rows<'a> {
                 {
                     self.edit(&item.path, Edit::Append);
                 }
-                // Lists of numbers are gears, which people count from one.
+                // People count gears and exits from one.
                 item.members(item.depth + 1.0)
                     .zip(1..)
                     .for_each(|(member, number)| self.control_row(ui, &member, &number.to_string()));
@@ -200,7 +266,7 @@ impl<'a> Rows<'a> {
 
     fn control_row(&mut self, ui: &mut Ui, item: &Item, name: &str) {
         let mut room = self.row(ui, item, name);
-        if matches!((item.path.steps(), item.slot.kind), ([.., Step::Index(_)], Kind::Number)) {
+        if !item.slot.kind.has_fields() && self.is_removable(&item.path) {
             self.remove_button(ui, Rect::from_min_size(room.min - vec2(ROW + 4.0, 0.0), vec2(ROW, ROW)), &item.path);
         }
         room.max.x -= 1.0;
@@ -269,7 +335,7 @@ impl<'a> Rows<'a> {
             ui.weak(format!("Usually {} to {} {}", scale.usual.0, scale.usual.1, scale.unit));
         }
         saved.into_iter().for_each(|saved| _ = ui.weak(format!("Saved as {}", brief(Some(saved)))));
-        let origin = if self.document.is_written(&item.path) { "" } else { " (default: not in the file)" };
+        let origin = origin_in_words(&self.document.source(&item.path));
         ui.label(egui::RichText::new(format!("{}{origin}", item.path)).small().weak());
     }
 
@@ -313,6 +379,7 @@ impl<'a> Rows<'a> {
                 Remark::Derived(text) => note(ui, format!("= {text}"), theme::DERIVED),
                 Remark::NoEffect(why) => note(ui, format!("No effect: {why}"), theme::WEAK),
                 Remark::Wheels(wheels) => live::wheels(ui, self.vehicle, wheels, self.units),
+                Remark::Fittings(fittings) => live::fittings(ui, self.vehicle, fittings, self.units),
                 Remark::Engine => live::engine(ui, self.vehicle, self.units),
             }
         }

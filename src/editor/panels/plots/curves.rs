@@ -3,7 +3,10 @@
 use egui::{Align, Rect, Ui, vec2};
 use egui_plot::{Line, LineStyle, Points};
 
-use super::figures::{self, Figure, Subject};
+use super::{
+    craft,
+    figures::{self, Figure, Subject},
+};
 use crate::editor::{State, theme, units::Units, widgets};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -13,16 +16,23 @@ pub enum CurveGroup {
     Suspension,
     Drivetrain,
     Handling,
+    Craft,
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    use CurveGroup::{Drivetrain, Handling, Suspension, Tyres};
+    use CurveGroup::{Craft, Drivetrain, Handling, Suspension, Tyres};
     let panel = ui.max_rect();
     ui.horizontal(|ui| {
         widgets::segments(
             ui,
             &mut state.settings.curves,
-            &[(Tyres, "Tyres"), (Suspension, "Suspension"), (Drivetrain, "Drivetrain"), (Handling, "Handling")],
+            &[
+                (Tyres, "Tyres"),
+                (Suspension, "Suspension"),
+                (Drivetrain, "Drivetrain"),
+                (Handling, "Handling"),
+                (Craft, "Craft"),
+            ],
         );
         widgets::at_right(ui, |ui| {
             super::picture_button(ui, state, panel);
@@ -46,6 +56,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         Suspension => [figures::spring, figures::damper, figures::travel_histogram],
         Drivetrain => [figures::torque, figures::power, figures::gears],
         Handling => [figures::steering_lock, figures::g_g, figures::track_map],
+        Craft => craft::most_telling(subjects[0].blueprint()),
     };
     let room = ui.available_rect_before_wrap();
     let across = room.width() > room.height();

@@ -63,12 +63,12 @@ pub struct Figure {
     square: bool,
 }
 
-fn wide([x, y]: [f32; 2]) -> [f64; 2] {
+pub(super) fn wide([x, y]: [f32; 2]) -> [f64; 2] {
     [x.into(), y.into()]
 }
 
 /// Closer together near `from`, where curves bend most.
-fn sampled(from: f32, to: f32, height: impl Fn(f32) -> f32) -> Vec<[f64; 2]> {
+pub(super) fn sampled(from: f32, to: f32, height: impl Fn(f32) -> f32) -> Vec<[f64; 2]> {
     (0..=120).map(|step| from + (to - from) * (step as f32 / 120.0).powf(1.3)).map(|x| wide([x, height(x)])).collect()
 }
 
@@ -78,7 +78,7 @@ fn circle(radius: f32) -> Vec<[f64; 2]> {
 
 impl Stroke {
     /// Dashed, and named on the plot if it is the driven vehicle's.
-    fn aside(&mut self, subject: &Subject) {
+    pub(super) fn aside(&mut self, subject: &Subject) {
         (self.dashed, self.labelled) = (true, subject.driven);
     }
 }
@@ -108,7 +108,7 @@ impl Figure {
     }
 
     /// Where the subject is now, and for the driven one, where it has just been.
-    fn follow(&mut self, subject: &Subject, colour: Color32, point: impl Fn(Sample) -> [f32; 2]) {
+    pub(super) fn follow(&mut self, subject: &Subject, colour: Color32, point: impl Fn(Sample) -> [f32; 2]) {
         let (now, finite) = (subject.world.time(), |point: &[f64; 2]| point.iter().all(|part| part.is_finite()));
         if subject.driven {
             let trail =
@@ -150,7 +150,7 @@ impl Figure {
 }
 
 impl Subject<'_> {
-    fn blueprint(&self) -> &Blueprint {
+    pub(super) fn blueprint(&self) -> &Blueprint {
         self.world.vehicle().blueprint()
     }
 
@@ -164,7 +164,7 @@ impl Subject<'_> {
         self.world.vehicle().wheels()[wheel].touch.map_or(1.0, |touch| touch.grip)
     }
 
-    fn recent(&self, most: usize) -> impl Iterator<Item = Sample<'_>> {
+    pub(super) fn recent(&self, most: usize) -> impl Iterator<Item = Sample<'_>> {
         self.telemetry.samples(self.world.time() - RECENT..=self.world.time(), most)
     }
 }
@@ -335,7 +335,7 @@ pub fn power(subjects: &[Subject]) -> Figure {
 }
 
 /// What holds the vehicle back at a steady speed on level asphalt, in N.
-fn resistance(blueprint: &Blueprint, speed: f32) -> f32 {
+pub(super) fn resistance(blueprint: &Blueprint, speed: f32) -> f32 {
     let vehicle = blueprint.vehicle();
     let rolling = blueprint.wheels.iter().map(|plan| match blueprint.tyre(plan).grip {
         Grip::Jolt { angular_damping, .. } => angular_damping * plan.inertia * speed / plan.radius.powi(2),

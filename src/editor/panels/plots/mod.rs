@@ -1,5 +1,6 @@
 //! Plots: channels against time or distance, and the vehicle's curves with where it is on them.
 
+mod craft;
 pub mod curves;
 mod figures;
 pub mod telemetry;

@@ -16,7 +16,7 @@ use crate::{
         widgets::{self, Icon},
     },
     sim::{
-        channel::{CHANNELS, Channel, Column},
+        channel::{CHANNELS, Channel, Column, Scope},
         telemetry::{Along, Telemetry},
     },
 };
@@ -78,15 +78,25 @@ impl Frame {
     }
 }
 
+/// Those chosen, or those of the run being played, that any running vehicle has.
+fn shown_channels(state: &State) -> Vec<&'static Channel> {
+    let chosen = || state.settings.channels.iter().map(String::as_str).collect();
+    let ids: Vec<&str> = state.playback.as_ref().map_or_else(chosen, |playback| playback.manoeuvre.channels.to_vec());
+    let exists = |channel: &&Channel| {
+        state
+            .shown()
+            .entrants()
+            .iter()
+            .any(|entrant| !channel.scope().items(entrant.shown().vehicle().blueprint()).is_empty())
+    };
+    ids.into_iter().filter_map(Channel::named).filter(exists).collect()
+}
+
 pub fn show(ui: &mut Ui, state: &mut State) {
     fit_to_playback(ui, state);
     let (frame, panel) = (Frame::new(state), ui.max_rect());
     ui.horizontal(|ui| header(ui, state, &frame, panel));
-    let ids = state.playback.as_ref().map_or_else(
-        || state.settings.channels.iter().map(String::as_str).collect(),
-        |playback| playback.manoeuvre.channels.to_vec(),
-    );
-    let channels: Vec<&Channel> = ids.into_iter().filter_map(Channel::named).collect();
+    let channels = shown_channels(state);
     if channels.is_empty() {
         return widgets::hint(ui, "Choose what to plot under Channels.");
     }
@@ -150,7 +160,9 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
                             *chosen = ids.iter().map(|&id| id.to_owned()).collect();
                         }
                     });
-                    for groups in [&["Body", "Aero"][..], &["Controls", "Drivetrain"], &["Wheels"]] {
+                    for groups in
+                        [&["Body", "Aero"][..], &["Controls", "Drivetrain"], &["Wheels"], &["Craft", "Components"]]
+                    {
                         ui.add_space(8.0);
                         ui.vertical(|ui| groups.iter().for_each(|group| channel_switches(ui, group, chosen)));
                     }
@@ -195,7 +207,13 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
         }
         ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect());
-            super::legend(ui, state, true);
+            let has = |scope| shown_channels(state).iter().any(|channel| channel.scope() == scope);
+            let (wheels, components) = (has(Scope::Wheel), has(Scope::Component));
+            super::legend(ui, state, wheels);
+            let blueprint = state.shown().lead().shown().vehicle().blueprint();
+            for (index, name) in Scope::Component.items(blueprint).into_iter().enumerate().filter(|_| components) {
+                widgets::swatch(ui, theme::wheel(index), name);
+            }
         });
     });
 }
@@ -224,9 +242,9 @@ fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
     for (slot, entrant) in state.shown().entrants().iter().enumerate() {
         let (telemetry, own, driven) =
             (&entrant.run.telemetry, state.garage.colour(entrant.id).unwrap_or(theme::TEXT), slot == 0);
-        if channel.is_per_wheel() {
-            let wheels = (0..entrant.shown().vehicle().wheels().len())
-                .filter(|wheel| !state.plots.hidden_wheels.contains(wheel));
+        if channel.is_plural() {
+            let wheels = (0..channel.scope().items(entrant.shown().vehicle().blueprint()).len())
+                .filter(|wheel| channel.scope() != Scope::Wheel || !state.plots.hidden_wheels.contains(wheel));
             all.extend(wheels.map(|wheel| Trace {
                 telemetry,
                 column: channel.column(wheel),
@@ -263,7 +281,7 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
             plot.set_plot_bounds_x(frame.span.start() * x_factor..=frame.span.end() * x_factor);
             plot.set_plot_bounds_y(middle - half..=middle + half);
             for (trace, points) in traces.iter().zip(lines).rev() {
-                let faint = !trace.driven && channel.is_per_wheel();
+                let faint = !trace.driven && channel.is_plural();
                 plot.line(
                     Line::new("", points)
                         .color(trace.colour.gamma_multiply(if faint { 0.6 } else { 1.0 }))
@@ -302,7 +320,7 @@ fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor:
         let text = widgets::fixed(at(frame.first) - frame.second.map_or(0.0, at), decimals);
         (if frame.second.is_some() && !text.starts_with('-') { format!("+{text}") } else { text }, trace.colour)
     };
-    let all: Vec<_> = traces.iter().filter(|trace| trace.driven || !channel.is_per_wheel()).map(reading).collect();
+    let all: Vec<_> = traces.iter().filter(|trace| trace.driven || !channel.is_plural()).map(reading).collect();
     let shown = &all[..all.len().min((room.width() / WIDTH) as usize)];
     for (place, (text, colour)) in shown.iter().rev().enumerate() {
         ui.painter().text(

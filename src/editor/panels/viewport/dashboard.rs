@@ -4,7 +4,11 @@ use egui::{Align2, Color32, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
 use crate::{
     editor::{theme, units::Units, widgets},
-    model::units::{KMH, RPM},
+    model::{
+        Component,
+        damage::Behaviour,
+        units::{KMH, RPM},
+    },
     sim::RunningVehicle,
 };
 
@@ -22,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
         gear => gear.to_string(),
     };
     let describe = |rect: Rect| {
-        let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {:.0} rpm", vehicle.rpm());
+        let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {}", gauges(vehicle, units, &gear).2);
         ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
             .on_hover_text("Speed and gear, revs and steering, and the handbrake, brake and throttle")
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
@@ -42,27 +46,28 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
     let at = |x: f32, y: f32| rect.min + vec2(x, y);
     painter.text(at(66.0, 40.0), Align2::RIGHT_BOTTOM, &speed, theme::bold(28.0), theme::STRONG);
     painter.text(at(70.0, 35.0), Align2::LEFT_BOTTOM, unit, theme::plain(10.5), theme::WEAK);
-    painter.text(at(120.0, 40.0), Align2::CENTER_BOTTOM, &gear, theme::bold(28.0), theme::ACCENT);
-
-    let redline = vehicle.blueprint().vehicle().drivetrain.speed_range().map_or(1.0, |range| range.1 * RPM);
-    let (revs, share) =
-        (Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)), (vehicle.rpm() / redline).clamp(0.0, 1.0));
-    painter.rect_filled(revs, 2, TRACK);
-    painter.rect_filled(
-        revs.with_max_x(revs.left() + share * revs.width()),
-        2,
-        if share > 0.92 { theme::BAD } else { theme::TEXT },
-    );
+    let (second, gauge, caption) = gauges(vehicle, units, &gear);
+    let big = second.chars().count() <= 2;
     painter.text(
-        at(10.0, 63.0),
-        Align2::LEFT_CENTER,
-        format!("{:.0} rpm", (vehicle.rpm() / 10.0).round() * 10.0),
-        theme::plain(10.5),
-        theme::TEXT,
+        at(132.0, if big { 40.0 } else { 36.0 }),
+        Align2::RIGHT_BOTTOM,
+        second,
+        theme::bold(if big { 28.0 } else { 11.5 }),
+        theme::ACCENT,
     );
+    bar(
+        painter,
+        Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)),
+        gauge,
+        if gauge > 0.92 && big { theme::BAD } else { theme::TEXT },
+    );
+    painter.text(at(10.0, 63.0), Align2::LEFT_CENTER, caption, theme::plain(10.5), theme::TEXT);
+    warnings(ui, painter, rect, vehicle);
 
     let steering = Rect::from_min_max(at(78.0, 61.0), at(132.0, 65.0));
-    let turned = vehicle.steering_angle().to_degrees() / vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0);
+    let lock = vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0).to_radians();
+    let turned =
+        if vehicle.blueprint().steers_wheels() { vehicle.steering_angle() / lock } else { vehicle.controls().steer };
     painter.rect_filled(steering, 2, TRACK);
     painter.circle_filled(
         steering.center() + vec2(turned.clamp(-1.0, 1.0) * steering.width() / 2.0, 0.0),
@@ -72,7 +77,11 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
 
     let controls = vehicle.controls();
     let pedals = [
-        ("H", controls.handbrake, theme::CHANGED),
+        if vehicle.blueprint().can.rises {
+            ("R", (1.0 + controls.rise) / 2.0, theme::ACCENT)
+        } else {
+            ("H", controls.handbrake, theme::CHANGED)
+        },
         ("B", controls.brake, theme::BAD),
         ("T", controls.throttle, theme::GOOD),
     ];
@@ -97,6 +106,76 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
     }
 }
 
+fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
+    painter.rect_filled(rect, 2, TRACK);
+    painter.rect_filled(rect.with_max_x(rect.left() + share.clamp(0.0, 1.0) * rect.width()), 2, colour);
+}
+
+/// What stands beside the speed, how full the bar is, and what is written under it: gear and revs where there is an
+/// engine, and otherwise what matters to the craft.
+fn gauges(vehicle: &RunningVehicle, units: Units, gear: &str) -> (String, f32, String) {
+    let blueprint = vehicle.blueprint();
+    if let Some((_, redline)) = blueprint.vehicle().drivetrain.speed_range() {
+        return (
+            gear.to_owned(),
+            vehicle.rpm() / (redline * RPM),
+            format!("{:.0} rpm", (vehicle.rpm() / 10.0).round() * 10.0),
+        );
+    }
+    let measured = |value: f32, unit: &'static str, decimals| {
+        let (factor, unit) = units.convert(unit);
+        format!("{} {unit}", widgets::fixed(f64::from(value) * factor, decimals))
+    };
+    let (altitude, effort) = (vehicle.situation().altitude, vehicle.controls().push().abs());
+    match blueprint.can {
+        can if can.flies => (
+            measured(altitude, "m", 0),
+            vehicle.workings().first().map_or(effort, |lift| lift.level / 2.0),
+            format!("↑ {}", measured(vehicle.chassis().velocity.y, "m/s", 1)),
+        ),
+        can if can.hovers => (String::new(), effort, format!("gap {}", measured(altitude, "m", 1))),
+        _ => (String::new(), effort, format!("draws {}", measured(vehicle.afloat().draught, "m", 2))),
+    }
+}
+
+/// Above the dashboard: health once it is hurt, boost, and warning lights.
+fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicle) {
+    let (blueprint, mut corner) = (vehicle.blueprint(), dashboard.left_top() - vec2(0.0, 3.0));
+    let boosts = blueprint
+        .fittings
+        .iter()
+        .zip(vehicle.workings())
+        .filter(|(fitting, _)| matches!(blueprint.component(fitting), Component::Boost(_)));
+    let boost = boosts.map(|(_, working)| ("Boost", working.level, theme::ACCENT)).take(1);
+    for (name, share, colour) in
+        boost.chain([("Health", vehicle.health(), theme::health(vehicle.health()))]).filter(|gauge| gauge.1 < 1.0)
+    {
+        let rect = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(SIZE.x, 18.0));
+        painter.rect_filled(rect, 5, theme::SMOKE);
+        painter.text(rect.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER, name, theme::plain(10.5), theme::TEXT);
+        bar(painter, widgets::inset(rect, 52.0, 10.0).shrink2(vec2(0.0, 6.0)), share, colour);
+        corner.y = rect.top() - 3.0;
+    }
+    let lights = vehicle.condition().lasting.iter().filter_map(|begun| match &begun.behaviour {
+        Behaviour::Indicator(light) if light.text.is_empty() => {
+            Some(format!("Check {}", blueprint.zones[begun.origin.zone].name))
+        }
+        Behaviour::Indicator(light) => Some(light.text.clone()),
+        _ => None,
+    });
+    let parked = (vehicle.controls().park && blueprint.can.parks).then(|| "Parked".to_owned());
+    for (index, text) in lights.chain(parked).take(4).enumerate() {
+        let rect = super::tag(painter, corner, Align2::LEFT_BOTTOM, &text, theme::CHANGED);
+        ui.interact(
+            rect,
+            ui.make_persistent_id(("warning", index, dashboard.min.x as i32, dashboard.min.y as i32)),
+            Sense::hover(),
+        )
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
+        corner.y = rect.top() - 3.0;
+    }
+}
+
 /// The tyres as seen from above. Each ring is its limit, and the dot is the force that it gives.
 fn grip_rings(ui: &Ui, painter: &Painter, view: Rect, vehicle: &RunningVehicle) {
     const PITCH: f32 = 2.0 * RING + 6.0;
@@ -104,7 +183,7 @@ fn grip_rings(ui: &Ui, painter: &Painter, view: Rect, vehicle: &RunningVehicle) 
     let mut axles: Vec<f32> = plans.iter().map(|plan| plan.hub.z).collect();
     axles.sort_by(|a, b| b.total_cmp(a));
     axles.dedup_by(|a, b| *b - *a < 0.1);
-    if axles.is_empty() {
+    if axles.is_empty() || axles.len() as f32 * PITCH > 0.6 * view.height() {
         return;
     }
     let rect = Align2::RIGHT_BOTTOM

@@ -1,17 +1,24 @@
 //! The view of the sandbox, one for all vehicles or one for each.
 
 mod dashboard;
+mod handles;
+mod keys;
 mod overlays;
+mod pen;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{Align2, Color32, Rect, Sense, TextureId, Ui, pos2, vec2};
 use glam::Vec3;
 
 pub use self::overlays::Overlays;
+use self::pen::Pen;
 use crate::{
-    editor::{State, theme, timeline},
-    lab::session::{Entrant, Session},
-    render::{Renderer, Scene, SkidMarks, Target, camera::Follower},
+    editor::{State, commands::Command, theme, timeline},
+    lab::{
+        run::Action,
+        session::{Entrant, Session},
+    },
+    render::{self, Particles, Renderer, Scene, SkidMarks, Target, camera::Follower},
 };
 
 /// Larger textures than this are not on every device.
@@ -23,6 +30,7 @@ pub struct Viewports {
     views: Vec<Viewport>,
     /// The time that was last followed, and whether it was one of the past.
     followed: (f64, bool),
+    drag: Option<handles::Drag>,
 }
 
 /// What is kept for each running vehicle.
@@ -30,6 +38,7 @@ pub struct Viewports {
 struct Viewport {
     follower: Follower,
     skid_marks: SkidMarks,
+    particles: Particles,
     target: Option<(Target, TextureId)>,
 }
 
@@ -43,6 +52,7 @@ impl Viewports {
             gpu,
             views: std::iter::repeat_with(Viewport::default).take(theme::VEHICLES.len()).collect(),
             followed: (0.0, false),
+            drag: None,
         }
     }
 
@@ -55,9 +65,11 @@ impl Viewports {
             // Marks of a future that is being undone, or of another run, do not belong on this ground.
             if !(0.0..2.0).contains(&seconds) {
                 view.skid_marks.clear();
+                view.particles.clear();
             }
             view.follower.follow(entrant.shown(), now, seconds.abs());
             view.skid_marks.follow(entrant.shown());
+            view.particles.follow(entrant.shown(), seconds.clamp(0.0, 0.1));
         }
     }
 }
@@ -69,12 +81,19 @@ fn tint(colour: Color32) -> Vec3 {
 pub fn show(ui: &mut Ui, state: &mut State) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sandbox"));
+    let (mut rig, world, scroll) =
+        (state.settings.rig, state.shown().lead().shown(), ui.input(|input| input.smooth_scroll_delta().y));
     if response.dragged() && response.drag_delta() != egui::Vec2::ZERO {
-        state.settings.rig.drag(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 0.008);
+        rig.drag(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 0.008, world);
     }
-    if response.hovered() {
-        state.settings.rig.zoom_by((-0.002 * ui.input(|input| input.smooth_scroll_delta().y)).exp());
+    if response.hovered() && scroll != 0.0 {
+        rig.zoom_by((-0.002 * scroll).exp(), world);
     }
+    state.settings.rig = rig;
+    if response.hovered() && state.gun.in_hand {
+        ui.set_cursor_icon(egui::CursorIcon::Crosshair);
+    }
+    let click = response.interact_pointer_pos().filter(|_| response.clicked());
     let count = if state.settings.split { state.shown().entrants().len() } else { 1 };
     let (columns, rows) =
         if count == 3 && whole.aspect_ratio() > 1.8 { (3, 1) } else { (count.min(2), count.div_ceil(2)) };
@@ -82,13 +101,20 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     for index in 0..count {
         let rect =
             Rect::from_min_size(whole.min + size * vec2((index % columns) as f32, (index / columns) as f32), size);
-        view(ui, state, index, if count > 1 { rect.shrink(0.5) } else { rect });
+        view(
+            ui,
+            state,
+            index,
+            if count > 1 { rect.shrink(0.5) } else { rect },
+            click.filter(|click| rect.contains(*click)),
+        );
     }
     banners(ui, state, whole);
 }
 
-fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect) {
-    let State { viewports, settings, playback, session, garage, .. } = state;
+fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<egui::Pos2>) {
+    let handles = state.garage.driven_mut().handles();
+    let State { viewports, settings, playback, session, garage, gun, inspector, commands, .. } = state;
     let session = playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(session);
     let (entrant, viewport, time) = (&session.entrants()[index], &mut viewports.views[index], session.time());
     let colour = |entrant: &Entrant| garage.colour(entrant.id).unwrap_or(theme::TEXT);
@@ -118,11 +144,32 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect) {
                 time,
                 wheel_colours: &theme::WHEELS.map(tint),
                 skid_marks: &viewport.skid_marks,
+                particles: &viewport.particles,
             },
         );
         painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
-    overlays::draw(&painter, rect, &view, entrant.shown(), time, settings.overlays);
+    let in_world = Pen { painter: &painter, rect, clip_from_body: view.clip_from_world(rect.aspect_ratio()) };
+    let pen = Pen { clip_from_body: in_world.clip_from_body * render::placed(entrant.shown(), time), ..in_world };
+    let mut overlays = settings.overlays;
+    overlays.damage |= gun.in_hand;
+    overlays::draw(pen, entrant.shown(), overlays);
+    let (document, vehicle) = (&garage.driven().document, entrant.shown().vehicle());
+    if gun.in_hand {
+        let shot = click.map(|click| Action::Shoot(Box::new((gun.shot(&in_world.ray(click)), 2000.0))));
+        commands.extend(shot.map(|shot| Command::Act(Some(index), shot)));
+    } else if entrant.id == garage.driven().id && !view.from_inside {
+        if let Some(click) = click {
+            let picked = handles::pick(&handles, vehicle, &pen.ray(click));
+            inspector.shows_handles = picked.is_some();
+            commands.extend(picked.map(Command::Inspect));
+        }
+        if inspector.shows_handles {
+            let selected = inspector.selection(document);
+            let edit = handles::show(ui, pen, &handles, (document, &selected), vehicle, &mut viewports.drag);
+            commands.extend(edit.map(|edit| Command::Edit(selected, edit)));
+        }
+    }
     dashboard::show(ui, rect, entrant.shown().vehicle(), settings.units);
     if session.entrants().len() > 1 {
         // Names keep to the outer edges, clear of the banner in the middle.
@@ -155,7 +202,8 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
             state.name_of(playback.vehicle)
         )
     });
-    let flipped = shown.lead().shown().vehicle().chassis().up().y < 0.2 && !shown.is_looking_back();
+    let vehicle = shown.lead().shown().vehicle();
+    let flipped = vehicle.chassis().up().y < 0.2 && !shown.is_looking_back();
     let parts = [
         state.session.recorded().map(|seconds| format!("● Recording {}. F9 stops", timeline::clock(seconds))),
         (playing.is_none() && shown.is_looking_back())
@@ -163,7 +211,11 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
         playing,
         state.paused.then(|| "Paused".to_owned()),
         (state.speed < 1.0).then(|| format!("Slow motion ×{}", state.speed)),
-        flipped.then(|| "F sets it upright".to_owned()),
+        state.gun.in_hand.then(|| "Click to shoot. Esc stops".to_owned()),
+        vehicle.is_destroyed().then(|| "Destroyed. R starts again".to_owned()),
+        flipped.then(|| {
+            if vehicle.can_flip() { "O rolls it back, F sets it upright" } else { "F sets it upright" }.to_owned()
+        }),
     ];
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
     if !text.is_empty() {
@@ -177,30 +229,6 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
         && whole.height() > 240.0
         && !(state.settings.split && state.garage.is_comparing())
     {
-        keys(ui, whole, crate::lab::driver::manual_gears(state.garage.driven().document.blueprint()).is_some());
+        keys::show(ui, whole, shown.lead().shown());
     }
-}
-
-fn keys(ui: &mut Ui, whole: Rect, manual: bool) {
-    let all = [
-        ("W S", "Throttle, brake"),
-        ("A D", "Steer"),
-        ("Space", "Handbrake"),
-        ("E Q", "Gear up, down"),
-        ("R", "Reset"),
-        ("C", "Camera"),
-        ("F1", "Hide this"),
-    ];
-    let lines: Vec<_> = all.into_iter().filter(|line| manual || line.0 != "E Q").collect();
-    let (rect, painter) =
-        (Rect::from_min_size(whole.min + vec2(8.0, 8.0), vec2(142.0, 16.0 * lines.len() as f32 + 10.0)), ui.painter());
-    painter.rect_filled(rect, 6, theme::SMOKE);
-    for (index, (key, action)) in lines.iter().enumerate() {
-        let left = rect.min + vec2(8.0, 13.0 + 16.0 * index as f32);
-        painter.text(left, Align2::LEFT_CENTER, key, theme::bold(11.0), theme::STRONG);
-        painter.text(left + vec2(42.0, 0.0), Align2::LEFT_CENTER, action, theme::plain(11.0), theme::TEXT);
-    }
-    let spoken = || lines.iter().map(|(key, action)| format!("{key}: {action}")).collect::<Vec<_>>().join(". ");
-    ui.interact(rect, ui.make_persistent_id("keys"), Sense::hover())
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
 }

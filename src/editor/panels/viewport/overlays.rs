@@ -2,14 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
-use glam::{Mat4, Vec3, Vec4};
+use egui::{Align2, Color32, Stroke, vec2};
+use glam::{Quat, Vec3};
 use rapier3d::parry::shape::{Shape, TypedShape};
 
+use super::pen::Pen;
 use crate::{
     editor::theme,
-    render::{self, camera::View},
-    sim::World,
+    model::{Component, seat::SeatAction, units::WATER_DENSITY},
+    sim::{RunningVehicle, World, channel},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,86 +21,64 @@ pub struct Overlays {
     contacts: bool,
     suspension: bool,
     tyre_forces: bool,
+    components: bool,
+    pub damage: bool,
+    seats: bool,
 }
 
 impl Overlays {
-    pub fn switches(&mut self) -> [(&'static str, &mut bool); 5] {
+    pub fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
         [
             ("Centre of mass", &mut self.centre_of_mass),
             ("Collision shapes", &mut self.collision_shapes),
             ("Contacts", &mut self.contacts),
             ("Suspension travel", &mut self.suspension),
             ("Tyre forces", &mut self.tyre_forces),
+            ("Thrust, lift and buoyancy", &mut self.components),
+            ("Damage zones", &mut self.damage),
+            ("Seats and exits", &mut self.seats),
         ]
     }
 }
 
-/// Draws in the vehicle's own axes.
-struct Pen<'a> {
-    painter: &'a Painter,
-    rect: Rect,
-    clip_from_body: Mat4,
-}
-
-impl Pen<'_> {
-    fn on_screen(&self, clip: Vec4) -> Pos2 {
-        self.rect.center() + vec2(clip.x, -clip.y) / clip.w * self.rect.size() / 2.0
-    }
-
-    fn point(&self, at: Vec3) -> Option<Pos2> {
-        Some(self.clip_from_body * at.extend(1.0)).filter(|clip| clip.z > 0.0).map(|clip| self.on_screen(clip))
-    }
-
-    /// What of the line lies in front of the camera.
-    fn segment(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
-        let [a, b] = [from, to].map(|end| self.clip_from_body * end.extend(1.0));
-        let cut = |end: Vec4, other: Vec4| {
-            self.on_screen(if end.z < 0.0 { end.lerp(other, end.z / (end.z - other.z)) } else { end })
-        };
-        (a.z > 0.0 || b.z > 0.0).then(|| [cut(a, b), cut(b, a)])
-    }
-
-    fn line(&self, from: Vec3, to: Vec3, width: f32, colour: Color32) {
-        self.segment(from, to).into_iter().for_each(|ends| _ = self.painter.line_segment(ends, (width, colour)));
-    }
-
-    fn arrow(&self, from: Vec3, along: Vec3, colour: Color32) {
-        let Some([tail, tip]) = self.segment(from, from + along).filter(|ends| ends[0].distance(ends[1]) > 3.0) else {
-            return;
-        };
-        let back = (tail - tip).normalized() * 8f32.min(tail.distance(tip));
-        self.painter.line_segment([tail, tip + back / 2.0], (2.2, colour));
-        self.painter.add(egui::Shape::convex_polygon(
-            vec![tip, tip + back + back.rot90() / 2.0, tip + back - back.rot90() / 2.0],
-            colour,
-            Stroke::NONE,
-        ));
-    }
-
-    fn circle(&self, centre: Vec3, [u, v]: [Vec3; 2], colour: Color32) {
-        let around = |step: u32| centre + u * (TAU * step as f32 / 28.0).cos() + v * (TAU * step as f32 / 28.0).sin();
-        (0..28).for_each(|step| self.line(around(step), around(step + 1), 1.0, colour));
-    }
-}
-
-pub(super) fn draw(painter: &Painter, rect: Rect, view: &View, world: &World, time: f64, shown: Overlays) {
-    let pen =
-        Pen { painter, rect, clip_from_body: view.clip_from_world(rect.aspect_ratio()) * render::placed(world, time) };
+/// `pen` draws in the driven vehicle's axes.
+pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
+    let painter = pen.painter;
     let (vehicle, blueprint) = (world.vehicle(), world.vehicle().blueprint());
     let (chassis, mass) = (vehicle.chassis(), blueprint.mass());
+    let centre_of_mass = chassis.local_centre;
     let body_from_world = chassis.rotation.inverse();
     if shown.collision_shapes {
-        for part in blueprint.vehicle().body.parts.iter().filter(|part| part.collides) {
+        for part in blueprint.vehicle().body.parts.iter().filter(|part| part.is_solid()) {
             let solid = part.shape.solid();
             for (position, rotation) in part.placements() {
-                outline(
-                    &Pen {
-                        clip_from_body: pen.clip_from_body * Mat4::from_rotation_translation(rotation, position),
-                        ..pen
-                    },
-                    &*solid,
-                );
+                outline(&pen.placed(position, rotation), &*solid);
             }
+        }
+    }
+    if shown.components {
+        forces(pen, vehicle);
+    }
+    if shown.seats || world.walker().is_some() {
+        seats(pen, world);
+    }
+    sights(pen, world);
+    for (index, other) in world.vehicles().enumerate() {
+        let pen = match index {
+            0 => pen,
+            _ => pen.placed(
+                body_from_world * (other.chassis().origin - chassis.origin),
+                body_from_world * other.chassis().rotation,
+            ),
+        };
+        if shown.damage {
+            zones(pen, other);
+        } else if index > 0 && other.health() < 1.0 {
+            pen.label(
+                Vec3::Y * (other.blueprint().bounds().1.y + 0.6),
+                &format!("{:.0}%", 100.0 * other.health()),
+                theme::health(other.health()),
+            );
         }
     }
     // A wheel's share of the weight is drawn this long, in m.
@@ -121,7 +100,7 @@ pub(super) fn draw(painter: &Painter, rect: Rect, view: &View, world: &World, ti
             }
         }
         let Some(touch) = wheel.touch.filter(|_| wheel.load > 0.0) else { continue };
-        let point = mass.centre + body_from_world * touch.arm;
+        let point = centre_of_mass + body_from_world * touch.arm;
         if shown.contacts {
             pen.circle(
                 point,
@@ -146,9 +125,9 @@ pub(super) fn draw(painter: &Painter, rect: Rect, view: &View, world: &World, ti
     {
         painter.circle(point, 4.0, theme::BAD, (1.0, theme::STRONG));
     }
-    if let Some(centre) = pen.point(mass.centre).filter(|_| shown.centre_of_mass) {
+    if let Some(centre) = pen.point(centre_of_mass).filter(|_| shown.centre_of_mass) {
         let drop = world.cast(chassis.centre(), Vec3::NEG_Y, 5.0).map_or(0.0, |hit| hit.0);
-        pen.line(mass.centre, mass.centre + body_from_world * Vec3::NEG_Y * drop, 1.5, theme::CHANGED);
+        pen.line(centre_of_mass, centre_of_mass + body_from_world * Vec3::NEG_Y * drop, 1.5, theme::CHANGED);
         painter.circle(centre, 7.0, Color32::BLACK, (1.5, theme::CHANGED));
         for first in [0, 8] {
             let rim = (first..=first + 4).map(|step| centre + egui::Vec2::angled(TAU * step as f32 / 16.0) * 7.0);
@@ -157,6 +136,88 @@ pub(super) fn draw(painter: &Painter, rect: Rect, view: &View, world: &World, ti
                 theme::CHANGED,
                 Stroke::NONE,
             ));
+        }
+    }
+}
+
+/// The vehicle's weight is drawn half as long as the vehicle.
+fn forces(pen: Pen, vehicle: &RunningVehicle) {
+    let (blueprint, to_body) = (vehicle.blueprint(), vehicle.chassis().rotation.inverse());
+    let (low, high) = blueprint.bounds();
+    let scale = 0.5 * (high.z - low.z) / (blueprint.mass().total * blueprint.vehicle().gravity.max(1.0));
+    for (number, working) in channel::recorded(blueprint).map(|index| &vehicle.workings()[index]).enumerate() {
+        pen.arrow(working.at, (to_body * working.force * scale).clamp_length_max(30.0), theme::wheel(number));
+    }
+    let afloat = vehicle.afloat();
+    if afloat.displaced > 0.0 {
+        let buoyancy = afloat.displaced * WATER_DENSITY * blueprint.vehicle().gravity;
+        pen.arrow(afloat.centre, to_body * Vec3::Y * buoyancy * scale, theme::ACCENT);
+        pen.label(afloat.centre, &format!("{:.2} m³", afloat.displaced), theme::ACCENT);
+    }
+}
+
+fn zones(pen: Pen, vehicle: &RunningVehicle) {
+    let blueprint = vehicle.blueprint();
+    for (index, plan) in blueprint.zones.iter().enumerate() {
+        let (zone, left) =
+            (&blueprint.vehicle().damage.zones[plan.zone], 1.0 - vehicle.condition().ratio(blueprint, index));
+        if zone.health > 0.0 {
+            pen.placed(plan.centre, Quat::IDENTITY).cuboid(
+                plan.half,
+                1.0,
+                theme::health(left).gamma_multiply(if zone.whole_vehicle { 0.35 } else { 0.8 }),
+            );
+            let at = plan.centre + Vec3::Y * if zone.whole_vehicle { plan.half.y + 0.3 } else { 0.0 };
+            let name = if zone.whole_vehicle || left < 1.0 { format!("{} ", plan.name) } else { String::new() };
+            pen.label(at, &format!("{name}{:.0}", left * zone.health), theme::health(left));
+        }
+    }
+}
+
+fn seats(pen: Pen, world: &World) {
+    let (vehicle, chassis) = (world.vehicle(), world.vehicle().chassis());
+    let (blueprint, to_body) = (vehicle.blueprint(), chassis.rotation.inverse());
+    let level = |radius: f32| [Vec3::X, Vec3::Z].map(|axis| to_body * axis * radius);
+    for (index, seat) in blueprint.vehicle().seats.iter().enumerate() {
+        let colour =
+            if world.seat_within_reach().or(vehicle.seat()) == Some(index) { theme::GOOD } else { theme::ACCENT };
+        pen.circle(seat.entry, level(seat.entry_radius), colour);
+        pen.label(seat.position + Vec3::Y * 0.3, &seat.name, colour);
+    }
+    for (number, (feet, clear)) in vehicle.seat().into_iter().flat_map(|seat| world.exits(seat)).enumerate() {
+        let (feet, colour) = (to_body * (feet - chassis.origin), if clear { theme::GOOD } else { theme::BAD });
+        pen.circle(feet, level(0.25), colour);
+        pen.line(feet, feet + to_body * Vec3::Y * 1.8, 2.0, colour);
+        pen.label(
+            feet + to_body * Vec3::Y * 2.0,
+            &format!("Exit {}{}", number + 1, if clear { "" } else { ": blocked" }),
+            colour,
+        );
+    }
+    for fitting in &blueprint.fittings {
+        if let Component::HurtZone(zone) = blueprint.component(fitting) {
+            pen.placed(fitting.position, Quat::IDENTITY).cuboid(zone.size / 2.0, 1.0, theme::CHANGED);
+        }
+    }
+}
+
+/// A ring where each of your weapons would hit.
+fn sights(pen: Pen, world: &World) {
+    let (vehicle, chassis) = (world.vehicle(), world.vehicle().chassis());
+    let Some((index, seat)) =
+        vehicle.seat().and_then(|index| Some((index, vehicle.blueprint().vehicle().seats.get(index)?)))
+    else {
+        return;
+    };
+    for action in seat.actions.iter().filter(|_| !vehicle.is_destroyed()) {
+        let SeatAction::Weapon(weapon) = action else { continue };
+        let (muzzle, along) = vehicle.crew().muzzle(index, seat, weapon.position);
+        let ray = rapier3d::prelude::Ray::new(chassis.point(muzzle), chassis.rotation * along);
+        let distance = world.trace(&ray, weapon.range, Some(vehicle.body())).map_or(weapon.range, |hit| hit.0);
+        if let Some(point) = pen.point(muzzle + along * distance) {
+            pen.painter.circle_stroke(point, 7.0, (3.0, theme::SMOKE));
+            pen.painter.circle_stroke(point, 7.0, (1.2, theme::STRONG));
+            pen.painter.circle_filled(point, 1.2, theme::STRONG);
         }
     }
 }

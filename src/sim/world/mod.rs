@@ -1,11 +1,15 @@
 //! One vehicle in a world of its own.
 
-use std::sync::Arc;
+mod combat;
+mod walker;
+
+use std::{collections::VecDeque, sync::Arc};
 
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyHandle};
 
-use super::{Controls, Ground, RunningVehicle};
+pub(crate) use self::{combat::Flash, walker::Walker};
+use super::{Controls, Event, Ground, RunningVehicle};
 use crate::model::Blueprint;
 
 /// One vehicle and its surroundings, stepped at the vehicle's own rate.
@@ -16,6 +20,14 @@ pub struct World {
     ground: Arc<Ground>,
     props: Arc<[RigidBodyHandle]>,
     vehicle: RunningVehicle,
+    /// Vehicles that stand about, with nobody at the wheel.
+    others: Vec<RunningVehicle>,
+    /// You, while you are on foot.
+    walker: Option<Walker>,
+    /// The latest shots and blasts, and how many there have ever been.
+    flashes: (VecDeque<Flash>, usize),
+    /// The height of water that covers the whole world.
+    flood: Option<f32>,
     /// The body's origin. In single precision, a slow vehicle far out would not move at all.
     origin: DVec3,
     /// The origin and the rotation before the last step.
@@ -59,6 +71,10 @@ impl World {
             ground,
             props,
             vehicle,
+            others: Vec::new(),
+            walker: None,
+            flashes: Default::default(),
+            flood: None,
             origin,
             before: (origin, Quat::IDENTITY),
             disturbed: true,
@@ -89,19 +105,28 @@ impl World {
         self.before.0 = self.origin;
         self.physics.bodies[self.vehicle.body()].set_translation(self.origin.as_vec3(), true);
         self.retune(blueprint);
+        self.vehicle.repair(&mut self.physics);
+        self.take_the_wheel();
     }
 
     /// Moves on by one step.
     pub fn step(&mut self, controls: Controls) {
         let (dt, handle, start) = (self.dt(), self.vehicle.body(), self.vehicle.chassis().origin);
         self.before = (self.origin, self.vehicle.chassis().rotation);
-        self.vehicle.step_on(&mut self.physics, controls, &|collider, point| self.ground.surface_at(collider, point));
+        let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
+        // The first has its own say in who drives it, and nobody sits in the others.
+        for vehicle in [&mut self.vehicle].into_iter().chain(&mut self.others) {
+            vehicle.set_water_level(self.flood.or_else(|| self.ground.water_at(vehicle.chassis().origin)));
+            vehicle.step_on(&mut self.physics, controls, &surface_at);
+        }
         let chassis = *self.vehicle.chassis();
         let (moved, rotation) = chassis.displaced(chassis.velocity * dt, chassis.angular_velocity * dt);
         self.origin += (chassis.origin - start).as_dvec3() + moved.as_dvec3();
 
         // A lone body that touches nothing is spared rapier's step, which would cost as much as the rest together.
-        let alone = self.physics.islands.active_bodies().all(|body| body == handle);
+        let alone = self.others.is_empty()
+            && self.vehicle.condition().debris.is_empty()
+            && self.physics.islands.active_bodies().all(|body| body == handle);
         let mut free = true;
         if std::mem::take(&mut self.disturbed) || !alone || self.vehicle.may_touch(&self.physics, dt) {
             self.physics.step();
@@ -116,6 +141,9 @@ impl World {
             self.origin = body.translation().as_dvec3();
         }
         self.vehicle.read(&self.physics);
+        self.others.iter_mut().for_each(|other| other.read(&self.physics));
+        self.walk(controls.sane());
+        self.pass_on_hits();
         self.time += 1.0 / f64::from(self.vehicle.blueprint().vehicle().step_rate);
     }
 
@@ -129,6 +157,56 @@ impl World {
     pub fn set_velocity(&mut self, velocity: Vec3) {
         self.physics.bodies[self.vehicle.body()].set_linvel(velocity, true);
         self.vehicle.read(&self.physics);
+        self.vehicle.forget_motion();
+    }
+
+    /// Floods the whole world to this height, or drains it.
+    pub fn set_water_level(&mut self, level: Option<f32>) {
+        self.flood = level;
+    }
+
+    /// What has happened to the vehicle since this was last called.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.vehicle.take_events()
+    }
+
+    /// Moves to another of the vehicle's seats. Only from the driver's is it driven.
+    pub fn sit(&mut self, seat: usize) {
+        if self.walker.is_none() {
+            self.vehicle.sit(Some(seat));
+        }
+    }
+
+    /// Adds another vehicle, standing empty on whatever is under `point`, turned by `heading` about +Y. It steps at
+    /// this world's rate.
+    pub fn spawn(&mut self, blueprint: Arc<Blueprint>, point: Vec3, heading: f32) {
+        let (origin, rotation) = self.stance(&blueprint, point, heading);
+        let mut other = RunningVehicle::spawn(blueprint, &mut self.physics, origin, rotation);
+        other.abandon();
+        other.spare(self.vehicle.condition().spared);
+        self.others.push(other);
+    }
+
+    /// The vehicles that were spawned, in that order.
+    pub fn others(&self) -> &[RunningVehicle] {
+        &self.others
+    }
+
+    pub(crate) fn remove_others(&mut self) {
+        for mut other in self.others.drain(..) {
+            other.repair(&mut self.physics);
+            self.physics.remove_body(other.body());
+        }
+        self.disturbed = true;
+    }
+
+    /// The driven vehicle, then the others.
+    pub(crate) fn vehicles(&self) -> impl Iterator<Item = &RunningVehicle> {
+        [&self.vehicle].into_iter().chain(&self.others)
+    }
+
+    pub(crate) fn water_at(&self, point: Vec3) -> Option<f32> {
+        self.flood.or_else(|| self.ground.water_at(point))
     }
 
     /// The vehicle.
@@ -170,12 +248,21 @@ impl World {
 
     /// Stands the vehicle on whatever is under `point`, at rest and in neutral, turned by `heading` about +Y.
     pub(crate) fn stand_at(&mut self, point: Vec3, heading: f32) {
-        let (floor, normal) =
-            self.cast(point + Vec3::Y * 60.0, Vec3::NEG_Y, 200.0).map_or((point, Vec3::Y), |(distance, normal)| {
-                (point + Vec3::Y * (60.0 - distance), if normal.y > 0.5 { normal } else { Vec3::Y })
-            });
+        let (origin, rotation) = self.stance(self.vehicle.blueprint(), point, heading);
+        self.place(origin.as_dvec3(), rotation, Vec3::ZERO);
+        self.vehicle.idle();
+        self.take_the_wheel();
+    }
+
+    /// Where a vehicle rests over `point`, as its origin and rotation: on the ground, or on water if it can.
+    fn stance(&self, blueprint: &Blueprint, point: Vec3, heading: f32) -> (Vec3, Quat) {
+        let (floor, normal) = self.cast(point + Vec3::Y * self.ground.headroom(), Vec3::NEG_Y, 5000.0).map_or(
+            (point, Vec3::Y),
+            |(distance, normal)| {
+                (point + Vec3::Y * (self.ground.headroom() - distance), if normal.y > 0.5 { normal } else { Vec3::Y })
+            },
+        );
         let rotation = Quat::from_rotation_arc(Vec3::Y, normal) * Quat::from_rotation_y(heading);
-        let blueprint = self.vehicle.blueprint();
         let origin = floor + normal * blueprint.resting_height();
         // On uneven ground, the wheel over the highest spot decides.
         let clearance = |hub: Vec3| {
@@ -192,16 +279,29 @@ impl World {
                 )
             })
             .fold(0.0, f32::max);
-        self.place((origin + normal * lift).as_dvec3(), rotation, Vec3::ZERO);
-        self.vehicle.idle();
+        let borne = if blueprint.can.hovers {
+            Some(blueprint.resting_height())
+        } else {
+            super::water::floating_height(blueprint)
+        };
+        match self
+            .water_at(point)
+            .zip(borne)
+            .map(|(level, height)| level + height)
+            .filter(|&afloat| afloat > origin.y + lift)
+        {
+            Some(afloat) => (point.with_y(afloat), Quat::from_rotation_y(heading)),
+            None => (origin + normal * lift, rotation),
+        }
     }
 
     pub(crate) fn restart_clock(&mut self) {
         self.time = 0.0;
     }
 
-    /// Puts the loose props back where they began.
+    /// Puts the loose props back where they began, and mends the vehicles.
     pub(crate) fn tidy(&mut self) {
+        self.repair();
         for (&handle, prop) in self.props.iter().zip(&self.ground.props) {
             if *self.physics.bodies[handle].position() != prop.pose {
                 let body = &mut self.physics.bodies[handle];
@@ -247,6 +347,7 @@ impl Clone for World {
             ccd_solver: physics.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        Self { physics, ground: self.ground.clone(), props: self.props.clone(), vehicle: self.vehicle.clone(), ..*self }
+        let (vehicle, others, flashes) = (self.vehicle.clone(), self.others.clone(), self.flashes.clone());
+        Self { physics, ground: self.ground.clone(), props: self.props.clone(), vehicle, others, flashes, ..*self }
     }
 }

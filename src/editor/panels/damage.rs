@@ -1,0 +1,227 @@
+//! Trying damage and seats: a gun for the viewport, each zone's health, and the log of events.
+
+use egui::{Align, DragValue, RichText, Sense, Ui, vec2};
+use rapier3d::prelude::Ray;
+
+use crate::{
+    editor::{
+        State,
+        commands::{Command, Spawn},
+        theme, timeline,
+        widgets::{self, Icon},
+    },
+    lab::run::Action,
+    model::damage::types,
+    sim::{Event, Hit, RunningVehicle, World, vehicle::HEALTH},
+};
+
+/// What a click in the viewport shoots.
+pub struct Gun {
+    pub in_hand: bool,
+    kind: String,
+    damage: f32,
+    radius: f32,
+}
+
+impl Default for Gun {
+    fn default() -> Self {
+        Self { in_hand: false, kind: types::BULLET.to_owned(), damage: 100.0, radius: 0.0 }
+    }
+}
+
+impl Gun {
+    pub fn shot(&self, ray: &Ray) -> Hit {
+        let impulse = if self.kind == types::REPAIR { 0.0 } else { self.damage * (0.5 + 3.0 * self.radius) };
+        Hit { radius: self.radius, impulse, direction: ray.dir, ..Hit::new(&self.kind, self.damage, ray.origin) }
+    }
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) {
+    ui.horizontal_wrapped(|ui| tools(ui, state));
+    ui.add_space(2.0);
+    let (world, mut commands) = (state.shown().lead().shown(), Vec::new());
+    let room = ui.available_rect_before_wrap();
+    let shares = [(0.0, 0.33), (0.35, 0.55), (0.57, 1.0)];
+    for (index, (from, to)) in shares.into_iter().enumerate() {
+        let column = widgets::inset(room, from * room.width(), (1.0 - to) * room.width());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(column));
+        widgets::caption(ui, ["Health", "Seats", "Events"][index]);
+        egui::ScrollArea::vertical().id_salt(index).auto_shrink(false).stick_to_bottom(index == 2).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            match index {
+                0 => world.vehicles().enumerate().for_each(|(number, vehicle)| health(ui, vehicle, number)),
+                1 => seats(ui, world, &mut commands),
+                _ => events(ui, world),
+            }
+        });
+    }
+    state.commands.extend(commands);
+}
+
+fn tools(ui: &mut Ui, state: &mut State) {
+    let State { gun, session, commands, presets, garage, .. } = state;
+    let world = session.lead().run.world();
+    let shoot = egui::Button::new((widgets::icon(Icon::Crosshair), "Shoot")).selected(gun.in_hand);
+    gun.in_hand ^= ui
+        .add(shoot)
+        .accessible_name("Shoot")
+        .on_hover_text("While this is on, a click in the viewport hits what it points at")
+        .clicked();
+    widgets::menu(ui, Icon::Flame, &gun.kind.clone(), "Damage type", |ui| {
+        let mut kinds: Vec<&str> = Vec::new();
+        for kind in
+            world.vehicles().flat_map(|vehicle| vehicle.blueprint().vehicle().damage.types()).chain([types::REPAIR])
+        {
+            kinds.extend((!kinds.contains(&kind)).then_some(kind));
+        }
+        for kind in kinds.into_iter().filter(|kind| widgets::option(ui, *kind == gun.kind, kind)).collect::<Vec<_>>() {
+            (gun.kind, gun.radius, gun.in_hand) =
+                (kind.to_owned(), if kind == types::EXPLOSION { 4.0 } else { 0.0 }, true);
+        }
+    });
+    let number = |value| DragValue::new(value).update_while_editing(false);
+    ui.add(number(&mut gun.damage).range(1.0..=1e6).speed(2.0).max_decimals(0).suffix(" hp"))
+        .accessible_name("Strength")
+        .on_hover_text("What each shot does");
+    ui.add(number(&mut gun.radius).range(0.0..=50.0).speed(0.05).max_decimals(1).prefix("blast ").suffix(" m"))
+        .accessible_name("Blast radius");
+    commands
+        .extend(widgets::button(ui, Icon::Wrench, "Repair").clicked().then_some(Command::Act(None, Action::Repair)));
+    let mut spared = world.vehicle().condition().spared;
+    commands.extend(
+        ui.checkbox(&mut spared, "Invulnerable").changed().then_some(Command::Act(None, Action::Spare(spared))),
+    );
+    widgets::menu(ui, Icon::Target, "Spawn", "Spawn", |ui| {
+        let open = garage
+            .entries()
+            .iter()
+            .filter(|entry| entry.preset.is_none() || entry.document.is_edited())
+            .map(|entry| (entry.title(), Spawn::Open(entry.id)));
+        for (title, spawn) in
+            open.chain(presets.iter().map(|preset| (preset.title.clone(), Spawn::Preset(preset.name))))
+        {
+            commands.extend(widgets::option(ui, false, &title).then_some(Command::Spawn(spawn)));
+        }
+    });
+    if !world.others().is_empty()
+        && widgets::icon_button(ui, Icon::Trash2, "Remove the spawned vehicles", theme::TEXT).clicked()
+    {
+        commands.push(Command::Act(None, Action::RemoveOthers));
+    }
+}
+
+/// `number` is 0 for the driven vehicle.
+fn health(ui: &mut Ui, vehicle: &RunningVehicle, number: usize) {
+    let blueprint = vehicle.blueprint();
+    if number > 0 {
+        ui.add_space(4.0);
+        ui.label(RichText::new(format!("{} {number}", blueprint.vehicle().name)).font(theme::bold(11.0)));
+    }
+    if blueprint.zones.is_empty() {
+        widgets::hint(
+            ui,
+            "It has no damage zones, so nothing can hurt it. Add one under Damage in the component tree.",
+        );
+    }
+    for (index, plan) in blueprint.zones.iter().enumerate() {
+        let (full, left) =
+            (blueprint.vehicle().damage.zones[plan.zone].health, 1.0 - vehicle.condition().ratio(blueprint, index));
+        if full > 0.0 {
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 16.0), Sense::hover());
+            let figures = format!("{:.0} / {full:.0}", left * full);
+            let owner = if number > 0 { format!("{} {number} ", blueprint.vehicle().name) } else { String::new() };
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Health of {owner}{}: {figures}", plan.name))
+            });
+            ui.painter().rect_filled(rect, 3, theme::WELL);
+            ui.painter().rect_filled(
+                rect.with_max_x(rect.left() + left * rect.width()),
+                3,
+                theme::health(left).gamma_multiply(0.25),
+            );
+            widgets::paint_text(
+                ui,
+                widgets::inset(rect, 5.0, 70.0),
+                Align::Min,
+                &plan.name,
+                theme::plain(11.0),
+                theme::TEXT,
+            );
+            widgets::paint_text(
+                ui,
+                widgets::inset(rect, 0.0, 5.0),
+                Align::Max,
+                &figures,
+                theme::plain(10.5),
+                theme::health(left),
+            );
+        }
+    }
+}
+
+fn seats(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
+    let vehicle = world.vehicle();
+    let seats = &vehicle.blueprint().vehicle().seats;
+    for (index, (seat, station)) in seats.iter().zip(&vehicle.crew().stations).enumerate() {
+        let row = widgets::list_row(
+            ui,
+            ui.available_width() - 8.0,
+            &format!("Sit in {}", seat.name),
+            vehicle.seat() == Some(index),
+        );
+        widgets::paint_text(
+            ui,
+            widgets::inset(row.rect, 5.0, 30.0),
+            Align::Min,
+            &seat.name,
+            theme::plain(12.0),
+            theme::TEXT,
+        );
+        if vehicle.crew().occupies(index, seat) {
+            let left = HEALTH - station.wounds;
+            widgets::paint_text(
+                ui,
+                widgets::inset(row.rect, 0.0, 5.0),
+                Align::Max,
+                &format!("{left:.0}"),
+                theme::plain(10.5),
+                theme::health(left / HEALTH),
+            );
+        }
+        commands.extend(row.clicked().then_some(Command::Act(None, Action::Sit(index))));
+    }
+    if seats.is_empty() {
+        return widgets::hint(ui, "It has no seats.");
+    }
+    ui.add_space(4.0);
+    let text = if world.walker().is_some() { "Get in" } else { "Get out" };
+    commands.extend(widgets::button(ui, Icon::DoorOpen, text).clicked().then_some(Command::GetInOrOut));
+}
+
+fn events(ui: &mut Ui, world: &World) {
+    let logs = world.vehicles().enumerate().flat_map(|(number, vehicle)| {
+        let name =
+            if number > 0 { format!("{} {number}: ", vehicle.blueprint().vehicle().name) } else { String::new() };
+        vehicle
+            .log()
+            .entries
+            .iter()
+            .map(move |(age, event)| (world.time() - (vehicle.age() - age), name.clone(), event))
+    });
+    let mut all: Vec<_> = logs.collect();
+    // The vehicles' clocks agree only to within rounding.
+    all.sort_by_key(|entry| (entry.0 * 20.0).round() as i64);
+    if all.is_empty() {
+        widgets::hint(ui, "Hits, crashes and what they trigger are listed here.");
+    }
+    for (time, name, event) in &all[all.len().saturating_sub(80)..] {
+        let colour = match event {
+            Event::Destroyed | Event::Wounded { .. } => theme::BAD,
+            Event::Triggered { .. } | Event::Detached { .. } | Event::Signal { .. } => theme::CHANGED,
+            Event::Repaired => theme::GOOD,
+            _ => theme::TEXT,
+        };
+        let text = format!("{}  {name}{}", timeline::clock(time.max(0.0)), widgets::quoted(&event.to_string()));
+        ui.add(egui::Label::new(RichText::new(text).size(11.0).color(colour)).wrap());
+    }
+}

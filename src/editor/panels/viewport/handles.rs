@@ -1,0 +1,141 @@
+//! Choosing a component by clicking it, and dragging its handles to move and size it.
+
+use egui::{Color32, CursorIcon, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo};
+use glam::{Quat, Vec3};
+use rapier3d::{
+    parry::{query::RayCast, shape::Cuboid},
+    prelude::{Pose, Ray},
+};
+use serde_json::Value;
+
+use super::pen::Pen;
+use crate::{
+    Document,
+    document::{Edit, Handle},
+    editor::theme,
+    model::{Path, Step},
+    sim::RunningVehicle,
+};
+
+/// How long an arrow is on screen, at its longest.
+const ARROW: f32 = 64.0;
+const AXES: [(&str, Color32); 3] = [("sideways", theme::BAD), ("up", theme::GOOD), ("forward", theme::ACCENT)];
+
+/// A drag, as it began. Working from there keeps rounding from adding up, and holds while the vehicle drives on.
+pub struct Drag {
+    handle: Handle,
+    values: Value,
+    start: Pos2,
+    /// How far one metre along the axis goes on screen.
+    metre: Vec2,
+}
+
+/// Where a handle's box is now, for itself and then for its twin.
+fn places(handle: &Handle, vehicle: &RunningVehicle) -> impl Iterator<Item = (Vec3, Quat)> {
+    let centre = handle.wheel.and_then(|wheel| vehicle.wheels().get(wheel)).map_or(handle.centre, |wheel| wheel.hub);
+    let [x, y, z, w] = handle.rotation.to_array();
+    [(centre, handle.rotation)]
+        .into_iter()
+        .chain(handle.mirrored.then(|| (centre.with_x(-centre.x), Quat::from_xyzw(x, -y, -z, w))))
+}
+
+/// What a ray in the body's axes points at. Something small wins over what it is in or just behind.
+pub(super) fn pick(handles: &[Handle], vehicle: &RunningVehicle, ray: &Ray) -> Option<Path> {
+    let struck = handles.iter().filter(|handle| handle.pickable).filter_map(|handle| {
+        let distances = places(handle, vehicle).filter_map(|(centre, rotation)| {
+            Cuboid::new(handle.half).cast_ray(&Pose::from_parts(centre, rotation), ray, 1e4, false)
+        });
+        Some((distances.reduce(f32::min)? + 0.25 * handle.half.length(), &handle.item))
+    });
+    struck.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1.clone())
+}
+
+/// Draws the handles of what is `selected`, and gives the edit that dragging one makes.
+pub(super) fn show(
+    ui: &Ui,
+    pen: Pen,
+    handles: &[Handle],
+    (document, selected): (&Document, &Path),
+    vehicle: &RunningVehicle,
+    drag: &mut Option<Drag>,
+) -> Option<Edit> {
+    let handle = handles
+        .iter()
+        .filter(|handle| selected.starts_with(&handle.item))
+        .max_by_key(|handle| handle.item.steps().len())?;
+    // A group's page, such as that of a seat's action, is about the group unless it has a handle of its own.
+    if selected.steps()[handle.item.steps().len()..].iter().any(|step| matches!(step, Step::Index(_))) {
+        return None;
+    }
+    let twin = handles.iter().filter(|other| Some(&other.item) == handle.twin.as_ref());
+    for (index, (centre, rotation)) in
+        places(handle, vehicle).chain(twin.flat_map(|twin| places(twin, vehicle))).enumerate()
+    {
+        pen.placed(centre, rotation).cuboid(
+            handle.half,
+            1.3,
+            theme::CHANGED.gamma_multiply(if index == 0 { 1.0 } else { 0.45 }),
+        );
+    }
+    let (centre, rotation) = places(handle, vehicle).next()?;
+    let middle = pen.point(centre)?;
+    let metre = |at: Vec3, way: Vec3| Some((pen.point(at + way * 0.05)? - pen.point(at)?) / 0.05);
+    let longest = Vec3::AXES.iter().filter_map(|way| metre(centre, *way)).map(Vec2::length).fold(1e-3, f32::max);
+    let mut edit = None;
+    for (axis, (name, colour)) in AXES.into_iter().enumerate() {
+        // An axis that points at the camera cannot be dragged along.
+        let usable = |metre: &Vec2| metre.length() > 0.15 * longest;
+        if let Some(metre) = metre(centre, Vec3::AXES[axis]).filter(usable).filter(|_| handle.position.is_some()) {
+            let tip = middle + metre * (ARROW / longest);
+            pen.painter.line_segment([middle, tip], (4.5, theme::SMOKE));
+            pen.painter.line_segment([middle, tip], (2.0, colour));
+            let (radius, moved) = grip(ui, pen, (tip, metre), &format!("Move {name}"), (handle, document), drag);
+            pen.painter.circle(tip, radius, colour, (1.0, theme::WELL));
+            edit = edit.or(moved.map(|(drag, metres)| drag.handle.moved(&drag.values, Vec3::AXES[axis] * metres)));
+        }
+        let outward = rotation * -Vec3::AXES[axis];
+        let face = centre + outward * handle.half[axis];
+        if let Some(metre) = metre(face, outward).filter(usable).filter(|_| handle.sizes[axis].is_some()) {
+            let knob = pen.point(face)? + metre.normalized() * 10.0;
+            let (radius, moved) = grip(ui, pen, (knob, metre), &format!("Size {name}"), (handle, document), drag);
+            pen.painter.rect(
+                Rect::from_center_size(knob, Vec2::splat(1.8 * radius)),
+                1,
+                colour,
+                (1.0, theme::WELL),
+                egui::StrokeKind::Outside,
+            );
+            edit = edit.or(moved
+                .map(|(drag, metres)| drag.handle.resized(&drag.values, axis, 1.0 + metres / drag.handle.half[axis])));
+        }
+    }
+    edit.map(Edit::SetAll)
+}
+
+/// A spot that can be dragged. Gives the radius to draw it at, and while it is dragged, how many metres it has gone.
+fn grip<'a>(
+    ui: &Ui,
+    pen: Pen,
+    (at, metre): (Pos2, Vec2),
+    name: &str,
+    (handle, document): (&Handle, &Document),
+    drag: &'a mut Option<Drag>,
+) -> (f32, Option<(&'a Drag, f32)>) {
+    let response = ui.interact(
+        Rect::from_center_size(at, Vec2::splat(18.0)).intersect(pen.rect),
+        ui.make_persistent_id(name),
+        Sense::drag(),
+    );
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, name));
+    let response = response.on_hover_cursor(CursorIcon::Grab).on_hover_text(name);
+    if response.drag_started() {
+        let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
+        *drag = Some(Drag { handle: handle.clone(), values: document.values().clone(), start, metre });
+    }
+    let pointer = response.interact_pointer_pos().filter(|_| response.dragged());
+    let moved = drag
+        .as_ref()
+        .zip(pointer)
+        .map(|(drag, pointer)| (drag, (pointer - drag.start).dot(drag.metre) / drag.metre.length_sq()));
+    (if response.hovered() || response.dragged() { 7.0 } else { 5.0 }, moved)
+}

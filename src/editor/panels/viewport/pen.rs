@@ -1,0 +1,86 @@
+//! Lines in three dimensions, drawn over the picture.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
+use glam::{Mat4, Quat, Vec3, Vec4};
+use rapier3d::prelude::Ray;
+
+/// Draws in the vehicle's own axes.
+#[derive(Clone, Copy)]
+pub(super) struct Pen<'a> {
+    pub painter: &'a Painter,
+    pub rect: Rect,
+    pub clip_from_body: Mat4,
+}
+
+impl Pen<'_> {
+    pub fn on_screen(&self, clip: Vec4) -> Pos2 {
+        self.rect.center() + vec2(clip.x, -clip.y) / clip.w * self.rect.size() / 2.0
+    }
+
+    pub fn point(&self, at: Vec3) -> Option<Pos2> {
+        Some(self.clip_from_body * at.extend(1.0)).filter(|clip| clip.z > 0.0).map(|clip| self.on_screen(clip))
+    }
+
+    /// What of the line lies in front of the camera.
+    pub fn segment(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
+        let [a, b] = [from, to].map(|end| self.clip_from_body * end.extend(1.0));
+        let cut = |end: Vec4, other: Vec4| {
+            self.on_screen(if end.z < 0.0 { end.lerp(other, end.z / (end.z - other.z)) } else { end })
+        };
+        (a.z > 0.0 || b.z > 0.0).then(|| [cut(a, b), cut(b, a)])
+    }
+
+    pub fn line(&self, from: Vec3, to: Vec3, width: f32, colour: Color32) {
+        self.segment(from, to).into_iter().for_each(|ends| _ = self.painter.line_segment(ends, (width, colour)));
+    }
+
+    pub fn arrow(&self, from: Vec3, along: Vec3, colour: Color32) {
+        let Some([tail, tip]) = self.segment(from, from + along).filter(|ends| ends[0].distance(ends[1]) > 3.0) else {
+            return;
+        };
+        let back = (tail - tip).normalized() * 8f32.min(tail.distance(tip));
+        self.painter.line_segment([tail, tip + back / 2.0], (2.2, colour));
+        self.painter.add(egui::Shape::convex_polygon(
+            vec![tip, tip + back + back.rot90() / 2.0, tip + back - back.rot90() / 2.0],
+            colour,
+            Stroke::NONE,
+        ));
+    }
+
+    pub fn circle(&self, centre: Vec3, [u, v]: [Vec3; 2], colour: Color32) {
+        let around = |step: u32| centre + u * (TAU * step as f32 / 28.0).cos() + v * (TAU * step as f32 / 28.0).sin();
+        (0..28).for_each(|step| self.line(around(step), around(step + 1), 1.0, colour));
+    }
+
+    /// The same pen, drawing in axes that are placed so within its own.
+    pub fn placed(self, centre: Vec3, rotation: Quat) -> Self {
+        Self { clip_from_body: self.clip_from_body * Mat4::from_rotation_translation(rotation, centre), ..self }
+    }
+
+    /// The edges of a box about the origin.
+    pub fn cuboid(&self, half: Vec3, width: f32, colour: Color32) {
+        for (axis, u, v) in
+            (0..3).flat_map(|axis| [(axis, -1.0, -1.0), (axis, -1.0, 1.0), (axis, 1.0, -1.0), (axis, 1.0, 1.0)])
+        {
+            let [along, a, b] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * half);
+            self.line(a * u + b * v - along, a * u + b * v + along, width, colour);
+        }
+    }
+
+    pub fn label(&self, at: Vec3, text: &str, colour: Color32) {
+        self.point(at)
+            .into_iter()
+            .for_each(|point| _ = super::tag(self.painter, point, Align2::CENTER_CENTER, text, colour));
+    }
+
+    /// The ray under a point of the screen, as its start and its direction.
+    pub fn ray(&self, pointer: Pos2) -> Ray {
+        let clip = (pointer - self.rect.center()) / self.rect.size() * vec2(2.0, -2.0);
+        let from_clip = self.clip_from_body.as_dmat4().inverse();
+        let [near, far] =
+            [0.0, 0.999].map(|depth| from_clip.project_point3(glam::vec3(clip.x, clip.y, depth).as_dvec3()).as_vec3());
+        Ray::new(near, (far - near).normalize())
+    }
+}

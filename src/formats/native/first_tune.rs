@@ -1,0 +1,150 @@
+//! A drivable vehicle from a model and three figures.
+
+use glam::{Vec3, vec3};
+
+use super::shapes;
+use crate::{
+    document::fit::{Fit, FittedWheel},
+    model::{
+        Aero, AntiRollBar, Blueprint, CentreOfMass, Component, Curve, Differential, Drivetrain, Engine, Gearbox,
+        Problem, Spring, Vehicle,
+        component::Lean,
+        seat::Seat,
+        units::{AIR_DENSITY, KMH, RPM, STANDARD_GRAVITY},
+    },
+};
+
+const REDLINE: f32 = 6500.0;
+/// Where the engine has its most power, and its torque there as a share of the most.
+const POWER_PEAK: (f32, f32) = (6000.0, 0.9);
+const EFFICIENCY: f32 = 0.9;
+const ROLLING: f32 = 0.012;
+
+/// What the user knows of the vehicle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Figures {
+    pub mass_kg: f32,
+    pub power_kw: f32,
+    pub top_speed_kmh: f32,
+}
+
+/// To three figures, as a person would write it.
+fn neat(number: f32) -> f32 {
+    format!("{number:.2e}").parse().unwrap_or(number)
+}
+
+pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicle, Vec<Problem>> {
+    let (low, high) = fit.bounds();
+    let mut fit = fit.clone();
+    if fit.axles.len() < 2 {
+        fit = under_plain_wheels(fit, high - low);
+    }
+    let mut base = Vehicle { name: name.to_owned(), ..Vehicle::default() };
+    let radius = fit.axles[fit.axles.len() - 1][0].radius;
+    base.body.parts[0].mass = figures.mass_kg;
+    base.body.parts[0].name = "hull".to_owned();
+    let frequency = neat(1.5 * (0.32 / radius).sqrt());
+    let suspension = &mut base.suspensions[0];
+    suspension.spring = Spring::Frequency { frequency, damping_ratio: 0.4 };
+    suspension.travel = neat(2.0 * STANDARD_GRAVITY / (std::f32::consts::TAU * frequency).powi(2));
+    (suspension.rebound, suspension.bump_stop) = (1.4, neat(0.15 * suspension.travel));
+    suspension.bump_stop_rate = neat(250.0 * figures.mass_kg);
+    let wheels: usize = fit.axles.iter().map(Vec::len).sum();
+    let tyre = &mut base.tyres[0];
+    (tyre.inertia, tyre.rolling_resistance) = (neat(0.03 * figures.mass_kg / wheels as f32 * radius * radius), ROLLING);
+    (tyre.load_sensitivity, tyre.rated_load) = (0.15, neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32));
+    base.axles[1].differential =
+        Differential::LimitedSlip { preload: neat(0.03 * figures.mass_kg), power_lock: 0.3, coast_lock: 0.1 };
+
+    let mut vehicle = shapes::dressed(&Blueprint::new(base)?, &fit);
+    let half_track = fit.axles.iter().flatten().map(|wheel| wheel.centre.x.abs()).fold(0.0, f32::max);
+    let single_track = fit.axles.iter().all(|axle| axle.len() == 1);
+    // Low enough to slide before it tips.
+    let height = if single_track { 0.45 * high.y } else { (0.36 * high.y).min(0.68 * half_track) };
+    let mean_z = fit.axles.iter().map(|axle| axle[0].centre.z).sum::<f32>() / fit.axles.len() as f32;
+    vehicle.body.centre_of_mass =
+        CentreOfMass::Given { position: vec3(0.0, height, mean_z + 0.015 * (high.z - low.z)).map(neat) };
+    let grip_torque = figures.mass_kg * STANDARD_GRAVITY * radius;
+    (vehicle.brakes.torque, vehicle.brakes.front_bias, vehicle.brakes.abs) = (neat(1.3 * grip_torque), 0.72, true);
+    vehicle
+        .axles
+        .iter_mut()
+        .for_each(|axle| axle.handbrake_torque = neat(axle.handbrake_torque.min(1.0) * 0.4 * grip_torque));
+    if single_track {
+        vehicle
+            .components
+            .push(Component::Lean(Lean { max_torque: neat(4.0 * grip_torque / radius * height), ..Lean::default() }));
+    } else {
+        let stiffness = neat(0.25 * figures.mass_kg * (std::f32::consts::TAU * frequency * half_track).powi(2));
+        vehicle.anti_roll_bars.push(AntiRollBar::Torsion { axle: vehicle.axles[0].name.clone(), stiffness });
+    }
+    (vehicle.drivetrain, vehicle.aero) = power(figures, radius, grip_torque);
+    vehicle.input.key_limit_g = 1.1;
+    vehicle.assists.countersteer = if single_track { 0.0 } else { 0.4 };
+    (vehicle.camera.distance, vehicle.camera.height) = (neat(1.0 + 1.25 * (high.z - low.z)), neat(0.5 + high.y));
+    let (hips, door) = (
+        vec3(if single_track { 0.0 } else { 0.42 * high.x }, 0.36 * high.y, 0.0).map(neat),
+        vec3(high.x + 0.7, 0.5, 0.0).map(neat),
+    );
+    vehicle.seats.push(Seat {
+        name: "driver".to_owned(),
+        driver: true,
+        visible: false,
+        position: hips,
+        entry: door,
+        exits: vec![door, door.with_x(-door.x)],
+        ..Seat::default()
+    });
+    Ok(vehicle)
+}
+
+/// A model without wheels is raised onto four that suit its size.
+fn under_plain_wheels(mut fit: Fit, size: Vec3) -> Fit {
+    let (radius, lift) = (neat(0.075 * size.z), Vec3::Y * (neat(0.05 * size.z) - fit.bounds().0.y));
+    fit.model.offset += lift;
+    fit.hull.iter_mut().for_each(|point| *point += lift);
+    let wheel = |x: f32, z: f32| FittedWheel {
+        node: String::new(),
+        centre: vec3(x * size.x, radius, z * size.z),
+        radius,
+        width: neat(0.65 * radius),
+    };
+    Fit { axles: [0.3, -0.3].map(|z| vec![wheel(0.46, z), wheel(-0.46, z)]).into(), ..fit }
+}
+
+/// Top gear puts the power's peak at the top speed, and the drag is what just uses that power there.
+fn power(figures: Figures, radius: f32, grip_torque: f32) -> (Drivetrain, Aero) {
+    let (power, speed) = (figures.power_kw * 1e3, figures.top_speed_kmh / KMH);
+    let torque = power / (POWER_PEAK.0 / RPM * POWER_PEAK.1);
+    let top = POWER_PEAK.0 / RPM * radius / speed;
+    let first = (0.6 * grip_torque / torque).clamp(1.6 * top, 7.0 * top);
+    let gears = ((first / top).ln() / 1.38f32.ln()).ceil() as i32 + 1;
+    let ratios =
+        (0..gears).map(|gear| neat((first / top).powf(1.0 - gear as f32 / (gears - 1) as f32))).collect::<Vec<_>>();
+    let engine = Engine::Combustion {
+        max_torque: neat(torque),
+        torque_curve: Curve::new([(800.0, 0.6), (2500.0, 0.9), (4500.0, 1.0), POWER_PEAK, (REDLINE, 0.8)]),
+        idle_rpm: 800.0,
+        launch_rpm: 2500.0,
+        redline_rpm: REDLINE,
+        inertia: neat(0.0007 * torque),
+        braking_torque: neat(0.2 * torque),
+    };
+    let gearbox = Gearbox {
+        reverse_ratio: ratios[0],
+        ratios,
+        final_drive: neat(top),
+        efficiency: EFFICIENCY,
+        shift_up_rpm: 6300.0,
+        ..Gearbox::default()
+    };
+    let drag = (EFFICIENCY * power / speed - ROLLING * figures.mass_kg * STANDARD_GRAVITY).max(0.0);
+    let drivetrain = Drivetrain::Geared {
+        engine,
+        gearbox,
+        centre_differential: Differential::default(),
+        traction_control: true,
+        traction_slip: 0.1,
+    };
+    (drivetrain, Aero { drag_area: neat(2.0 * drag / (AIR_DENSITY * speed * speed)), ..Aero::default() })
+}

@@ -1,0 +1,129 @@
+//! A native vehicle's geometry from outside: its handles in the viewport, and taking it from a model.
+
+use glam::{Quat, Vec3, vec3};
+
+use crate::{
+    document::{Handle, fit::Fit},
+    model::{Axle, Blueprint, Component, Finish, Path, Shape, Tyre, Vehicle, seat::SeatAction},
+};
+
+/// Half the size of the box that stands for something with no size of its own, in m.
+const DOT: Vec3 = Vec3::splat(0.14);
+
+pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
+    let (vehicle, mut all) = (blueprint.vehicle(), Vec::new());
+    for (index, part) in vehicle.body.parts.iter().enumerate() {
+        let rotation = part.placements().next().map_or(Quat::IDENTITY, |placement| placement.1);
+        let handle =
+            Handle::new(Path::of("body.parts").index(index), part.position, part.shape.size() / 2.0, part.mirror);
+        let handle =
+            Handle { rotation, pickable: part.finish != Finish::Hidden && part.shape != Shape::Point {}, ..handle };
+        all.push(match part.shape {
+            Shape::Cylinder { .. } => handle.sized_along(["shape.radius", "shape.length", "shape.radius"]),
+            Shape::Sphere { .. } => handle.sized_along(["shape.radius"; 3]),
+            Shape::Convex { .. } => handle.sized_by("shape.scale"),
+            Shape::Point {} => Handle { half: DOT, ..handle },
+            _ => handle.sized_by("shape.size"),
+        });
+    }
+    for (index, axle) in vehicle.axles.iter().enumerate() {
+        let Some((number, tyre)) = vehicle.tyres.iter().enumerate().find(|(_, tyre)| tyre.name == axle.tyre) else {
+            continue;
+        };
+        let half = vec3(tyre.width / 2.0, tyre.radius, tyre.radius);
+        let sizes = ["width", "radius", "radius"].map(|key| Some(Path::of("tyres").index(number).key(key)));
+        let wheel = blueprint.wheels.iter().position(|wheel| wheel.axle == index && wheel.hub == axle.position);
+        all.push(Handle {
+            wheel,
+            sizes,
+            ..Handle::new(Path::of("axles").index(index), axle.position, half, axle.mirror)
+        });
+    }
+    for (index, component) in vehicle.components.iter().enumerate() {
+        let Some((position, mirror)) = component.place() else { continue };
+        let boxed = |half: Vec3| Handle::new(Path::of("components").index(index), position, half, mirror);
+        let disc = |radius: f32, axis: Vec3| {
+            let handle = boxed(vec3(radius, 0.1 + 0.1 * radius.min(1.0), radius)).sized_along(["radius", "", "radius"]);
+            Handle { rotation: Quat::from_rotation_arc(Vec3::Y, axis.normalize()), ..handle }
+        };
+        all.push(match component {
+            Component::HurtZone(zone) => Handle { pickable: false, ..boxed(zone.size / 2.0).sized_by("size") },
+            Component::Blades(blades) => disc(blades.radius, blades.axis),
+            Component::Fan(fan) => disc(fan.radius, fan.axis),
+            Component::HoverPad(pad) => disc(pad.radius, pad.direction),
+            Component::TiltingEngine(jet) => {
+                boxed(vec3(jet.radius, jet.length / 2.0, jet.radius)).sized_along(["radius", "length", "radius"])
+            }
+            _ => boxed(DOT),
+        });
+    }
+    for (index, seat) in vehicle.seats.iter().enumerate() {
+        let item = Path::of("seats").index(index);
+        all.push(Handle::new(item.clone(), seat.position, 1.6 * DOT, false));
+        for (number, action) in seat.actions.iter().enumerate() {
+            let (position, mirror) = match action {
+                SeatAction::Lights(lights) => (lights.position, lights.mirror),
+                SeatAction::Turret(turret) => (turret.position, false),
+                SeatAction::Weapon(weapon) => (weapon.position, false),
+                _ => continue,
+            };
+            all.push(Handle::new(item.key("actions").index(number), position, DOT, mirror));
+        }
+    }
+    for (index, zone) in vehicle.damage.zones.iter().enumerate().filter(|(_, zone)| !zone.whole_vehicle) {
+        let handle = Handle::new(Path::of("damage.zones").index(index), zone.position, zone.size / 2.0, zone.mirror);
+        all.push(Handle { pickable: false, ..handle.sized_by("size") });
+    }
+    all
+}
+
+/// The vehicle in a model's shape. Its heaviest part becomes the hull, and its tune stays.
+pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
+    let mut vehicle = Vehicle { model: fit.model.clone(), ..blueprint.vehicle().clone() };
+    let parts = &mut vehicle.body.parts;
+    let heaviest = (0..parts.len()).rev().max_by(|&a, &b| parts[a].mass.total_cmp(&parts[b].mass)).unwrap_or(0);
+    parts.iter_mut().for_each(|part| part.collides = false);
+    let (hull, centre) = (&mut parts[heaviest], (fit.bounds().0.midpoint(fit.bounds().1) * 1e3).round() / 1e3);
+    hull.mass *= if std::mem::take(&mut hull.mirror) { 2.0 } else { 1.0 };
+    (hull.position, hull.rotation_deg, hull.collides) = (centre, Vec3::ZERO, true);
+    hull.shape = Shape::Convex {
+        scale: Vec3::ONE,
+        points: fit.hull.iter().map(|point| ((*point - centre) * 1e3).round() / 1e3).collect(),
+    };
+    if fit.axles.is_empty() || blueprint.wheels.is_empty() {
+        return vehicle;
+    }
+
+    let mut old: Vec<usize> = (0..vehicle.axles.len()).filter(|&index| !vehicle.axles[index].visual_only).collect();
+    old.sort_by(|&a, &b| vehicle.axles[b].position.z.total_cmp(&vehicle.axles[a].position.z));
+    let (mut axles, mut sized) = (Vec::<Axle>::new(), Vec::<String>::new());
+    for (index, wheels) in fit.axles.iter().enumerate() {
+        // Each takes the settings of the axle that is as far along. One in the middle is like the one behind it.
+        let like = old[(index * (old.len() - 1)).div_ceil((fit.axles.len() - 1).max(1))];
+        let (mut axle, wheel) = (vehicle.axles[like].clone(), &wheels[0]);
+        if fit.axles[index + 1..]
+            .iter()
+            .zip(index + 1..)
+            .any(|(_, later)| old[(later * (old.len() - 1)).div_ceil(fit.axles.len() - 1)] == like)
+        {
+            axle.name = format!("{} {}", axle.name, index + 1);
+        }
+        let plan = &blueprint.wheels[blueprint.axles[like].start];
+        axle.position = ((wheel.centre + plan.direction * plan.rates.sag(plan.static_load)) * 1e3).round() / 1e3;
+        (axle.mirror, axle.node, axle.mirror_node) =
+            (wheels.len() == 2, wheel.node.clone(), wheels.get(1).map(|right| right.node.clone()).unwrap_or_default());
+        let tyre = Tyre { radius: wheel.radius, width: wheel.width, ..vehicle.tyres[plan.tyre].clone() };
+        if !sized.contains(&axle.tyre) || tyre == vehicle.tyres[plan.tyre] {
+            sized.push(axle.tyre.clone());
+            vehicle.tyres[plan.tyre] = tyre;
+        } else {
+            axle.tyre = format!("{} {}", axle.tyre, axle.name);
+            vehicle.tyres.retain(|other| other.name != axle.tyre);
+            vehicle.tyres.push(Tyre { name: axle.tyre.clone(), ..tyre });
+        }
+        axles.push(axle);
+    }
+    let kept = |name: &String| axles.iter().any(|axle| axle.name == *name);
+    vehicle.anti_roll_bars.retain(|bar| !matches!(bar, crate::model::AntiRollBar::Torsion { axle, .. } if !kept(axle)));
+    Vehicle { axles, ..vehicle }
+}

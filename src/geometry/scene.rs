@@ -1,0 +1,156 @@
+//! The user's own models and levels, whatever file they came from, and noticing when those files change.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant, SystemTime},
+};
+
+use glam::{Vec2, Vec3};
+
+/// So many are kept loaded.
+const KEPT: usize = 12;
+/// A picture looks at its files no more often than this.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// Everything is in the file's own axes and units, with each node's transform already applied.
+#[derive(Debug, Default)]
+pub(crate) struct Scene {
+    /// Parents come before their children.
+    pub nodes: Vec<Node>,
+    pub images: Vec<Image>,
+    /// The other files that it was read from.
+    pub companions: Vec<PathBuf>,
+    /// What could not be read, and was done without.
+    pub warnings: Vec<String>,
+}
+
+/// A mesh, a bone, or a group of others.
+#[derive(Debug, Default)]
+pub(crate) struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub position: Vec3,
+    pub patches: Vec<Patch>,
+}
+
+/// Triangles of one material. Every index is in range, and there is a normal and a texture point for each position.
+#[derive(Debug, Default)]
+pub(crate) struct Patch {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub texture_points: Vec<Vec2>,
+    /// Linear, for each position. Empty if it has none.
+    pub colours: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The corners of the box around it, which loading fills in.
+    pub bounds: (Vec3, Vec3),
+    /// Linear. It multiplies the image.
+    pub colour: Vec3,
+    pub image: Option<usize>,
+    /// Whether it is glass, which the cockpit camera sees through.
+    pub transparent: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Image {
+    pub size: [u32; 2],
+    /// sRGB with alpha, row after row.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Patch {
+    /// Gives it normals that smooth over its triangles.
+    pub fn smooth(&mut self) {
+        self.normals = vec![Vec3::ZERO; self.positions.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+            triangle.iter().for_each(|&index| self.normals[index as usize] += (b - a).cross(c - a));
+        }
+        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    }
+}
+
+impl Scene {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.nodes.iter().position(|node| node.name == name);
+        exact
+            .or_else(|| self.nodes.iter().position(|node| node.name.eq_ignore_ascii_case(name)))
+            .filter(|_| !name.is_empty())
+    }
+
+    /// The node, its parent, and so on up.
+    pub fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// Every point of the nodes that are `wanted`.
+    pub fn points(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Vec3> {
+        let nodes = self.nodes.iter().enumerate().filter(move |(index, _)| wanted(*index));
+        nodes.flat_map(|(_, node)| &node.patches).flat_map(|patch| patch.positions.iter().copied())
+    }
+}
+
+/// The corners of the box around some points.
+pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
+    points.map(|point| (point, point)).reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+}
+
+/// A scene, or why there is none, as words that follow the file's name and a colon.
+pub(crate) type Loaded = Result<Arc<Scene>, String>;
+
+struct Entry {
+    file: PathBuf,
+    loaded: Loaded,
+    stamps: Vec<Option<(SystemTime, u64)>>,
+    checked: Instant,
+}
+
+static LOADED: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+
+fn stamps(file: &Path, loaded: &Loaded) -> Vec<Option<(SystemTime, u64)>> {
+    let files = [file].into_iter().chain(loaded.iter().flat_map(|scene| &scene.companions).map(PathBuf::as_path));
+    files.map(|file| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())))).collect()
+}
+
+/// The scene in this file as it now is. It is read again only if it has changed.
+pub(crate) fn load(file: &Path) -> Loaded {
+    fetch(file, Duration::ZERO)
+}
+
+/// Like [`load`], and cheap enough for every frame.
+pub(crate) fn lately(file: &Path) -> Loaded {
+    fetch(file, PATIENCE)
+}
+
+fn fetch(file: &Path, patience: Duration) -> Loaded {
+    let mut all = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = all.iter().position(|entry| entry.file == file).map(|index| all.remove(index));
+    let entry = match known {
+        Some(entry) if entry.checked.elapsed() < patience => entry,
+        Some(entry) if stamps(file, &entry.loaded) == entry.stamps => Entry { checked: Instant::now(), ..entry },
+        _ => {
+            let loaded = read(file).map(|mut scene| {
+                let patches = scene.nodes.iter_mut().flat_map(|node| &mut node.patches);
+                patches.for_each(|patch| patch.bounds = bounds(patch.positions.iter().copied()).unwrap_or_default());
+                Arc::new(scene)
+            });
+            Entry { file: file.to_owned(), stamps: stamps(file, &loaded), loaded, checked: Instant::now() }
+        }
+    };
+    all.truncate(KEPT - 1);
+    all.insert_mut(0, entry).loaded.clone()
+}
+
+/// Far above any game's model, and low enough to refuse a wrong file quickly.
+const MAX_BYTES: u64 = 1 << 30;
+
+fn read(file: &Path) -> Result<Scene, String> {
+    let plainly =
+        |cause: std::io::Error| cause.to_string().split(" (os error").next().unwrap_or_default().to_lowercase();
+    if file.metadata().map_err(plainly).is_ok_and(|about| !about.is_file() || about.len() > MAX_BYTES) {
+        return Err("it is not a plain file of at most 1 GB".to_owned());
+    }
+    let bytes = std::fs::read(file).map_err(plainly)?;
+    super::gltf::read(&bytes, file.parent().unwrap_or(Path::new("")))
+}

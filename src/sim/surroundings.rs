@@ -1,0 +1,88 @@
+//! What lies near a vehicle during one step, and feeling for it.
+
+use glam::Vec3;
+use rapier3d::{
+    parry::bounding_volume::{Aabb, BoundingVolume},
+    prelude::{Collider, ColliderHandle, PhysicsWorld, QueryFilter, Ray, RigidBodyHandle},
+};
+
+use super::{
+    row::Underfoot,
+    sweep::{Hit, Probe, Sweep},
+};
+use crate::model::Surface;
+
+/// Tells what a collider is made of at a point.
+pub(super) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
+
+pub(super) struct Surroundings<'a> {
+    pub physics: &'a PhysicsWorld,
+    /// Those that can bear a wheel.
+    pub colliders: &'a [(ColliderHandle, Aabb)],
+    pub surface_at: SurfaceAt<'a>,
+}
+
+/// Where a ray meets something to stand on.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Footing {
+    pub distance: f32,
+    pub normal: Vec3,
+    pub friction: f32,
+    /// It is taken not to yield.
+    pub ground: Underfoot,
+}
+
+impl Surroundings<'_> {
+    /// The first thing that the sweep touches.
+    pub fn meet(&self, sweep: &Sweep) -> Option<(&Collider, Hit)> {
+        let bounds = sweep.bounds();
+        let hits = self.colliders.iter().filter(|(_, aabb)| aabb.intersects(&bounds)).filter_map(|(handle, _)| {
+            let collider = self.physics.colliders.get(*handle)?;
+            Some((collider, sweep.against(collider.shape(), collider.position())?))
+        });
+        hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
+    }
+
+    /// What a ray meets. A `water` level counts as ground.
+    pub fn feel(&self, start: Vec3, direction: Vec3, reach: f32, water: Option<f32>) -> Option<Footing> {
+        let solid =
+            self.meet(&Sweep { probe: Probe::Point, start, direction, reach, axis: Vec3::X }).map(|(collider, hit)| {
+                let point = start + hit.point;
+                let ground = Underfoot { response: 0.0, ..underfoot(self.physics, collider, point, 1).0 };
+                let friction = collider.friction() * (self.surface_at)(collider, point).grip();
+                Footing { distance: hit.distance.max(0.0), normal: hit.normal, friction, ground }
+            });
+        let wet = water.filter(|_| direction.y < -0.2).map(|level| ((level - start.y) / direction.y).max(0.0));
+        let wet = wet.filter(|&distance| distance < solid.map_or(reach, |solid| solid.distance));
+        wet.map(|distance| Footing { distance, normal: Vec3::Y, friction: 0.0, ground: Underfoot::default() }).or(solid)
+    }
+
+    /// How far straight down the fixed scenery or the `water` is, however far from the vehicle.
+    pub fn drop_from(&self, start: Vec3, reach: f32, water: Option<f32>) -> Option<f32> {
+        let ray = Ray::new(start, Vec3::NEG_Y);
+        let solid = self.physics.cast_ray(&ray, reach, true, QueryFilter::exclude_dynamic().exclude_sensors());
+        let wet = water.map(|level| start.y - level).filter(|&depth| depth <= reach);
+        solid.map(|hit| hit.1).into_iter().chain(wet).reduce(f32::min)
+    }
+}
+
+/// How what is at `point` moves and yields, and its body if it can be pushed. It may bear this many `wheels`.
+pub(super) fn underfoot(
+    physics: &PhysicsWorld,
+    collider: &Collider,
+    point: Vec3,
+    wheels: usize,
+) -> (Underfoot, Option<RigidBodyHandle>) {
+    let Some((handle, body)) = collider.parent().and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
+        return (Underfoot::default(), None);
+    };
+    let velocity = body.velocity_at_point(point);
+    if !body.is_dynamic() {
+        return (Underfoot { velocity, response: 0.0 }, None);
+    }
+    let mass = &body.mass_properties().local_mprops;
+    let arm = (*body.rotation() * mass.principal_inertia_local_frame).inverse() * (point - body.center_of_mass());
+    let turning = (Vec3::splat(arm.length_squared()) - arm * arm).dot(mass.inv_principal_inertia);
+    // Every wheel may stand on it, and none of them sees what the others do to it within the step.
+    (Underfoot { velocity, response: (mass.inv_mass + turning) * wheels as f32 }, Some(handle))
+}

@@ -1,0 +1,156 @@
+//! The vehicle as rapier knows it: colliders and mass, and what touches them.
+
+use glam::Vec3;
+use rapier3d::{
+    parry::{
+        bounding_volume::{Aabb, BoundingVolume},
+        query::{RayCast, intersection_test},
+        shape::Shape,
+    },
+    prelude::{
+        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose, Ray,
+        SharedShape,
+    },
+};
+
+use super::{RunningVehicle, debris};
+use crate::{
+    model::{
+        Blueprint, Mass, Part,
+        body::{on_side, sides},
+        component::of_kind,
+    },
+    sim::Chassis,
+};
+
+/// Whether the colliders of one serve for the other.
+pub(super) fn same_solids(a: &Blueprint, b: &Blueprint) -> bool {
+    let (a, b) = (a.vehicle(), b.vehicle());
+    let alike = |(a, b): (&Part, &Part)| {
+        (&a.shape, a.collides, a.friction) == (&b.shape, b.collides, b.friction) && a.placements().eq(b.placements())
+    };
+    (a.body.parts.len(), a.body.friction) == (b.body.parts.len(), b.body.friction)
+        && a.body.parts.iter().zip(&b.body.parts).all(alike)
+        && of_kind!(a, HurtZone).eq(of_kind!(b, HurtZone))
+}
+
+impl RunningVehicle {
+    pub(super) fn rebuild_colliders(&mut self, physics: &mut PhysicsWorld) {
+        self.colliders.drain(..).chain(self.hurt_zones.drain(..)).for_each(|old| _ = physics.remove_collider(old));
+        let (vehicle, mut groups) = (self.blueprint.vehicle(), Vec::<(f32, Vec<(Pose, SharedShape)>)>::new());
+        for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| part.is_solid()) {
+            let (friction, solid) = (part.friction.unwrap_or(vehicle.body.friction), part.shape.solid());
+            let kept = part.placements().enumerate().filter(|(twin, _)| !self.condition.has_lost(index, *twin));
+            let pieces = kept.map(|(_, (position, rotation))| (Pose::from_parts(position, rotation), solid.clone()));
+            match groups.iter_mut().find(|group| group.0 == friction) {
+                Some(group) => group.1.extend(pieces),
+                None => groups.push((friction, pieces.collect())),
+            }
+        }
+        for (friction, pieces) in groups.into_iter().filter(|group| !group.1.is_empty()) {
+            let collider = ColliderBuilder::compound(pieces).density(0.0).collision_groups(debris::IGNORED);
+            let collider = collider.friction(friction).friction_combine_rule(CoefficientCombineRule::Multiply);
+            self.colliders.push(physics.insert_collider(collider, Some(self.body)));
+        }
+        for (zone, side) in
+            of_kind!(vehicle, HurtZone).flat_map(|zone| sides(zone.mirror).map(move |side| (zone, side)))
+        {
+            let [x, y, z] = (zone.size / 2.0).to_array();
+            let sensor =
+                ColliderBuilder::cuboid(x, y, z).translation(on_side(zone.position, side)).density(0.0).sensor(true);
+            self.hurt_zones.push(physics.insert_collider(sensor, Some(self.body)));
+        }
+    }
+
+    /// Gives the body the mass of the parts that it still has.
+    pub(super) fn weigh(&mut self, physics: &mut PhysicsWorld) {
+        let whole = *self.blueprint.mass();
+        let left = || Mass::without(&self.blueprint.vehicle().body, |part, twin| self.condition.has_lost(part, twin));
+        // What is left of a wreck may be too little to simulate.
+        let usable = |left: &Mass| left.total > 0.05 * whole.total && left.can_turn();
+        self.mass = (!self.condition.lost_parts.is_empty()).then(left).filter(usable).unwrap_or(whole);
+        let (rigid, Mass { total, centre, inertia }) = (&mut physics.bodies[self.body], self.mass);
+        rigid.set_additional_mass_properties(MassProperties::with_inertia_matrix(centre, total, inertia), true);
+        rigid.recompute_mass_properties_from_colliders(&physics.colliders);
+        self.local_inverse_inertia = self.mass.inverse_inertia();
+        self.chassis = Chassis::read(rigid, &self.mass, self.local_inverse_inertia);
+    }
+
+    /// Each with where it truly is. Rapier's own idea of that is stale while the body is moved without it.
+    fn placed<'a>(
+        &self,
+        handles: &'a [ColliderHandle],
+        physics: &'a PhysicsWorld,
+    ) -> impl Iterator<Item = (&'a Collider, Pose)> {
+        let body = Pose::from_parts(self.chassis.origin, self.chassis.rotation);
+        let colliders = handles.iter().filter_map(|&handle| physics.colliders.get(handle));
+        colliders.map(move |collider| (collider, body * collider.position_wrt_parent().copied().unwrap_or_default()))
+    }
+
+    /// Whether its parts or its hurt zones are in the way of someone of this shape.
+    pub(crate) fn blocks(&self, physics: &PhysicsWorld, pose: &Pose, figure: &dyn Shape) -> bool {
+        let mut all = self.placed(&self.colliders, physics).chain(self.placed(&self.hurt_zones, physics));
+        all.any(|(collider, at)| {
+            intersection_test(&at, collider.shape(), pose, figure).is_ok_and(|meeting| meeting.intersecting)
+        })
+    }
+
+    /// How far along a ray its first solid part or wheel is. With no solid part, its bounds stand in.
+    pub(crate) fn trace(&self, physics: &PhysicsWorld, ray: &Ray, reach: f32) -> Option<f32> {
+        let parts =
+            self.placed(&self.colliders, physics).filter_map(|(part, at)| part.shape().cast_ray(&at, ray, reach, true));
+        let local = ray.inverse_transform_by(&Pose::from_parts(self.chassis.origin, self.chassis.rotation));
+        let wheels = self.wheels.iter().zip(&self.blueprint.wheels).filter(|(wheel, _)| !wheel.lost);
+        let wheels = wheels.map(|(wheel, plan)| {
+            Aabb::from_half_extents(wheel.hub, Vec3::splat(0.9 * plan.radius).with_x(plan.width / 2.0))
+        });
+        let whole = self.colliders.is_empty().then(|| self.blueprint.bounds()).map(|(low, high)| Aabb::new(low, high));
+        parts
+            .chain(wheels.chain(whole).filter_map(|bounds| bounds.cast_local_ray(&local, reach, true)))
+            .reduce(f32::min)
+    }
+
+    /// Whether the coming step can involve anything but this body moving freely.
+    pub(crate) fn may_touch(&self, physics: &PhysicsWorld, dt: f32) -> bool {
+        let own = self.colliders.iter().filter_map(|&collider| physics.colliders.get(collider));
+        let Some(local) = own.map(|own| own.shape().compute_local_aabb()).reduce(|a, b| a.merged(&b)) else {
+            return self.pushed_something;
+        };
+        let chassis = &self.chassis;
+        let pose = Pose::from_parts(chassis.origin, chassis.rotation);
+        let travel = (chassis.velocity * dt).abs() + chassis.angular_velocity.length() * self.reach * dt + 0.025;
+        let bounds = local.transform_by(&pose).add_half_extents(travel);
+        let depth_along = |normal: Vec3| {
+            (chassis.rotation.inverse() * normal).abs().dot(local.half_extents()) + normal.abs().dot(travel)
+        };
+        let touches = |(handle, aabb): &(ColliderHandle, Aabb)| {
+            let Some(other) = physics.colliders.get(*handle) else { return false };
+            match other.shape().as_halfspace().map(|plane| other.rotation() * plane.normal) {
+                Some(normal) => normal.dot(bounds.center() - other.translation()) < depth_along(normal),
+                None => aabb.intersects(&bounds),
+            }
+        };
+        self.pushed_something || self.nearby.iter().any(touches)
+    }
+
+    /// The points at which the body itself touches something.
+    pub(crate) fn scrapes(&self, physics: &PhysicsWorld) -> impl Iterator<Item = Vec3> {
+        let pairs = self.colliders.iter().flat_map(|&own| physics.narrow_phase.contact_pairs_with(own));
+        pairs.flat_map(|pair| {
+            let pose = *physics.colliders[pair.collider1].position();
+            pair.manifolds().iter().flat_map(move |manifold| {
+                let touching = manifold.points.iter().filter(|point| point.dist < 0.01);
+                touching.map(move |point| {
+                    pose * manifold.subshape_pos1().map_or(point.local_p1, |part| part * point.local_p1)
+                })
+            })
+        })
+    }
+
+    /// Whether the body itself is against something.
+    pub(crate) fn is_scraping(&self, physics: &PhysicsWorld) -> bool {
+        self.colliders
+            .iter()
+            .any(|&own| physics.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
+    }
+}
