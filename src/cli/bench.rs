@@ -78,7 +78,7 @@ pub(super) fn test(
     json: bool,
     csv_folder: Option<&Path>,
 ) -> Result<(), Failure> {
-    let document = formats::open_with(file, assignments)?;
+    let document = formats::open_with(file, assignments, true)?;
     warn(&document);
     let mut vehicle = document.blueprint().vehicle().clone();
     vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);

@@ -8,6 +8,7 @@ use super::{Failure, print, print_json, table};
 use crate::{
     Document, Error, Origin,
     document::diff::brief,
+    export::convert,
     formats,
     model::{Problem, schema::to_value},
 };
@@ -20,7 +21,7 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     if as_json {
         let problem = |problem: &Problem| {
             let path = problem.path.as_ref().map(ToString::to_string);
-            json!({"severity": problem.severity, "message": problem.message, "path": path, "line": problem.line})
+            json!({"severity": problem.severity, "message": problem.message, "path": path, "line": problem.line, "file": problem.companion})
         };
         print_json(&json!({
             "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
@@ -37,10 +38,12 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let (name, mass, wheels) =
         (blueprint.vehicle().name.replace(char::is_control, " "), blueprint.mass().total, blueprint.wheel_count());
     let mut lines = vec![format!(
-        "{name}: {} format, {mass:.1} kg, {wheels} wheels, {} seats",
+        "{name}: {} format, {mass:.1} kg, {}, {}",
         document.format().name(),
-        blueprint.vehicle().seats.len()
+        counted(wheels, "wheel"),
+        counted(blueprint.vehicle().seats.len(), "seat")
     )];
+    lines.extend(document.format().has_foreign_keys().then(|| document.format().trust().to_owned()));
     lines.extend(problems.iter().map(|problem| problem.in_file(label)));
     lines.extend(problems.is_empty().then(|| "No problems.".to_owned()));
     print(&lines.join("\n"))
@@ -60,20 +63,35 @@ pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure>
         vec![
             row.path.to_string(),
             value,
-            if row.origin == Origin::File { String::new() } else { "(default)".to_owned() },
+            if row.origin == Origin::File {
+                String::new()
+            } else {
+                format!("({})", to_value(&row.origin).as_str().unwrap_or_default())
+            },
         ]
     });
     print(&table(&rows.collect::<Vec<_>>(), 0..0))
 }
 
-pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>) -> Result<(), Failure> {
-    let mut document = formats::open_with(file, assignments)?;
+pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>, inline: bool) -> Result<(), Failure> {
+    let mut document = formats::open_with(file, assignments, inline)?;
     let Some(target) = output.or(document.file()).map(Path::to_owned) else {
         return Err(Failure::Usage(format!("`{}` is a preset, so say where to save it with -o OUT", file.display())));
     };
     document.save_as(&target)?;
     warn(&document);
     Ok(())
+}
+
+pub(super) fn convert(file: &Path, output: &Path) -> Result<(), Failure> {
+    let document = crate::open(file)?;
+    warn(&document);
+    Ok(convert::native(&document, output)?.save_as(output)?)
+}
+
+/// "1 seat", "2 seats".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn warn(document: &Document) {

@@ -61,6 +61,18 @@ enum Command {
         /// Save to this file instead. A preset needs it
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
+        /// Where a template gives a value, write it out for this user alone, and leave the template as it is
+        #[arg(long)]
+        inline: bool,
+    },
+    /// Write a vehicle in another format
+    Convert {
+        /// A path or a preset's name
+        #[arg(value_name = "IN")]
+        file: PathBuf,
+        /// The file to write
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
     },
     /// Run the test bench
     Test {
@@ -136,7 +148,10 @@ pub fn main() -> ExitCode {
         None => open_editor(arguments.files),
         Some(Command::Check { file, json }) => files::check(&file, json),
         Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
-        Some(Command::Set { file, assignments, output }) => files::set(&file, &assignments, output.as_deref()),
+        Some(Command::Set { file, assignments, output, inline }) => {
+            files::set(&file, &assignments, output.as_deref(), inline)
+        }
+        Some(Command::Convert { file, output }) => files::convert(&file, &output),
         Some(Command::Test { file, only, assignments, rate, json, csv }) => {
             bench::test(&file, &only, &assignments, rate, json, csv.as_deref())
         }
@@ -174,7 +189,7 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
     let opened: Result<(), String> = Err("it was built without the `editor` feature".to_owned());
     opened.map_err(|why| {
         Failure::Fault(format!(
-            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test and compare. See `skidpad --help`."
+            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test, compare and convert. See `skidpad --help`."
         ))
     })
 }

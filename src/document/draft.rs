@@ -138,12 +138,15 @@ impl Draft {
         self.patch(path, Patch::Set(&value))
     }
 
-    /// Applies `PATH=VALUE`, with the value in the file's own units.
-    pub fn assign(&mut self, assignment: &str) -> Result<(), Problem> {
+    /// Applies `PATH=VALUE`, with the value in the file's own units. With `inline`, a template is left as it is.
+    pub fn assign(&mut self, assignment: &str, inline: bool) -> Result<(), Problem> {
         let (path, typed) = assignment
             .split_once('=')
             .ok_or_else(|| Problem::error(format!("`{assignment}` is not of the form PATH=VALUE")))?;
         let path = self.as_spelt(&path.parse()?);
+        if inline && self.source(&path).origin == Origin::Template {
+            self.patch(&path, Patch::Inline)?;
+        }
         let slot = self.find(&path)?.0;
         let word = typed.trim().trim_matches('"');
         if let Some((parent, Step::Key(key))) = path.split_last()

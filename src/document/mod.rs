@@ -217,7 +217,7 @@ impl Document {
     /// # Errors
     /// If a path or a value is at fault. The document is then as it was.
     pub fn assign(&mut self, assignments: &[impl AsRef<str>]) -> Result<(), Error> {
-        self.change(|draft| assignments.iter().try_for_each(|assignment| draft.assign(assignment.as_ref())))?;
+        self.change(|draft| assignments.iter().try_for_each(|assignment| draft.assign(assignment.as_ref(), false)))?;
         self.end_gesture();
         Ok(())
     }

@@ -29,7 +29,7 @@ pub(crate) const FORMATS: [&dyn Format; 2] = [&native::Native, &jolt::Jolt];
 /// # Errors
 /// If it cannot be read or simulated. Each problem has its line, path and cause.
 pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Document, Error> {
-    open_with(file_or_preset.as_ref(), &[])
+    open_with(file_or_preset.as_ref(), &[], false)
 }
 
 /// Reads text that belongs to no file. `name` chooses the format by its ending, and stands in messages.
@@ -42,14 +42,14 @@ pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
 }
 
 /// Opens it with `PATH=VALUE` assignments made first, so that they can mend a value that is at fault.
-pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document, Error> {
+pub(crate) fn open_with(file: &Path, assignments: &[String], inline: bool) -> Result<Document, Error> {
     let label = file.display().to_string();
     let (draft, home) = match presets::find(&label).filter(|_| !file.is_file()) {
         Some((name, text)) => (draft(Text::new(name, Encoding::PLAIN, text)), None),
         None => (draft(read(file)?), Some(file.to_owned())),
     };
     let assigned =
-        draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item)).map(|()| draft));
+        draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item, inline)).map(|()| draft));
     Document::new(label.clone(), home, assigned.map_err(|problem| Error::new(label, problem))?)
 }
 
