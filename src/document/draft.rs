@@ -87,13 +87,14 @@ impl Draft {
         users
     }
 
-    /// `path` with its keys in the letter case that the tree has, for formats whose keys ignore case.
+    /// `path` with its keys in the letter case that the tree has.
     pub fn as_spelt(&self, path: &Path) -> Path {
         path.steps().iter().fold(Path::ROOT, |so_far, step| {
-            let fields =
-                so_far.get(&self.reading.values).and_then(Value::as_object).filter(|_| self.format.ignores_case());
+            let fields = so_far.get(&self.reading.values).and_then(Value::as_object);
             let spelt = match (step, fields) {
-                (Step::Key(key), Some(fields)) => fields.keys().find(|other| other.eq_ignore_ascii_case(key)),
+                (Step::Key(key), Some(fields)) if !fields.contains_key(key) => {
+                    fields.keys().find(|other| other.eq_ignore_ascii_case(key))
+                }
                 _ => None,
             };
             so_far.then(spelt.cloned().map_or_else(|| step.clone(), Step::Key))

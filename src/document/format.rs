@@ -97,7 +97,8 @@ pub(crate) trait Format: Sync {
     /// Words in lower case, one of which is in any file that defines a vehicle.
     fn telltales(&self) -> &'static [&'static str];
 
-    fn ignores_case(&self) -> bool {
+    /// Whether its files set only a few of the keys on offer, so that the inspector tucks the others away.
+    fn is_sparse(&self) -> bool {
         false
     }
 

@@ -6,12 +6,14 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     State,
+    changes::Changes,
     dialogs::{Dialog, Purpose},
     files::After,
+    garage::Entry,
     layout::Pane,
 };
 use crate::{
-    document::Edit,
+    document::{Edit, Origin},
     lab::{
         run::Action,
         session::{Id, Pilot},
@@ -27,6 +29,7 @@ pub enum Command {
     OpenFile(PathBuf),
     Save,
     SaveAs,
+    ShowChanges,
     Close,
     CloseVehicle(Id),
     Quit,
@@ -95,13 +98,14 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 24] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 25] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
     (Command::Redo, "Redo", with(Key::Y)),
     (Command::Open, "Open…", with(Key::O)),
     (Command::Save, "Save", with(Key::S)),
+    (Command::ShowChanges, "Show the changes…", with(Key::D)),
     (Command::Close, "Close", with(Key::W)),
     (Command::Quit, "Quit", with(Key::Q)),
     (Command::Undo, "Undo", with(Key::Z)),
@@ -164,6 +168,7 @@ impl State {
             Command::OpenFile(file) => _ = self.open_file(&file).map_err(|error| self.notices.failure(&error)),
             Command::Save => self.save(driven, After::Nothing),
             Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
+            Command::ShowChanges => self.dialog = Some(Dialog::Changes(Changes::of(&self.garage.driven().document))),
             Command::Close => self.close(driven),
             Command::CloseVehicle(id) => self.close(id),
             Command::Quit => self.quit(),
@@ -237,7 +242,18 @@ impl State {
     }
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
-        let document = &mut self.garage.driven_mut().document;
+        let Entry { document, open_templates, .. } = self.garage.driven_mut();
+        let touched = match &edit {
+            Edit::Inline | Edit::Revert => Vec::new(),
+            Edit::SetAll(values) => values.iter().map(|value| &value.0).collect(),
+            _ => vec![path],
+        };
+        let mut sources = touched.into_iter().map(|path| (document.source(path), path.clone()));
+        if let Some((source, path)) =
+            sources.find(|(source, _)| source.origin == Origin::Template && !open_templates.contains(&source.name))
+        {
+            return self.dialog = Some(Dialog::Template(source.name, path, edit));
+        }
         let added = match (&edit, path.split_last()) {
             (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
             (Edit::Add(_), _) => {

@@ -11,14 +11,17 @@ use egui::{Key, RichText, Ui};
 
 use super::{
     State,
+    changes::Changes,
     commands::SHORTCUTS,
     files::After,
     import::{self, Import},
     notices, theme, widgets,
 };
 use crate::{
+    document::Edit,
     formats::FORMATS,
     lab::{recording::Recording, session::Id},
+    model::Path,
 };
 
 /// No person dismisses a dialog this quickly. A missing one and a dismissed one cannot otherwise be told apart.
@@ -57,6 +60,9 @@ pub enum Dialog {
     ChangedOutside(Id),
     Shortcuts,
     Import(Box<Import>),
+    Changes(Changes),
+    /// An edit that waits to hear whether this template is to change.
+    Template(String, Path, Edit),
 }
 
 impl Dialog {
@@ -205,6 +211,8 @@ impl State {
                 answer.is_some()
             }
             Dialog::Import(import) => self.import(import),
+            Dialog::Changes(changes) => self.show_changes(changes),
+            Dialog::Template(template, path, edit) => self.ask_about_template(template, path, edit),
             Dialog::Shortcuts => ask(context, "Keys and gamepad", &["Close"], shortcuts).is_some(),
         };
         if answered {

@@ -26,6 +26,8 @@ pub struct Entry {
     pub outside_change: Option<(Vec<u8>, bool)>,
     /// Why those bytes cannot be loaded, if they cannot.
     pub broken_on_disk: Option<crate::Error>,
+    /// The templates that the user has agreed to change for all their users.
+    pub open_templates: Vec<String>,
     notes: Notes,
 }
 
@@ -96,6 +98,7 @@ impl Garage {
             keep: false,
             outside_change: None,
             broken_on_disk: None,
+            open_templates: Vec::new(),
         });
         self.next_id
     }

@@ -1,6 +1,7 @@
 //! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
 
 mod bench_runner;
+mod changes;
 mod commands;
 mod dialogs;
 mod files;

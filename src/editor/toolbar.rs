@@ -126,7 +126,7 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
     ] {
         state.commands.extend(ui.button(name).clicked().then_some(Command::Ask(purpose)));
     }
-    for group in [&[Command::Save, Command::SaveAs][..], &[Command::Close, Command::Quit]] {
+    for group in [&[Command::Save, Command::SaveAs, Command::ShowChanges][..], &[Command::Close, Command::Quit]] {
         ui.separator();
         group.iter().for_each(|command| item(ui, state, command.clone(), true));
     }

@@ -56,6 +56,8 @@ record! {
         visual_only: bool = false,
         /// Whether they are drawn turning.
         spins: bool = true,
+        /// Where the wheel is drawn, from where it acts: left, up and forward. Only for show.
+        drawn_offset: Vec3 = Vec3::ZERO => POSITION,
         /// The node of the vehicle's model that is drawn as this wheel, or as the left one of a pair.
         node: String = String::new(),
         /// The node that is drawn as the right wheel of a pair.

@@ -139,6 +139,7 @@ impl Portrait<'_> {
                 (plan.hub, steered, real.map_or(0.0, |wheel| wheel.turned), false)
             }
         };
+        let hub = hub + axle.drawn_offset * vec3((plan.hub.x * axle.position.x).signum(), 1.0, 1.0);
         let squashed = Affine3A::from_scale(vec3(1.0, 1.0 - f32::from(flat) * FLAT_SINKS, 1.0));
         let spun = Affine3A::from_rotation_x(if axle.spins { turned } else { 0.0 });
         Some(Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::X, axis), hub) * squashed * spun)

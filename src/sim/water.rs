@@ -103,7 +103,8 @@ pub(super) fn apply(
                 let (into, along) = (moving.dot(normal).max(0.0), moving.reject_from_normalized(normal));
                 let skimming = along.length();
                 let pressure = into * (settings.drag * into + settings.planing * skimming * facing_down.max(0.0));
-                flow.add((normal * pressure + along * (SKIN_FRICTION * skimming)) * (-WATER_DENSITY * area / 6.0), arm);
+                let skin = if settings.drag > 0.0 { SKIN_FRICTION } else { 0.0 };
+                flow.add((normal * pressure + along * (skin * skimming)) * (-WATER_DENSITY * area / 6.0), arm);
                 let calming = settings.damping_ratio * facing_down.max(0.0) * area / 3.0;
                 bobbing.add(line.up * (-calming * moving.dot(line.up)), arm);
             }

@@ -9,12 +9,12 @@ use crate::support::{G, REFERENCE, assert_near, bench, number, skidpad, skidpad_
 #[test]
 fn check_summarises_and_lists_problems_as_json() {
     let summary =
-        json!({"name": "Sedan", "format": "native", "mass_kg": 1093.3, "wheels": 4, "seats": 0, "problems": []});
+        json!({"name": "Sedan", "format": "native", "mass_kg": 1093.3, "wheels": 4, "seats": 4, "problems": []});
     assert_eq!(skidpad(&["check", "sedan", "--json"]).json(), summary);
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bad.ron"), "(\n  gravty: 3,\n)").unwrap();
     let ran = skidpad_in(folder.path(), &["check", "bad.ron", "--json"]);
-    let problem = json!({"severity": "error", "message": "unknown field `gravty`. Did you mean `gravity`?", "path": "gravty", "line": 2});
+    let problem = json!({"severity": "error", "message": "unknown field `gravty`. Did you mean `gravity`?", "path": "gravty", "line": 2, "file": null});
     assert_eq!((ran.status, &ran.json()["problems"]), (1, &json!([problem])));
 }
 
@@ -40,10 +40,10 @@ fn set_saves_in_place_or_elsewhere_and_can_mend_a_file() {
     let original = read();
     assert_eq!(original, include_str!("../../presets/sedan.ron"));
     assert_eq!(run(&["set", "mine.ron", "tyres[0].radius=0.36"]).status, 0);
-    assert_eq!(read(), original.replace("0.344", "0.36"));
+    assert_eq!(read(), original.replace("radius: 0.344", "radius: 0.36"));
     assert_eq!(run(&["set", "mine.ron", "tyres[0].radius=-1"]).status, 1);
-    assert_eq!(read(), original.replace("0.344", "0.36"));
-    fs::write(folder.path().join("mine.ron"), original.replace("0.344", "-1.0")).unwrap();
+    assert_eq!(read(), original.replace("radius: 0.344", "radius: 0.36"));
+    fs::write(folder.path().join("mine.ron"), original.replace("radius: 0.344", "radius: -1.0")).unwrap();
     assert_eq!(run(&["set", "mine.ron", "tyres[0].radius=0.344"]).status, 0);
     assert_eq!(read(), original);
 }
@@ -162,7 +162,7 @@ fn unreachable_metric_is_null_with_its_reason() {
     for (id, value) in results["metrics"].as_object().unwrap() {
         assert_eq!(value.is_null(), results["reasons"].get(id).is_some(), "{id}");
     }
-    assert_eq!(results["metrics"].as_object().unwrap().len(), 23);
+    assert_eq!(results["metrics"].as_object().unwrap().len(), 37);
 }
 
 #[test]

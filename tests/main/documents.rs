@@ -272,3 +272,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn other_letter_case_gives_the_same_vehicle_and_is_edited_in_place() {
+    let usual = skidpad::from_text("a.ron", "(gravity: 5.0, suspensions: [(spring: Rate(rate: 2e4), contact: Ray)])");
+    let text = "(Gravity: 5.0, SUSPENSIONS: [(Spring: rate(RATE: 2e4), contact: ray)])";
+    let mut odd = skidpad::from_text("a.ron", text).unwrap();
+    assert_eq!(odd.blueprint(), usual.unwrap().blueprint());
+    odd.assign(&["GRAVITY=6.0"]).unwrap();
+    assert_eq!(odd.text(), text.replace("5.0", "6.0"));
+}
+
+#[test]
+fn a_decimal_comma_is_named() {
+    for (name, text) in [
+        ("a.ron", "(gravity: 9,81)"),
+        ("a.ron", "(axles: [(position: (0,75, 0.2, 1.3))])"),
+        ("a.json", "{\"chassis\": {\"mass\": 1500,5}}"),
+    ] {
+        let refusal = skidpad::from_text(name, text).err().unwrap().to_string();
+        assert!(refusal.contains("decimal comma"), "{refusal}");
+    }
+    let refusal = skidpad::open("sedan").unwrap().assign(&["gravity=9,81"]).unwrap_err().to_string();
+    assert!(refusal.contains("decimal comma"), "{refusal}");
+}

@@ -1,6 +1,8 @@
 //! Tests of the public interface and the program, in one binary so that it is linked once.
 
 mod command_line;
+mod craft;
+mod damage;
 mod documents;
 mod faults;
 mod jolt;

@@ -121,12 +121,12 @@ proptest! {
         }
     }
 
-    /// Air control and extra gravity are motors, and Jolt's bars and idling engine do work, so those are left out.
+    /// Air control, extra gravity, components and damage behaviours are motors, and Jolt's bars and idling engine do work, so those are left out.
     #[test]
     fn unpowered_vehicle_gains_no_energy(which: prop::sample::Index, start in changes(40, 1.5), live in changes(2, 1.5), inputs in inputs(), speed in 0.0f32..30.0) {
         let mut document = preset(which);
         prop_assume!(document.blueprint().vehicle().name != "Jolt car");
-        let unpower = |document: &mut Document| document.assign(&["assists.air_control=0", "assists.extra_gravity=0"]).unwrap();
+        let unpower = |document: &mut Document| document.assign(&["assists.air_control=0", "assists.extra_gravity=0", "components=[]", "damage.invulnerable=true"]).unwrap();
         start.iter().for_each(|change| mutate(&mut document, change, &SWITCHES));
         unpower(&mut document);
         let mut drive = Drive::among(bumpy(), &document).launched(Vec3::Y * 0.3, speed);

@@ -52,8 +52,10 @@ pub fn of(document: &Document, path: &Path) -> String {
                 .get(document.values())
                 .and_then(|item| ["name", "axle"].iter().find_map(|key| item.get(key).and_then(Value::as_str)));
             let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
-            if let Some(Kind::Series(items)) = list.map(|list| list.0.kind) {
-                return items.get(*index).map_or_else(String::new, |item| item.name.to_owned());
+            if let Some(Kind::Series(items)) = list.map(|list| list.0.kind)
+                && let Some(title) = items.get(*index).map(|item| item.name).filter(|title| !title.is_empty()).or(own)
+            {
+                return title.to_owned();
             }
             let kind =
                 path.get(document.values()).and_then(|item| item.get("behaviour").unwrap_or(item)["kind"].as_str());

@@ -9,6 +9,7 @@ use crate::editor::{
     theme,
     widgets::{self, Icon},
 };
+use crate::model::Severity;
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let document = &state.garage.driven().document;
@@ -23,11 +24,19 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
         for problem in document.problems() {
             let known = problem.path.as_ref().filter(|path| path.get(document.values()).is_some());
-            let line = problem.line.map(|line| format!("Line {line}"));
+            let file = problem.companion.as_deref().and_then(|file| std::path::Path::new(file).file_name());
+            let line = problem
+                .line
+                .map(|line| file.map_or(format!("Line {line}"), |file| format!("{}, line {line}", file.display())));
+            let (icon, colour) = if problem.severity == Severity::Note {
+                (Icon::Info, theme::ACCENT)
+            } else {
+                (Icon::TriangleAlert, theme::CHANGED)
+            };
             let place = known.map(|path| names::trail(document, path)).or(line).unwrap_or_default();
             ui.horizontal(|ui| {
                 (
-                    ui.label(widgets::icon(Icon::TriangleAlert).color(theme::CHANGED)),
+                    ui.label(widgets::icon(icon).color(colour)),
                     ui.add(Label::new(RichText::new(place).color(theme::STRONG)).truncate()),
                 )
             });

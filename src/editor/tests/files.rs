@@ -129,3 +129,13 @@ fn dropped_files_open_beside_the_others() {
     user.clicks("Drive car.ron");
     assert_eq!(user.value("name"), "Sedan");
 }
+
+#[test]
+fn the_text_s_changes_can_be_seen_and_saved_from_there() {
+    let mut user = User::with_a_file();
+    user.types("suspensions[0].travel", "0.271");
+    user.presses(Modifiers::COMMAND, Key::D);
+    assert!(user.sees("car.ron, line") && user.reads("travel: 0.271").unwrap().starts_with('+'));
+    user.presses(Modifiers::NONE, Key::Enter);
+    assert!(std::fs::read_to_string(user.file("car.ron")).unwrap().contains("travel: 0.271"));
+}

@@ -1,6 +1,7 @@
 //! The interface, driven by its labels as a person would drive it. There is no graphics device, and no picture.
 
 mod bench_and_compare;
+mod building;
 mod driving;
 mod files;
 mod inspector;

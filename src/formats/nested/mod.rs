@@ -69,8 +69,19 @@ impl Notation {
         let plain = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
         let line = |offset| crate::document::format::line_at(text, offset);
         (self.parse)(&plain)
-            .map_err(|(offset, cause)| Problem::error(cause).on_line(line(offset)))?
+            .map_err(|(offset, cause)| {
+                let near = &text.as_bytes()[offset.saturating_sub(2).min(text.len())..(offset + 4).min(text.len())];
+                Problem::error(cause + comma_hint(near)).on_line(line(offset))
+            })?
             .ok_or_else(|| Problem::error("the file is empty").on_line(1))
+    }
+}
+
+/// A sentence to follow a refusal of text that has a comma between digits.
+fn comma_hint(text: &[u8]) -> &'static str {
+    match text.windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9'])) {
+        true => ". This looks like a decimal comma: write a point",
+        false => "",
     }
 }
 
@@ -79,9 +90,9 @@ impl Node {
         if let Form::Record { entries, .. } = &self.form { entries } else { &[] }
     }
 
-    /// Of two entries with one key, the last counts.
+    /// Letter case is ignored. Of two entries with one key, the last counts.
     fn field(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().rfind(|entry| entry.key == key).map(|entry| &entry.node)
+        self.entries().iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.node)
     }
 
     /// The name of the variant and where it is written: as a field called `tag`, or as the node's own name.

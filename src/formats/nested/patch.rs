@@ -231,7 +231,7 @@ impl<'a> Patcher<'a> {
         };
         let index = match step {
             Step::Index(index) => Some(*index),
-            Step::Key(key) => container.entries().iter().rposition(|entry| entry.key == *key),
+            Step::Key(key) => container.entries().iter().rposition(|entry| entry.key.eq_ignore_ascii_case(key)),
         };
         let all = members(container).1;
         let Some((index, mut gone)) = index.and_then(|index| Some((index, all.get(index)?.clone()))) else {

@@ -78,10 +78,9 @@ impl Reader<'_> {
                 (whole as i64).into()
             }
             (Kind::Word(words), Form::Word(name) | Form::Scalar(Value::String(name))) => {
-                if words.iter().all(|(word, _)| word != name) {
-                    return Err(not_among(name, words.iter().map(|(word, _)| *word)));
-                }
-                name.as_str().into()
+                let mut all = words.iter().map(|(word, _)| *word);
+                let valid = all.clone();
+                all.find(|word| word.eq_ignore_ascii_case(name)).ok_or_else(|| not_among(name, valid))?.into()
             }
             (Kind::Vector, Form::List(items)) if items.len() == 3 => self.items(items, &Kind::Number, path),
             (Kind::Point, Form::List(items)) if items.len() == 2 => self.items(items, &Kind::Number, path),
@@ -92,10 +91,10 @@ impl Reader<'_> {
                 let mut start = default.clone();
                 if let Some((name, span)) = node.variant(tag) {
                     self.spans.insert(path.key(tag), span);
-                    let variant = variants.iter().find(|variant| variant.name == name);
+                    let variant = variants.iter().find(|variant| variant.name.eq_ignore_ascii_case(name));
                     let variant =
                         variant.ok_or_else(|| not_among(name, variants.iter().map(|variant| variant.name)))?;
-                    if default[tag] != name {
+                    if default[tag] != variant.name {
                         start = variant.blank(tag);
                     }
                     if let (Some(family), Some(Form::Scalar(Value::String(name)))) =
@@ -115,7 +114,11 @@ impl Reader<'_> {
                 }
                 self.fields(node, kind.fields(&start), Some(tag), start, path)
             }
-            _ => return Err(Problem::error(format!("expected {}, found `{}`", expectation(kind), self.excerpt(node)))),
+            _ => {
+                let found = self.excerpt(node);
+                let hint = super::comma_hint(found.as_bytes());
+                return Err(Problem::error(format!("expected {}, found `{found}`{hint}", expectation(kind))));
+            }
         })
     }
 
@@ -145,13 +148,19 @@ impl Reader<'_> {
             Dialect::Ron => (Severity::Error, ""),
             Dialect::Json => (Severity::Warning, " It is kept, and has no effect here."),
         };
-        for entry in node.entries().iter().filter(|entry| Some(entry.key.as_str()) != tag) {
-            let (key, path) = (entry.key.as_str(), path.key(&entry.key));
-            let Some(field) = fields.iter().find(|field| field.name == key) else {
+        for entry in node.entries().iter().filter(|entry| tag.is_none_or(|tag| !entry.key.eq_ignore_ascii_case(tag))) {
+            let field = fields.iter().find(|field| field.name.eq_ignore_ascii_case(&entry.key));
+            let key = field.map_or(entry.key.as_str(), |field| field.name);
+            let path = path.key(key);
+            let Some(field) = field else {
                 let hint = suggestion(key, fields.iter().map(|field| field.name).chain(tag));
                 self.report(Problem::new(severity, format!("unknown field `{key}`.{hint}{kept}")), entry.start, &path);
                 continue;
             };
+            if key != entry.key && self.dialect == Dialect::Json {
+                let message = format!("`{}` is read as `{key}`, which a game's loader may insist on", entry.key);
+                self.report(Problem::new(Severity::Note, message), entry.start, &path);
+            }
             if self.spans.contains_key(&path) {
                 self.report(
                     Problem::new(severity, format!("`{key}` is written twice: remove one")),

@@ -40,12 +40,14 @@ impl Control<'_> {
             (Kind::Optional(_), _) => self.optional(ui)?,
             (Kind::Vector, Role::Colour) => self.colour(ui)?,
             (Kind::Vector, _) => return self.vector(ui),
-            (Kind::Text, Role::Among(names)) => {
-                self.pick(ui, self.value.as_str()?, names.split(',').map(|name| (name, "")), str::to_owned)?.into()
-            }
+
             (Kind::Text, Role::NameIn(lists)) => {
                 let named = names_in(lists, self.document.values());
                 self.pick(ui, self.value.as_str()?, named.map(|name| (name, "")), str::to_owned)?.into()
+            }
+            (Kind::Text, Role::Among(names)) => {
+                let shown = |name: &str| if name.is_empty() { "(none)" } else { name }.to_owned();
+                self.pick(ui, self.value.as_str()?, names.split(',').map(|name| (name, "")), shown)?.into()
             }
             (Kind::Text, _) => self.text(ui)?.into(),
             (Kind::Word(words), _) => self

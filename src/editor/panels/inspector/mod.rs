@@ -43,7 +43,9 @@ impl Inspector {
         let chosen =
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
         // Springs are what most people come to tune.
-        let usual = [Path::of("suspensions"), Path::of("wheels").index(0)];
+        let usual = [Path::of("suspensions"), Path::of("wheels").index(0)]
+            .into_iter()
+            .filter(|_| !document.format().is_sparse());
         chosen.filter(|_| self.selected.is_some()).chain(usual).find(has).unwrap_or_default()
     }
 
@@ -90,6 +92,11 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             field.request_focus();
         }
     });
+    if document.format().has_foreign_keys() {
+        ui.horizontal_wrapped(|ui| {
+            (ui.add_space(4.0), ui.label(RichText::new(document.format().trust()).size(10.5).weak()))
+        });
+    }
     let played = playback
         .as_ref()
         .filter(|playback| playback.vehicle == entry.id)

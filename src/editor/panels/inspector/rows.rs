@@ -48,6 +48,16 @@ fn origin_in_words(source: &Source) -> String {
     }
 }
 
+fn origin_mark(origin: Origin) -> Option<Icon> {
+    match origin {
+        Origin::File | Origin::Default => None,
+        Origin::Inherited => Some(Icon::CornerLeftUp),
+        Origin::Template => Some(Icon::Layers),
+        Origin::Companion => Some(Icon::FileText),
+        Origin::Estimated => Some(Icon::EqualApproximately),
+    }
+}
+
 /// A property on its way to being shown.
 #[derive(Clone)]
 struct Item<'a> {
@@ -98,9 +108,7 @@ impl<'a> Rows<'a> {
     pub fn page(&mut self, ui: &mut Ui, path: &Path) {
         let Some(item) = self.item(path) else { return };
         if *path == Path::ROOT {
-            item.fields(0.0)
-                .filter(|field| !is_component(field.slot, &field.path))
-                .for_each(|field| self.property(ui, &field));
+            self.sections(ui, item.fields(0.0).filter(|field| !is_component(field.slot, &field.path)).collect());
         } else {
             self.component(ui, &item);
         }
@@ -132,8 +140,45 @@ impl<'a> Rows<'a> {
             self.control_row(ui, item, "Kind");
         }
         let (inner, own): (Vec<_>, Vec<_>) = item.fields(0.0).partition(|field| is_component(field.slot, &field.path));
-        own.iter().for_each(|field| self.property(ui, field));
+        self.sections(ui, own);
         inner.iter().for_each(|field| self.component(ui, field));
+    }
+
+    /// A group's properties, under the headings that its format gives them.
+    fn sections(&mut self, ui: &mut Ui, mut fields: Vec<Item<'a>>) {
+        while let Some(first) = fields.first() {
+            let (section, id) = (first.slot.meta.section, ui.make_persistent_id((&first.path, "unset")));
+            let own: Vec<_> = fields.extract_if(.., |field| field.slot.meta.section == section).collect();
+            if !section.is_empty() {
+                ui.add_space(5.0);
+                ui.horizontal(|ui| (ui.add_space(6.0), widgets::caption(ui, section)));
+            }
+            let is_unset = |field: &Item| self.document.format().is_sparse() && self.is_unset(field);
+            let unset: Vec<bool> = own.iter().map(is_unset).collect();
+            let wanted = |field: &Item| self.sought.as_ref().is_some_and(|sought| sought.starts_with(&field.path));
+            let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
+                || own.iter().zip(&unset).any(|(field, &unset)| unset && wanted(field));
+            // Each keeps its place when it is set, so that a slider does not jump from under the hand.
+            own.iter()
+                .zip(&unset)
+                .filter(|(_, unset)| open || !**unset)
+                .for_each(|(field, _)| self.property(ui, field));
+            let count = unset.iter().filter(|unset| **unset).count();
+            if count > 0 {
+                let (icon, verb) = if open { (Icon::ChevronUp, "Hide") } else { (Icon::Plus, "Show") };
+                let text = egui::RichText::new(format!("{verb} {count} not set")).size(11.0).weak();
+                let button =
+                    egui::Button::new((widgets::icon(icon).size(10.0).weak(), text)).frame_when_inactive(false);
+                open ^= ui.add(button).accessible_name(format!("{verb} unset keys {section}").trim_end()).clicked();
+            }
+            ui.data_mut(|data| data.insert_temp(id, open));
+        }
+    }
+
+    /// Whether no file says anything of it, or of anything in it.
+    fn is_unset(&self, item: &Item) -> bool {
+        self.document.source(&item.path).origin == Origin::Default
+            && item.members(0.0).all(|member| self.is_unset(&member))
     }
 
     /// Where there are many kinds to choose from, it asks which.
@@ -302,14 +347,35 @@ impl<'a> Rows<'a> {
             let idle = self.why_idle(&item.path);
             let colour = if changed {
                 theme::CHANGED
-            } else if idle.is_some() {
+            } else if idle.is_some() || self.document.format().is_sparse() && self.is_unset(item) {
                 theme::WEAK.gamma_multiply(0.8)
             } else {
                 theme::TEXT
             };
-            widgets::paint_text(ui, label, Align::Min, name, theme::plain(12.0), colour);
-            ui.interact(label, ui.make_persistent_id((&item.path, "name")), Sense::hover())
-                .on_hover_ui(|ui| self.tooltip(ui, item, name, saved.filter(|_| changed)));
+            let origin = self.document.source(&item.path).origin;
+            let mark = origin_mark(origin).filter(|_| !item.slot.kind.has_fields());
+            mark.into_iter().for_each(|mark| {
+                widgets::paint_icon(ui, label.right_center() - vec2(5.0, 0.0), mark, 10.0, theme::DERIVED)
+            });
+            let text = widgets::inset(label, 0.0, if mark.is_some() { 12.0 } else { 0.0 });
+            widgets::paint_text(ui, text, Align::Min, name, theme::plain(12.0), colour);
+            let response = ui.interact(label, ui.make_persistent_id((&item.path, "name")), Sense::click());
+            if mark.is_some() {
+                let spoken =
+                    || format!("Origin of {}{}", item.path, origin_in_words(&self.document.source(&item.path)));
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
+            }
+            let offer = match origin {
+                Origin::File => Some(("Remove from the file", Edit::Remove)),
+                Origin::Template => Some(("Inline the template here", Edit::Inline)),
+                _ => None,
+            };
+            if let Some((text, edit)) = offer {
+                response.context_menu(|ui| {
+                    self.commands.extend(ui.button(text).clicked().then(|| Command::Edit(item.path.clone(), edit)))
+                });
+            }
+            response.on_hover_ui(|ui| self.tooltip(ui, item, name, saved.filter(|_| changed)));
             if changed {
                 ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0).shrink2(vec2(0.0, 3.0)), 1, theme::CHANGED);
             }

@@ -134,7 +134,7 @@ fn gauges(vehicle: &RunningVehicle, units: Units, gear: &str) -> (String, f32, S
             format!("↑ {}", measured(vehicle.chassis().velocity.y, "m/s", 1)),
         ),
         can if can.hovers => (String::new(), effort, format!("gap {}", measured(altitude, "m", 1))),
-        _ => (String::new(), effort, format!("draws {}", measured(vehicle.afloat().draught, "m", 2))),
+        _ => (String::new(), effort, format!("↓ {}", measured(vehicle.afloat().draught, "m", 2))),
     }
 }
 

@@ -1,0 +1,79 @@
+//! Questions about the text itself: what saving would change, and whether a template is to change for all its users.
+
+use egui::{RichText, Ui};
+use similar::{ChangeTag, TextDiff};
+
+use super::{State, commands::Command, dialogs::ask, theme, widgets};
+use crate::{Document, document::Edit, model::Path};
+
+/// Lines that are shown around each change.
+const CONTEXT: usize = 2;
+const FOR_ALL: &str = "Change the template";
+const FOR_THIS: &str = "Inline it here";
+
+/// The lines of a diff, worked out once.
+pub struct Changes(Vec<(Option<ChangeTag>, String)>);
+
+impl Changes {
+    pub fn of(document: &Document) -> Self {
+        let mut lines = Vec::new();
+        for (file, saved, now) in document.changes() {
+            let diff = TextDiff::from_lines(saved, now);
+            for group in diff.grouped_ops(CONTEXT) {
+                let line = group[0].new_range().start + 1;
+                lines.push((None, format!("{}, line {line}", file.file_name().unwrap_or_default().display())));
+                lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
+                    (Some(change.tag()), format!("{} {}", change.tag(), change.value().trim_end().replace('\t', "  ")))
+                }));
+            }
+        }
+        Self(lines)
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        if self.0.is_empty() {
+            return widgets::hint(ui, "Nothing has changed since it was opened or saved.");
+        }
+        ui.set_width(720.0);
+        egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(8).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            egui::ScrollArea::vertical().max_height(380.0).auto_shrink([false, true]).show(ui, |ui| {
+                for (tag, line) in &self.0 {
+                    let colour = match tag {
+                        None => theme::ACCENT,
+                        Some(ChangeTag::Equal) => theme::WEAK,
+                        Some(ChangeTag::Delete) => theme::BAD,
+                        Some(ChangeTag::Insert) => theme::GOOD,
+                    };
+                    ui.add(egui::Label::new(RichText::new(line).monospace().size(11.0).color(colour)).wrap());
+                }
+            });
+        });
+    }
+}
+
+/// Each gives whether it is done with.
+impl State {
+    pub(super) fn show_changes(&mut self, changes: &Changes) -> bool {
+        let title = format!("Changes to {}", self.garage.driven().title());
+        let answer = ask(&self.context, &title, &["Save", "Close"], |ui| changes.show(ui));
+        self.commands.extend((answer == Some("Save")).then_some(Command::Save));
+        answer.is_some()
+    }
+
+    pub(super) fn ask_about_template(&mut self, template: &str, path: &Path, edit: &Edit) -> bool {
+        let text = format!(
+            "{path} comes from the template {template}. Changing the template changes it for all that use it, in other \
+             vehicles too. Inlining writes its text out here, and leaves the template as it is."
+        );
+        let answer =
+            ask(&self.context, "This value is shared", &[FOR_THIS, FOR_ALL, "Cancel"], |ui| _ = ui.label(text));
+        match answer {
+            Some(FOR_ALL) => self.garage.driven_mut().open_templates.push(template.to_owned()),
+            Some(FOR_THIS) => self.edit(path, Edit::Inline),
+            _ => return answer.is_some(),
+        }
+        self.edit(path, edit.clone());
+        true
+    }
+}
