@@ -102,8 +102,9 @@ record! {
         /// Share of its volume that keeps water out. 1 is a sealed hull, and 0 sinks like an open frame.
         buoyancy: f32 = 0.0 => num("", (0.0, 1.0), (0.0, 100.0)),
         /// How hard the water resists the faces that push into it. A blunt box is near 1, a fine bow near 0.2.
-        /// 0 also turns off the friction along its skin.
         drag: f32 = 1.0 => num("", (0.0, 1.5), (0.0, 100.0)),
+        /// Friction of the water along its skin, as a share of the dynamic pressure. A smooth hull is near 0.004.
+        skin_friction: f32 = 0.004 => num("", (0.0, 0.01), (0.0, 1.0)),
         /// Lift from the underside as it skims, which raises a fast boat onto the plane and makes it carve turns.
         planing: f32 = 0.0 => num("", (0.0, 1.5), (0.0, 10.0)),
         /// Calms bobbing and rocking. 0 rocks for ever, 1 settles without overshoot.

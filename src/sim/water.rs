@@ -5,9 +5,6 @@ use glam::Vec3;
 use super::Chassis;
 use crate::model::{Blueprint, layout::Wetted, units::WATER_DENSITY};
 
-/// Friction of water along a smooth skin, as a share of the dynamic pressure.
-const SKIN_FRICTION: f32 = 0.004;
-
 /// What the water did in the last step. Points and forces are in the body's axes.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Afloat {
@@ -103,8 +100,11 @@ pub(super) fn apply(
                 let (into, along) = (moving.dot(normal).max(0.0), moving.reject_from_normalized(normal));
                 let skimming = along.length();
                 let pressure = into * (settings.drag * into + settings.planing * skimming * facing_down.max(0.0));
-                let skin = if settings.drag > 0.0 { SKIN_FRICTION } else { 0.0 };
-                flow.add((normal * pressure + along * (skin * skimming)) * (-WATER_DENSITY * area / 6.0), arm);
+
+                flow.add(
+                    (normal * pressure + along * (settings.skin_friction * skimming)) * (-WATER_DENSITY * area / 6.0),
+                    arm,
+                );
                 let calming = settings.damping_ratio * facing_down.max(0.0) * area / 3.0;
                 bobbing.add(line.up * (-calming * moving.dot(line.up)), arm);
             }

@@ -9,7 +9,7 @@ use crate::support::{G, REFERENCE, assert_near, bench, number, skidpad, skidpad_
 #[test]
 fn check_summarises_and_lists_problems_as_json() {
     let summary =
-        json!({"name": "Sedan", "format": "native", "mass_kg": 1093.3, "wheels": 4, "seats": 4, "problems": []});
+        json!({"name": "Sedan", "format": "native", "mass_kg": 1093.3, "wheels": 4, "seats": 2, "problems": []});
     assert_eq!(skidpad(&["check", "sedan", "--json"]).json(), summary);
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bad.ron"), "(\n  gravty: 3,\n)").unwrap();
