@@ -53,20 +53,27 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
     all
 }
 
+/// Each metric's value or null, and the reasons for those that are null.
+pub(super) fn metrics_as_json<'a>(
+    results: impl Iterator<Item = (&'a Metric, &'a Outcome)>,
+) -> (Map<String, Value>, Map<String, Value>) {
+    let (mut metrics, mut reasons) = (Map::new(), Map::new());
+    for (metric, outcome) in results {
+        metrics.insert(metric.id.to_owned(), to_value(&outcome.as_ref().ok()));
+        reasons.extend(outcome.as_ref().err().map(|why| (metric.id.to_owned(), why.as_str().into())));
+    }
+    (metrics, reasons)
+}
+
 fn as_json(entry: &Entry, blueprint: &Blueprint) -> Value {
-    let metrics: Map<_, _> =
-        entry.results().map(|(metric, outcome)| (metric.id.to_owned(), to_value(&outcome.as_ref().ok()))).collect();
-    let reasons: Map<_, _> = entry
-        .results()
-        .filter_map(|(metric, outcome)| Some((metric.id.to_owned(), outcome.clone().err()?.into())))
-        .collect();
+    let (metrics, reasons) = metrics_as_json(entry.results().map(|(metric, outcome)| (metric, outcome)));
     let vehicle = blueprint.vehicle();
     let rate =
         if vehicle.step_rate.fract() == 0.0 { json!(vehicle.step_rate as u32) } else { to_value(&vehicle.step_rate) };
     json!({"vehicle": vehicle.name, "rate_hz": rate, "metrics": metrics, "reasons": reasons})
 }
 
-fn cell(metric: &Metric, outcome: &Outcome) -> String {
+pub(super) fn cell(metric: &Metric, outcome: &Outcome) -> String {
     outcome.as_ref().map_or_else(|_| "–".to_owned(), |value| format!("{value:.*}", metric.decimals))
 }
 

@@ -8,20 +8,32 @@ use super::{Failure, print, print_json, table};
 use crate::{
     Document, Error, Origin,
     document::diff::brief,
-    export::convert,
     formats,
+    lab::diagnosis,
     model::{Problem, schema::to_value},
 };
 
 pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let opened = crate::open(file);
-    let problems = opened.as_ref().map_or_else(|error| &error.problems[..], Document::problems);
+    let mut problems: Vec<(Problem, Vec<String>)> = opened
+        .as_ref()
+        .map_or_else(|error| &error.problems[..], Document::problems)
+        .iter()
+        .map(|problem| (problem.clone(), Vec::new()))
+        .collect();
+    for (document, finding) in opened
+        .iter()
+        .flat_map(|document| diagnosis::findings(document).into_iter().map(move |finding| (document, finding)))
+    {
+        let fix = diagnosis::fix(document, finding.ailment).unwrap_or_default();
+        problems.push((finding.problem, fix.iter().map(|(path, value)| format!("{path}={value}")).collect()));
+    }
     let blueprint = opened.as_ref().ok().map(Document::blueprint);
     let format = opened.as_ref().ok().map(Document::format).or(formats::format_named(file)).map(|format| format.name());
     if as_json {
-        let problem = |problem: &Problem| {
+        let problem = |(problem, fix): &(Problem, Vec<String>)| {
             let path = problem.path.as_ref().map(ToString::to_string);
-            json!({"severity": problem.severity, "message": problem.message, "path": path, "line": problem.line, "file": problem.companion})
+            json!({"severity": problem.severity, "message": problem.message, "path": path, "line": problem.line, "file": problem.companion, "fix": fix})
         };
         print_json(&json!({
             "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
@@ -44,7 +56,10 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
         counted(blueprint.vehicle().seats.len(), "seat")
     )];
     lines.extend(document.format().has_foreign_keys().then(|| document.format().trust().to_owned()));
-    lines.extend(problems.iter().map(|problem| problem.in_file(label)));
+    for (problem, fix) in &problems {
+        lines.push(problem.in_file(label));
+        lines.extend((!fix.is_empty()).then(|| format!("  To fix it, set '{}'", fix.join("' '"))));
+    }
     lines.extend(problems.is_empty().then(|| "No problems.".to_owned()));
     print(&lines.join("\n"))
 }
@@ -81,12 +96,6 @@ pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>, in
     document.save_as(&target)?;
     warn(&document);
     Ok(())
-}
-
-pub(super) fn convert(file: &Path, output: &Path) -> Result<(), Failure> {
-    let document = crate::open(file)?;
-    warn(&document);
-    Ok(convert::native(&document, output)?.save_as(output)?)
 }
 
 /// "1 seat", "2 seats".

@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod study;
 
 use std::{
     io::{ErrorKind, Write},
@@ -13,6 +14,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     Error,
+    export::convert::Destination,
     lab::bench::{MANOEUVRES, Manoeuvre},
     model::problem::suggestion,
 };
@@ -73,6 +75,46 @@ enum Command {
         /// The file to write
         #[arg(value_name = "OUT")]
         output: PathBuf,
+        /// What to write. By default OUT's ending says: .ron, .json, .h or .mjs
+        #[arg(long)]
+        to: Option<Destination>,
+        /// Your game's steps a second, if they are not the vehicle's own
+        #[arg(long, value_name = "HZ", value_parser = rate)]
+        rate: Option<f32>,
+    },
+    /// Run the test bench over a range of one or two properties
+    Sweep {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// A number and its range, like suspensions[0].travel=0.1..0.3. Give it twice for a grid
+        #[arg(long, value_name = "PATH=FROM..TO", required = true)]
+        vary: Vec<String>,
+        /// How many values of each
+        #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u8).range(2..=101))]
+        steps: u8,
+        /// Run only these manoeuvres
+        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = manoeuvre)]
+        only: Vec<&'static Manoeuvre>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Find the nearest tune that meets some targets
+    Tune {
+        /// A path or a preset's name
+        file: PathBuf,
+        /// A result of the test bench, like time_to_100_kmh_s=6
+        #[arg(long, value_name = "METRIC=VALUE", required = true, value_parser = target)]
+        target: Vec<(String, f32)>,
+        /// A number that may change, or a group of them. Without bounds it may get 2.5 times smaller or larger
+        #[arg(long, value_name = "PATH[=LOW..HIGH]", required = true)]
+        vary: Vec<String>,
+        /// Save the tune to this file
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Run the test bench
     Test {
@@ -110,6 +152,12 @@ enum Command {
 
 fn assignment(text: &str) -> Result<String, &'static str> {
     if text.contains('=') { Ok(text.to_owned()) } else { Err("expected PATH=VALUE") }
+}
+
+fn target(text: &str) -> Result<(String, f32), &'static str> {
+    let parts =
+        text.split_once('=').and_then(|(id, value)| Some((id.trim().to_owned(), value.trim().parse::<f32>().ok()?)));
+    parts.filter(|target| target.1.is_finite()).ok_or("expected METRIC=NUMBER, with a point and not a decimal comma")
 }
 
 fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
@@ -151,7 +199,11 @@ pub fn main() -> ExitCode {
         Some(Command::Set { file, assignments, output, inline }) => {
             files::set(&file, &assignments, output.as_deref(), inline)
         }
-        Some(Command::Convert { file, output }) => files::convert(&file, &output),
+        Some(Command::Convert { file, output, to, rate }) => study::convert(&file, &output, to, rate),
+        Some(Command::Sweep { file, vary, steps, only, json }) => study::sweep(&file, &vary, steps.into(), &only, json),
+        Some(Command::Tune { file, target, vary, output, json }) => {
+            study::tune(&file, &target, &vary, output.as_deref(), json)
+        }
         Some(Command::Test { file, only, assignments, rate, json, csv }) => {
             bench::test(&file, &only, &assignments, rate, json, csv.as_deref())
         }
@@ -189,7 +241,7 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
     let opened: Result<(), String> = Err("it was built without the `editor` feature".to_owned());
     opened.map_err(|why| {
         Failure::Fault(format!(
-            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test, compare and convert. See `skidpad --help`."
+            "Skidpad cannot open its window, because {why}.\nThe subcommands need none. See `skidpad --help`."
         ))
     })
 }

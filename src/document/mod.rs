@@ -198,11 +198,9 @@ impl Document {
     /// # Errors
     /// If there is no property at `prefix`.
     pub fn properties(&self, prefix: &Path) -> Result<Vec<Property>, Error> {
-        let draft = &self.present.draft;
-        let prefix = &draft.as_spelt(prefix);
-        let (slot, value) = draft.find(prefix).map_err(|problem| Error::new(&self.label, problem))?;
+        let (draft, (prefix, slot, value)) = (&self.present.draft, self.find(prefix)?);
         let mut leaves = Vec::new();
-        slot.walk(value, prefix, &mut |path, slot, value| {
+        slot.walk(value, &prefix, &mut |path, slot, value| {
             if !value.is_array() && !value.is_object() {
                 let origin = draft.source(path).origin;
                 let unit = if value.is_string() { "" } else { slot.meta.scale.unit };
@@ -302,6 +300,19 @@ impl Document {
         self.present.draft.root()
     }
 
+    /// The property at `path`, with that path as the tree spells it.
+    pub(crate) fn find(&self, path: &Path) -> Result<(Path, Slot<'_>, &Value), Error> {
+        let path = self.present.draft.as_spelt(path);
+        let (slot, value) = self.present.draft.find(&path).map_err(|problem| Error::new(&self.label, problem))?;
+        Ok((path, slot, value))
+    }
+
+    /// A copy with these values set.
+    pub(crate) fn with(&self, values: Vec<(Path, Value)>) -> Result<Self, Error> {
+        let mut copy = Self { file: self.file.clone(), ..self.snapshot(self.label.clone()) };
+        copy.edit(&Path::ROOT, Edit::SetAll(values)).map(|()| copy)
+    }
+
     pub(crate) fn values(&self) -> &Value {
         &self.present.draft.reading.values
     }
@@ -316,6 +327,11 @@ impl Document {
 
     pub(crate) fn source(&self, path: &Path) -> Source {
         self.present.draft.source(path)
+    }
+
+    /// Gives a problem the line of its property.
+    pub(crate) fn locate(&self, problem: Problem) -> Problem {
+        self.present.draft.locate(problem)
     }
 
     pub(crate) fn remarks(&self) -> Vec<(Path, Remark)> {

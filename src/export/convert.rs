@@ -1,16 +1,104 @@
 //! A vehicle in another format than its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::{Document, Error, document::relative_to, formats};
+use super::{
+    fit::{self, Fitted},
+    json, playcanvas,
+};
+use crate::{
+    Document, Error,
+    document::{relative_to, storage},
+    formats,
+    lab::study::Progress,
+};
 
-/// A native file that names the same laws, and so drives the same. `file` is where it is going.
-pub(crate) fn native(document: &Document, file: &Path) -> Result<Document, Error> {
-    let blueprint = document.blueprint();
-    let mut vehicle = blueprint.vehicle().clone();
-    if let Some(model) = &blueprint.model_file {
-        vehicle.model.file = relative_to(model, file);
+const LOADER: &str = include_str!("skidpad_vehicle.h");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Destination {
+    /// Skidpad's own file, which names the same laws and so drives the same
+    Native,
+    /// Jolt's settings as JSON
+    Jolt,
+    /// That JSON, and a header that loads it and adds the steering, drag and assists
+    Cpp,
+    /// A module of options for the PlayCanvas binding
+    Playcanvas,
+}
+
+/// Files that are ready to be written.
+pub(crate) struct Export {
+    pub files: Vec<(PathBuf, String)>,
+    /// `None` where nothing had to be fitted.
+    pub fitted: Option<Fitted>,
+}
+
+impl Destination {
+    pub const ALL: [Self; 4] = [Self::Native, Self::Jolt, Self::Cpp, Self::Playcanvas];
+
+    /// The usual one first.
+    pub fn endings(self) -> &'static [&'static str] {
+        [&["ron"][..], &["json"], &["h", "hpp", "cpp"], &["mjs", "js"]][self as usize]
     }
-    let source = Path::new(document.label()).file_name().unwrap_or_default().display();
-    formats::from_text("converted.ron", &formats::write_native(&vehicle, &format!("Converted from {source}.")))
+
+    pub fn of(file: &Path) -> Option<Self> {
+        let ending = file.extension()?;
+        Self::ALL.into_iter().find(|own| own.endings().iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    }
+}
+
+impl Export {
+    /// `rate` is the game's, if it is not the vehicle's own. `Ok(None)` if it was called off.
+    pub fn prepare(
+        document: &Document,
+        file: &Path,
+        to: Destination,
+        rate: Option<f32>,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Error> {
+        let mut vehicle = document.blueprint().vehicle().clone();
+        vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);
+        vehicle.model.file =
+            document.blueprint().model_file.as_ref().map(|model| relative_to(model, file)).unwrap_or_default();
+        let data = file.with_extension("json");
+        let is_source = |file: &Path| {
+            file.canonicalize().is_ok_and(|file| document.file().and_then(|own| own.canonicalize().ok()) == Some(file))
+        };
+        if is_source(file) || to == Destination::Cpp && (data == file || is_source(&data)) {
+            return Err(Error::io(
+                file,
+                "export to it",
+                "that would write over the vehicle's own file, or its data. Choose another name",
+            ));
+        } else if to == Destination::Native {
+            let comment =
+                format!("Converted from {}.", Path::new(document.label()).file_name().unwrap_or_default().display());
+            return Ok(Some(Self {
+                files: vec![(file.to_owned(), formats::write_native(&vehicle, &comment))],
+                fitted: None,
+            }));
+        }
+        let Some(mut fitted) = fit::to_jolt(document, vehicle.step_rate, to == Destination::Cpp, progress)? else {
+            return Ok(None);
+        };
+        fitted.values["model"]["file"] = vehicle.model.file.into();
+        let files = match to {
+            Destination::Cpp => vec![(file.to_owned(), LOADER.to_owned()), (data, json::pretty(&fitted.values))],
+            Destination::Playcanvas => vec![(file.to_owned(), playcanvas::module(&fitted.values))],
+            _ => vec![(file.to_owned(), json::pretty(&fitted.values))],
+        };
+        Ok(Some(Self { files, fitted: Some(fitted) }))
+    }
+
+    /// Every file is written out in full before any is replaced.
+    pub fn write(&self) -> Result<(), Error> {
+        let fault = |file: &Path, cause| Error::io(file, "write it", cause);
+        let staged = self
+            .files
+            .iter()
+            .map(|(file, text)| storage::stage(file, text.as_bytes()).map_err(|cause| fault(file, cause)));
+        let mut pairs = staged.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&self.files);
+        pairs.try_for_each(|(staged, (file, _))| staged.commit().map_err(|cause| fault(file, cause)))
+    }
 }

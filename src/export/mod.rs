@@ -3,4 +3,7 @@
 pub(crate) mod axis;
 pub(crate) mod convert;
 pub(crate) mod csv;
+pub(crate) mod fit;
+mod json;
+mod playcanvas;
 pub(crate) mod report;

@@ -1,10 +1,11 @@
 //! The file formats, and opening a file in whichever it is in.
 
 mod derived;
-mod jolt;
+pub(crate) mod jolt;
 mod native;
 mod nested;
 mod presets;
+pub(crate) mod remedies;
 
 use std::{io::ErrorKind, path::Path};
 

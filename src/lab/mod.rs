@@ -1,10 +1,12 @@
-//! Driving and measuring: autopilots, recordings, and the test bench.
+//! Driving and measuring: autopilots, recordings, the test bench, and what is learnt from it.
 
 pub(crate) mod autopilot;
 pub(crate) mod bench;
+pub(crate) mod diagnosis;
 pub(crate) mod driver;
 pub(crate) mod recording;
 pub(crate) mod run;
 pub(crate) mod session;
+pub(crate) mod study;
 #[cfg(test)]
 mod tests;

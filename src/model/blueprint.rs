@@ -9,7 +9,7 @@ use std::{
 use glam::{Quat, Vec3, vec3};
 
 use super::{
-    AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Mass, Problem, Tyre, Vehicle,
+    Aero, AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Grip, Mass, Problem, Tyre, Vehicle,
     abilities::Abilities,
     component::{Component, of_kind},
     friction::Friction,
@@ -240,6 +240,17 @@ impl Blueprint {
     /// Engine speed in rad/s for each m/s of road speed, in a gear of ratio 1.
     pub(crate) fn gearing(&self) -> f32 {
         self.wheels.iter().map(|wheel| wheel.drive / wheel.radius).sum()
+    }
+
+    /// What holds it back at a steady speed on level asphalt, in N.
+    pub(crate) fn resistance(&self, speed: f32) -> f32 {
+        let rolling = self.wheels.iter().map(|plan| match self.tyre(plan).grip {
+            Grip::Jolt { angular_damping, .. } => angular_damping * plan.inertia * speed / plan.radius.powi(2),
+            _ => self.tyre(plan).rolling_resistance * plan.static_load,
+        });
+        Aero::force(self.vehicle.aero.drag_area, speed)
+            + self.vehicle.body.linear_damping * self.mass.total * speed
+            + rolling.sum::<f32>()
     }
 
     /// The corners of the box around every part and wheel.

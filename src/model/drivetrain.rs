@@ -204,6 +204,21 @@ impl Drivetrain {
         }
     }
 
+    /// The engine speeds at which an automatic gearbox changes down and up, in rad/s.
+    pub(crate) fn shift_points(&self) -> Option<(f32, f32)> {
+        let (down, up) = match self {
+            // It never changes down into a gear that it would at once leave.
+            Self::Geared { gearbox, engine, .. } if gearbox.automatic => {
+                (0.0, gearbox.shift_up_rpm.min(0.99 * engine.redline() * RPM))
+            }
+            Self::Jolt { transmission, .. } if transmission.mode == jolt::Mode::Auto => {
+                (transmission.shift_down_rpm, transmission.shift_up_rpm)
+            }
+            _ => return None,
+        };
+        Some((down / RPM, up / RPM))
+    }
+
     pub(crate) fn efficiency(&self) -> f32 {
         if let Self::Geared { gearbox, .. } = self { gearbox.efficiency } else { 1.0 }
     }

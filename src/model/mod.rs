@@ -2,6 +2,7 @@
 
 pub(crate) mod abilities;
 mod aero;
+mod ailment;
 pub(crate) mod axle;
 pub(crate) mod blueprint;
 pub(crate) mod body;
@@ -33,6 +34,7 @@ pub(crate) mod vehicle;
 pub(crate) use self::path::Step;
 pub use self::{
     aero::Aero,
+    ailment::Ailment,
     axle::{Axle, ForcePoint},
     blueprint::Blueprint,
     body::{Body, CentreOfMass, Debris, Finish, InWater, Inertia, Part},

@@ -112,16 +112,6 @@ impl Blueprint {
             problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
         }
         problems.extend(loose_ends(self.vehicle()));
-        for (index, suspension) in self.vehicle().suspensions.iter().enumerate() {
-            let key = match suspension.spring {
-                super::Spring::Frequency { .. } | super::Spring::JoltFrequency { .. } => "spring.frequency",
-                _ => "spring.rate",
-            };
-            let mut users = self.wheels.iter().filter(|wheel| wheel.suspension == index);
-            problems.extend(
-                users.find_map(bottomed_out).map(|problem| problem.at(Path::of("suspensions").index(index).key(key))),
-            );
-        }
         problems
     }
 }
@@ -147,16 +137,4 @@ fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
         _ => {}
     });
     problems
-}
-
-/// A warning if this wheel's spring cannot hold its share of the weight within its travel.
-pub(crate) fn bottomed_out(wheel: &WheelPlan) -> Option<Problem> {
-    let (needed, travel) = (wheel.rates.sag_needed(wheel.static_load), wheel.rates.travel);
-    (travel > 0.0 && needed >= travel).then(|| {
-        Problem::warning(format!(
-            "it rests on its bump stops: this spring needs {:.0} mm of travel to carry its load, and has {:.0} mm",
-            needed * 1e3,
-            travel * 1e3
-        ))
-    })
 }

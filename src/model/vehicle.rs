@@ -3,8 +3,8 @@
 use glam::vec3;
 
 use super::{
-    Aero, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Component, Drivetrain, InputFeel, Model, Steering,
-    Suspension, Tyre,
+    Aero, Ailment, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Component, Drivetrain, InputFeel, Model,
+    Steering, Suspension, Tyre,
     damage::Damage,
     declare::record,
     schema::{Meta, PLAIN, Role, num},
@@ -30,6 +30,8 @@ record! {
         step_rate: f32 = 240.0 => STEP_RATE,
         /// Earth's is 9.81. Games often use more.
         gravity: f32 = 9.81 => num("m/s²", (1.0, 30.0), (0.0, 200.0)),
+        /// Warnings that are not to be given, because the vehicle is meant to be so.
+        dismissed: Vec<Ailment> = Vec::new(),
         /// Mass, collision shape and look.
         body: Body = Body::default(),
         /// Where the wheels are, and what each is connected to.

@@ -14,7 +14,7 @@ fn check_summarises_and_lists_problems_as_json() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("bad.ron"), "(\n  gravty: 3,\n)").unwrap();
     let ran = skidpad_in(folder.path(), &["check", "bad.ron", "--json"]);
-    let problem = json!({"severity": "error", "message": "unknown field `gravty`. Did you mean `gravity`?", "path": "gravty", "line": 2, "file": null});
+    let problem = json!({"severity": "error", "message": "unknown field `gravty`. Did you mean `gravity`?", "path": "gravty", "line": 2, "file": null, "fix": []});
     assert_eq!((ran.status, &ran.json()["problems"]), (1, &json!([problem])));
 }
 

@@ -1,5 +1,6 @@
 //! Cars for Jolt and PlayCanvas, in JSON with Jolt's own names.
 
+pub(crate) mod from_vehicle;
 mod settings;
 mod shapes;
 mod syntax;
@@ -20,7 +21,6 @@ use crate::{
     model::{
         AntiRollBar, Blueprint, Contact, Drivetrain, Path, Problem, Step, jolt,
         schema::{Described, Kind, Slot},
-        validate::bottomed_out,
     },
 };
 
@@ -65,7 +65,7 @@ impl Format for Jolt {
 
     fn build(&self, _: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
         let car: Car = super::typed(&SCHEMA, &reading.values)?;
-        let mut problems = check(&car);
+        let problems = check(&car);
         if problems.iter().any(Problem::is_error) {
             return Err(problems);
         }
@@ -73,10 +73,6 @@ impl Format for Jolt {
         let at_chassis =
             |errors: Vec<Problem>| errors.into_iter().map(|error| error.at(Path::of("chassis"))).collect::<Vec<_>>();
         let blueprint = Blueprint::in_range(translate::vehicle(&car)).map_err(at_chassis)?;
-        for (index, (plan, wheel)) in blueprint.wheels.iter().zip(&car.wheels).enumerate() {
-            let key = if let Spring::Frequency { .. } = wheel.spring { "spring.frequency" } else { "spring.stiffness" };
-            problems.extend(bottomed_out(plan).map(|problem| problem.at(Path::of("wheels").index(index).key(key))));
-        }
         Ok((blueprint, problems))
     }
 

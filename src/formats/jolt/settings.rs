@@ -5,12 +5,12 @@ use std::f32::consts::PI;
 use glam::{Vec3, vec3};
 
 use crate::model::{
-    Curve, Model,
+    Aero, Ailment, Assists, Curve, Model,
     axle::BRAKE_TORQUE,
     body::DECAY,
     declare::{choice, record, words},
     jolt::{Differential, Engine, SLIP_RATIO, Transmission},
-    schema::{DIRECTION, PLAIN, POSITION, num},
+    schema::{DIRECTION, FRACTION, PLAIN, POSITION, num},
     suspension::{DAMPING, DAMPING_RATIO, FREQUENCY, JOLT_BAR, LENGTH, RATE, WHEEL_INDEX},
     tyre::{
         AGAINST_SLIP_ANGLE, AGAINST_SLIP_RATIO, IMPULSE_MULTIPLIER, RADIUS, SPIN_INERTIA, WIDTH, jolt_lateral,
@@ -28,6 +28,12 @@ record! {
         description: String = String::new(),
         /// Collision steps each second in your game. Jolt's anti-roll bars and dampers act differently at another rate.
         step_rate as "stepRate": f32 = 60.0 => STEP_RATE,
+        /// Your game's, downward.
+        gravity: f32 = 9.81 => num("m/s²", (1.0, 30.0), (0.0, 200.0)),
+        /// The friction of your game's ground body, which stands for asphalt here. Jolt's default is 0.2.
+        ground_friction as "groundFriction": f32 = 1.0 => num("", (0.2, 1.5), (0.0, 10.0)),
+        /// Skidpad's warnings that are not to be given, because the car is meant to be so.
+        dismissed: Vec<Ailment> = Vec::new(),
         /// The body: a box.
         chassis: Chassis = Chassis::default(),
         /// Which way is up in the body's own axes.
@@ -52,6 +58,8 @@ record! {
         limited_slip_ratio as "differentialLimitedSlipRatio": Option<f32> = Some(1.4) => SLIP_RATIO,
         /// Springs between two wheels that resist roll.
         anti_roll_bars as "antiRollBars": Vec<Bar> = Vec::new(),
+        /// Not Jolt's own: what the controller in Skidpad's C++ export adds in each step. By default, nothing.
+        controller: Controller = Controller::default(),
         /// Your own model, drawn in place of the box. Jolt does not read this.
         model: Model = Model::default(),
     }
@@ -72,6 +80,10 @@ record! {
         angular_damping as "angularDamping": f32 = 0.05 => DECAY,
         /// Of the box itself, where it scrapes.
         friction: f32 = 0.2 => num("", (0.0, 1.0), (0.0, 10.0)),
+        /// About the centre of mass and the x, y and z axes. Zero takes the box's.
+        inertia: Vec3 = Vec3::ZERO => num("kg·m²", (0.0, 5000.0), (0.0, 1e9)),
+        /// Points whose convex hull collides in place of the box. It takes at least four.
+        hull: Vec<Vec3> = Vec::new() => POSITION.items(0, 256),
     }
 }
 
@@ -164,5 +176,19 @@ record! {
         right_wheel as "rightWheel": u32 = 1 => WHEEL_INDEX,
         /// Jolt labels this N/m, but the real rate also grows with the step's length and with the dampers.
         stiffness: f32 = 1000.0 => JOLT_BAR,
+    }
+}
+
+record! {
+    /// Steering, drag and assists, which Jolt leaves to the game.
+    pub(super) struct Controller {
+        /// Share of `maxSteerAngle` on offer at each speed.
+        lock_at_speed as "lockAtSpeed": Curve = Curve::new([(0.0, 1.0)]) => FRACTION.against(num("km/h", (0.0, 250.0), (0.0, 2000.0))),
+        /// How fast the road wheels can turn. 0 is without limit.
+        steer_rate as "steerRate": f32 = 0.0 => num("°/s", (0.0, 400.0), (0.0, 1e5)),
+        /// Drag and downforce.
+        aero: Aero = Aero::default(),
+        /// Help that no real car gives.
+        assists: Assists = Assists::default(),
     }
 }

@@ -61,6 +61,9 @@ pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Resul
     let centre = blueprint.mass().centre + Vec3::Y * (blueprint.resting_height() - middle.y);
     car.chassis.centre_of_mass = neat(file_from_ours * centre);
     car.chassis.half_extents = neat(file_from_ours.abs() * (high - low) / 2.0);
+    if !car.chassis.hull.is_empty() {
+        car.chassis.hull = fit.hull.iter().map(|&point| neat(file_from_ours * (point - middle))).collect();
+    }
     car.model = Model { offset: neat(fit.model.offset - middle), ..fit.model.clone() };
     Ok(to_value(&car))
 }

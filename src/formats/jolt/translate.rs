@@ -4,8 +4,8 @@ use glam::{Mat3, Quat, Vec3, vec3};
 
 use super::settings::{self, Car, Cast, Wheel};
 use crate::model::{
-    AntiRollBar, Axle, Body, Brakes, CentreOfMass, Contact, Curve, Drivetrain, Finish, ForcePoint, Grip, InputFeel,
-    Part, Shape, Spring, Steering, Suspension, Tyre, Vehicle, blueprint::at_front,
+    AntiRollBar, Axle, Body, Brakes, CentreOfMass, Contact, Curve, Drivetrain, Finish, ForcePoint, Grip, Inertia,
+    InputFeel, Part, Shape, Spring, Steering, SurfaceGrip, Suspension, Tyre, Vehicle, blueprint::at_front,
 };
 
 pub(super) fn ours_from_file(car: &Car) -> Mat3 {
@@ -29,10 +29,14 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
         description: car.description.clone(),
         step_rate: car.step_rate,
         model: car.model.clone(),
+        gravity: car.gravity,
+        dismissed: car.dismissed.clone(),
+        aero: car.controller.aero.clone(),
+        assists: car.controller.assists.clone(),
         body: body(car, ours_from_file, &hubs),
         axles: named().map(|(wheel, name)| axle(wheel, name, ours_from_file, lock)).collect(),
         suspensions: named().map(|(wheel, name)| suspension(wheel, name, car.cast_type)).collect(),
-        tyres: named().map(|(wheel, name)| tyre(wheel, name, car.impulse_multiplier)).collect(),
+        tyres: named().map(|(wheel, name)| tyre(wheel, name, car)).collect(),
         anti_roll_bars: (car.anti_roll_bars.iter())
             .map(|bar| AntiRollBar::Jolt {
                 left_wheel: bar.left_wheel,
@@ -48,8 +52,8 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
         },
         steering: Steering {
             max_angle_deg: lock.to_degrees().min(90.0),
-            lock_at_speed: Curve::new([(0.0, 1.0)]),
-            rate_deg_s: 0.0,
+            lock_at_speed: car.controller.lock_at_speed.clone(),
+            rate_deg_s: car.controller.steer_rate,
             ackermann: 0.0,
         },
         brakes: Brakes { torque: brakes, front_bias: (front_brakes / brakes.max(1e-9)).min(1.0), ..Brakes::default() },
@@ -86,7 +90,17 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
         finish: Finish::Hidden,
         ..Part::default()
     };
-    // Jolt knows only the box. The bodywork drawn over it has no mass and hits nothing.
+    let hull = (chassis.hull.len() >= 4).then(|| Part {
+        name: "hull".to_owned(),
+        shape: Shape::Convex {
+            scale: Vec3::ONE,
+            points: chassis.hull.iter().map(|&point| ours_from_file * point).collect(),
+        },
+        ..Part::default()
+    });
+    let solid = Part { collides: hull.is_none(), ..solid };
+    let [pitch, yaw, roll] = (ours_from_file.abs() * chassis.inertia).to_array();
+    // Without a hull, Jolt knows only the box. The bodywork drawn over it has no mass and hits nothing.
     let half = (ours_from_file.abs() * chassis.half_extents).min(Vec3::splat(50.0));
     let low = hubs.iter().map(|hub| hub.y + 0.08 * half.x).fold(-half.y, f32::min).max(-half.y - half.x);
     let size = vec3(2.0 * half.x, half.y - low, 2.0 * half.z);
@@ -99,7 +113,20 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
         collides: false,
         ..Part::default()
     };
+    let bodywork = vec![
+        drawn("bodywork", Vec3::Y * (half.y + low) / 2.0, Shape::Shell { size, profile }),
+        drawn(
+            "cabin",
+            vec3(0.0, half.y + 0.48 * cabin.y, -0.06 * size.z),
+            Shape::Cabin { size: cabin, front_slope: 0.27, rear_slope: 0.2 },
+        ),
+    ];
     Body {
+        inertia: if chassis.inertia.min_element() > 0.0 {
+            Inertia::Given { roll, pitch, yaw }
+        } else {
+            Inertia::default()
+        },
         colour: vec3(0.3, 0.62, 0.78),
         centre_of_mass: CentreOfMass::Given { position: ours_from_file * chassis.centre_of_mass },
         friction: chassis.friction,
@@ -107,15 +134,7 @@ fn body(car: &Car, ours_from_file: Mat3, hubs: &[Vec3]) -> Body {
         angular_damping: chassis.angular_damping,
         gyroscopic: false,
         max_tilt_deg: car.max_pitch_roll_angle.to_degrees().min(180.0),
-        parts: vec![
-            solid,
-            drawn("bodywork", Vec3::Y * (half.y + low) / 2.0, Shape::Shell { size, profile }),
-            drawn(
-                "cabin",
-                vec3(0.0, half.y + 0.48 * cabin.y, -0.06 * size.z),
-                Shape::Cabin { size: cabin, front_slope: 0.27, rear_slope: 0.2 },
-            ),
-        ],
+        parts: [vec![solid], hull.map_or(bodywork, |hull| vec![hull])].concat(),
         ..Body::default()
     }
 }
@@ -172,7 +191,8 @@ fn suspension(wheel: &Wheel, name: String, cast: Cast) -> Suspension {
     }
 }
 
-fn tyre(wheel: &Wheel, name: String, impulse_multiplier: f32) -> Tyre {
+fn tyre(wheel: &Wheel, name: String, car: &Car) -> Tyre {
+    let (impulse_multiplier, ground) = (car.impulse_multiplier, car.ground_friction);
     let (longitudinal, lateral) = (wheel.longitudinal.clone(), wheel.lateral.clone());
     Tyre {
         name,
@@ -180,6 +200,14 @@ fn tyre(wheel: &Wheel, name: String, impulse_multiplier: f32) -> Tyre {
         width: wheel.width,
         inertia: wheel.inertia,
         grip: Grip::Jolt { longitudinal, lateral, angular_damping: wheel.angular_damping, impulse_multiplier },
+        surfaces: SurfaceGrip {
+            asphalt: ground,
+            gravel: ground,
+            grass: ground,
+            sand: ground,
+            mud: ground,
+            ice: ground,
+        },
         ..Tyre::default()
     }
 }

@@ -54,6 +54,17 @@ pub(crate) struct Metric {
     pub better: Better,
 }
 
+impl Metric {
+    /// What its last digit counts.
+    pub fn resolution(self) -> f32 {
+        0.1f32.powi(self.decimals as i32)
+    }
+
+    pub fn is_of_damage(self) -> bool {
+        self.id.starts_with(toughness::PREFIX)
+    }
+}
+
 /// Which way a metric is an improvement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Better {

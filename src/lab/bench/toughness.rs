@@ -12,12 +12,13 @@ use crate::{
     sim::{Controls, Ground, Hit},
 };
 
+pub(super) const PREFIX: &str = "hits_to_destroy_";
 const DAMAGE: f32 = 100.0;
 const MOST_HITS: u32 = 10_000;
 
 pub(super) fn metrics(blueprint: &Blueprint) -> Vec<Metric> {
     let metric = |kind: &str| Metric {
-        id: intern(&format!("hits_to_destroy_{}", kind.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_"))),
+        id: intern(&format!("{PREFIX}{}", kind.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_"))),
         label: intern(&format!("Hits to destroy: {kind}")),
         unit: "",
         decimals: 0,

@@ -163,7 +163,7 @@ fn thrust(subjects: &[Subject]) -> Figure {
         };
         figure.line("Thrust", sampled(0.0, fastest, thrust), subject.colour);
         figure
-            .line("Air drag", sampled(0.0, fastest, |kmh| resistance(blueprint, kmh / KMH)), subject.colour)
+            .line("Air drag", sampled(0.0, fastest, |kmh| blueprint.resistance(kmh / KMH)), subject.colour)
             .aside(subject);
         figure.follow(subject, subject.colour, |at| {
             [value(at, "speed"), total(at, blueprint, "force", |it| matches!(it, Component::Thruster(_)))]

@@ -334,18 +334,6 @@ pub fn power(subjects: &[Subject]) -> Figure {
     })
 }
 
-/// What holds the vehicle back at a steady speed on level asphalt, in N.
-pub(super) fn resistance(blueprint: &Blueprint, speed: f32) -> f32 {
-    let vehicle = blueprint.vehicle();
-    let rolling = blueprint.wheels.iter().map(|plan| match blueprint.tyre(plan).grip {
-        Grip::Jolt { angular_damping, .. } => angular_damping * plan.inertia * speed / plan.radius.powi(2),
-        _ => blueprint.tyre(plan).rolling_resistance * plan.static_load,
-    });
-    Aero::force(vehicle.aero.drag_area, speed)
-        + vehicle.body.linear_damping * blueprint.mass().total * speed
-        + rolling.sum::<f32>()
-}
-
 pub fn gears(subjects: &[Subject]) -> Figure {
     let mut figure = Figure::new("Wheel force and drag", "N", ("Speed", "km/h"));
     for subject in subjects {
@@ -365,7 +353,7 @@ pub fn gears(subjects: &[Subject]) -> Figure {
             fastest = fastest.max(redline / gearing * KMH);
         }
         figure
-            .line("Drag", sampled(0.0, fastest, |kmh| resistance(blueprint, kmh / KMH)), subject.colour)
+            .line("Drag", sampled(0.0, fastest, |kmh| blueprint.resistance(kmh / KMH)), subject.colour)
             .aside(subject);
         figure.follow(subject, subject.colour, |sample| {
             let forces = blueprint

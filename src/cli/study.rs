@@ -1,0 +1,209 @@
+//! `sweep`, `tune` and `convert`.
+
+use std::{
+    io::IsTerminal,
+    path::Path,
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use indicatif::ProgressBar;
+use serde_json::{Map, Value, json};
+
+use super::{
+    Failure,
+    bench::{cell, metrics_as_json},
+    files::warn,
+    print, print_json, table,
+};
+use crate::{
+    Document, Error,
+    export::convert::{Destination, Export},
+    lab::{
+        bench::Manoeuvre,
+        study::{
+            self, Knob, Progress, sweep,
+            tuner::{self, Target},
+        },
+    },
+    model::{Problem, schema::to_value},
+};
+
+/// More take minutes for each step of the search.
+const MAX_KNOBS: usize = 32;
+
+/// Does the work, and meanwhile says on standard error how far it has got.
+fn watched<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Failure> {
+    let (progress, (finished, waiting)) = (&Progress::default(), mpsc::channel::<()>());
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (spinner, on_terminal) = (ProgressBar::new_spinner(), std::io::stderr().is_terminal());
+            let pause = Duration::from_millis(if on_terminal { 100 } else { 3000 });
+            while waiting.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                let (done, total) = progress.tried();
+                let message =
+                    format!("{done}{} tunes tried", total.map(|total| format!(" of {total}")).unwrap_or_default());
+                if on_terminal { spinner.set_message(message) } else { eprintln!("{message}") }
+            }
+            spinner.finish_and_clear();
+        });
+        let _finished = finished;
+        work(progress)
+    });
+    result.ok_or_else(|| Failure::Fault("it was called off".to_owned()))
+}
+
+fn knobs(document: &Document, typed: &[String]) -> Result<Vec<Knob>, Error> {
+    let mut all: Vec<Knob> = Vec::new();
+    for knob in typed.iter().map(|typed| Knob::parse(document, typed)).collect::<Result<Vec<_>, _>>()?.concat() {
+        all.retain(|other| other.path != knob.path);
+        all.push(knob);
+    }
+    Ok(all)
+}
+
+pub(super) fn sweep(
+    file: &Path,
+    vary: &[String],
+    steps: usize,
+    only: &[&'static Manoeuvre],
+    json: bool,
+) -> Result<(), Failure> {
+    let document = crate::open(file)?;
+    let (knobs, blueprint) = (knobs(&document, vary)?, document.blueprint());
+    if knobs.len() > 2 {
+        return Err(Failure::Usage(format!("a sweep varies one or two numbers, and these are {}", knobs.len())));
+    }
+    warn(&document);
+    let chosen = only.iter().flat_map(|manoeuvre| manoeuvre.metrics(blueprint)).collect();
+    let metrics = if only.is_empty() { study::metrics_of(blueprint) } else { chosen };
+    let points = watched(|progress| sweep::run(&document, &knobs, steps, &metrics, progress))?;
+    if json {
+        let point = |point: &sweep::Point| {
+            let values: Map<_, _> =
+                knobs.iter().zip(&point.values).map(|(knob, &value)| (knob.path.to_string(), value.into())).collect();
+            let (metrics, reasons) = metrics_as_json(metrics.iter().zip(&point.outcomes));
+            json!({"values": values, "metrics": metrics, "reasons": reasons})
+        };
+        return print_json(
+            &json!({"vehicle": blueprint.vehicle().name, "points": points.iter().map(point).collect::<Value>()}),
+        );
+    }
+    // One block for each value of the second knob, with the first across it.
+    let block = |points: &[sweep::Point]| {
+        let row = |name: String, unit: &str, of: &dyn Fn(&sweep::Point) -> String| {
+            [name, unit.to_owned()].into_iter().chain(points.iter().map(of)).collect()
+        };
+        let values = knobs
+            .iter()
+            .enumerate()
+            .map(|(index, knob)| row(knob.path.to_string(), knob.unit, &|point| point.values[index].to_string()));
+        let results = metrics.iter().enumerate().map(|(index, metric)| {
+            row(metric.label.to_owned(), metric.unit, &|point| cell(metric, &point.outcomes[index]))
+        });
+        table(&values.chain(results).collect::<Vec<_>>(), 2..usize::MAX)
+    };
+    print(&points.chunks(steps).map(block).collect::<Vec<_>>().join("\n"))
+}
+
+pub(super) fn tune(
+    file: &Path,
+    targets: &[(String, f32)],
+    vary: &[String],
+    output: Option<&Path>,
+    json: bool,
+) -> Result<(), Failure> {
+    let document = crate::open(file)?;
+    let (knobs, fault) = (knobs(&document, vary)?, |problem| Error::new(document.label(), problem));
+    if knobs.len() > MAX_KNOBS {
+        return Err(fault(Problem::error(format!(
+            "up to {MAX_KNOBS} numbers can be varied, and these are {}",
+            knobs.len()
+        )))
+        .into());
+    }
+    let target = |(id, value): &(String, f32)| {
+        study::metric_named(document.blueprint(), id).map(|metric| Target { metric, value: *value })
+    };
+    let targets = targets.iter().map(target).collect::<Result<Vec<_>, _>>().map_err(fault)?;
+    warn(&document);
+    let metrics: Vec<_> = targets.iter().map(|target| target.metric).collect();
+    let (before, found) = watched(|progress| {
+        progress.measure(document.blueprint(), &metrics).zip(tuner::tune(&document, &knobs, &targets, progress))
+    })?;
+    if let Some(output) = output {
+        document.with(study::changes(&knobs, &found.values))?.save_as(output)?;
+    }
+    let results = || targets.iter().zip(before.iter().zip(&found.outcomes));
+    let changed = || knobs.iter().zip(&found.values).filter(|(knob, value)| knob.value != **value);
+    let missed: Vec<_> =
+        results().filter(|(target, (_, after))| !target.is_met(after)).map(|(target, _)| target.metric.id).collect();
+    if json {
+        let results = results().map(|(target, (before, after))| {
+            let [before, value] = [before, after].map(|outcome| to_value(&outcome.as_ref().ok()));
+            json!({"metric": target.metric.id, "target": to_value(&target.value), "before": before, "value": value, "met": target.is_met(after), "reason": after.as_ref().err()})
+        });
+        let changes = changed().map(
+            |(knob, value)| json!({"path": knob.path.to_string(), "from": knob.value, "to": value, "unit": knob.unit}),
+        );
+        print_json(
+            &json!({"met": missed.is_empty(), "targets": results.collect::<Value>(), "changes": changes.collect::<Value>()}),
+        )?;
+    } else {
+        let results = results().map(|(target, (before, after))| {
+            let (metric, verdict) =
+                (&target.metric, format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.value));
+            vec![
+                metric.id.to_owned(),
+                cell(metric, before),
+                "→".to_owned(),
+                cell(metric, after),
+                metric.unit.to_owned(),
+                after.clone().err().unwrap_or(verdict),
+            ]
+        });
+        let changes = changed().map(|(knob, value)| {
+            let held = if [knob.low, knob.high].contains(value) { "at its bound" } else { "" };
+            vec![
+                knob.path.to_string(),
+                knob.value.to_string(),
+                "→".to_owned(),
+                value.to_string(),
+                knob.unit.to_owned(),
+                held.to_owned(),
+            ]
+        });
+        print(&table(&results.chain([Vec::new()]).chain(changes).collect::<Vec<_>>(), 1..4))?;
+    }
+    if output.is_none() {
+        eprintln!("Nothing was saved. Say where with -o OUT.");
+    }
+    if missed.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::Fault(format!("No tune within these bounds was found to meet {}.", missed.join(" and "))))
+    }
+}
+
+pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate: Option<f32>) -> Result<(), Failure> {
+    let unknown =
+        || Failure::Usage(format!("the ending of `{}` names no format: give one with --to", output.display()));
+    let (to, document) = (to.or(Destination::of(output)).ok_or_else(unknown)?, crate::open(file)?);
+    warn(&document);
+    let export = watched(|progress| Export::prepare(&document, output, to, rate, progress).transpose())??;
+    export.write()?;
+    let mut lines: Vec<String> = export.files.iter().map(|file| format!("Wrote {}", file.0.display())).collect();
+    if let Some(fitted) = &export.fitted {
+        lines.push(format!(
+            "It is fitted to {} steps a second, on ground with a friction of {}.\n",
+            fitted.values["stepRate"], fitted.values["groundFriction"]
+        ));
+        let rows = fitted.results.iter().map(|(metric, [source, jolt])| {
+            vec![metric.label.to_owned(), metric.unit.to_owned(), cell(metric, source), cell(metric, jolt)]
+        });
+        let heading = ["", "", "Source", "Jolt"].map(str::to_owned).to_vec();
+        lines.push(table(&[heading].into_iter().chain(rows).collect::<Vec<_>>(), 2..4));
+        lines.extend(fitted.lost.iter().map(|lost| format!("Lost: {lost}.")));
+    }
+    print(&lines.join("\n"))
+}

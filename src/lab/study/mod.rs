@@ -1,0 +1,182 @@
+//! Running the bench on many tunes: which properties matter, what lies between two values, and what meets a target.
+
+pub(crate) mod influence;
+pub(crate) mod sweep;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tuner;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+};
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::bench::{MANOEUVRES, Metric, Outcome};
+use crate::{
+    Document, Error,
+    document::Remark,
+    model::{
+        Blueprint, Path, Problem, Step,
+        problem::suggestion,
+        schema::{Kind, Role, Scale},
+    },
+};
+
+/// How far a study has got, and the way to call it off.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    pub cancelled: AtomicBool,
+    done: AtomicUsize,
+    /// Zero where it is not known.
+    total: AtomicUsize,
+}
+
+impl Progress {
+    /// How many tunes have been tried, and of how many.
+    pub fn tried(&self) -> (usize, Option<usize>) {
+        (self.done.load(Relaxed), Some(self.total.load(Relaxed)).filter(|&total| total > 0))
+    }
+
+    fn expect(&self, total: usize) {
+        self.total.store(total, Relaxed);
+    }
+
+    /// Runs only the manoeuvres that give these metrics. `None` if it was called off.
+    pub fn measure(&self, blueprint: &Arc<Blueprint>, metrics: &[Metric]) -> Option<Vec<Outcome>> {
+        let needed = MANOEUVRES
+            .par_iter()
+            .with_max_len(1)
+            .filter(|manoeuvre| manoeuvre.metrics(blueprint).iter().any(|own| metrics.contains(own)));
+        let results =
+            needed.map(|manoeuvre| manoeuvre.measure(blueprint, &self.cancelled)).collect::<Option<Vec<_>>>()?.concat();
+        self.done.fetch_add(1, Relaxed);
+        let outcome =
+            |metric: &Metric| results.iter().find(|result| result.0 == *metric).map(|result| result.1.clone());
+        Some(
+            metrics
+                .iter()
+                .map(|metric| outcome(metric).unwrap_or_else(|| Err("it does not apply".to_owned())))
+                .collect(),
+        )
+    }
+
+    /// Like [`Self::measure`], for a tune that may have been refused.
+    fn attempt(&self, tune: Result<Arc<Blueprint>, Error>, metrics: &[Metric]) -> Option<Vec<Outcome>> {
+        match tune {
+            Ok(blueprint) => self.measure(&blueprint, metrics),
+            Err(error) => {
+                self.done.fetch_add(1, Relaxed);
+                Some(vec![Err(error.problems[0].to_string()); metrics.len()])
+            }
+        }
+    }
+}
+
+/// The metrics of the manoeuvres that apply to a vehicle.
+pub(crate) fn metrics_of(blueprint: &Blueprint) -> Vec<Metric> {
+    let applying = MANOEUVRES.iter().filter(|manoeuvre| manoeuvre.applies(blueprint));
+    applying.flat_map(|manoeuvre| manoeuvre.metrics(blueprint)).collect()
+}
+
+pub(crate) fn metric_named(blueprint: &Blueprint, id: &str) -> Result<Metric, Problem> {
+    let all = metrics_of(blueprint);
+    all.iter().find(|metric| metric.id == id).copied().ok_or_else(|| {
+        let hint = suggestion(id, all.iter().map(|metric| metric.id));
+        Problem::error(format!("the bench has no `{id}` for this vehicle.{hint}"))
+    })
+}
+
+/// A number that a study may change, and between what.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Knob {
+    pub path: Path,
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+    pub unit: &'static str,
+    /// For a position, or a value that is zero, which a share of itself says nothing about: its usual range's width.
+    span: Option<f64>,
+}
+
+impl Knob {
+    /// How many times smaller or larger a value may get, unless it is given bounds.
+    const REACH: f64 = 2.5;
+
+    fn new(path: Path, value: f64, Scale { unit, usual, valid }: Scale) -> Self {
+        let span = (value == 0.0 || usual.0 < 0.0 && usual.1 > 0.0).then_some(usual.1 - usual.0);
+        let (a, b) = match span {
+            Some(span) if usual.0 < 0.0 => (value - span / 10.0, value + span / 10.0),
+            Some(span) => (0.0, span),
+            None => (value / Self::REACH, value * Self::REACH),
+        };
+        Self { path, value, low: rounded(a.min(b)).max(valid.0), high: rounded(a.max(b)).min(valid.1), unit, span }
+    }
+
+    /// Every number at or below `prefix` that has an effect.
+    pub fn below(document: &Document, prefix: &Path) -> Result<Vec<Self>, Error> {
+        let (prefix, slot, value) = document.find(prefix)?;
+        let remarks = document.remarks();
+        let idle = |path: &Path| {
+            remarks.iter().any(|(about, remark)| matches!(remark, Remark::NoEffect(_)) && path.starts_with(about))
+        };
+        let (mut knobs, mut abscissae) = (Vec::new(), Vec::new());
+        slot.walk(value, &prefix, &mut |path, slot, value| {
+            abscissae.extend(matches!(slot.kind, Kind::Point).then(|| path.then(Step::Index(0))));
+            let is_free =
+                !matches!(slot.meta.role, Role::Fixed | Role::Colour) && !abscissae.contains(path) && !idle(path);
+            let is_number = matches!(slot.kind, Kind::Number | Kind::Optional(_));
+            knobs.extend(
+                value
+                    .as_f64()
+                    .filter(|_| is_free && is_number)
+                    .map(|value| Self::new(path.clone(), value, slot.meta.scale)),
+            );
+        });
+        if knobs.is_empty() {
+            return Err(Error::new(
+                document.label(),
+                Problem::error("there is no number here that has an effect").at(prefix),
+            ));
+        }
+        Ok(knobs)
+    }
+
+    /// `PATH`, which may be a group, or `PATH=LOW..HIGH`.
+    pub fn parse(document: &Document, typed: &str) -> Result<Vec<Self>, Error> {
+        let fault = |problem| Error::new(document.label(), problem);
+        let (path, range) = typed.split_once('=').map_or((typed, None), |(path, range)| (path, Some(range)));
+        let knobs = Self::below(document, &path.parse().map_err(fault)?)?;
+        let Some(range) = range else { return Ok(knobs) };
+        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let bounds = range
+            .split_once("..")
+            .and_then(|(low, high)| number(low).zip(number(high)))
+            .filter(|(low, high)| low != high);
+        let (low, high) = bounds
+            .ok_or_else(|| fault(Problem::error(format!("`{range}` is not two different numbers, like 0.1..0.3"))))?;
+        Ok(knobs.into_iter().map(|knob| Self { low, high, ..knob }).collect())
+    }
+
+    /// Its value after `steps` modest changes: a tenth of itself each, or a fiftieth of its usual range.
+    pub fn nudged(&self, steps: f64) -> f64 {
+        rounded(self.span.map_or(self.value * 1.1f64.powf(steps), |span| self.value + steps * span / 50.0))
+    }
+}
+
+/// To four figures, as a person would write it.
+pub(crate) fn rounded(number: f64) -> f64 {
+    format!("{number:.3e}").parse().unwrap_or(number)
+}
+
+/// What setting the knobs to these values changes.
+pub(crate) fn changes(knobs: &[Knob], values: &[f64]) -> Vec<(Path, Value)> {
+    let changed = knobs.iter().zip(values).filter(|(knob, value)| knob.value != **value);
+    changed.map(|(knob, &value)| (knob.path.clone(), value.into())).collect()
+}
+
+pub(crate) fn tuned(document: &Document, knobs: &[Knob], values: &[f64]) -> Result<Arc<Blueprint>, Error> {
+    document.with(changes(knobs, values)).map(|document| document.blueprint().clone())
+}
