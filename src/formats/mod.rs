@@ -1,16 +1,21 @@
 //! The file formats, and opening a file in whichever it is in.
 
+mod cry;
 mod derived;
+mod etqw;
+mod game;
 mod jolt;
 mod native;
 mod nested;
 mod presets;
+mod unreal;
 
-use std::{io::ErrorKind, path::Path};
+use std::{io::ErrorKind, marker::PhantomData, path::Path};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use self::game::Adapted;
 pub(crate) use self::native::{first_tune, write as write_native};
 pub use self::presets::preset_names;
 use crate::{
@@ -22,7 +27,13 @@ use crate::{
     },
 };
 
-pub(crate) const FORMATS: [&dyn Format; 2] = [&native::Native, &jolt::Jolt];
+pub(crate) const FORMATS: [&dyn Format; 5] = [
+    &native::Native,
+    &jolt::Jolt,
+    &Adapted::<etqw::Etqw>(PhantomData),
+    &Adapted::<unreal::Unreal>(PhantomData),
+    &Adapted::<cry::Cry>(PhantomData),
+];
 
 /// Opens a file, or the preset of that name if there is no such file.
 ///

@@ -1,8 +1,10 @@
 //! Meshes, models and routes, with no graphics device in sight.
 
 mod gltf;
+pub(crate) mod md5;
 #[cfg(feature = "editor")]
 pub(crate) mod mesh;
+mod psk;
 mod route;
 pub(crate) mod scene;
 

@@ -13,7 +13,8 @@ const KEPT: usize = 12;
 /// A picture looks at its files no more often than this.
 const PATIENCE: Duration = Duration::from_millis(400);
 
-/// Everything is in the file's own axes and units, with each node's transform already applied.
+/// Each node's transform is already applied. A glTF is in its own axes and units. A game's mesh is turned into the
+/// body's axes and metres.
 #[derive(Debug, Default)]
 pub(crate) struct Scene {
     /// Parents come before their children.
@@ -152,5 +153,9 @@ fn read(file: &Path) -> Result<Scene, String> {
         return Err("it is not a plain file of at most 1 GB".to_owned());
     }
     let bytes = std::fs::read(file).map_err(plainly)?;
-    super::gltf::read(&bytes, file.parent().unwrap_or(Path::new("")))
+    match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md5mesh") => super::md5::read(&bytes),
+        Some("psk" | "pskx") => super::psk::read(&bytes),
+        _ => super::gltf::read(&bytes, file.parent().unwrap_or(Path::new(""))),
+    }
 }

@@ -76,7 +76,7 @@ impl Abilities {
                     can.boosts |= drive.boost_scale != 1.0;
                 }
                 Component::Lean(_) => can.leans = true,
-                _ => {}
+                other => other.game_law().into_iter().for_each(|law| law.1.enable(&mut can)),
             }
         }
         can

@@ -13,6 +13,7 @@ use super::{
     abilities::Abilities,
     component::{Component, of_kind},
     friction::Friction,
+    law::{self, GameEngine},
     layout::{self, Fitting, Wetted, ZonePlan},
     schema::{Described, Kind, Slot, to_value},
     suspension::Rates,
@@ -33,6 +34,8 @@ pub struct Blueprint {
     pub(crate) zones: Vec<ZonePlan>,
     wetted: OnceLock<Vec<Wetted>>,
     pub(crate) can: Abilities,
+    /// Those whose laws it names.
+    pub(crate) engines: Vec<GameEngine>,
     /// Where the vehicle's model is, if it names one.
     pub(crate) model_file: Option<PathBuf>,
     /// The wheels of each axle. None for an axle that is only for show.
@@ -75,6 +78,9 @@ pub(crate) struct WheelPlan {
     pub rates: Rates,
     /// For Jolt's springs, the strut's length at the hard stop.
     pub jolt_min_length: Option<f32>,
+    /// Whether a game engine's law takes its spring, and its tyre.
+    pub game_spring: bool,
+    pub game_grip: bool,
     /// Metres that the tyre gives for each newton.
     pub compliance: f32,
     pub friction: Friction,
@@ -142,6 +148,7 @@ impl Blueprint {
         let peak_power = vehicle.drivetrain.peak(|speed, torque| speed * torque).0;
         let (zones, wetted) = (Vec::new(), OnceLock::new());
         let mut blueprint = Self {
+            engines: law::engines(&vehicle),
             vehicle,
             mass,
             wheels,
@@ -259,8 +266,9 @@ impl Blueprint {
         let over = |wheel: &WheelPlan| {
             wheel.radius - wheel.hub_at(wheel.rates.sag(wheel.static_load)).y - wheel.static_load * wheel.compliance
         };
-        if let Some(drive) = of_kind!(self.vehicle, HoverDrive).next() {
-            drive.height.max(self.standing_height())
+        let games = self.vehicle.components.iter().filter_map(|component| component.game_law()?.1.hover_height());
+        if let Some(height) = of_kind!(self.vehicle, HoverDrive).map(|drive| drive.height).chain(games).next() {
+            height.max(self.standing_height())
         } else if self.wheels.is_empty() {
             self.standing_height()
         } else {
@@ -310,7 +318,8 @@ impl WheelPlan {
         let left = if hub.x < 0.0 { -1.0 } else { 1.0 };
         let inward = |degrees: f32| Quat::from_rotation_z(left * degrees.to_radians());
         let jolt_min_length = settings.spring.jolt_min_length();
-        let rigid = tread.vertical_rate == 0.0 || jolt_min_length.is_some();
+        let game_spring = settings.spring.game_law().is_some();
+        let rigid = tread.vertical_rate == 0.0 || jolt_min_length.is_some() || game_spring;
         Self {
             name: layout::sided(&axle.name, axle.mirror, hub.x),
             axle: axle_index,
@@ -330,6 +339,8 @@ impl WheelPlan {
             contact: settings.contact,
             rates: Rates::default(),
             jolt_min_length,
+            game_spring,
+            game_grip: tread.grip.game_law().is_some(),
             compliance: if rigid { 0.0 } else { 1.0 / tread.vertical_rate },
             friction: Friction::new(&tread.grip),
             static_load: 0.0,
@@ -351,6 +362,10 @@ impl WheelPlan {
     /// The frequency and the damping ratio that would give these rates under this spring's law.
     pub fn as_frequency(&self) -> (f32, f32) {
         self.rates.frequency(self.law_mass)
+    }
+
+    pub fn has_native_spring(&self) -> bool {
+        self.jolt_min_length.is_none() && !self.game_spring
     }
 
     /// The hub at this compression.
@@ -415,7 +430,7 @@ fn share_drive(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
                 }
             }
         }
-        Drivetrain::Unpowered {} => {}
+        other => other.game_law().into_iter().for_each(|law| law.1.share(vehicle, wheels)),
     }
 }
 
@@ -435,7 +450,7 @@ impl BarPlan {
             AntiRollBar::Torsion { axle, stiffness } => {
                 let pair = &axles[vehicle.axles.iter().position(|item| item.name == *axle)?];
                 let track = 2.0 * wheels[pair.clone()].first()?.hub.x;
-                (pair.len() == 2 && track > 0.01 && wheels[pair.start].jolt_min_length.is_none())
+                (pair.len() == 2 && track > 0.01 && wheels[pair.start].has_native_spring())
                     .then(|| Self::Torsion { wheels: [pair.start, pair.start + 1], rate: stiffness / (track * track) })
             }
             &AntiRollBar::Jolt { left_wheel, right_wheel, stiffness } => {

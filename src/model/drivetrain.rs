@@ -1,5 +1,7 @@
 //! Engines, gearboxes and differentials.
 
+use std::borrow::Cow;
+
 use super::{
     Curve,
     declare::{choice, record},
@@ -42,6 +44,21 @@ choice! {
             differentials: Vec<jolt::Differential> = Vec::new(),
             /// Speed ratio between differentials at which the slowest gets all the torque. None is open.
             limited_slip_ratio: Option<f32> = Some(1.4) => jolt::SLIP_RATIO,
+        }
+        /// ETQW's drive.
+        Etqw {
+            /// Its settings, in SI.
+            law: super::etqw::Drive = Default::default(),
+        }
+        /// Unreal Engine 2's drive.
+        Unreal {
+            /// Its settings, in SI.
+            law: super::unreal::Drive = Default::default(),
+        }
+        /// CryEngine's drive.
+        Cry {
+            /// Its settings, in SI.
+            law: super::cry::Drive = Default::default(),
         }
         /// Nothing: the vehicle only rolls.
         Unpowered {}
@@ -174,7 +191,7 @@ impl Drivetrain {
         match self {
             Self::Geared { engine, .. } => Some((engine.idle(), engine.redline())),
             Self::Jolt { engine, .. } => Some((engine.min_rpm / RPM, engine.max_rpm / RPM)),
-            Self::Unpowered {} => None,
+            other => other.game_law().map(|law| law.1.speed_range()),
         }
     }
 
@@ -183,7 +200,7 @@ impl Drivetrain {
         match self {
             Self::Geared { engine, .. } => engine.torque(speed),
             Self::Jolt { engine, .. } => engine.torque(speed),
-            Self::Unpowered {} => 0.0,
+            other => other.game_law().map_or(0.0, |law| law.1.torque(speed)),
         }
     }
 
@@ -192,15 +209,15 @@ impl Drivetrain {
         match self {
             Self::Geared { engine, .. } => engine.braking(speed),
             Self::Jolt { engine, .. } => engine.angular_damping * engine.inertia * speed,
-            Self::Unpowered {} => 0.0,
+            other => other.game_law().map_or(0.0, |law| law.1.braking(speed)),
         }
     }
 
-    pub(crate) fn forward_ratios(&self) -> &[f32] {
+    pub(crate) fn forward_ratios(&self) -> Cow<'_, [f32]> {
         match self {
-            Self::Geared { gearbox, .. } => &gearbox.ratios,
-            Self::Jolt { transmission, .. } => &transmission.gear_ratios,
-            Self::Unpowered {} => &[],
+            Self::Geared { gearbox, .. } => Cow::Borrowed(&gearbox.ratios),
+            Self::Jolt { transmission, .. } => Cow::Borrowed(&transmission.gear_ratios),
+            other => other.game_law().map(|law| law.1.forward_ratios()).unwrap_or_default().into(),
         }
     }
 

@@ -36,6 +36,12 @@ impl Friction {
                 }
                 high
             }),
+            game => [(Axis::Longitudinal, 1.0), (Axis::Lateral, 1.5)].map(|(axis, most)| {
+                let slips = (1..=100).map(|step| most * (step as f32 / 100.0).powi(2));
+                slips
+                    .reduce(|best, slip| if game.at(axis, slip) > game.at(axis, best) { slip } else { best })
+                    .unwrap_or(most)
+            }),
         };
         // A curve that is highest at no slip still needs a scale to weigh the two slips against each other.
         let (ratio, angle) = (slips[0].max(1e-3), slips[1].clamp(1e-3, 0.99 * FRAC_PI_2));
@@ -57,6 +63,7 @@ impl Grip {
             // Measured tyres end at a locked wheel, and beyond that the formula would go on falling.
             (Self::MagicFormula { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip.min(1.0)),
             (Self::MagicFormula { lateral, .. }, Axis::Lateral) => lateral.at(slip),
+            (game, _) => game.game_law().map_or(0.0, |law| law.1.at(axis, slip)),
         }
     }
 

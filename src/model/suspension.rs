@@ -73,6 +73,21 @@ choice! {
             /// From the top of the strut to the hub at the hard stop.
             min_length: f32 = 0.3 => LENGTH,
         }
+        /// ETQW's spring.
+        Etqw {
+            /// Its settings, in SI.
+            law: super::etqw::Spring = Default::default(),
+        }
+        /// Unreal Engine 2's spring.
+        Unreal {
+            /// Its settings, in SI.
+            law: super::unreal::Spring = Default::default(),
+        }
+        /// CryEngine's spring.
+        Cry {
+            /// Its settings, in SI.
+            law: super::cry::Spring = Default::default(),
+        }
     }
 }
 
@@ -117,7 +132,7 @@ impl Spring {
     pub(crate) fn jolt_min_length(&self) -> Option<f32> {
         match *self {
             Self::JoltFrequency { min_length, .. } | Self::JoltStiffness { min_length, .. } => Some(min_length),
-            Self::Frequency { .. } | Self::Rate { .. } => None,
+            _ => None,
         }
     }
 }
@@ -139,14 +154,22 @@ pub(crate) struct Rates {
 impl Rates {
     /// `mass` is what a frequency refers to.
     pub fn new(suspension: &Suspension, mass: f32) -> Self {
+        let travel = suspension.travel;
         let (spring, bump) = match suspension.spring {
             Spring::Frequency { frequency, damping_ratio } | Spring::JoltFrequency { frequency, damping_ratio, .. } => {
                 let omega = std::f32::consts::TAU * frequency;
                 (mass * omega * omega, 2.0 * mass * damping_ratio * omega)
             }
             Spring::Rate { rate, damping } | Spring::JoltStiffness { rate, damping, .. } => (rate, damping),
+            ref game => {
+                let Some(line) = game.game_law().map(|law| law.1.linear(suspension, mass)) else {
+                    return Self::default();
+                };
+                let (spring, bump, preload) = (line.rate.max(1.0), line.damping, line.preload);
+                return Self { spring, bump, rebound: bump, travel, preload, ..Self::default() };
+            }
         };
-        let &Suspension { travel, preload, .. } = suspension;
+        let preload = suspension.preload;
         let linear = Self { spring, bump, rebound: bump, travel, preload, ..Self::default() };
         if suspension.spring.jolt_min_length().is_some() {
             return linear;

@@ -82,6 +82,21 @@ choice! {
             /// Multiplies the longitudinal limit. Jolt's library uses 1 and its C++ car sample 10.
             impulse_multiplier: f32 = 1.0 => IMPULSE_MULTIPLIER,
         }
+        /// ETQW's tyre.
+        Etqw {
+            /// Its settings, in SI.
+            law: super::etqw::Grip = Default::default(),
+        }
+        /// Unreal Engine 2's tyre.
+        Unreal {
+            /// Its settings, in SI.
+            law: super::unreal::Grip = Default::default(),
+        }
+        /// CryEngine's tyre.
+        Cry {
+            /// Its settings, in SI.
+            law: super::cry::Grip = Default::default(),
+        }
     }
 }
 

@@ -99,7 +99,7 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
         Drivetrain::Jolt { engine, transmission, differentials, .. } => {
             problems = jolt::check(&path, engine, transmission, differentials, wheels);
         }
-        Drivetrain::Unpowered {} => {}
+        _ => {}
     }
     problems
 }
@@ -115,7 +115,8 @@ impl Blueprint {
         for (index, suspension) in self.vehicle().suspensions.iter().enumerate() {
             let key = match suspension.spring {
                 super::Spring::Frequency { .. } | super::Spring::JoltFrequency { .. } => "spring.frequency",
-                _ => "spring.rate",
+                super::Spring::Rate { .. } | super::Spring::JoltStiffness { .. } => "spring.rate",
+                _ => "spring",
             };
             let mut users = self.wheels.iter().filter(|wheel| wheel.suspension == index);
             problems.extend(

@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::{
-    Chassis, Controls, Wheel,
-    component::Working,
+    Chassis, Wheel,
+    component::{Step, Working},
     drivetrain::Drive,
+    games::{Games, Laws, Parts},
     jolt,
     row::{PUSH_ONLY, Row},
     suspension, tyre,
@@ -17,25 +18,31 @@ const PASSES: usize = 10;
 /// Jolt's position correction: this many rounds, each removing this share of what is left.
 const CORRECTION: (usize, f32) = (2, 0.2);
 
-pub(super) struct Solver<'a> {
-    pub blueprint: &'a Blueprint,
-    pub chassis: &'a mut Chassis,
+pub(super) struct Solver<'a, 's> {
+    pub step: &'a mut Step<'s>,
+    pub games: &'a mut Games,
     pub wheels: &'a mut [Wheel],
     pub drive: &'a mut Drive,
     pub workings: &'a mut [Working],
     /// The row that keeps the body from leaning past its limit.
     pub tilt: &'a mut Row,
-    pub dt: f32,
 }
 
-impl Solver<'_> {
+impl Solver<'_, '_> {
+    /// Runs one stage of the game engines' laws.
+    pub fn games(&mut self, stage: impl Fn(&mut dyn Laws, &mut Step, Parts)) {
+        self.games.each(self.step, Parts { wheels: self.wheels, drive: self.drive, workings: self.workings }, stage);
+    }
+
     /// Sets up the rows from the motion as the step begins. Gives how implicit the native springs are.
-    pub fn prepare(&mut self, controls: Controls) -> f32 {
-        let Self { blueprint, chassis, wheels, drive, tilt, dt, .. } = self;
+    pub fn prepare(&mut self) -> f32 {
+        let Self { step: Step { blueprint, chassis, controls, dt, .. }, wheels, drive, tilt, .. } = self;
+        let controls = *controls;
         let theta = suspension::prepare(blueprint, wheels, chassis, *dt);
         jolt::suspension::prepare(blueprint, wheels, chassis, *dt);
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
             match blueprint.tyre(plan) {
+                _ if plan.game_grip => {}
                 tyre if tyre.grip.is_jolt() => jolt::tyre::prepare(wheel, plan, tyre, chassis, *dt),
                 tyre => tyre::prepare(wheel, plan, tyre, &blueprint.vehicle().brakes, chassis, controls, *dt),
             }
@@ -56,15 +63,18 @@ impl Solver<'_> {
     }
 
     pub fn solve(&mut self, theta: f32) {
-        let Self { blueprint, chassis, wheels, drive, workings, tilt, dt } = self;
-        let (plans, dt) = (&blueprint.wheels, *dt);
+        let Self { step, games, wheels, drive, workings, tilt } = self;
+        let (blueprint, plans, dt) = (step.blueprint, &step.blueprint.wheels, step.dt);
+        let chassis = &mut *step.chassis;
         let geared = matches!(blueprint.vehicle().drivetrain, Drivetrain::Geared { .. }) || blueprint.can.tracked;
         for (wheel, plan) in wheels.iter_mut().zip(plans) {
-            wheel.strut.spring.warm_start(chassis);
-            wheel.strut.stop.warm_start(chassis);
+            if !plan.game_spring {
+                wheel.strut.spring.warm_start(chassis);
+                wheel.strut.stop.warm_start(chassis);
+            }
             if blueprint.tyre(plan).grip.is_jolt() {
                 jolt::tyre::warm_start(wheel, chassis)
-            } else {
+            } else if !plan.game_grip {
                 tyre::warm_start(wheel, plan, chassis)
             }
         }
@@ -74,19 +84,24 @@ impl Solver<'_> {
             drive.warm_start(blueprint, wheels, chassis);
         }
         for pass in 0..PASSES {
+            let chassis = &mut *step.chassis;
             workings.iter_mut().for_each(|working| working.solve(chassis));
             for (index, plan) in plans.iter().enumerate() {
                 match plan.jolt_min_length {
                     Some(_) => jolt::suspension::solve(&mut wheels[index], chassis),
+                    None if plan.game_spring => {}
                     None => suspension::solve(wheels, index, plan, chassis, theta, dt),
                 }
             }
+            games.each(step, Parts { wheels, drive, workings }, |laws, step, parts| laws.solve(step, parts, pass));
+            let chassis = &mut *step.chassis;
             // The drivetrain needs the tyres to have answered once. They come last, so that no force exceeds its limit.
             if geared && pass > 0 {
                 drive.solve(blueprint, wheels, chassis, pass >= PASSES - 2, dt);
             }
             for (wheel, plan) in wheels.iter_mut().zip(plans) {
                 match blueprint.tyre(plan) {
+                    _ if plan.game_grip => {}
                     tyre if tyre.grip.is_jolt() => jolt::tyre::solve_longitudinal(wheel, plan, chassis),
                     tyre => tyre::solve(wheel, plan, tyre, chassis, plans.len() as f32, dt),
                 }
@@ -105,32 +120,34 @@ impl Solver<'_> {
 
     /// Turns impulses into what the wheels report.
     pub fn finish(&mut self) {
-        let dt = self.dt;
+        let (blueprint, dt) = (self.step.blueprint, self.step.dt);
         self.workings.iter_mut().for_each(|working| working.finish(dt));
-        for (wheel, plan) in self.wheels.iter_mut().zip(&self.blueprint.wheels) {
-            if plan.jolt_min_length.is_none() {
+        for (wheel, plan) in self.wheels.iter_mut().zip(&blueprint.wheels) {
+            if plan.has_native_spring() {
                 suspension::finish(wheel, plan, dt);
             }
             wheel.load = wheel.normal_impulse() / dt;
             wheel.longitudinal_force = wheel.tread.longitudinal.impulse / dt;
             wheel.lateral_force = wheel.tread.lateral.impulse / dt;
-            match self.blueprint.tyre(plan) {
+            match blueprint.tyre(plan) {
                 _ if wheel.load == 0.0 => (wheel.slip_ratio, wheel.slip_angle, wheel.grip_used) = (0.0, 0.0, 0.0),
+                _ if plan.game_grip => {}
                 tyre if tyre.grip.is_jolt() => jolt::tyre::finish(wheel, plan, tyre),
-                tyre => tyre::finish(wheel, plan, tyre, self.chassis),
+                tyre => tyre::finish(wheel, plan, tyre, self.step.chassis),
             }
-            wheel.turned = (wheel.turned + wheel.spin_against(self.chassis) * dt) % std::f32::consts::TAU;
+        }
+        self.games(|laws, step, parts| laws.finish(step, parts));
+        for (wheel, plan) in self.wheels.iter_mut().zip(&blueprint.wheels) {
+            wheel.turned = (wheel.turned + wheel.spin_against(self.step.chassis) * dt) % std::f32::consts::TAU;
             wheel.pose(plan);
         }
     }
 
     /// The shift and the turn that take the body, as this step will leave it, back toward Jolt's stops and the tilt limit.
     pub fn correction(&self) -> Option<(Vec3, Vec3)> {
-        let (start, dt) = (&*self.chassis, self.dt);
-        let plans = &self.blueprint.wheels;
-        if self.blueprint.vehicle().body.max_tilt_deg >= 180.0
-            && plans.iter().all(|plan| plan.jolt_min_length.is_none())
-        {
+        let (blueprint, start, dt) = (self.step.blueprint, &*self.step.chassis, self.step.dt);
+        let plans = &blueprint.wheels;
+        if blueprint.vehicle().body.max_tilt_deg >= 180.0 && plans.iter().all(|plan| plan.jolt_min_length.is_none()) {
             return None;
         }
         let mut moved = *start;
@@ -141,7 +158,7 @@ impl Solver<'_> {
                 Some(plan) => {
                     jolt::suspension::past_stop(&self.wheels[index], plan, start, &moved, start.velocity * dt + shift)
                 }
-                None => past_tilt_limit(self.blueprint, &moved).map(|(upright, depth)| {
+                None => past_tilt_limit(blueprint, &moved).map(|(upright, depth)| {
                     let mut row = Row::default();
                     row.aim_about(&moved, upright);
                     (row, depth)

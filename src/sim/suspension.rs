@@ -56,7 +56,7 @@ impl Strut {
 
 /// Sets up every native strut, and gives θ.
 pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
-    let native = |pair: &(&mut Wheel, &WheelPlan)| pair.1.jolt_min_length.is_none();
+    let native = |pair: &(&mut Wheel, &WheelPlan)| pair.1.has_native_spring();
     for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(native) {
         meet_ground(wheel, plan, chassis, dt);
     }

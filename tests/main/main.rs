@@ -1,10 +1,13 @@
 //! Tests of the public interface and the program, in one binary so that it is linked once.
 
 mod command_line;
+mod cry;
 mod documents;
+mod etqw;
 mod faults;
 mod jolt;
 mod mechanics;
 mod real_car;
 mod robustness;
 mod support;
+mod unreal;

@@ -132,6 +132,7 @@ impl<'a> Remarks<'a> {
             let (spring, damper) = match suspension.spring {
                 Spring::Frequency { .. } | Spring::JoltFrequency { .. } => ("spring.frequency", "spring.damping_ratio"),
                 Spring::Rate { .. } | Spring::JoltStiffness { .. } => ("spring.rate", "spring.damping"),
+                _ => ("spring", "spring.law"),
             };
             self.add(path.key(spring), derived::spring(wheel));
             self.add(path.key(damper), derived::damper(wheel));
@@ -248,7 +249,7 @@ impl<'a> Remarks<'a> {
                 );
                 path.key("transmission.gearRatios")
             }
-            Drivetrain::Unpowered {} => return,
+            _ => return,
         };
         self.add(path.key("engine"), derived::power(blueprint));
         self.add(path.key("engine"), Remark::Engine);

@@ -13,13 +13,14 @@ pub use self::{
     propulsion::{AirBrake, Boost, DragPlane, Medium, Rudder, RudderAction, ThrustControl, Thruster},
     show::{Blades, Fan, HoverPad, Strut, TiltingEngine},
 };
-use super::declare::kinds;
+use super::{cry::CryLaw, declare::kinds, etqw::EtqwLaw, unreal::UnrealLaw};
 
 kinds! {
     /// Something that pushes on the body, steadies it, or moves on it for show.
     pub enum Component of Component {
         Thruster, MainRotor, TailRotor, FlightAssist, AirBrake, Boost, DragPlane, Rudder, Tracks, Leg, HoverSpring,
         HoverDrive, AntiRoll, AntiPitch, Lean, HurtZone, Blades, TiltingEngine, Fan, HoverPad, Strut,
+        EtqwLaw, UnrealLaw, CryLaw,
     }
 }
 
@@ -43,6 +44,7 @@ impl Component {
         name! {
             Thruster MainRotor TailRotor FlightAssist AirBrake Boost DragPlane Rudder Tracks Leg HoverSpring HoverDrive
             AntiRoll AntiPitch Lean HurtZone Blades TiltingEngine Fan HoverPad Strut Custom
+            EtqwLaw UnrealLaw CryLaw
         }
     }
 

@@ -116,7 +116,7 @@ impl Working {
     }
 
     /// A force that only ever slows the point that it acts at.
-    fn drag(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
+    pub(super) fn drag(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
         let share = step.chassis.resist(force, step.chassis.arm(at).cross(force), step.dt);
         (self.force, self.at) = (force * share, at);
     }
@@ -222,7 +222,10 @@ fn work(working: &mut Working, fitting: &Fitting, step: &mut Step) {
         | Component::Boost(_)
         | Component::Tracks(_)
         | Component::HurtZone(_)
-        | Component::Strut(_) => {}
+        | Component::Strut(_)
+        | Component::EtqwLaw(_)
+        | Component::UnrealLaw(_)
+        | Component::CryLaw(_) => {}
     }
 }
 
@@ -232,7 +235,7 @@ pub(super) fn reach(blueprint: &Blueprint) -> f32 {
         Component::Leg(leg) => leg.position.length() + leg.length,
         Component::HoverSpring(spring) => spring.position.length() + spring.reach,
         Component::HoverPad(pad) => pad.position.length() + pad.distance,
-        _ => 0.0,
+        other => other.game_law().map_or(0.0, |law| law.1.reach()),
     });
     reaches.fold(0.0, f32::max)
 }

@@ -25,6 +25,7 @@ use super::{
     component::{self, Situation, Working},
     drivetrain::Drive,
     event::Log,
+    games::{Games, Parts},
     row::Row,
     solver::Solver,
     steering,
@@ -60,6 +61,7 @@ pub struct RunningVehicle {
     chassis: Chassis,
     wheels: Vec<Wheel>,
     drive: Drive,
+    games: Games,
     steering_angle: f32,
     tilt: Row,
     controls: Controls,
@@ -103,6 +105,7 @@ impl RunningVehicle {
             reach: 0.0,
             wheels: Vec::new(),
             drive: Drive::default(),
+            games: Games::default(),
             steering_angle: 0.0,
             tilt: Row::default(),
             controls: Controls::default(),
@@ -242,7 +245,7 @@ impl RunningVehicle {
         self.situate(physics, bearing, surface_at);
         let (blueprint, before) = (&*self.blueprint, self.chassis.velocity);
         let (vehicle, airborne) = (blueprint.vehicle(), !self.situation.landed);
-        let Self { chassis, wheels, drive, tilt, workings, mass, situation, condition, .. } = self;
+        let Self { chassis, wheels, drive, tilt, workings, mass, situation, condition, games, .. } = self;
         let (around, mut events) =
             (&Surroundings { physics, colliders: &self.nearby[..bearing], surface_at }, Vec::new());
         let (situation, steering) = (*situation, self.steering_angle);
@@ -258,6 +261,7 @@ impl RunningVehicle {
             dt,
         };
         component::command(workings, &mut step);
+        games.each(&mut step, Parts { wheels, drive, workings }, |laws, step, parts| laws.command(step, parts));
         let controls = step.controls;
         steering::steer(&mut self.steering_angle, blueprint, wheels, step.chassis, controls, dt);
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
@@ -266,8 +270,11 @@ impl RunningVehicle {
         let boosts = of_kind!(vehicle, Boost).filter(|_| controls.boost).map(|boost| boost.engine_scale);
         drive.power = boosts.product::<f32>() * situation.power;
 
-        let theta = Solver { blueprint, chassis: step.chassis, wheels, drive, workings, tilt, dt }.prepare(controls);
-        component::apply(workings, &mut step);
+        let mut solver = Solver { step: &mut step, games, wheels, drive, workings, tilt };
+        let theta = solver.prepare();
+        component::apply(solver.workings, solver.step);
+        solver.games(|laws, step, parts| laws.prepare(step, parts));
+        let chassis = &mut *solver.step.chassis;
         let wet = situation.water_level.filter(|level| chassis.origin.y - self.reach < *level);
         self.afloat = wet.map_or_else(Afloat::default, |level| {
             water::apply(blueprint, chassis, level, |part| condition.soundness(part), dt)
@@ -275,13 +282,12 @@ impl RunningVehicle {
         aero::apply(blueprint, chassis, dt);
         assists::apply(blueprint, chassis, airborne, controls, self.steering_angle, self.acceleration, dt);
         chassis.fall(&vehicle.body, mass, vehicle.gravity, dt);
-        let mut solver = Solver { blueprint, chassis, wheels, drive, workings, tilt, dt };
         solver.solve(theta);
         solver.finish();
-        assists::keep_speed(blueprint, solver.chassis, solver.wheels, controls);
-        solver.chassis.limit_speeds();
-        events.into_iter().for_each(|event| self.log.add(self.age, event));
+        assists::keep_speed(blueprint, solver.step.chassis, solver.wheels, controls);
+        solver.step.chassis.limit_speeds();
         let correction = solver.correction();
+        events.into_iter().for_each(|event| self.log.add(self.age, event));
         (self.controls, self.acceleration) = (controls, (self.chassis.velocity - before) / dt);
         correction
     }
@@ -301,6 +307,7 @@ impl RunningVehicle {
         self.forget_motion();
         self.afloat = Afloat::default();
         self.workings.fill(Working::default());
+        self.games = Games::default();
         for (wheel, plan) in self.wheels.iter_mut().zip(&self.blueprint.wheels) {
             wheel.spin = velocity.dot((rotation * wheel.spin_axis).cross(Vec3::Y).normalize_or_zero()) / plan.radius;
             wheel.strut.adrift = true;
@@ -436,7 +443,7 @@ impl RunningVehicle {
 
     /// Forgets all that went before: the engine idles in neutral, and the steering is straight.
     pub(super) fn idle(&mut self) {
-        (self.drive, self.steering_angle, self.tilt, self.acceleration) = Default::default();
+        (self.drive, self.games, self.steering_angle, self.tilt, self.acceleration) = Default::default();
         self.drive.retune(&self.blueprint);
         for (wheel, plan) in self.wheels.iter_mut().zip(&self.blueprint.wheels) {
             *wheel = Wheel { lost: wheel.lost, flat: wheel.flat, ..Wheel::rolling(plan, 0.0) };

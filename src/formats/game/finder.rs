@@ -1,0 +1,52 @@
+//! Finding a game's files whatever their letter case, since they come from systems that ignore it.
+
+use std::path::{Path, PathBuf};
+
+use crate::document::Text;
+
+/// How many folders above a vehicle's own are looked in.
+const DEPTH: usize = 8;
+
+/// Looks around the folders that a vehicle belongs to.
+pub(crate) struct Finder {
+    homes: Vec<PathBuf>,
+}
+
+impl Finder {
+    /// Around each of these files that exists.
+    pub(super) fn around<'a>(files: impl IntoIterator<Item = &'a Path>) -> Self {
+        let homes = files.into_iter().filter(|file| file.is_file()).filter_map(|file| file.canonicalize().ok());
+        Self { homes: homes.filter_map(|file| file.parent().map(Path::to_owned)).collect() }
+    }
+
+    /// The vehicle's folder and those above it, nearest first.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.homes.iter().flat_map(|home| home.ancestors().take(DEPTH))
+    }
+
+    /// The nearest file at this path from any of [`Self::folders`].
+    pub fn find(&self, relative: &str) -> Option<PathBuf> {
+        self.folders().filter_map(|folder| Self::below(folder, relative)).find(|file| file.is_file())
+    }
+
+    /// What is at this path from `folder`. Either kind of slash parts it.
+    pub fn below(folder: &Path, relative: &str) -> Option<PathBuf> {
+        relative.split(['/', '\\']).filter(|name| !name.is_empty()).try_fold(folder.to_owned(), |folder, name| {
+            let alike = |entry: &PathBuf| entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+            Some(folder.join(name))
+                .filter(|exact| exact.exists())
+                .or_else(|| Self::list(&folder).into_iter().find(alike))
+        })
+    }
+
+    /// A folder's entries, in order of name.
+    pub fn list(folder: &Path) -> Vec<PathBuf> {
+        let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        entries.sort();
+        entries
+    }
+
+    pub fn text(file: &Path) -> Option<Text> {
+        crate::formats::read(file).ok()
+    }
+}

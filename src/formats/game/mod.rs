@@ -1,0 +1,303 @@
+//! What the games' formats share: companions, and estimates that are kept in a file beside the original.
+
+mod estimates;
+mod finder;
+
+use std::{marker::PhantomData, path::Path as FilePath, sync::LazyLock};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::estimates::Stance;
+pub(super) use self::{
+    estimates::{Estimates, Hull, Point},
+    finder::Finder,
+};
+use super::{
+    native::RON,
+    nested::{self, Dialect},
+};
+use crate::{
+    document::{Encoding, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, shelf::sidecar_of},
+    geometry::scene,
+    model::{
+        Blueprint, Path, Problem, Step, Vehicle,
+        blueprint::SCHEMA,
+        schema::{Described, Field, Kind, PLAIN, Role, Slot, intern, to_value},
+    },
+};
+
+/// Where the estimates stand in the property tree.
+const ROOT: &str = "estimates";
+const HEADING: &str = "// Skidpad's estimates for the file of the same name, in metres. The game does not read this.\n";
+static ESTIMATES: LazyLock<Kind> = LazyLock::new(Estimates::kind);
+
+/// A vehicle's own texts.
+#[derive(Clone, Copy)]
+pub(crate) struct Files<'a> {
+    /// The main one, then its companions.
+    pub texts: &'a [Text],
+    /// The modification that is chosen, or nothing.
+    pub variant: &'a str,
+}
+
+/// A game's format, which [`Adapted`] makes a [`Format`] of.
+pub(crate) trait Game: Sync {
+    const NAME: &str;
+    const EXTENSION: &str;
+    /// Words in lower case, one of which is in any file that defines a vehicle.
+    const TELLTALES: &[&str];
+    /// How far its simulation can be trusted, in a sentence.
+    const TRUST: &str;
+
+    /// The other texts that the vehicle is spread over. They are read once, when it is opened.
+    fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
+
+    /// The schema is a record. Fails only where a text cannot be parsed.
+    fn read(files: Files) -> Result<Reading, Problem>;
+
+    /// Makes one change, and leaves everything else as it was.
+    fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem>;
+
+    /// The names of the modifications that can be chosen.
+    fn variants(_texts: &[Text]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A guess at each point and hull that [`Self::vehicle`] needs. The first guess at each name is kept, so only the
+    /// first call has a `finder` that finds anything. A `skeleton` that it names is applied.
+    fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates;
+
+    /// What a skeleton's positions are multiplied by.
+    fn skeleton_scale(_reading: &Reading) -> f32 {
+        1.0
+    }
+
+    /// The vehicle in SI, with warnings, or why there is none. Numbers beyond what can be simulated are brought within it.
+    fn vehicle(files: Files, reading: &Reading, estimates: &Estimates)
+    -> Result<(Vehicle, Vec<Problem>), Vec<Problem>>;
+
+    fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
+
+    /// For the positions that the game's own file holds.
+    fn handles(_reading: &Reading, _blueprint: &Blueprint) -> Vec<Handle> {
+        Vec::new()
+    }
+}
+
+/// The last of its texts is the file of estimates.
+pub(super) struct Adapted<G>(pub PhantomData<G>);
+
+fn stored(sidecar: &Text) -> Result<Estimates, Problem> {
+    let read = || {
+        let mut reading = nested::read(&RON, &ESTIMATES, &sidecar.text)?;
+        match reading.problems.drain(..).find(Problem::is_error) {
+            Some(problem) => Err(problem),
+            None => super::typed(&ESTIMATES, &reading.values).map_err(|mut problems| problems.remove(0)),
+        }
+    };
+    read().map_err(|problem| Problem { companion: Some(sidecar.file.display().to_string()), ..problem })
+}
+
+fn written(estimates: Estimates) -> String {
+    let text = nested::write(Dialect::Ron, &ESTIMATES, &to_value(&estimates.rounded()));
+    let gap = if text.starts_with("(\n") { "\n    " } else { "" };
+    format!("{HEADING}({gap}version: {},{}", estimates::VERSION, &text[1..])
+}
+
+impl<G: Game> Adapted<G> {
+    /// The game's own properties, and the estimates that they need.
+    fn parts(texts: &[Text]) -> Result<(Reading, Estimates), Problem> {
+        let (sidecar, texts) = texts.split_last().ok_or_else(|| Problem::error("the file is empty"))?;
+        let kept = stored(sidecar)?;
+        let files = Files { texts, variant: &kept.modification };
+        let reading = G::read(files)?;
+        let fresh = G::estimate(files, &reading, &Finder::around([])).rounded();
+        Ok((reading, kept.completed(fresh)))
+    }
+
+    fn first_estimates(texts: &[Text], finder: &Finder) -> Option<Estimates> {
+        let files = Files { texts, variant: "" };
+        let reading = G::read(files).ok()?;
+        let mut estimates = G::estimate(files, &reading, finder);
+        let bones =
+            Some(&estimates.skeleton).filter(|file| !file.is_empty()).and_then(|file| scene::load(file.as_ref()).ok());
+        if bones.is_none_or(|bones| estimates.take_bones(&bones, G::skeleton_scale(&reading)).is_err()) {
+            estimates.skeleton.clear();
+        }
+        let home = texts[0].file.canonicalize().ok().filter(|_| texts.len() > 1);
+        Some(Estimates { made_for: home.unwrap_or_default().display().to_string(), ..estimates })
+    }
+
+    /// The estimates as they are with this value at `path` within them.
+    fn adjusted(texts: &[Text], path: &Path, value: &Value) -> Result<Estimates, Problem> {
+        let (reading, old) = Self::parts(texts)?;
+        let mut values = tree(&old);
+        path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
+        let mut new = super::typed::<Estimates>(&ESTIMATES, &values).map_err(|mut problems| problems.remove(0))?;
+        if ["track", "wheelbase", "height"].iter().any(|key| *path == Path::of(key)) {
+            let mut faults = Slot::root(&Stance::kind()).check(&values).into_iter();
+            faults.find(|problem| problem.path.as_ref() == Some(path)).map_or(Ok(()), Err)?;
+            new.take_stance(&Stance::deserialize(&values).map_err(|cause| Problem::error(cause.to_string()))?);
+        }
+        if new.skeleton != old.skeleton && !new.skeleton.is_empty() {
+            let file = texts[0].file.with_file_name("").join(&new.skeleton);
+            let bones = scene::load(&file).map_err(|why| Problem::error(format!("{}: {why}", file.display())))?;
+            new.take_bones(&bones, G::skeleton_scale(&reading))?;
+        }
+        let variants = G::variants(&texts[..texts.len() - 1]);
+        if new.modification != old.modification && !new.modification.is_empty() {
+            let found = variants.iter().find(|name| name.eq_ignore_ascii_case(&new.modification));
+            new.modification = found.cloned().ok_or_else(|| {
+                crate::document::draft::not_among(&new.modification, variants.iter().map(String::as_str))
+            })?;
+        }
+        Ok(new)
+    }
+}
+
+/// The estimates as properties, with the stance that follows from them.
+fn tree(estimates: &Estimates) -> Value {
+    let parts = [estimates.stance().map(|stance| to_value(&stance)), Some(to_value(estimates))];
+    parts
+        .iter()
+        .flatten()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value.clone()))
+        .collect()
+}
+
+/// Those of the estimates' fields that mean something for this vehicle.
+fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
+    let stance = Some(Stance::kind()).filter(|_| estimates.stance().is_some());
+    let fields = stance.iter().chain([&*ESTIMATES]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
+    let listed = |field: Field, count: usize| {
+        let Kind::List(item) = &field.kind else { return None };
+        let item = Field { name: "", kind: (**item).clone(), default: item.blank(), meta: PLAIN, help: String::new() };
+        (count > 0).then(|| Field { kind: Kind::Series(vec![item; count]), ..field })
+    };
+    let names = intern(&format!(",{}", variants.join(",")));
+    fields
+        .filter_map(|field| match field.name {
+            "version" | "made_for" => None,
+            "modification" => (!variants.is_empty()).then(|| Field { meta: PLAIN.role(Role::Among(names)), ..field }),
+            "skeleton" => (!estimates.points.is_empty()).then_some(field),
+            "points" => listed(field, estimates.points.len()),
+            "hulls" => listed(field, estimates.hulls.len()),
+            _ => Some(field),
+        })
+        .collect()
+}
+
+impl<G: Game> Format for Adapted<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn extension(&self) -> &'static str {
+        G::EXTENSION
+    }
+
+    fn has_foreign_keys(&self) -> bool {
+        true
+    }
+
+    fn telltales(&self) -> &'static [&'static str] {
+        G::TELLTALES
+    }
+
+    fn ignores_case(&self) -> bool {
+        true
+    }
+
+    fn trust(&self) -> &'static str {
+        G::TRUST
+    }
+
+    fn gather(&self, main: Text) -> Vec<Text> {
+        let beside = sidecar_of(&main.file);
+        let sidecar = Finder::text(&beside).filter(|_| main.file.is_file());
+        let made_for = sidecar.as_ref().and_then(|sidecar| stored(sidecar).ok()).unwrap_or_default().made_for;
+        let finder = Finder::around([&*main.file, FilePath::new(&made_for)]);
+        let mut texts = G::companions(&main, &finder);
+        texts.insert(0, main);
+        let sidecar = sidecar.unwrap_or_else(|| {
+            let text = written(Self::first_estimates(&texts, &finder).unwrap_or_default());
+            Text { original: None, ..Text::new(beside, Encoding::PLAIN, &text) }
+        });
+        texts.push(sidecar);
+        texts
+    }
+
+    fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
+        let (mut reading, estimates) = Self::parts(texts)?;
+        let fields = shown(&estimates, &G::variants(&texts[..texts.len() - 1]));
+        if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
+            let values = tree(&estimates);
+            reading.values[ROOT] = fields.iter().map(|field| (field.name, values[field.name].clone())).collect();
+            let help = crate::model::schema::join_help(Estimates::ABOUT);
+            all.push(Field {
+                name: ROOT,
+                help,
+                meta: PLAIN,
+                kind: Kind::Record(fields),
+                default: reading.values[ROOT].clone(),
+            });
+            let name = texts[texts.len() - 1].file.file_name().unwrap_or_default().display().to_string();
+            reading.sources.insert(Path::of(ROOT), Source { origin: Origin::Estimated, name });
+        }
+        Ok(reading)
+    }
+
+    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+        let last = texts.len() - 1;
+        match (path.steps(), patch) {
+            ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
+                let new = Self::adjusted(texts, &Path::from_steps(within), value)
+                    .map_err(|problem| problem.at(path.clone()))?;
+                (texts[last].text, texts[last].adjusted) = (written(new).into(), true);
+                Ok(())
+            }
+            ([Step::Key(first), ..], _) if first == ROOT => {
+                Err(Problem::error("estimates follow the file's wheels and parts, and can only be adjusted")
+                    .at(path.clone()))
+            }
+            _ => {
+                let variant = stored(&texts[last])?.modification;
+                G::patch(&mut texts[..last], &variant, path, patch)
+            }
+        }
+    }
+
+    fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
+        let plain = if matches!(slot.kind, Kind::Bool) { typed.to_lowercase() } else { typed.to_owned() };
+        nested::parse_value(&RON, &plain, slot, path)
+    }
+
+    fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
+        let estimates = Self::parts(texts).map_err(|problem| vec![problem])?.1;
+        let files = Files { texts: &texts[..texts.len() - 1], variant: &estimates.modification };
+        let (vehicle, mut problems) = G::vehicle(files, reading, &estimates)?;
+        let mut values = to_value(&vehicle);
+        problems.extend(Slot::root(&SCHEMA).clamp(&mut values).iter().map(|path| {
+            Problem::warning(format!("the values give a `{path}` beyond what can be simulated, so the nearest is used"))
+        }));
+        // These paths are the native format's, which mean nothing in the game's file.
+        let retold = |errors: Vec<Problem>| -> Vec<Problem> {
+            errors.iter().map(|error| Problem::error(format!("this vehicle cannot be simulated: {error}"))).collect()
+        };
+        Ok((super::typed(&SCHEMA, &values).and_then(Blueprint::in_range).map_err(retold)?, problems))
+    }
+
+    fn remarks(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+        G::remarks(reading, blueprint)
+    }
+
+    fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
+        let mut all = Estimates::deserialize(&reading.values[ROOT]).unwrap_or_default().handles(&Path::of(ROOT));
+        all.extend(G::handles(reading, blueprint));
+        Handle::pair(&mut all);
+        all
+    }
+}

@@ -1,0 +1,1 @@
+//! CryEngine's files and laws.

@@ -1,0 +1,1 @@
+//! ETQW's files and laws.

@@ -1,0 +1,1 @@
+//! Unreal Engine 2's files and laws.
