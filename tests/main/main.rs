@@ -1,7 +1,9 @@
 //! Tests of the public interface and the program, in one binary so that it is linked once.
 
 mod command_line;
+mod craft;
 mod cry;
+mod damage;
 mod documents;
 mod etqw;
 mod faults;

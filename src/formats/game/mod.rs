@@ -207,7 +207,7 @@ impl<G: Game> Format for Adapted<G> {
         G::TELLTALES
     }
 
-    fn ignores_case(&self) -> bool {
+    fn is_sparse(&self) -> bool {
         true
     }
 
