@@ -13,7 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::garage::Garage;
 use crate::{
     lab::{
-        bench::{MANOEUVRES, Manoeuvre, Results},
+        bench::{MANOEUVRES, Manoeuvre, Metric, Results},
         run::Run,
         session::Id,
     },
@@ -121,6 +121,11 @@ impl BenchRunner {
     /// The outcomes of one manoeuvre for this very tune, once they are in.
     pub fn result(&self, blueprint: &Arc<Blueprint>, manoeuvre: usize) -> Option<&Results> {
         self.sheet(blueprint)?.shared.results[manoeuvre].get()
+    }
+
+    pub fn value(&self, blueprint: &Arc<Blueprint>, metric: Metric) -> Option<f32> {
+        let mut results = self.sheet(blueprint)?.shared.results.iter().filter_map(OnceLock::get).flatten();
+        results.find(|result| result.0 == metric)?.1.clone().ok()
     }
 
     /// The vehicle's last outcomes, which may be those of an earlier tune.

@@ -8,17 +8,22 @@ use super::{
     State,
     changes::Changes,
     dialogs::{Dialog, Purpose},
+    exporting::Exporting,
     files::After,
     garage::Entry,
     layout::Pane,
+    proposal::Proposal,
 };
 use crate::{
     document::{Edit, Origin},
+    export::convert::Destination,
     lab::{
+        bench::Metric,
         run::Action,
         session::{Id, Pilot},
+        study::Knob,
     },
-    model::{Path, Step},
+    model::{Ailment, Path, Step},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,6 +35,15 @@ pub enum Command {
     Save,
     SaveAs,
     ShowChanges,
+    Export,
+    /// Looks for a cure, and shows it.
+    Fix(Ailment),
+    /// Applies a proposal, or tries it as a ghost.
+    Answer(Proposal, &'static str),
+    /// Finds what moves this result.
+    Explain(Metric),
+    /// Adds this number to those that a sweep or the tuner may change.
+    Vary(Path),
     Close,
     CloseVehicle(Id),
     Quit,
@@ -98,7 +112,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 25] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 26] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -106,6 +120,7 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 25] = [
     (Command::Open, "Open…", with(Key::O)),
     (Command::Save, "Save", with(Key::S)),
     (Command::ShowChanges, "Show the changes…", with(Key::D)),
+    (Command::Export, "Export to a game…", with(Key::E)),
     (Command::Close, "Close", with(Key::W)),
     (Command::Quit, "Quit", with(Key::Q)),
     (Command::Undo, "Undo", with(Key::Z)),
@@ -169,6 +184,23 @@ impl State {
             Command::Save => self.save(driven, After::Nothing),
             Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
             Command::ShowChanges => self.dialog = Some(Dialog::Changes(Changes::of(&self.garage.driven().document))),
+            Command::Export => {
+                let rate = self.garage.driven().document.blueprint().vehicle().step_rate;
+                self.dialog = Some(Dialog::Export(Exporting::Choosing(Destination::Jolt, rate)));
+            }
+            Command::Fix(ailment) => self.find_fix(ailment),
+            Command::Answer(proposal, answer) => self.answer_proposal(&proposal, answer),
+            Command::Explain(metric) => {
+                self.study.explain(driven, metric);
+                self.commands.push(Command::ShowPane(Pane::Study));
+            }
+            Command::Vary(path) => match Knob::below(&self.garage.driven().document, &path) {
+                Ok(knobs) => {
+                    knobs.into_iter().for_each(|knob| self.study.vary(driven, knob));
+                    self.commands.push(Command::ShowPane(Pane::Study));
+                }
+                Err(error) => self.notices.refusal(&error),
+            },
             Command::Close => self.close(driven),
             Command::CloseVehicle(id) => self.close(id),
             Command::Quit => self.quit(),
@@ -272,7 +304,7 @@ impl State {
         }
     }
 
-    fn compare(&mut self, id: Id) {
+    pub(super) fn compare(&mut self, id: Id) {
         if !self.garage.toggle_compared(id) {
             self.notices.tell(format!(
                 "Up to {} vehicles run at once. Stop comparing with one first",

@@ -13,12 +13,16 @@ use super::{
     State,
     changes::Changes,
     commands::SHORTCUTS,
+    exporting::Exporting,
     files::After,
     import::{self, Import},
-    notices, theme, widgets,
+    notices,
+    proposal::Proposal,
+    theme, widgets,
 };
 use crate::{
     document::Edit,
+    export::convert::Destination,
     formats::FORMATS,
     lab::{recording::Recording, session::Id},
     model::Path,
@@ -37,6 +41,8 @@ pub enum Purpose {
     Folder,
     Save(Id, After),
     SaveDrive,
+    /// The driven vehicle, for a game that steps at this rate.
+    Export(Destination, f32),
     /// The telemetry within this span of time.
     ExportTable(RangeInclusive<f64>),
     ExportPicture(Arc<egui::ColorImage>),
@@ -61,6 +67,8 @@ pub enum Dialog {
     Shortcuts,
     Import(Box<Import>),
     Changes(Changes),
+    Fix(Proposal),
+    Export(Exporting),
     /// An edit that waits to hear whether this template is to change.
     Template(String, Path, Edit),
 }
@@ -80,6 +88,7 @@ impl Purpose {
             Self::Folder => "Choose a folder of vehicles",
             Self::Save(..) => "Save the vehicle",
             Self::SaveDrive => "Save the recorded drive",
+            Self::Export(..) => "Export the vehicle",
             Self::ExportTable(_) => "Export the telemetry",
             Self::ExportPicture(_) => "Export the picture",
         }
@@ -211,6 +220,8 @@ impl State {
                 answer.is_some()
             }
             Dialog::Import(import) => self.import(import),
+            Dialog::Fix(fix) => self.ask_about_fix(fix),
+            Dialog::Export(stage) => self.export(stage),
             Dialog::Changes(changes) => self.show_changes(changes),
             Dialog::Template(template, path, edit) => self.ask_about_template(template, path, edit),
             Dialog::Shortcuts => ask(context, "Keys and gamepad", &["Close"], shortcuts).is_some(),

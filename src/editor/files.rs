@@ -220,6 +220,7 @@ impl State {
         match purpose {
             Purpose::Open | Purpose::ImportModel | Purpose::OpenLevel | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().extension()),
+            Purpose::Export(to, _) => Some(to.endings()[0]),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
             Purpose::ExportTable(_) => Some("csv"),
             Purpose::ExportPicture(_) => Some("png"),
@@ -240,6 +241,10 @@ impl State {
                 return Ok(());
             }
             &Purpose::Save(id, after) => return self.save_as(id, file, after),
+            &Purpose::Export(to, rate) => {
+                self.begin_export(file, to, rate);
+                return Ok(());
+            }
             Purpose::SaveDrive => self.recording.iter().try_for_each(|recording| recording.save(file))?,
             Purpose::ExportTable(time) => {
                 let entrants = self.shown().entrants();

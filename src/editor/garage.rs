@@ -12,6 +12,8 @@ use crate::{
     model::{self, Blueprint},
 };
 
+use crate::lab::diagnosis::{self, Finding};
+
 /// The most vehicles that run at once.
 pub const MAX_RUNNING: usize = theme::VEHICLES.len();
 
@@ -28,6 +30,9 @@ pub struct Entry {
     pub broken_on_disk: Option<crate::Error>,
     /// The templates that the user has agreed to change for all their users.
     pub open_templates: Vec<String>,
+    /// What is wrong with its tune, and the tune that this was last worked out for.
+    pub findings: Vec<Finding>,
+    diagnosed: Option<Arc<Blueprint>>,
     notes: Notes,
 }
 
@@ -52,6 +57,14 @@ impl Entry {
             self.notes = Notes::of(&self.document);
         }
         &self.notes
+    }
+
+    /// Finding the property that an ailment has most to do with tries several tunes, so it is not done during a drag.
+    pub fn diagnose(&mut self) {
+        if self.diagnosed.as_ref().is_none_or(|tune| !Arc::ptr_eq(tune, self.document.blueprint())) {
+            (self.findings, self.diagnosed) =
+                (diagnosis::findings(&self.document), Some(self.document.blueprint().clone()));
+        }
     }
 
     pub fn remarks(&mut self) -> Arc<[(model::Path, Remark)]> {
@@ -99,6 +112,8 @@ impl Garage {
             outside_change: None,
             broken_on_disk: None,
             open_templates: Vec::new(),
+            findings: Vec::new(),
+            diagnosed: None,
         });
         self.next_id
     }

@@ -14,13 +14,14 @@ pub enum Pane {
     Telemetry,
     Curves,
     Bench,
+    Study,
     Compare,
     Damage,
     Inspector,
 }
 
 impl Pane {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Garage,
         Self::Components,
         Self::Problems,
@@ -28,6 +29,7 @@ impl Pane {
         Self::Telemetry,
         Self::Curves,
         Self::Bench,
+        Self::Study,
         Self::Compare,
         Self::Damage,
         Self::Inspector,
@@ -42,6 +44,7 @@ impl Pane {
             "Telemetry",
             "Curves",
             "Test bench",
+            "Sweep and tune",
             "Compare",
             "Damage and seats",
             "Inspector",
@@ -58,7 +61,7 @@ pub fn standard() -> Tree<Pane> {
     let left = [(tabs(&[Pane::Garage]), 0.36), (tabs(&[Pane::Components]), 0.5), (tabs(&[Pane::Problems]), 0.14)];
     let middle = [
         (tabs(&[Pane::Viewport]), 0.58),
-        (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Compare, Pane::Damage]), 0.42),
+        (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Study, Pane::Compare, Pane::Damage]), 0.42),
     ];
     let right = tabs(&[Pane::Inspector]);
     let mut line = |direction, children: &[(TileId, f32)]| {
@@ -93,6 +96,7 @@ impl Behavior<Pane> for State {
             Pane::Telemetry => panels::plots::telemetry::show,
             Pane::Curves => panels::plots::curves::show,
             Pane::Bench => panels::bench::show,
+            Pane::Study => panels::study::show,
             Pane::Compare => panels::compare::show,
             Pane::Damage => panels::damage::show,
             Pane::Inspector => panels::inspector::show,
@@ -104,7 +108,10 @@ impl Behavior<Pane> for State {
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
-        match (pane, self.garage.driven().document.problems().len()) {
+        let entry = self.garage.driven();
+        let warnings =
+            entry.document.problems().iter().filter(|problem| problem.severity != crate::model::Severity::Note);
+        match (pane, warnings.count() + entry.findings.len()) {
             (Pane::Problems, count @ 1..) => {
                 egui::RichText::new(format!("Problems ({count})")).color(theme::CHANGED).into()
             }

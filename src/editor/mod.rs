@@ -4,15 +4,18 @@ mod bench_runner;
 mod changes;
 mod commands;
 mod dialogs;
+mod exporting;
 mod files;
 mod folder;
 mod garage;
 mod import;
 mod input;
+mod job;
 mod layout;
 mod notices;
 mod panels;
 mod picture;
+mod proposal;
 mod sandbox;
 mod settings;
 #[cfg(test)]
@@ -100,6 +103,7 @@ struct State {
     plots: Plots,
     comparison: Comparison,
     gun: panels::damage::Gun,
+    study: panels::study::Study,
     folder: Option<folder::Folder>,
     speaker: Speaker,
     /// Those of the driven vehicle, when the plots were last suited to it.
@@ -146,6 +150,7 @@ impl Editor {
             plots: Plots::default(),
             comparison: Comparison::default(),
             gun: Default::default(),
+            study: Default::default(),
             folder: None,
             speaker: if desktop { Speaker::open() } else { Speaker::default() },
             abilities: None,
@@ -217,6 +222,7 @@ impl Editor {
         }
         if !context.input(|input| input.pointer.any_down()) {
             self.state.garage.end_gestures();
+            self.state.garage.driven_mut().diagnose();
         }
         self.state.apply_edits();
         self.state.bench.update(&self.state.garage);

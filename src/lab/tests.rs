@@ -87,7 +87,11 @@ fn manual_gearbox_changes_once_for_each_press() {
 #[test]
 fn no_preset_spins_or_rolls_when_keys_are_slammed_at_speed() {
     let mut faults = Vec::new();
-    for (preset, kmh) in crate::preset_names().flat_map(|preset| [50.0, 90.0, 130.0].map(|kmh| (preset, kmh))) {
+    let cases = crate::preset_names().flat_map(|preset| [50.0, 90.0, 130.0].map(|kmh| (preset, kmh)));
+    // The tank cannot go faster than 65 km/h.
+    for (preset, kmh) in
+        cases.filter(|&(preset, kmh)| tune(preset, &[]).can.drives_on_wheels() && (preset != "tank" || kmh < 65.0))
+    {
         for (forward, back) in [(1.0, 0.0), (0.0, 0.0), (0.0, 1.0)] {
             let (mut world, mut driver, mut widest) = (World::flat(tune(preset, &[])), Driver::default(), 0.0f32);
             world.place(
@@ -117,13 +121,15 @@ fn no_preset_spins_or_rolls_when_keys_are_slammed_at_speed() {
 
 #[test]
 fn autopilot_holds_the_circle_and_laps_the_circuit_in_every_preset() {
-    for (preset, pilot) in crate::preset_names().flat_map(|preset| [(preset, Pilot::Circle), (preset, Pilot::Circuit)])
+    let on_land = |preset: &&str| tune(preset, &[]).can.element() != crate::model::abilities::Element::Water;
+    for (preset, pilot) in
+        crate::preset_names().filter(on_land).flat_map(|preset| [(preset, Pilot::Circle), (preset, Pilot::Circuit)])
     {
         let (route, most) =
             if pilot == Pilot::Circle { (proving_ground::skidpad(), 1.5) } else { (proving_ground::circuit(), 4.0) };
         let mut session = sandbox(&tune(preset, &[]));
         session.set_pilot(pilot.clone());
-        for second in 0..75 {
+        for second in 0..if tune(preset, &[]).is_craft() { 150 } else { 75 } {
             drive(&mut session, 1, Input::default());
             let offset = route.nearest_within(chassis(&session, 0).centre().xz(), f32::MAX).unwrap().offset;
             assert!(offset.abs() < most, "{preset} on {pilot:?} was {offset} m off after {second} s");
@@ -148,7 +154,7 @@ fn autopilot_steers_calmly_at_low_speed_on_tyres_that_do_not_slip() {
 #[test]
 fn every_place_can_be_stood_on_and_driven_from() {
     let mut session = sandbox(&tune("offroader", &[]));
-    for place in session.lead().shown().ground().places.clone() {
+    for place in session.lead().shown().ground().places.clone().into_iter().filter(|place| place.name != "Lake") {
         go_to(&mut session, place.name);
         drive(&mut session, 1, Input::default());
         assert!(chassis(&session, 0).velocity.length() < 0.05, "{}", place.name);
@@ -307,4 +313,18 @@ fn recorded_drive_is_saved_and_looped_by_its_inputs_or_its_line() {
     assert!(
         Recording::open(&file).unwrap_err().to_string().contains("lap.drive:3: error: this is not a recorded drive")
     );
+}
+
+#[test]
+fn a_boat_starts_on_the_lake_and_an_amphibian_swims_off_the_slipway() {
+    for preset in ["boat", "amphibian"] {
+        let mut session = sandbox(&tune(preset, &[]));
+        if preset == "amphibian" {
+            go_to(&mut session, "Slipway");
+        }
+        drive(&mut session, 20, keys(0.4, 0.0, 0.0));
+        let vehicle = session.lead().shown().vehicle();
+        assert!(vehicle.afloat().draught > 0.05 && vehicle.wheels().iter().all(|wheel| wheel.load == 0.0), "{preset}");
+        assert!(vehicle.chassis().speed() > 2.0 && vehicle.chassis().up().y > 0.95, "{preset}");
+    }
 }

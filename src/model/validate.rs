@@ -2,7 +2,7 @@
 
 use super::{
     AntiRollBar, Blueprint, Component, Drivetrain, Engine, Mass, Path, Problem, Vehicle,
-    blueprint::{SCHEMA, WheelPlan},
+    blueprint::SCHEMA,
     jolt,
     problem::suggestion,
     schema::{Kind, Role, Slot, names_in, to_value},
@@ -99,7 +99,7 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
         Drivetrain::Jolt { engine, transmission, differentials, .. } => {
             problems = jolt::check(&path, engine, transmission, differentials, wheels);
         }
-        Drivetrain::Unpowered {} => {}
+        _ => {}
     }
     problems
 }

@@ -182,18 +182,18 @@ fn an_explosion_hurts_another_vehicle() {
 fn debris_keeps_to_its_budget_by_priority() {
     let part = |index: usize| {
         format!(
-            "(name: \"p{index}\", mass: {}.0, position: (0.0, 1.2, 0.{index}), shape: Sphere(radius: 0.05), debris: (loose: true, priority: {index}))",
-            10 + index
+            "(name: \"p{index}\", mass: {}.0, position: (0.0, 1.2, 0.{index}), shape: Sphere(radius: 0.05), debris: (loose: true, priority: {}))",
+            10 + index,
+            index - 1
         )
     };
-    let parts =
-        format!("body.parts=[(mass: 1200.0, position: (0.0, 0.8, 0.0)), {}]", [3, 1, 5, 2, 4].map(part).join(","));
+    let parts = format!("body.parts=[(mass: 1200.0, position: (0.0, 0.8, 0.0)), {}]", [3, 1, 4, 2].map(part).join(","));
     let mut drive = after("SpawnDebris()", &[&parts, "damage.debris_budget=2"]);
     drive.run(0.1);
     let bodies = drive.world.physics().bodies.iter().map(|(_, body)| body.mass().round() as i32);
     let mut masses: Vec<_> = bodies.collect();
     masses.sort_unstable();
-    assert_eq!(masses, [14, 15, 1200]);
+    assert_eq!(masses, [13, 14, 1200]);
 }
 
 #[test]

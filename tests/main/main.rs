@@ -2,11 +2,14 @@
 
 mod command_line;
 mod craft;
+mod cry;
 mod damage;
 mod documents;
+mod etqw;
 mod faults;
 mod jolt;
 mod mechanics;
 mod real_car;
 mod robustness;
 mod support;
+mod unreal;

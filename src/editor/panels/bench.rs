@@ -88,9 +88,10 @@ impl Line {
                     .why_not
                     .iter()
                     .for_each(|why| _ = ui.colored_label(theme::CHANGED, format!("No result: {why}.")));
-                ui.weak("Click to play this run.");
+                ui.weak("Click to play this run. Right-click for what moves it.");
             });
-        row.clicked().then_some(Command::Play(entry.id, self.manoeuvre))
+        let explain = row.secondary_clicked().then_some(Command::Explain(self.metric));
+row.clicked().then_some(Command::Play(entry.id, self.manoeuvre)).or(explain)
     }
 }
 
@@ -166,7 +167,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         let note = if waiting > 0 {
             format!("Running, {waiting} to go…")
         } else {
-            "Changes are from the saved file. Click a result to play it.".to_owned()
+            "Click to play a result, right-click for what moves it.".to_owned()
         };
         widgets::paint_text(
             ui,

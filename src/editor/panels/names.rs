@@ -57,6 +57,9 @@ pub fn of(document: &Document, path: &Path) -> String {
             {
                 return title.to_owned();
             }
+            if let Some(Kind::Vector) = list.map(|list| list.0.kind) {
+                return ["x", "y", "z"][*index % 3].to_owned();
+            }
             let kind =
                 path.get(document.values()).and_then(|item| item.get("behaviour").unwrap_or(item)["kind"].as_str());
             let wheel = document.blueprint().wheels.get(*index).filter(|_| *path == Path::of("wheels").index(*index));
@@ -75,4 +78,12 @@ pub fn trail(document: &Document, path: &Path) -> String {
     let parts =
         (usize::from(!steps.is_empty())..=steps.len()).map(|depth| of(document, &Path::from_steps(&steps[..depth])));
     parts.collect::<Vec<_>>().join(" › ")
+}
+
+/// The trail's end first, like "Rate · Front", for where there is little room.
+pub fn brief_trail(document: &Document, path: &Path) -> String {
+    let steps = path.steps();
+    let item = steps[..steps.len().saturating_sub(1)].iter().position(|step| matches!(step, Step::Index(_)));
+    let owner = Path::from_steps(&steps[..item.map_or(steps.len().saturating_sub(1), |depth| depth + 1)]);
+    format!("{} · {}", of(document, path), of(document, &owner))
 }

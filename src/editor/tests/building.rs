@@ -61,10 +61,10 @@ fn a_click_selects_a_part_and_its_handles_move_and_size_it_in_one_step_each() {
     user.clicks_the_vehicle();
     let part = user.state().inspector.selection(&user.state().garage.driven().document).to_string();
     assert!(part.starts_with("body.parts["), "{part}");
-    for (handle, key) in [("Move up", "position[1]"), ("Size up", "shape.size[1]")] {
+    for (handle, key, drag) in [("Move up", "position[1]", -20.0), ("Size up", "shape.size[1]", 20.0)] {
         let number = |user: &User| user.value(&format!("{part}.{key}")).as_f64().unwrap();
         let before = number(&user);
-        user.drags(user.finds(handle).rect().center(), vec2(0.0, -20.0));
+        user.drags(user.finds(handle).rect().center(), vec2(0.0, drag));
         assert!(number(&user) > before + 0.05, "{handle}");
     }
     (0..2).for_each(|_| user.presses(Modifiers::COMMAND, Key::Z));
@@ -94,7 +94,7 @@ fn a_jolt_car_wears_a_model_and_a_missing_one_is_only_a_warning() {
     let mut user = User::starts();
     let (model, car) = (user.file("buggy.gltf"), user.file("car.json"));
     std::fs::copy(fixture("buggy.gltf"), &model).unwrap();
-    user.clicks("Drive Jolt car");
+    user.clicks("Drive the jolt preset");
     user.imports(&model, "Dress the driven one");
     user.presses(Modifiers::COMMAND, Key::S);
     user.types_path(&car);
@@ -127,7 +127,7 @@ fn a_click_shoots_and_the_panel_shows_health_and_events_until_repaired() {
 #[test]
 fn the_tank_s_gun_wrecks_a_spawned_car() {
     let mut user = User::starts();
-    user.clicks("Drive Tank");
+    user.clicks("Drive the tank preset");
     user.clicks("Damage and seats");
     user.picks("Spawn", "Van");
     user.waits(1.0);
@@ -167,7 +167,7 @@ fn a_folder_s_vehicles_are_listed_and_spawned() {
 #[test]
 fn a_helicopter_shows_its_keys_and_takes_off_with_one() {
     let mut user = User::starts();
-    user.clicks("Drive Helicopter");
+    user.clicks("Drive the helicopter preset");
     user.waits(1.0);
     let start = user.chassis().origin;
     user.harness.key_down(Key::Space);

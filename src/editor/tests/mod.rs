@@ -6,6 +6,7 @@ mod driving;
 mod files;
 mod inspector;
 mod story;
+mod study;
 
 use std::{
     path::{Path, PathBuf},

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use serde_json::Value;
 
-use self::settings::{Car, Spring};
+use self::settings::Car;
 use super::{
     derived,
     nested::{self, Dialect, Notation},

@@ -70,7 +70,14 @@ impl Notation {
         let line = |offset| crate::document::format::line_at(text, offset);
         (self.parse)(&plain)
             .map_err(|(offset, cause)| {
-                let near = &text.as_bytes()[offset.saturating_sub(2).min(text.len())..(offset + 4).min(text.len())];
+                // The parsers notice it at the comma, or only after the digits that follow it.
+                let (bytes, at) = (text.as_bytes(), offset.min(text.len()));
+                let passed = bytes[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+                    .count();
+                let near = &bytes[at.saturating_sub(passed + 2)..(at + 4).min(text.len())];
                 Problem::error(cause + comma_hint(near)).on_line(line(offset))
             })?
             .ok_or_else(|| Problem::error("the file is empty").on_line(1))

@@ -370,9 +370,16 @@ impl<'a> Rows<'a> {
                 Origin::Template => Some(("Inline the template here", Edit::Inline)),
                 _ => None,
             };
-            if let Some((text, edit)) = offer {
+            let offers = [
+                offer.map(|(text, edit)| (text, Command::Edit(item.path.clone(), edit))),
+                matches!(item.slot.kind, Kind::Number | Kind::Vector)
+                    .then(|| ("Sweep or tune it", Command::Vary(item.path.clone()))),
+            ];
+            if offers.iter().any(Option::is_some) {
                 response.context_menu(|ui| {
-                    self.commands.extend(ui.button(text).clicked().then(|| Command::Edit(item.path.clone(), edit)))
+                    self.commands.extend(
+                        offers.into_iter().flatten().filter(|offer| ui.button(offer.0).clicked()).map(|offer| offer.1),
+                    )
                 });
             }
             response.on_hover_ui(|ui| self.tooltip(ui, item, name, saved.filter(|_| changed)));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::figures::{self, Figure, Subject, resistance, sampled, wide};
+use super::figures::{self, Figure, Subject, sampled, wide};
 use crate::{
     model::{
         Blueprint, Component,

@@ -7,7 +7,7 @@ use egui::Color32;
 use crate::{
     editor::theme,
     model::{
-        Aero, Blueprint, Grip,
+        Blueprint, Grip,
         blueprint::WheelPlan,
         friction::Axis,
         units::{KMH, RPM},

@@ -1,0 +1,110 @@
+//! Exporting the driven vehicle to a game: what as, at what step rate, and what came of the fit.
+
+use std::path::Path;
+
+use egui::{RichText, Ui};
+
+use super::{
+    State,
+    dialogs::{Dialog, Purpose, ask},
+    job::Job,
+    notices, theme, widgets,
+};
+use crate::{
+    Error,
+    export::convert::{Destination, Export},
+    lab::bench::Outcome,
+    model::vehicle::STEP_RATE,
+};
+
+const KINDS: [(Destination, &str, &str); 4] = [
+    (Destination::Jolt, "Jolt JSON", "Jolt's settings, fitted to this vehicle's bench results."),
+    (
+        Destination::Cpp,
+        "C++",
+        "That JSON, and a header that loads it and adds the steering, drag and assists that Jolt lacks.",
+    ),
+    (Destination::Playcanvas, "PlayCanvas", "A module of options for the PlayCanvas binding of Jolt."),
+    (Destination::Native, "Native", "Skidpad's own file, which drives the same. A Rust game can load it."),
+];
+
+pub enum Exporting {
+    Choosing(Destination, f32),
+    Fitting(Job<Result<Export, Error>>),
+    Done(Result<Export, Error>),
+}
+
+fn report(ui: &mut Ui, export: &Export) {
+    export.files.iter().for_each(|(file, _)| _ = ui.label(format!("Wrote {}", file.display())));
+    let Some(fitted) = &export.fitted else { return };
+    ui.weak(format!(
+        "Fitted to {} steps a second, on ground with a friction of {}.",
+        fitted.values["stepRate"], fitted.values["groundFriction"]
+    ));
+    ui.add_space(6.0);
+    egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {
+        ["", "Here", "In Jolt"].map(|heading| ui.strong(heading));
+        ui.end_row();
+        for (metric, outcomes) in &fitted.results {
+            let cell = |outcome: &Outcome| {
+                outcome.as_ref().map_or("–".to_owned(), |&value| widgets::fixed(value.into(), metric.decimals))
+            };
+            ui.label(metric.label);
+            outcomes.iter().for_each(|outcome| _ = ui.label(cell(outcome)));
+            ui.weak(metric.unit);
+            ui.end_row();
+        }
+    });
+    if !fitted.lost.is_empty() {
+        ui.add_space(6.0);
+        widgets::caption(ui, "What is lost");
+        fitted.lost.iter().for_each(|lost| _ = ui.label(RichText::new(format!("• {lost}")).size(11.0)));
+    }
+}
+
+impl State {
+    pub(super) fn begin_export(&mut self, file: &Path, to: Destination, rate: f32) {
+        let (document, file) = (self.garage.driven().document.clone(), file.to_owned());
+        let job = Job::start(move |progress| Export::prepare(&document, &file, to, Some(rate), progress).transpose());
+        self.dialog = Some(Dialog::Export(Exporting::Fitting(job)));
+    }
+
+    /// Gives whether it is done with.
+    pub(super) fn export(&mut self, stage: &mut Exporting) -> bool {
+        let (context, title) = (&self.context.clone(), format!("Export {}", self.garage.driven().title()));
+        match stage {
+            Exporting::Choosing(to, rate) => {
+                let answer = ask(context, &title, &["Export…", "Cancel"], |ui| {
+                    ui.horizontal(|ui| widgets::segments(ui, to, &KINDS.map(|kind| (kind.0, kind.1))));
+                    KINDS.iter().filter(|kind| kind.0 == *to).for_each(|kind| _ = ui.weak(kind.2));
+                    ui.add_space(6.0);
+                    ui.horizontal(|ui| {
+                        let (low, high) = STEP_RATE.scale.valid;
+                        ui.label("Your game's physics steps at");
+                        ui.add(egui::DragValue::new(rate).range(low..=high).max_decimals(0).suffix(" Hz"))
+                            .accessible_name("Step rate");
+                    });
+                });
+                if answer == Some("Export…") {
+                    self.ask_for_path(Purpose::Export(*to, *rate));
+                }
+                answer.is_some()
+            }
+            Exporting::Fitting(job) => {
+                let cancelled = ask(context, &title, &["Cancel"], |ui| _ = ui.horizontal(|ui| job.show(ui))).is_some();
+                if let Some(export) = job.take().filter(|_| !cancelled) {
+                    *stage = Exporting::Done(export.and_then(|export| export.write().map(|()| export)));
+                }
+                cancelled
+            }
+            Exporting::Done(done) => {
+                let body = |ui: &mut Ui| match done {
+                    Ok(export) => report(ui, export),
+                    Err(error) => _ = ui.colored_label(theme::BAD, notices::summary(error)),
+                };
+                ask(context, &title, &["Close"], |ui| _ = egui::ScrollArea::vertical().max_height(470.0).show(ui, body))
+                    .is_some()
+            }
+        }
+    }
+}
