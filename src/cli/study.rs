@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     Document, Error,
+    document::diff::brief,
     export::convert::{Destination, Export},
     lab::{
         bench::Manoeuvre,
@@ -163,7 +164,14 @@ pub(super) fn tune(
             ]
         });
         let changes = changed().map(|(knob, value)| {
-            let held = if [knob.low, knob.high].contains(value) { "at its bound" } else { "" };
+            let held = if [knob.low, knob.high]
+                .iter()
+                .any(|bound| (bound - value).abs() <= 0.005 * (knob.high - knob.low).abs())
+            {
+                "at its bound"
+            } else {
+                ""
+            };
             vec![
                 knob.path.to_string(),
                 knob.value.to_string(),
@@ -196,7 +204,8 @@ pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate:
     if let Some(fitted) = &export.fitted {
         lines.push(format!(
             "It is fitted to {} steps a second, on ground with a friction of {}.\n",
-            fitted.values["stepRate"], fitted.values["groundFriction"]
+            brief(fitted.values.get("stepRate")),
+            brief(fitted.values.get("groundFriction"))
         ));
         let rows = fitted.results.iter().map(|(metric, [source, jolt])| {
             vec![metric.label.to_owned(), metric.unit.to_owned(), cell(metric, source), cell(metric, jolt)]

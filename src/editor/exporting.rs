@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Error,
+    document::diff::brief,
     export::convert::{Destination, Export},
     lab::bench::Outcome,
     model::vehicle::STEP_RATE,
@@ -39,7 +40,8 @@ fn report(ui: &mut Ui, export: &Export) {
     let Some(fitted) = &export.fitted else { return };
     ui.weak(format!(
         "Fitted to {} steps a second, on ground with a friction of {}.",
-        fitted.values["stepRate"], fitted.values["groundFriction"]
+        brief(fitted.values.get("stepRate")),
+        brief(fitted.values.get("groundFriction"))
     ));
     ui.add_space(6.0);
     egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {

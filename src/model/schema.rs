@@ -197,8 +197,9 @@ impl<'a> Slot<'a> {
             (kind, Step::Key(key)) => kind.fields(value).iter().find(|field| field.name == key).map(Self::of),
             (Kind::List(item), Step::Index(_)) => Some(Self { kind: item, ..self }),
             (Kind::Series(items), Step::Index(index)) => items.get(*index).map(Self::of).map(|item| {
-let section = if self.meta.role == Role::Component { item.meta.section } else { self.meta.section };
-Self { meta: Meta { section, ..item.meta }, ..item } }),
+                let section = if self.meta.role == Role::Component { item.meta.section } else { self.meta.section };
+                Self { meta: Meta { section, ..item.meta }, ..item }
+            }),
             (Kind::Curve, Step::Index(_)) => Some(Self { kind: &Kind::Point, ..self }),
             (Kind::Point, Step::Index(0)) => {
                 Some(Self { kind: &Kind::Number, meta: Meta { scale: self.meta.x, ..self.meta }, ..self })

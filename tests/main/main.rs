@@ -11,5 +11,6 @@ mod jolt;
 mod mechanics;
 mod real_car;
 mod robustness;
+mod studies;
 mod support;
 mod unreal;

@@ -91,7 +91,7 @@ impl Line {
                 ui.weak("Click to play this run. Right-click for what moves it.");
             });
         let explain = row.secondary_clicked().then_some(Command::Explain(self.metric));
-row.clicked().then_some(Command::Play(entry.id, self.manoeuvre)).or(explain)
+        row.clicked().then_some(Command::Play(entry.id, self.manoeuvre)).or(explain)
     }
 }
 

@@ -24,7 +24,7 @@ pub fn is_component(slot: Slot, path: &Path) -> bool {
     let outstanding =
         path.steps().len() <= 1 || slot.meta.role == Role::Component || matches!(path.steps(), [.., Step::Index(_)]);
     let under_a_heading = !slot.meta.section.is_empty() && slot.meta.role != Role::Component;
-(slot.kind.has_fields() && outstanding || slot.kind.holds_groups()) && !under_a_heading
+    (slot.kind.has_fields() && outstanding || slot.kind.holds_groups()) && !under_a_heading
 }
 
 /// The components directly below this one.

@@ -32,12 +32,16 @@ pub(super) fn drop(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     let mut heaves = Vec::new();
     for _ in 0..rig.steps(3.0) {
         rig.step(Controls::COASTING)?;
-        heaves.push((rig.chassis().centre().y - rest, rig.time())); }
+        heaves.push((rig.chassis().centre().y - rest, rig.time()));
+    }
     let lowest = heaves.iter().map(|heave| heave.0).fold(f32::MAX, f32::min);
     // A spring with friction in it can come to rest at another height than it began at.
     let (end, last_half_second) = (heaves[heaves.len() - 1].0, &heaves[heaves.len() - rig.steps(0.5)..]);
     let stuck = end.abs() > BAND && last_half_second.iter().all(|heave| (heave.0 - end).abs() < 0.2 * BAND);
-    let last_outside = heaves.iter().rfind(|heave| (heave.0 - if stuck { end } else { 0.0 }).abs() > BAND).map_or(0.0, |heave| heave.1);
+    let last_outside = heaves
+        .iter()
+        .rfind(|heave| (heave.0 - if stuck { end } else { 0.0 }).abs() > BAND)
+        .map_or(0.0, |heave| heave.1);
     if lowest > BAND {
         return unable("it had not landed after 3 s");
     }

@@ -21,7 +21,8 @@ fn points_of(value: &Value) -> Vec<Point> {
 /// The span of values on show, with a margin that lets points be dragged outward.
 fn extent(points: &[Point], meta: Meta) -> Rect {
     let span = |axis: usize, scale: Scale| {
-        let highest = points.iter().map(|point| point[axis]).fold(f64::MIN, f64::max);
+        // A game may end a curve with a point at a billion, only so that it goes on for ever.
+        let highest = points.iter().map(|point| point[axis]).filter(|&value| value < 1e8).fold(f64::MIN, f64::max);
         scale.usual.0.min(points.iter().map(|point| point[axis]).fold(f64::MAX, f64::min)) as f32
             ..=scale.usual.1.max(1.06 * highest).min(scale.valid.1) as f32
     };

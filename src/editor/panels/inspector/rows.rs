@@ -287,19 +287,24 @@ impl<'a> Rows<'a> {
                 });
                 shown.inner.into_iter().for_each(|points| self.edit(&item.path, Edit::Set(points)));
             }
-            Kind::List(_) => {
+            Kind::List(_) | Kind::Series(_) => {
                 let add = self.row(ui, item, &name);
-                if widgets::within(ui, widgets::right_end(add, ROW), |ui| {
-                    widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
-                })
-                .clicked()
+                if matches!(item.slot.kind, Kind::List(_))
+                    && widgets::within(ui, widgets::right_end(add, ROW), |ui| {
+                        widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
+                    })
+                    .clicked()
                 {
                     self.edit(&item.path, Edit::Append);
                 }
-                // People count gears and exits from one.
-                item.members(item.depth + 1.0)
-                    .zip(1..)
-                    .for_each(|(member, number)| self.control_row(ui, &member, &number.to_string()));
+                // People count gears and exits from one. A game counts as its files do.
+                let first = usize::from(!self.document.format().is_sparse());
+                for (member, number) in item.members(item.depth + 1.0).zip(first..) {
+                    match member.slot.kind {
+                        Kind::Record(_) | Kind::Series(_) | Kind::List(_) | Kind::Curve => self.property(ui, &member),
+                        _ => self.control_row(ui, &member, &number.to_string()),
+                    }
+                }
             }
             _ => self.control_row(ui, item, &name),
         }
