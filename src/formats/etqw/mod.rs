@@ -1,8 +1,30 @@
-//! ETQW's vehicle files.
-#![allow(unused)]
+//! The vehicle scripts of Enemy Territory: Quake Wars.
+//!
+//! Texts become tokens (`lexer`), declarations (`library`, `template`) and groups of keys (`tree`), which `read` and
+//! `patch` work on. All that follows works from the properties alone (`values`).
+
+mod body;
+mod companions;
+mod components;
+mod crew;
+mod estimate;
+mod keys;
+mod lexer;
+mod library;
+mod looks;
+mod patch;
+mod read;
+mod remarks;
+mod template;
+mod translate;
+mod tree;
+mod values;
+mod wheels;
+
+use self::{library::Library, values::Block};
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
-    document::{Patch, Reading, Remark, Text},
+    document::{Handle, Patch, Reading, Remark, Text},
     model::{Blueprint, Path, Problem, Vehicle},
 };
 
@@ -11,29 +33,47 @@ pub(crate) struct Etqw;
 impl Game for Etqw {
     const NAME: &str = "etqw";
     const EXTENSION: &str = "vscript";
-    const TELLTALES: &[&str] = &[];
-    const TRUST: &str = "";
+    const TELLTALES: &[&str] = &["vehicledef"];
+    const TRUST: &str = "It follows the formulas of the game's SDK, and has not been checked against the running game.";
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-        todo!()
+        companions::gather(main, finder)
     }
+
     fn read(files: Files) -> Result<Reading, Problem> {
-        todo!()
+        read::read(files.texts, files.variant)
     }
+
     fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-        todo!()
+        patch::patch(texts, variant, path, patch)
     }
+
+    /// A file with several vehicleDefs offers each.
+    fn variants(texts: &[Text]) -> Vec<String> {
+        let Ok(library) = Library::new(&texts[..1]) else { return Vec::new() };
+        let names: Vec<_> = library.all("vehicleDef").map(|vehicle| vehicle.name.to_owned()).collect();
+        if names.len() > 1 { names } else { Vec::new() }
+    }
+
     fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates {
-        todo!()
+        let root = Block(&reading.values);
+        let mesh = companions::mesh(root.text("mesh"), files.texts, finder.folders());
+        estimate::estimate(root, mesh.and_then(|file| crate::geometry::scene::lately(&file).ok()).as_deref())
     }
+
     fn vehicle(
         files: Files,
         reading: &Reading,
         estimates: &Estimates,
     ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        todo!()
+        translate::vehicle(Block(&reading.values), files.texts, estimates)
     }
+
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
-        todo!()
+        remarks::remarks(Block(&reading.values), blueprint)
+    }
+
+    fn handles(reading: &Reading, _: &Blueprint) -> Vec<Handle> {
+        remarks::handles(Block(&reading.values))
     }
 }

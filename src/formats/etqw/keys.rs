@@ -1,0 +1,182 @@
+//! What is known about each block and key. The keys themselves are listed in `keys.txt`.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use crate::model::schema::{Kind, Meta, PLAIN, Role, num};
+
+/// The kinds of component, each with what it is.
+pub(super) const COMPONENTS: [(&str, &str); 19] = [
+    ("part", "A solid piece of the body, with mass and a collision shape."),
+    ("mass", "Ballast that collides with nothing."),
+    ("hurtZone", "A box that only stops people. It weighs 1 kg."),
+    ("wheel", "A wheel with its suspension, grip, motor and brake."),
+    ("track", "A row of wheels that share their settings."),
+    ("suspension", "A sprung landing leg."),
+    ("rotor", "A main or a tail rotor."),
+    ("thruster", "A jet or a propeller."),
+    ("airBrake", "Takes off forward speed while the brake is held."),
+    ("pseudoHover", "Holds the body above the ground, and drives it."),
+    ("dragPlane", "A plate that pushes back as the body moves into it."),
+    ("rudder", "Steers by dragging on the inside of the turn."),
+    ("antiRoll", "Damps rolling as the body leans."),
+    ("antiPitch", "Damps pitching as the body tips."),
+    ("simplePart", "A piece of the model that can be shot off. It has no mass."),
+    ("scriptedPart", "A piece of the model with a script that hears of its damage."),
+    ("hover", "A hover pad. It is only for show."),
+    ("vtol", "An engine that swings. It is only for show."),
+    ("antigrav", "A fan with a vane. It is only for show."),
+];
+
+/// The blocks of a vehicleDef that are not components.
+pub(super) const OTHER_BLOCKS: [(&str, &str); 5] = [
+    ("positionDef", "A seat, with its views and weapons. The first is the driver's."),
+    ("exitDef", "A place to get out."),
+    ("cockpit", "What the game draws around a seat."),
+    ("engineSoundDef", "A sound that the game plays over a range of speeds."),
+    ("lightDef", "A light that the game draws."),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Type {
+    Number,
+    Integer,
+    Flag,
+    Vector,
+    Text,
+}
+
+pub(super) struct Key {
+    pub name: &'static str,
+    pub kind: Type,
+    pub default: &'static str,
+    pub meta: Meta,
+    pub help: &'static str,
+    /// Why it changes nothing here.
+    pub idle: Option<&'static str>,
+}
+
+/// For each block, its keys in the order that they are shown and matched.
+static KEYS: LazyLock<HashMap<&str, Vec<Key>>> = LazyLock::new(|| {
+    let (mut all, mut blocks, mut section, mut idle) = (HashMap::<_, Vec<Key>>::new(), Vec::new(), "", None);
+    for line in include_str!("keys.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let cells: Vec<&str> = line.split('|').map(str::trim).collect();
+        if let Some((names, title)) = cells[0].strip_prefix('[').and_then(|heading| heading.split_once("] ")) {
+            blocks =
+                if names == "component" { COMPONENTS.map(|kind| kind.0).into() } else { names.split(' ').collect() };
+            (section, idle) = (title, cells.get(1).copied());
+            continue;
+        }
+        let [name, kind, default, unit, range, help] = cells[..] else { panic!("keys.txt has a faulty line: {line}") };
+        let usual = range.split_once(' ').and_then(|(low, high)| low.parse().ok().zip(high.parse().ok()));
+        let meta = Meta { section, ..num(unit, usual.unwrap_or(PLAIN.scale.usual), (-1e12, 1e12)) };
+        let (kind, meta) = match kind {
+            "number" => (Type::Number, meta),
+            "integer" => (Type::Integer, meta),
+            "flag" => (Type::Flag, meta),
+            "vector" => (Type::Vector, meta),
+            "text" => (Type::Text, meta),
+            names => (Type::Text, meta.role(Role::Among(names))),
+        };
+        for block in &blocks {
+            let keys = all.entry(*block).or_default();
+            if keys.iter().all(|key| key.name != name) {
+                keys.push(Key { name, kind, default, meta, help, idle });
+            }
+        }
+    }
+    all
+});
+
+pub(super) fn of(block: &str) -> &'static [Key] {
+    KEYS.get(block).map_or(&[], Vec::as_slice)
+}
+
+/// Which of the block's keys this is.
+pub(super) fn position(keys: &[Key], name: &str) -> Option<usize> {
+    let same = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
+    let fits = |key: &Key| {
+        key.name.split_once('*').is_some_and(|(start, end)| {
+            same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
+        })
+    };
+    keys.iter().position(|key| key.name.eq_ignore_ascii_case(name)).or_else(|| keys.iter().position(fits))
+}
+
+impl Type {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Number => Kind::Number,
+            Self::Integer => Kind::Integer,
+            Self::Flag => Kind::Bool,
+            Self::Vector => Kind::Vector,
+            Self::Text => Kind::Text,
+        }
+    }
+}
+
+/// The surfaces whose `traction_` keys count, in the order of Skidpad's own.
+pub(super) const TRACTION: [&str; 6] =
+    ["traction_pavement", "traction_gravel", "traction_grass", "traction_sand", "traction_mud", "traction_ice"];
+
+/// How the driver's input becomes forces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Controller {
+    Wheels,
+    Amphibian,
+    Tracks,
+    Boat,
+    Hover,
+    Aircraft,
+    /// Other code than these components moves it.
+    None,
+}
+
+impl Controller {
+    const NAMES: [(&str, Self); 11] = [
+        ("wheeled", Self::Wheels),
+        ("husky", Self::Wheels),
+        ("hog", Self::Wheels),
+        ("trojan", Self::Amphibian),
+        ("titan", Self::Tracks),
+        ("mcp", Self::Tracks),
+        ("platypus", Self::Boat),
+        ("desecrator", Self::Hover),
+        ("anansi", Self::Aircraft),
+        ("hornet", Self::Aircraft),
+        ("", Self::None),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(name.trim())).map(|known| known.1)
+    }
+
+    /// The one that suits a vehicle, which `has` some kinds of component.
+    pub fn guess(has: impl Fn(&str) -> bool) -> Self {
+        match () {
+            () if has("rotor") => Self::Aircraft,
+            () if has("pseudoHover") => Self::Hover,
+            () if has("track") => Self::Tracks,
+            () if has("wheel") && has("thruster") => Self::Amphibian,
+            () if has("wheel") => Self::Wheels,
+            () if has("thruster") => Self::Boat,
+            () => Self::None,
+        }
+    }
+
+    pub fn has_gears(self) -> bool {
+        matches!(self, Self::Wheels | Self::Amphibian | Self::Tracks)
+    }
+
+    /// What stands in for a key that the entityDef lacks. `lone` is whether there is no entityDef at all.
+    pub fn default(self, key: &str, lone: bool) -> Option<&'static str> {
+        match (key, self) {
+            ("vehicle_control", _) => Self::NAMES.iter().find(|known| known.1 == self).map(|known| known.0),
+            ("linear_friction" | "angular_friction", Self::Aircraft) => Some("0.95"),
+            ("linear_friction", Self::Hover) => Some("0.6"),
+            ("overdrive_factor", Self::Aircraft) if lone => Some("10"),
+            ("overdrive_factor" | "thrust_scale", _) if lone => Some("1.5"),
+            ("amphibious", Self::Boat | Self::Amphibian) if lone => Some("1"),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Changing one value in whichever text holds it.
+
+use serde_json::Value;
+
+use super::{
+    keys::Type,
+    lexer::{self, Place, Sort, Token},
+    library::Library,
+    read,
+    tree::{Group, Node, Row, Tree, Written},
+};
+use crate::{
+    document::{Patch, Text},
+    model::{Path, Problem, Step},
+};
+
+/// What is to stand in a place.
+type Change = (Place, String);
+
+pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
+    let mut changes = {
+        let library = Library::new(texts)?;
+        let tree = Tree::new(&library, variant)?;
+        within(&library, &tree.root, path.steps(), patch).map_err(|why| Problem::error(why).at(path.clone()))?
+    };
+    changes.sort_by_key(|change| std::cmp::Reverse(change.0.start));
+    changes.dedup();
+    for (place, new) in changes {
+        let old = &texts[place.file].text;
+        texts[place.file].text = [&old[..place.start], &new, &old[place.end..]].concat().into();
+    }
+    Ok(())
+}
+
+fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Result<Vec<Change>, String> {
+    const ONLY_KEYS: &str = "blocks are added and removed in the file's text. Only their keys can be changed here";
+    let (name, node, rest) = match (steps, patch) {
+        ([Step::Key(name), rest @ ..], _) => (name, group.get(name).ok_or("there is no such property")?, rest),
+        ([], Patch::Set(Value::Object(values))) => {
+            let each =
+                values.iter().map(|(key, value)| within(library, group, &[Step::Key(key.clone())], Patch::Set(value)));
+            return Ok(each.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        _ => return Err(ONLY_KEYS.to_owned()),
+    };
+    match (node, rest, patch) {
+        (Node::Group(inner), ..) => within(library, inner, rest, patch),
+        (Node::Series(items), [Step::Index(index), rest @ ..], _) => {
+            within(library, items.get(*index).ok_or("there is no such block")?, rest, patch)
+        }
+        (Node::Series(items), [], Patch::Set(Value::Array(values))) if values.len() == items.len() => {
+            let each = items.iter().zip(values).map(|(item, value)| within(library, item, &[], Patch::Set(value)));
+            Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+        }
+        (Node::Series(_), ..) | (Node::Row(_), _, Patch::Insert(..)) => Err(ONLY_KEYS.to_owned()),
+        (Node::Numbers(numbers), ..) => table(library.texts, numbers, rest, patch),
+        (Node::Fixed(own, _), [], Patch::Set(value)) if own == value => Ok(Vec::new()),
+        (Node::Fixed(..), ..) => Err("this can only be changed in the file's text".to_owned()),
+        (Node::Row(row), _, Patch::Set(value)) => {
+            let mut whole = read::value(row.kind, row.text());
+            *Path::from_steps(rest).get_mut(&mut whole).ok_or("there is no such property")? = value.clone();
+            set(library.texts, group, name, row, &whole)
+        }
+        (Node::Row(Row { written: Some(written @ Written { parent: None, .. }), .. }), _, Patch::Remove) => {
+            if written.key.template.is_some() && written.value.template.is_none() {
+                return Err("a template gives this key to all its users, so inline the template first".to_owned());
+            }
+            Ok(vec![(with_blanks(library.texts, Place { end: written.value.at.end, ..written.key.at }), String::new())])
+        }
+        (
+            Node::Row(Row { written: Some(Written { key: Token { site: Some(site), .. }, parent: None, .. }), .. }),
+            _,
+            Patch::Inline,
+        ) => inline(library, *site).map(|change| vec![change]),
+        (Node::Row(_), ..) => Ok(Vec::new()),
+    }
+}
+
+fn number(value: &Value) -> Result<String, String> {
+    let number = value.as_f64().filter(|number| number.abs() <= 1e12).ok_or("this must be a number within ±10¹²")?;
+    // What a slider gives in single precision is written without the digits that it never had.
+    Ok(if f64::from(number as f32) == number && number.fract() != 0.0 {
+        (number as f32).to_string()
+    } else {
+        (number + 0.0).to_string()
+    })
+}
+
+/// The words that the game reads as this value.
+fn spelt(kind: Type, value: &Value) -> Result<Vec<String>, String> {
+    match (kind, value) {
+        (Type::Flag, Value::Bool(on)) => Ok(vec![u8::from(*on).to_string()]),
+        (Type::Text, Value::String(text)) if text.contains(['"', '\n', '\r', '\0']) => {
+            Err("the game's text cannot hold a quotation mark or a line break".to_owned())
+        }
+        (Type::Text, Value::String(text)) => Ok(vec![text.clone()]),
+        (Type::Vector, Value::Array(parts)) if parts.len() == 3 => parts.iter().map(number).collect(),
+        (Type::Number | Type::Integer, _) => Ok(vec![number(value)?]),
+        _ => Err(format!("{value} is not of this key's type")),
+    }
+}
+
+fn set(texts: &[Text], group: &Group, name: &str, row: &Row, value: &Value) -> Result<Vec<Change>, String> {
+    let new = spelt(row.kind, value)?;
+    let (old, wanted) = (read::value(row.kind, row.text()), read::value(row.kind, &new.join(" ")));
+    // A value that the game misreads is mended by setting what it is read as.
+    let clean = row.kind == Type::Text || row.text().split_whitespace().all(|word| lexer::number(word).1);
+    if old == wanted && clean {
+        return Ok(Vec::new());
+    }
+    let Some(token) = row.written.as_ref().filter(|written| written.parent.is_none()).map(|written| &written.value)
+    else {
+        let close =
+            group.close.ok_or("this belongs in the vehicle's entityDef, and no .def file with one was found")?;
+        let key = row.written.as_ref().map_or(name, |inherited| &inherited.key.text);
+        let entry = match (group.bare, row.kind) {
+            (true, Type::Text) => [key.to_owned(), format!("\"{}\"", new.join(" "))],
+            (true, _) => [key.to_owned(), new.join(" ")],
+            (false, _) => [format!("\"{key}\""), format!("\"{}\"", new.join(" "))],
+        };
+        return Ok(vec![insertion(texts, close, &entry.join("\t"))]);
+    };
+    let built = || {
+        let template = token.template.unwrap_or_default();
+        format!("the template `{template}` makes this from its parameters, so it can only be changed by inlining it")
+    };
+    let words: Vec<Place> = read::words(token.source, texts).collect();
+    if row.kind == Type::Vector && words.len() == 3 && token.text.split_whitespace().count() == 3 {
+        let parts = words.into_iter().zip(token.text.split_whitespace()).zip(new).enumerate();
+        let changed = parts.filter(|(axis, ((_, now), _))| old[axis] != wanted[axis] || !lexer::number(now).1);
+        return changed
+            .map(|(_, ((word, now), new))| if word.of(texts) == now { Ok((word, new)) } else { Err(built()) })
+            .collect();
+    } else if token.built {
+        return Err(built());
+    }
+    let quoted = texts[token.source.file].text[..token.source.start].ends_with('"');
+    let needs_quotes = !quoted && matches!(row.kind, Type::Text | Type::Vector);
+    Ok(vec![(token.source, if needs_quotes { format!("\"{}\"", new.join(" ")) } else { new.join(" ") })])
+}
+
+fn line_end(text: &str) -> &'static str {
+    ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n")
+}
+
+/// The last line of a text.
+fn last_line(text: &str) -> &str {
+    text.rsplit(['\n', '\r']).next().unwrap_or_default()
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// Puts an entry last in the block that `close` ends, on a line of its own if the brace has one.
+fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
+    let text = &texts[close.file].text;
+    let (before, at) = (&text[..close.start], |start| Place { start, end: start, ..close });
+    let own = last_line(before);
+    if !own.trim().is_empty() {
+        return (at(close.start), format!(" {} ", entry.replace('\t', " ")));
+    }
+    let above = indent(last_line(before.trim_end()));
+    let depth = if above.len() > own.len() { above.to_owned() } else { format!("{own}\t") };
+    (at(close.start - own.len()), format!("{depth}{entry}{}", line_end(text)))
+}
+
+/// The place with its whole line, if nothing else is on that.
+fn with_blanks(texts: &[Text], place: Place) -> Place {
+    let text = &texts[place.file].text;
+    let (before, after) = (last_line(&text[..place.start]), text[place.end..].trim_start_matches([' ', '\t']));
+    match after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\n', '\r'])) {
+        Some(next) if before.trim().is_empty() => {
+            Place { start: place.start - before.len(), end: text.len() - next.len(), ..place }
+        }
+        _ => place,
+    }
+}
+
+/// Writes out the `useTemplate` at `site`, laid out as the template is.
+fn inline(library: &Library, site: Place) -> Result<Change, String> {
+    let texts = library.texts;
+    let before = |declaration: &&super::library::Declaration| {
+        declaration.at.file == site.file && declaration.at.start < site.start
+    };
+    let user = library.declarations.iter().rfind(before).ok_or("the template's user was not found")?;
+    let mut missing = Vec::new();
+    let tokens = library.expand(user, &mut missing).map_err(|problem| problem.message)?;
+    if let Some(missing) = missing.first() {
+        return Err(format!("the template `{}` was not found, so this cannot be written out", missing.name));
+    }
+    let text = &texts[site.file].text;
+    let margin = format!("{}{}", line_end(text), indent(last_line(&text[..site.start])));
+    let (mut out, mut depth, mut previous) = (String::new(), 0usize, None::<Place>);
+    for token in tokens.iter().filter(|token| token.site == Some(site)) {
+        depth = depth.saturating_sub(usize::from(token.is("}")));
+        if let Some(previous) = previous {
+            let gap =
+                texts[token.at.file].text.get(previous.end..token.at.start).filter(|_| previous.file == token.at.file);
+            match gap.filter(|gap| gap.chars().all(|letter| letter == ' ' || letter == '\t')) {
+                Some(gap) => out += gap,
+                None => out += &format!("{margin}{}", "\t".repeat(depth)),
+            }
+        }
+        let quote = if token.sort == Sort::Quoted || token.text.contains(char::is_whitespace) { "\"" } else { "" };
+        out += &format!("{quote}{}{quote}", token.text);
+        (depth, previous) = (depth + usize::from(token.is("{")), Some(token.at));
+    }
+    Ok((site, out))
+}
+
+fn table(texts: &[Text], numbers: &[Token], steps: &[Step], patch: Patch) -> Result<Vec<Change>, String> {
+    let (first, last) =
+        numbers.first().zip(numbers.last()).ok_or("this table is empty, so give it an entry in the file's text")?;
+    let gap = numbers.get(1).map(|second| Place { start: first.at.end, end: second.at.start, ..first.at }.of(texts));
+    let gap = gap.filter(|gap| gap.trim() == ",").unwrap_or(", ");
+    let replaced = |old: &Token, new: &Value| {
+        let same = new.as_f64() == Some(lexer::number(&old.text).0);
+        number(new).map(|new| (!same).then_some((old.source, new)))
+    };
+    let change = match (steps, patch) {
+        ([Step::Index(index)], Patch::Set(value)) if *index < numbers.len() => replaced(&numbers[*index], value)?,
+        ([], Patch::Set(Value::Array(values))) if values.len() == numbers.len() => {
+            return numbers.iter().zip(values).filter_map(|(old, new)| replaced(old, new).transpose()).collect();
+        }
+        ([], Patch::Set(Value::Array(values))) if !values.is_empty() => {
+            let all = values.iter().map(number).collect::<Result<Vec<_>, _>>()?;
+            Some((Place { end: last.at.end, ..first.at }, all.join(gap)))
+        }
+        ([], Patch::Insert(index, value)) => Some(match numbers.get(index) {
+            Some(next) => (Place { end: next.at.start, ..next.at }, number(value)? + gap),
+            None => (Place { start: last.at.end, ..last.at }, format!("{gap}{}", number(value)?)),
+        }),
+        (&[Step::Index(index)], Patch::Remove) if numbers.len() > 1 && index < numbers.len() => {
+            let own = numbers[index].at;
+            let with_comma = match numbers.get(index + 1) {
+                Some(next) => Place { end: next.at.start, ..own },
+                None => Place { start: numbers[index - 1].at.end, ..own },
+            };
+            Some((with_comma, String::new()))
+        }
+        (_, Patch::Inline) => None,
+        _ => return Err("a table is a list of at least one number".to_owned()),
+    };
+    Ok(change.into_iter().collect())
+}

@@ -1,0 +1,230 @@
+//! The tree as properties, with each one's origin, and warnings about what the game would misread.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use serde_json::{Map, Value};
+
+use super::{
+    keys::{Controller, Type},
+    lexer::{self, Place, Sort, Token},
+    library::Library,
+    tree::{Group, MAX_ENTRIES, Node, Row, Tree},
+};
+use crate::{
+    document::{Origin, Reading, Source, Text},
+    model::{
+        Path, Problem, Severity, Step,
+        schema::{Field, Kind, Meta, PLAIN, Role, intern, num},
+    },
+};
+
+/// More warnings than this of one kind tell nothing new.
+const MAX_WARNINGS: usize = 50;
+
+struct Reader<'a> {
+    texts: &'a [Text],
+    /// The names of the tables of gear speeds and of gear forces.
+    gears: [String; 2],
+    reading: Reading,
+}
+
+pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
+    let library = Library::new(texts)?;
+    let mut cleared = Vec::new();
+    (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
+    let tree = Tree::new(&library, variant)?;
+    let gears =
+        ["table_gearspeeds", "table_gearforces"].map(|key| match tree.entity().and_then(|entity| entity.get(key)) {
+            Some(Node::Row(row)) => row.text().to_owned(),
+            _ => String::new(),
+        });
+    let (spans, sources, problems) = (HashMap::new(), HashMap::new(), absences(&library, &tree));
+    let reading = Reading { schema: Cow::Owned(Kind::Text), values: Value::Null, spans, sources, problems };
+    let mut reader = Reader { texts, gears, reading };
+    let (kind, values) = reader.group(&tree.root, &Path::ROOT);
+    Ok(Reading { schema: Cow::Owned(kind), values, ..reader.reading })
+}
+
+/// What is named and was not found.
+fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let outcomes = [
+        (Severity::Error, ""),
+        (Severity::Warning, ", so what it gives is estimated"),
+        (Severity::Note, ", so debris lacks its keys"),
+    ];
+    for (missing, (severity, outcome)) in tree.missing.iter().zip(outcomes) {
+        let mut told = Vec::new();
+        for missing in missing {
+            if told.len() < MAX_WARNINGS && !told.contains(&&missing.name) {
+                told.push(&missing.name);
+                let message = format!("the {} `{:.100}` was not found{outcome}", missing.kind, missing.name);
+                problems.push(missing.at.locate(library.texts, Problem::new(severity, message)));
+            }
+        }
+    }
+    let directives =
+        library.tokens.iter().flatten().filter(|token| token.sort == Sort::Raw && token.text.starts_with('#'));
+    for token in directives.take(MAX_WARNINGS) {
+        let message = match token.included() {
+            Some(name) if library.included(name).is_some() => continue,
+            Some(name) => format!("the included file `{name:.100}` was not found"),
+            None => "Skidpad follows only `#include`, so this line has no effect here".to_owned(),
+        };
+        problems.push(token.at.locate(library.texts, Problem::warning(message)));
+    }
+    let entity = tree.entity().filter(|entity| entity.close.is_some());
+    if entity.is_none() {
+        problems.push(Problem::warning(format!(
+            "no entityDef for this vehicle was found, as in def/vehicles/{}.def, so its controller, drag, steering and \
+             health are typical values",
+            tree.name
+        )));
+    }
+    let control = entity.and_then(|entity| entity.value("vehicle_control"));
+    if let Some(name) =
+        control.filter(|name| Controller::named(&name.text).is_none() && tree.controller() != Controller::None)
+    {
+        let message =
+            format!("Skidpad does not know the controller `{:.60}`, and chooses one by the components", name.text);
+        problems.push(name.at.locate(library.texts, Problem::warning(message)));
+    }
+    problems
+}
+
+impl Row<'_> {
+    pub fn text(&self) -> &str {
+        self.written.as_ref().map_or(self.default, |written| &written.value.text)
+    }
+}
+
+/// A text as the game reads it for this type.
+pub(super) fn value(kind: Type, text: &str) -> Value {
+    let number = |text: &str| lexer::number(text).0;
+    match kind {
+        Type::Number => number(text).into(),
+        Type::Integer => (number(text) as i64).into(),
+        Type::Flag => (number(text) as i64 != 0).into(),
+        Type::Vector => text.split_whitespace().map(number).chain([0.0; 3]).take(3).collect(),
+        Type::Text => text.into(),
+    }
+}
+
+/// Where each word of a text is.
+pub(super) fn words(place: Place, texts: &[Text]) -> impl Iterator<Item = Place> {
+    let text = place.of(texts);
+    text.split_whitespace().map(move |word| {
+        let start = place.start + (word.as_ptr().addr() - text.as_ptr().addr());
+        Place { start, end: start + word.len(), ..place }
+    })
+}
+
+impl Reader<'_> {
+    fn group(&mut self, group: &Group, path: &Path) -> (Kind, Value) {
+        let (mut fields, mut values) = (Vec::new(), Map::new());
+        for (name, node) in &group.members {
+            let path = path.then(Step::Key((*name).to_owned()));
+            let plain = |help: &str, meta, (kind, value): (Kind, Value)| {
+                (Field { name, help: help.to_owned(), meta, kind, default: Value::Null }, value)
+            };
+            let (field, value) = match node {
+                Node::Row(row) => self.row(name, row, path),
+                Node::Group(inner) => plain(inner.about, PLAIN, self.group(inner, &path)),
+                Node::Series(items) => plain(items[0].about, PLAIN, self.series(name, items, &path)),
+                Node::Numbers(numbers) => {
+                    numbers.iter().enumerate().for_each(|(index, number)| self.place(path.index(index), number));
+                    let values = numbers.iter().map(|number| lexer::number(&number.text).0).collect();
+                    let (help, meta) = self.entries(&group.title);
+                    plain(help, meta.items(1, MAX_ENTRIES), (Kind::List(Box::new(Kind::Number)), values))
+                }
+                Node::Fixed(value, help) => {
+                    let file = if *name == "mesh" {
+                        self.texts.len().min(2) - 1
+                    } else {
+                        group.close.map_or(0, |close| close.file)
+                    };
+                    self.reading.sources.insert(path, self.file(file));
+                    let kind = if value.is_boolean() { Kind::Bool } else { Kind::Text };
+                    plain(help, PLAIN.role(Role::Fixed), (kind, value.clone()))
+                }
+            };
+            values.insert((*name).to_owned(), value);
+            fields.push(field);
+        }
+        (Kind::Record(fields), values.into())
+    }
+
+    fn series(&mut self, name: &str, items: &[Group], path: &Path) -> (Kind, Value) {
+        let each = items.iter().enumerate().map(|(index, item)| {
+            let (kind, value) = self.group(item, &path.index(index));
+            let title = if item.title.is_empty() { intern(&format!("{name} {index}")) } else { intern(&item.title) };
+            (Field { name: title, help: item.about.to_owned(), meta: PLAIN, kind, default: Value::Null }, value)
+        });
+        let (fields, values): (_, Vec<Value>) = each.unzip();
+        (Kind::Series(fields), values.into())
+    }
+
+    fn entries(&self, table: &str) -> (&'static str, Meta) {
+        match self.gears.iter().position(|name| name.eq_ignore_ascii_case(table)) {
+            Some(0) => {
+                ("What each gear pulls toward. The highest is the top speed.", num("km/h", (0.0, 150.0), (0.0, 1400.0)))
+            }
+            Some(_) => ("What each gear pulls with, at every driven wheel.", num("kg·in/s²", (0.0, 3e6), (0.0, 1e12))),
+            None => ("Its entries.", num("", (0.0, 100.0), (-1e12, 1e12))),
+        }
+    }
+
+    fn row(&mut self, name: &'static str, row: &Row, path: Path) -> (Field, Value) {
+        if let Some(written) = &row.written {
+            let token = &written.value;
+            if let Some(fault) = misread(row.kind, &token.text).filter(|_| self.reading.problems.len() < MAX_WARNINGS) {
+                self.reading.problems.push(token.source.locate(self.texts, Problem::warning(fault).at(path.clone())));
+            }
+            if let Some(parent) = written.parent {
+                self.reading.sources.insert(path, Source { origin: Origin::Inherited, name: parent.to_owned() });
+            } else {
+                if row.kind == Type::Vector && token.template.is_none() && token.source.file == 0 {
+                    let parts = words(token.source, self.texts).take(3).enumerate();
+                    self.reading.spans.extend(parts.map(|(index, word)| (path.index(index), word.range())));
+                }
+                self.place(path, token);
+            }
+        }
+        let unknown = Meta { section: "Unknown", ..num("", (0.0, 100.0), (-1e12, 1e12)) };
+        let (help, meta) = row.known.map_or(("", unknown), |key| (key.help, key.meta));
+        let (kind, default) = (row.kind.kind(), value(row.kind, row.default));
+        (Field { name, help: help.to_owned(), meta, kind, default }, value(row.kind, row.text()))
+    }
+
+    fn place(&mut self, path: Path, token: &Token) {
+        if let Some(template) = token.template {
+            self.reading.sources.insert(path, Source { origin: Origin::Template, name: template.to_owned() });
+        } else if token.source.file > 0 {
+            self.reading.sources.insert(path, self.file(token.source.file));
+        } else {
+            self.reading.spans.insert(path, token.source.range());
+        }
+    }
+
+    fn file(&self, file: usize) -> Source {
+        let name = self.texts[file].file.file_name().unwrap_or_default().display().to_string();
+        if file == 0 {
+            Source { origin: Origin::File, name: String::new() }
+        } else {
+            Source { origin: Origin::Companion, name }
+        }
+    }
+}
+
+/// How the game would take this text for something that its author did not mean.
+fn misread(kind: Type, text: &str) -> Option<String> {
+    let word = text.split_whitespace().find(|word| kind != Type::Text && !lexer::number(word).1)?;
+    let read = lexer::number(word).0;
+    Some(match word.split_once(',') {
+        Some((_, after)) if after.starts_with(|letter: char| letter.is_ascii_digit()) => {
+            format!("`{word:.40}` has a decimal comma, so the game reads it as {read}. Write a point")
+        }
+        _ if kind == Type::Flag => format!("the game reads `{word:.40}` as {read}. Write 1 for on and 0 for off"),
+        _ => format!("`{word:.40}` is not a number, and the game reads it as {read}"),
+    })
+}

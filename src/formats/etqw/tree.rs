@@ -1,0 +1,356 @@
+//! A vehicle's declarations as groups of keys, each with where it is written. Reading and patching both start here.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    keys::{self, COMPONENTS, Controller, Key, OTHER_BLOCKS, Type},
+    lexer::{self, Cursor, Place, Sort, Token},
+    library::{self, Declaration, Library, Missing},
+};
+use crate::model::{Problem, problem::suggestion, schema::intern};
+
+const MAX_BLOCKS: usize = 512;
+const MAX_KEYS: usize = 2000;
+const MAX_NESTING: usize = 8;
+pub(super) const MAX_ENTRIES: usize = 256;
+
+pub(super) enum Node<'a> {
+    Row(Row<'a>),
+    Group(Group<'a>),
+    Series(Vec<Group<'a>>),
+    /// A table's numbers.
+    Numbers(Vec<Token<'a>>),
+    /// What is shown and cannot be edited, with its help.
+    Fixed(serde_json::Value, &'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Group<'a> {
+    pub title: String,
+    pub about: &'static str,
+    pub members: Vec<(&'static str, Node<'a>)>,
+    /// Its closing brace, if it is written anywhere.
+    pub close: Option<Place>,
+    /// Whether its keys are keywords, without quotes.
+    pub bare: bool,
+}
+
+pub(super) struct Row<'a> {
+    pub known: Option<&'static Key>,
+    pub kind: Type,
+    pub default: &'a str,
+    pub written: Option<Written<'a>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Written<'a> {
+    pub key: Token<'a>,
+    pub value: Token<'a>,
+    /// The ancestor that gives it.
+    pub parent: Option<&'a str>,
+}
+
+pub(super) struct Tree<'a> {
+    pub root: Group<'a>,
+    /// The vehicleDef's name.
+    pub name: &'a str,
+    /// What the vehicleDef needs and lacks, then what the entityDef does, then what only debris does.
+    pub missing: [Vec<Missing>; 3],
+}
+
+impl<'a> Group<'a> {
+    pub fn get(&self, name: &str) -> Option<&Node<'a>> {
+        self.members.iter().find(|member| member.0 == name).map(|member| &member.1)
+    }
+
+    pub fn value(&self, key: &str) -> Option<&Token<'a>> {
+        if let Node::Row(row) = self.get(key)? { row.written.as_ref().map(|written| &written.value) } else { None }
+    }
+
+    /// Of the keys in `written` the first of each name counts. The block's other keys that do something are offered.
+    fn new(block: &str, written: Vec<Written<'a>>, close: Option<Place>) -> Self {
+        let (known, mut seen, mut rows) = (keys::of(block), HashSet::new(), Vec::new());
+        for written in written {
+            let rank = keys::position(known, &written.key.text);
+            let key = rank.map(|rank| &known[rank]);
+            let exact = key.map(|key| key.name).filter(|name| !name.contains('*'));
+            let name = exact.unwrap_or_else(|| intern(&spelt(&written.key.text, key.is_some())));
+            if seen.insert(name.to_ascii_lowercase()) {
+                let (kind, default) = key.map_or((guess(&written.value), ""), |key| (key.kind, key.default));
+                rows.push((
+                    rank.unwrap_or(usize::MAX),
+                    name,
+                    Row { known: key, kind, default, written: Some(written) },
+                ));
+            }
+        }
+        for (rank, key) in known.iter().enumerate().filter(|(_, key)| key.idle.is_none()) {
+            let names = if key.name == "traction_*" { &keys::TRACTION[..] } else { std::slice::from_ref(&key.name) };
+            // A keyword without a value is on by being there, so it cannot be offered as off.
+            let offered = |name: &&&str| !name.contains('*') && **name != "thirdPerson";
+            for name in names.iter().filter(offered).filter(|name| !seen.contains(&name.to_ascii_lowercase())) {
+                rows.push((rank, name, Row { known: Some(key), kind: key.kind, default: key.default, written: None }));
+            }
+        }
+        rows.sort_by_key(|row| row.0);
+        let members = rows.into_iter().map(|(_, name, row)| (name, Node::Row(row))).collect();
+        Self { members, close, ..Self::default() }
+    }
+
+    fn add(&mut self, list: &'static str, item: Self) {
+        match self.members.iter_mut().find(|member| member.0 == list) {
+            Some((_, Node::Series(items))) => items.push(item),
+            Some(_) => {}
+            None => self.members.push((list, Node::Series(vec![item]))),
+        }
+    }
+
+    fn declared(mut self, name: &str) -> Self {
+        self.members.retain(|member| member.0 != "declaration");
+        self.members.insert(0, ("declaration", Node::Fixed(name.into(), "The name that it is declared under.")));
+        Self { title: name.to_owned(), ..self }
+    }
+}
+
+/// A key as a step of a path. One that is `known` by a pattern is in lower case, however the file spells it.
+fn spelt(key: &str, known: bool) -> String {
+    let key = key.trim().replace(['.', '[', ']', '='], "_");
+    if key.is_empty() {
+        "_".to_owned()
+    } else if known {
+        key.to_ascii_lowercase()
+    } else {
+        key
+    }
+}
+
+/// The type of an unknown key's value.
+fn guess(value: &Token) -> Type {
+    if !value.text.is_empty() && lexer::number(&value.text).1 { Type::Number } else { Type::Text }
+}
+
+/// The block whose keys a group of this name has.
+pub(super) fn block_of(name: &str) -> &str {
+    if name.starts_with("clamp_") { "clamp" } else { name }
+}
+
+fn limited(count: usize, most: usize, what: &str, cursor: Cursor) -> Result<(), Problem> {
+    if count > most {
+        Err(cursor.last.error(cursor.texts, format!("there are more than {most} {what} here")))
+    } else {
+        Ok(())
+    }
+}
+
+/// A dict inside the vehicleDef.
+fn dict<'a>(block: &str, cursor: &mut Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
+    let (inside, close) = cursor.block()?;
+    let (pairs, mut seen) = (library::pairs(inside)?, HashMap::new());
+    limited(pairs.len(), MAX_KEYS, "keys", inside)?;
+    for [key, _] in pairs.iter().filter(|_| COMPONENTS.iter().any(|kind| kind.0 == block)) {
+        if let Some(first) = seen.insert(key.text.to_ascii_lowercase(), key) {
+            let template = [first, key].iter().find_map(|key| key.template);
+            let cause = template.map(|name| format!(": the template `{name}` gives it, and cannot be overridden"));
+            let message = format!("`{}` is set twice in this {block}, which the game refuses", key.text);
+            let own = if key.template.is_some() { first } else { key };
+            return Err(own.at.error(cursor.texts, [message, cause.unwrap_or_default()].concat()));
+        }
+    }
+    Ok(Group::new(block, own(pairs, None).collect(), Some(close.at)))
+}
+
+/// In the order written, with the last value of a key that is repeated.
+fn own<'a>(pairs: Vec<[Token<'a>; 2]>, parent: Option<&'a str>) -> impl Iterator<Item = Written<'a>> {
+    let mut seen = HashSet::new();
+    let last: Vec<_> = pairs.into_iter().rev().filter(|pair| seen.insert(pair[0].text.to_ascii_lowercase())).collect();
+    last.into_iter().rev().map(move |[key, value]| Written { key, value, parent })
+}
+
+/// A block of keywords, each followed by nothing, a value, `( x y z )` or another block.
+fn keywords<'a>(block: &str, cursor: &mut Cursor<'_, 'a>, depth: usize) -> Result<Group<'a>, Problem> {
+    limited(depth, MAX_NESTING, "nested blocks", *cursor)?;
+    let (mut inside, close) = cursor.block()?;
+    let (mut written, mut nested, mut flags) = (Vec::new(), Group::default(), Vec::new());
+    for count in 1.. {
+        limited(count, MAX_KEYS, "keys", inside)?;
+        if inside.rest.is_empty() {
+            break;
+        }
+        let key = inside.text("a keyword")?;
+        let name = || intern(&spelt(&key.text, true));
+        let next = inside.rest.first();
+        if key.is("clamp") {
+            let name = intern(&format!("clamp_{}", spelt(&inside.text("what to clamp")?.text, true)));
+            nested.members.push((name, Node::Group(keywords("clamp", &mut inside, depth + 1)?)));
+        } else if key.is("data") || key.is("parms") {
+            nested.members.push((name(), Node::Group(dict(name(), &mut inside)?)));
+        } else if next.is_some_and(|next| next.is("{")) {
+            nested.add(name(), keywords(name(), &mut inside, depth + 1)?);
+        } else if inside.take("(") {
+            let mut parts = Vec::new();
+            while !inside.take(")") {
+                parts.push(&*inside.text("a number or `)`")?.text);
+            }
+            flags.push((name(), parts.join(" ").into()));
+        } else if let Some(value) = next.filter(|next| next.sort == Sort::Quoted || guess(next) == Type::Number) {
+            inside.next();
+            written.push(Written { key: key.clone(), value: value.clone(), parent: None });
+        } else if key.is("eyeJoint") || key.is("joint") || key.is("weapon") || key.is("type") {
+            written.push(Written { key: key.clone(), value: inside.text("a name")?.clone(), parent: None });
+        } else {
+            flags.push((if key.is("thirdPerson") { "thirdPerson" } else { name() }, true.into()));
+        }
+    }
+    let mut group = Group { bare: true, ..Group::new(block, written, Some(close.at)) };
+    let flags = flags.into_iter().map(|(name, value)| (name, Node::Fixed(value, "It is kept as it is written.")));
+    for member in flags.chain(nested.members) {
+        if group.get(member.0).is_none() {
+            group.members.push(member);
+        }
+    }
+    Ok(group)
+}
+
+fn blocks<'a>(mut cursor: Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
+    let (mut root, kinds) = (Group::default(), || COMPONENTS.iter().chain(&OTHER_BLOCKS));
+    for count in 0.. {
+        limited(count, MAX_BLOCKS, "blocks", cursor)?;
+        if cursor.rest.is_empty() {
+            break;
+        }
+        let word = cursor.text("a block, such as `wheel { }`")?;
+        let &(kind, about) = kinds().find(|kind| word.text.eq_ignore_ascii_case(kind.0)).ok_or_else(|| {
+            let hint = suggestion(&word.text, kinds().map(|kind| kind.0));
+            word.at.error(cursor.texts, format!("a vehicleDef has no `{:.60}` block.{hint}", word.text))
+        })?;
+        let mut group = match kind {
+            "cockpit" => {
+                let name = cursor.text("the cockpit's name")?;
+                dict(kind, &mut cursor)?.declared(&name.text)
+            }
+            _ if OTHER_BLOCKS.iter().any(|other| other.0 == kind) => keywords(kind, &mut cursor, 0)?,
+            _ => dict(kind, &mut cursor)?,
+        };
+        if let Some(name) = ["name", "joint", "sound"].iter().find_map(|key| group.value(key)) {
+            group.title = name.text.rsplit('/').next().unwrap_or_default().to_owned();
+        }
+        root.add(kind, Group { about, ..group });
+    }
+    root.members.sort_by_key(|member| kinds().position(|kind| kind.0 == member.0));
+    Ok(root)
+}
+
+fn table<'a>(library: &Library<'a>, declaration: &Declaration<'a>) -> Result<Group<'a>, Problem> {
+    let mut cursor = library.cursor(library.body(declaration), declaration.at).block()?.0;
+    let (mut snaps, mut numbers) = (false, Vec::new());
+    while cursor.rest.first().is_some_and(Token::is_text) {
+        snaps |= cursor.take("snap");
+        if cursor.rest.first().is_some_and(Token::is_text) && !cursor.rest[0].is("snap") {
+            cursor.expect("clamp")?;
+        }
+    }
+    let mut inside = cursor.block()?.0;
+    while let Some(next) = inside.rest.first() {
+        if guess(next) != Type::Number {
+            return Err(inside.wanted("a number"));
+        }
+        numbers.extend(inside.next().cloned());
+        limited(numbers.len(), MAX_ENTRIES, "entries", inside)?;
+        if !inside.rest.is_empty() {
+            inside.expect(",")?;
+        }
+    }
+    let snap = Node::Fixed(snaps.into(), "Whether it steps from entry to entry, and does not blend.");
+    let members = vec![("snap", snap), ("values", Node::Numbers(numbers))];
+    Ok(Group { members, about: "A list of numbers, such as each gear's speed or force.", ..Group::default() })
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
+        let (vehicle, mut missing) = (library.vehicle(variant)?, <[Vec<Missing>; 3]>::default());
+        let tokens = library.expand(vehicle, &mut missing[0])?;
+        let root = blocks(library.cursor(&tokens, vehicle.at).block()?.0)?;
+        let mut tree = Self { root, name: vehicle.name, missing };
+        let entity = library.entity_of(vehicle.name);
+        tree.add_entity(library, entity)?;
+        tree.add_tables(library)?;
+        let others = [
+            ("stringMap", "stringMap", "A weapon, or the animation of a suspension."),
+            ("entityDef", "debris", "Another entityDef of this file: debris, as a rule, or a cockpit."),
+        ];
+        for (kind, list, about) in others {
+            let is_other = |other: &&Declaration| other.at.file == 0 && entity.is_none_or(|own| own.at != other.at);
+            for declaration in library.all(kind).filter(is_other).take(MAX_BLOCKS) {
+                let other = library.entity(declaration, &mut tree.missing[2])?;
+                limited(other.pairs.len(), MAX_KEYS, "keys", library.cursor(&[], declaration.at))?;
+                let group = Group::new(list, own(other.pairs, None).collect(), Some(other.close));
+                tree.root.add(list, Group { about, ..group.declared(declaration.name) });
+            }
+        }
+        tree.root.members.insert(0, ("name", Node::Fixed(vehicle.name.into(), "The vehicleDef's name.")));
+        Ok(tree)
+    }
+
+    pub fn entity(&self) -> Option<&Group<'a>> {
+        if let Node::Group(entity) = self.root.get("entityDef")? { Some(entity) } else { None }
+    }
+
+    pub fn controller(&self) -> Controller {
+        let named = self.entity().and_then(|entity| Controller::named(&entity.value("vehicle_control")?.text));
+        named.unwrap_or_else(|| Controller::guess(|kind| self.root.get(kind).is_some()))
+    }
+
+    fn add_entity(&mut self, library: &Library<'a>, declaration: Option<&Declaration<'a>>) -> Result<(), Problem> {
+        let lineage =
+            declaration.map(|own| library.lineage(own, &mut self.missing[1])).transpose()?.unwrap_or_default();
+        let (close, mut written) = (lineage.first().map(|own| own.close), Vec::new());
+        for (depth, entity) in lineage.into_iter().enumerate() {
+            written.extend(own(entity.pairs, (depth > 0).then_some(entity.name)));
+            limited(written.len(), MAX_KEYS, "keys", library.cursor(&[], entity.close))?;
+        }
+        let about = "What the game spawns: the controller, drag, gravity, steering and health.";
+        let mut group = Group { about, ..Group::new("entityDef", written, close) };
+        let named = group.value("vehicle_control").and_then(|name| Controller::named(&name.text));
+        let controller = named.unwrap_or_else(|| Controller::guess(|kind| self.root.get(kind).is_some()));
+        let table = |word: &str| {
+            let tables = library.all("table").filter(|table| table.name.to_ascii_lowercase().contains(word));
+            let own = format!("{}_gear_{word}table", self.name);
+            tables.min_by_key(|table| !table.name.eq_ignore_ascii_case(&own)).map(|table| table.name)
+        };
+        for (name, node) in &mut group.members {
+            let stand_in = match *name {
+                "table_gearspeeds" => table("speed"),
+                "table_gearforces" => table("force"),
+                name => controller.default(name, close.is_none()),
+            };
+            if let (Node::Row(row), Some(default)) = (node, stand_in) {
+                row.default = default;
+            }
+        }
+        if let Some(model) = group.value("model") {
+            match library.find("model", &model.text).and_then(|model| library.written(model, "mesh")) {
+                Some(mesh) => self.root.members.insert(0, ("mesh", Node::Fixed((*mesh.text).into(), MESH))),
+                None => self.missing[1].push(Missing { kind: "model", name: model.text.to_string(), at: model.at }),
+            }
+        }
+        let group = if let Some(declaration) = declaration { group.declared(declaration.name) } else { group };
+        self.root.members.insert(0, ("entityDef", Node::Group(group)));
+        Ok(())
+    }
+
+    /// The main text's, and those of others that give the gears.
+    fn add_tables(&mut self, library: &Library<'a>) -> Result<(), Problem> {
+        let entity = self.entity().filter(|_| self.controller().has_gears());
+        let named: Vec<Token> =
+            ["table_gearspeeds", "table_gearforces"].iter().filter_map(|key| entity?.value(key).cloned()).collect();
+        let absent = named.iter().filter(|name| library.find("table", &name.text).is_none());
+        self.missing[1].extend(absent.map(|name| Missing { kind: "table", name: name.text.to_string(), at: name.at }));
+        let is_named = |table: &Declaration| named.iter().any(|name| name.text.eq_ignore_ascii_case(table.name));
+        for declaration in library.all("table").filter(|table| table.at.file == 0 || is_named(table)).take(MAX_BLOCKS) {
+            self.root.add("table", table(library, declaration)?.declared(declaration.name));
+        }
+        Ok(())
+    }
+}
+
+const MESH: &str = "The model's mesh, as its declaration names it. It gives the joints and the hull, and is drawn.";
