@@ -1,1 +1,0 @@
-//! ETQW's files and laws.
