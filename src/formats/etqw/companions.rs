@@ -53,7 +53,7 @@ fn wants(texts: &[Text]) -> Vec<Want> {
         wants.extend(
             library.entity_of(vehicle.name).is_none().then(|| Want::Declaration("vehicle", vehicle.name.to_owned())),
         );
-        let missing = Tree::new(&library, vehicle.name).into_iter().flat_map(|tree| tree.missing).flatten();
+        let missing = Tree::whole(&library, vehicle.name).into_iter().flat_map(|tree| tree.missing).flatten();
         wants.extend(missing.map(|missing| Want::Declaration(missing.kind, missing.name)));
     }
     // Each one that is looked for reads every candidate.

@@ -47,6 +47,8 @@ pub(super) enum Type {
 
 pub(super) struct Key {
     pub name: &'static str,
+    /// For a name with a `*`, what stands before and after that.
+    pub pattern: Option<(&'static str, &'static str)>,
     pub kind: Type,
     pub default: &'static str,
     pub meta: Meta,
@@ -80,7 +82,7 @@ static KEYS: LazyLock<HashMap<&str, Vec<Key>>> = LazyLock::new(|| {
         for block in &blocks {
             let keys = all.entry(*block).or_default();
             if keys.iter().all(|key| key.name != name) {
-                keys.push(Key { name, kind, default, meta, help, idle });
+                keys.push(Key { name, pattern: name.split_once('*'), kind, default, meta, help, idle });
             }
         }
     }
@@ -95,7 +97,7 @@ pub(super) fn of(block: &str) -> &'static [Key] {
 pub(super) fn position(keys: &[Key], name: &str) -> Option<usize> {
     let same = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
     let fits = |key: &Key| {
-        key.name.split_once('*').is_some_and(|(start, end)| {
+        key.pattern.is_some_and(|(start, end)| {
             same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
         })
     };
@@ -117,6 +119,10 @@ impl Type {
 /// The surfaces whose `traction_` keys count, in the order of Skidpad's own.
 pub(super) const TRACTION: [&str; 6] =
     ["traction_pavement", "traction_gravel", "traction_grass", "traction_sand", "traction_mud", "traction_ice"];
+
+/// The joints of the six wheels that a track can have.
+pub(super) const TRACK_JOINTS: [&str; 6] =
+    ["wheel_joint_2", "wheel_joint_3", "wheel_joint_4", "wheel_joint_5", "wheel_joint_6", "wheel_joint_7"];
 
 /// How the driver's input becomes forces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -83,8 +83,9 @@ impl Token<'_> {
 }
 
 pub(super) fn tokens(texts: &[Text], file: usize) -> Result<Vec<Token<'_>>, Problem> {
-    let (text, mut all) = (&*texts[file].text, Vec::new());
+    let (text, mut all) = (&*texts[file].text, Vec::with_capacity(texts[file].text.len() / 12));
     let is_space = |letter: char| letter <= ' ' || letter.is_whitespace() || letter == '\u{feff}';
+    let is_mark = |letter: char| matches!(letter, '{' | '}' | '<' | '>' | '(' | ')' | ',' | '=' | '!');
     let mut rest = text.trim_start_matches(is_space);
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
@@ -96,15 +97,18 @@ pub(super) fn tokens(texts: &[Text], file: usize) -> Result<Vec<Token<'_>>, Prob
             [b'<', b'%', ..] => (Some(Sort::Raw), 4 + rest[2..].find("%>").ok_or_else(|| unclosed("`<%`"))?),
             [b'#', ..] => (Some(Sort::Raw), line_end()),
             [b'"', ..] => {
-                let end = rest[1..].find(['"', '\n', '\r']).filter(|&end| rest[1 + end..].starts_with('"'));
+                let end = rest[1..]
+                    .bytes()
+                    .position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))
+                    .filter(|&end| rest[1 + end..].starts_with('"'));
                 (Some(Sort::Quoted), 2 + end.ok_or_else(|| unclosed("quotation mark"))?)
             }
             [b'=' | b'!', b'=', ..] => (Some(Sort::Mark), 2),
-            _ if MARKS.contains(first) => (Some(Sort::Mark), 1),
+            _ if is_mark(first) => (Some(Sort::Mark), 1),
             _ => {
                 let ends = |&(at, letter): &(usize, char)| {
-                    let opens = letter == '"' || rest[at..].starts_with("//") || rest[at..].starts_with("/*");
-                    opens || is_space(letter) || MARKS.contains(letter)
+                    let opens = letter == '"' || matches!(rest.as_bytes()[at..], [b'/', b'/' | b'*', ..]);
+                    opens || is_space(letter) || is_mark(letter)
                 };
                 (Some(Sort::Word), rest.char_indices().find(ends).map_or(rest.len(), |end| end.0))
             }
@@ -126,8 +130,6 @@ pub(super) fn tokens(texts: &[Text], file: usize) -> Result<Vec<Token<'_>>, Prob
     }
     Ok(all)
 }
-
-const MARKS: &str = "{}<>(),=!";
 
 /// Reads through tokens.
 #[derive(Clone, Copy)]

@@ -50,6 +50,9 @@ impl Game for Etqw {
 
     /// A file with several vehicleDefs offers each.
     fn variants(texts: &[Text]) -> Vec<String> {
+        if texts[0].text.to_ascii_lowercase().matches("vehicledef").nth(1).is_none() {
+            return Vec::new();
+        }
         let Ok(library) = Library::new(&texts[..1]) else { return Vec::new() };
         let names: Vec<_> = library.all("vehicleDef").map(|vehicle| vehicle.name.to_owned()).collect();
         if names.len() > 1 { names } else { Vec::new() }

@@ -21,6 +21,8 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
     let mut changes = {
         let library = Library::new(texts)?;
         let tree = Tree::new(&library, variant)?;
+        let suffices = matches!(path.steps(), [Step::Key(first), ..] if tree.root.get(first).is_some());
+        let tree = if suffices { tree } else { Tree::whole(&library, variant)? };
         within(&library, &tree.root, path.steps(), patch).map_err(|why| Problem::error(why).at(path.clone()))?
     };
     changes.sort_by_key(|change| std::cmp::Reverse(change.0.start));

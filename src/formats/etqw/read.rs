@@ -32,7 +32,7 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     let library = Library::new(texts)?;
     let mut cleared = Vec::new();
     (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
-    let tree = Tree::new(&library, variant)?;
+    let tree = Tree::whole(&library, variant)?;
     let gears =
         ["table_gearspeeds", "table_gearforces"].map(|key| match tree.entity().and_then(|entity| entity.get(key)) {
             Some(Node::Row(row)) => row.text().to_owned(),

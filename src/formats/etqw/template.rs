@@ -45,8 +45,8 @@ impl<'a> Library<'a> {
     fn substitute(&self, token: &mut Token<'a>, bindings: &[Binding<'a>]) -> Result<(), Problem> {
         self.spend(token.text.len(), token.at)?;
         for (name, argument) in bindings {
-            let count = token.text.matches(name.as_str()).count();
-            if count > 0 {
+            if mentions(token, name) {
+                let count = token.text.matches(name.as_str()).count();
                 self.spend(count * argument.text.len() + token.text.len(), token.at)?;
                 if token.text == *name && !token.built && !argument.built {
                     (token.source, token.template) = (argument.source, argument.template);
@@ -106,6 +106,12 @@ impl<'a> Expansion<'_, 'a> {
         self.open.pop();
         Ok(())
     }
+}
+
+fn mentions(token: &Token, parameter: &str) -> bool {
+    // Few tokens have its first letter at all, and that is much quicker to rule out than a search is to set up.
+    parameter.bytes().next().is_some_and(|first| token.text.bytes().any(|byte| byte == first))
+        && token.text.contains(parameter)
 }
 
 /// The items of `< a, b >`. Stock files have commas both missing and trailing.
@@ -171,7 +177,7 @@ fn instance<'a>(
     commands.into_iter().try_for_each(|commands| run(commands, &bindings, &mut text, 0))?;
     for (name, argument) in &mut bindings {
         // An argument that fills several places cannot be edited for one of them.
-        argument.built |= text.iter().filter(|token| token.text.contains(name.as_str())).count() > 1;
+        argument.built |= text.iter().filter(|token| mentions(token, name)).count() > 1;
     }
     for token in text.iter_mut() {
         token.template = Some(template.name);

@@ -1,6 +1,9 @@
 //! A vehicle's declarations as groups of keys, each with where it is written. Reading and patching both start here.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use super::{
     keys::{self, COMPONENTS, Controller, Key, OTHER_BLOCKS, Type},
@@ -69,14 +72,20 @@ impl<'a> Group<'a> {
 
     /// Of the keys in `written` the first of each name counts. The block's other keys that do something are offered.
     fn new(block: &str, written: Vec<Written<'a>>, close: Option<Place>) -> Self {
-        let (known, mut seen, mut rows) = (keys::of(block), HashSet::new(), Vec::new());
+        let (known, mut seen, mut rows) = (keys::of(block), HashSet::new(), Vec::with_capacity(written.len()));
+        let mut is_set = vec![false; known.len()];
         for written in written {
             let rank = keys::position(known, &written.key.text);
             let key = rank.map(|rank| &known[rank]);
-            let exact = key.map(|key| key.name).filter(|name| !name.contains('*'));
-            let name = exact.unwrap_or_else(|| intern(&spelt(&written.key.text, key.is_some())));
-            if seen.insert(name.to_ascii_lowercase()) {
-                let (kind, default) = key.map_or((guess(&written.value), ""), |key| (key.kind, key.default));
+            let (name, repeated) = match rank.filter(|&rank| known[rank].pattern.is_none()) {
+                Some(rank) => (known[rank].name, std::mem::replace(&mut is_set[rank], true)),
+                None => {
+                    let name = intern(&spelt(&written.key.text, key.is_some()));
+                    (name, !seen.insert(name.to_ascii_lowercase()))
+                }
+            };
+            if !repeated {
+                let (kind, default) = key.map_or_else(|| (guess(&written.value), ""), |key| (key.kind, key.default));
                 rows.push((
                     rank.unwrap_or(usize::MAX),
                     name,
@@ -84,11 +93,16 @@ impl<'a> Group<'a> {
                 ));
             }
         }
-        for (rank, key) in known.iter().enumerate().filter(|(_, key)| key.idle.is_none()) {
-            let names = if key.name == "traction_*" { &keys::TRACTION[..] } else { std::slice::from_ref(&key.name) };
-            // A keyword without a value is on by being there, so it cannot be offered as off.
-            let offered = |name: &&&str| !name.contains('*') && **name != "thirdPerson";
-            for name in names.iter().filter(offered).filter(|name| !seen.contains(&name.to_ascii_lowercase())) {
+        for (rank, key) in known.iter().enumerate().filter(|(rank, key)| key.idle.is_none() && !is_set[*rank]) {
+            let names = match key.name {
+                "traction_*" => &keys::TRACTION[..],
+                "wheel_joint_*" => &keys::TRACK_JOINTS,
+                // A keyword without a value is on by being there, so it cannot be offered as off.
+                "thirdPerson" => &[],
+                _ if key.pattern.is_some() => &[],
+                _ => std::slice::from_ref(&key.name),
+            };
+            for name in names.iter().filter(|name| key.pattern.is_none() || !seen.contains(**name)) {
                 rows.push((rank, name, Row { known: Some(key), kind: key.kind, default: key.default, written: None }));
             }
         }
@@ -113,15 +127,13 @@ impl<'a> Group<'a> {
 }
 
 /// A key as a step of a path. One that is `known` by a pattern is in lower case, however the file spells it.
-fn spelt(key: &str, known: bool) -> String {
-    let key = key.trim().replace(['.', '[', ']', '='], "_");
-    if key.is_empty() {
-        "_".to_owned()
-    } else if known {
-        key.to_ascii_lowercase()
-    } else {
-        key
+fn spelt(key: &str, known: bool) -> Cow<'_, str> {
+    let key = Some(key.trim_ascii()).filter(|key| !key.is_empty()).unwrap_or("_");
+    if key.bytes().all(|byte| !(matches!(byte, b'.' | b'[' | b']' | b'=') || known && byte.is_ascii_uppercase())) {
+        return key.into();
     }
+    let key = key.replace(['.', '[', ']', '='], "_");
+    if known { key.to_ascii_lowercase().into() } else { key.into() }
 }
 
 /// The type of an unknown key's value.
@@ -161,7 +173,7 @@ fn dict<'a>(block: &str, cursor: &mut Cursor<'_, 'a>) -> Result<Group<'a>, Probl
 
 /// In the order written, with the last value of a key that is repeated.
 fn own<'a>(pairs: Vec<[Token<'a>; 2]>, parent: Option<&'a str>) -> impl Iterator<Item = Written<'a>> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::with_capacity(pairs.len());
     let last: Vec<_> = pairs.into_iter().rev().filter(|pair| seen.insert(pair[0].text.to_ascii_lowercase())).collect();
     last.into_iter().rev().map(move |[key, value]| Written { key, value, parent })
 }
@@ -271,9 +283,16 @@ impl<'a> Tree<'a> {
         let tokens = library.expand(vehicle, &mut missing[0])?;
         let root = blocks(library.cursor(&tokens, vehicle.at).block()?.0)?;
         let mut tree = Self { root, name: vehicle.name, missing };
-        let entity = library.entity_of(vehicle.name);
-        tree.add_entity(library, entity)?;
+        tree.add_entity(library, library.entity_of(vehicle.name))?;
         tree.add_tables(library)?;
+        tree.root.members.insert(0, ("name", Node::Fixed(vehicle.name.into(), "The vehicleDef's name.")));
+        Ok(tree)
+    }
+
+    /// With the main text's other declarations, which are most of a stock file.
+    pub fn whole(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
+        let mut tree = Self::new(library, variant)?;
+        let entity = library.entity_of(tree.name);
         let others = [
             ("stringMap", "stringMap", "A weapon, or the animation of a suspension."),
             ("entityDef", "debris", "Another entityDef of this file: debris, as a rule, or a cockpit."),
@@ -287,7 +306,6 @@ impl<'a> Tree<'a> {
                 tree.root.add(list, Group { about, ..group.declared(declaration.name) });
             }
         }
-        tree.root.members.insert(0, ("name", Node::Fixed(vehicle.name.into(), "The vehicleDef's name.")));
         Ok(tree)
     }
 

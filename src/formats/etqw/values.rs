@@ -3,14 +3,11 @@
 use glam::Vec3;
 use serde_json::Value;
 
-use super::keys::Controller;
+use super::keys::{Controller, TRACK_JOINTS};
 use crate::{
     geometry::md5::{INCH, turned},
     model::Path,
 };
-
-/// The most wheels that the game gives one track.
-const TRACK_WHEELS: f32 = 6.0;
 
 /// A group of properties. What it lacks reads as nothing.
 #[derive(Clone, Copy)]
@@ -130,11 +127,11 @@ impl<'a> Block<'a> {
             Mount { block, path: Path::of("wheel").index(index), joint, in_track: None }
         });
         let tracks = self.all("track").enumerate().flat_map(|(index, block)| {
-            let count = block.number("num_true_wheels").clamp(0.0, TRACK_WHEELS) as usize;
+            let count = block.number("num_true_wheels").clamp(0.0, TRACK_JOINTS.len() as f32) as usize;
             (0..count).map(move |wheel| Mount {
                 block,
                 path: Path::of("track").index(index),
-                joint: named(block.text(&format!("wheel_joint_{}", wheel + 2)), format!("track {index} wheel {wheel}")),
+                joint: named(block.text(TRACK_JOINTS[wheel]), format!("track {index} wheel {wheel}")),
                 in_track: Some(if count > 1 { wheel as f32 / (count - 1) as f32 } else { 0.5 }),
             })
         });

@@ -81,8 +81,7 @@ fn axle(mount: &Mount, joint: Vec3, settings: String) -> Axle {
         steer: way * block.number("steerScale"),
         drive: f32::from(block.flag("drive")),
         brake: (FOOTBRAKE * brake).clamp(0.0, 1e7),
-        // Tracks have no handbrake of their own, and would otherwise roll away when parked on it.
-        handbrake_torque: brake * f32::from(block.flag("hasHandBrake") || mount.in_track.is_some()),
+        handbrake_torque: brake * f32::from(block.flag("hasHandBrake")),
         visual_only,
         spins: !block.flag("noRotation"),
         ..Axle::default()

@@ -78,7 +78,9 @@ impl Orders {
         let against = throttle != 0.0 && speed * throttle.signum() < -WRONG_WAY;
         let brake = if stops || against { 1.0 } else { controls.brake };
 
-        let target = drive.speed(gear) * throttle * if controls.boost { drive.overdrive } else { 1.0 };
+        // Part throttle asks for a lower speed. A test pilot taps the key instead, which comes to a part of the force.
+        let asked = if controls.test_pilot && !tracked { way as f32 } else { throttle };
+        let target = drive.speed(gear) * asked * if controls.boost { drive.overdrive } else { 1.0 };
         let full = if controls.handbrake > 0.5 || idle { 0.0 } else { drive.force(gear) * power };
         let (speeds, force) = if tracked {
             let (speeds, effort) = tracks(drive, step, throttle, target);

@@ -2,6 +2,7 @@
 
 mod controller;
 mod forces;
+mod sharing;
 mod spring;
 mod tyre;
 
@@ -12,10 +13,6 @@ use super::{
     row::Row,
 };
 use crate::model::{Component, Drivetrain, Grip, Spring, Vehicle, blueprint::WheelPlan, etqw, law::DriveLaw};
-
-/// The share of the last step's impulses that a step starts from. Rigid rows on four or more wheels can push against
-/// each other without moving the body, and forgetting a little lets that die away.
-const KEPT: f32 = 0.9;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct State {
@@ -74,6 +71,7 @@ impl Laws for State {
                 tyre::prepare(law, wheel, plan, corner, (&self.orders, shares), step);
             }
         }
+        sharing::even_out(parts.wheels, &self.corners, blueprint);
         // Each must see the same motion, or the first of a pair would change what the second does.
         let start = *step.chassis;
         for (working, fitting) in parts.workings.iter_mut().zip(&blueprint.fittings) {

@@ -1,6 +1,6 @@
 //! The suspension: the ground pushes with whatever force, up to a limit, makes the wheel extend at the speed asked for.
 
-use super::{Corner, KEPT, footing};
+use super::{Corner, footing};
 use crate::{
     model::{
         blueprint::WheelPlan,
@@ -34,8 +34,6 @@ pub(super) fn prepare(law: &Spring, wheel: &mut Wheel, plan: &WheelPlan, corner:
     };
     corner.extension = extension;
     corner.spring_limit = limit.max(0.0) * footing(touch.normal.y) * step.dt;
-    let start = KEPT * strut.spring.impulse + (1.0 - KEPT) * plan.static_load * step.dt;
-    strut.spring.impulse = start.min(corner.spring_limit);
     strut.spring.aim(chassis, touch.normal, touch.arm, touch.ground);
 }
 

@@ -1,6 +1,6 @@
 //! Dry friction at each wheel, and the motor that drives and brakes it. The motor is not limited by grip.
 
-use super::{Corner, KEPT, controller::Orders, footing};
+use super::{Corner, controller::Orders, footing};
 use crate::{
     model::{blueprint::WheelPlan, etqw::Grip},
     sim::{
@@ -64,15 +64,9 @@ pub(super) fn prepare(
     let (scale, fall) = if handbrake > 0.0 { (law.handbrake_slip, 0.6) } else { (1.0, 0.2) };
     let grip = touch.grip * (1.0 - fall * (swing * scale / law.max_slip).min(1.0));
     corner.friction = (law.rolling * grip + f32::from(wheel.flat) * FLAT_DRAG, law.side * grip);
-    let rows = [
-        (&mut corner.rolling, touch.forward),
-        (&mut tread.longitudinal, touch.forward),
-        (&mut tread.lateral, touch.left),
-    ];
-    for (row, direction) in rows {
-        row.impulse *= KEPT;
-        row.aim(chassis, direction, touch.arm, touch.ground);
-    }
+    corner.rolling.aim(chassis, touch.forward, touch.arm, touch.ground);
+    tread.longitudinal.aim(chassis, touch.forward, touch.arm, touch.ground);
+    tread.lateral.aim(chassis, touch.left, touch.arm, touch.ground);
     (tread.road_speed, tread.spin_response) = (tread.longitudinal.velocity(chassis), 1.0 / plan.inertia);
 }
 

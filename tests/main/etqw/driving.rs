@@ -3,7 +3,7 @@
 use skidpad::{
     Document,
     glam::{Quat, Vec3},
-    sim::Lever,
+    sim::{Hit, Lever},
 };
 
 use super::{GRAVITY, Game, INCH, fixture};
@@ -177,5 +177,59 @@ fn a_converted_file_drives_the_same() {
         let [before, after] = [script, native].map(|file| bench(file, "launch,turning_circle", &[]));
         assert!(number(&before["speed_at_20_s_kmh"]) > 20.0, "{name}: {before}");
         assert_eq!(before, after, "{name}");
+    }
+}
+
+#[test]
+fn wheels_share_a_load_evenly_left_and_right() {
+    let drive = after(mule(&[]).with_throttle(0.3), 0.2);
+    assert_near!(drive.wheel(0).load, drive.wheel(1).load, percent = 1.0);
+    // 0.3 of four wheels' 200000, at the height of the centre of mass, moves load to the rear.
+    let moved = 0.3 * 800_000.0 * INCH * drive.chassis().centre().y / (120.0 * INCH);
+    assert_near!(drive.wheel(2).load - drive.wheel(0).load, moved, percent = 5.0);
+}
+
+#[test]
+fn the_bench_finds_the_cornering_that_side_friction_allows() {
+    // Friction of 0.6 under the game's gravity is 1.66 g. The circle needs 103 km/h for that.
+    let edits = ["table[0].values=[30, 160]", "entityDef.simplesteer_forward_speed=4"];
+    let metrics = bench(&format!("{}/vehicles/mule.vscript", super::FIXTURES), "skidpad", &edits);
+    assert_near!(number(&metrics["max_lateral_g"]), 0.6 * GRAVITY * INCH / 9.81, percent = 10.0);
+}
+
+#[test]
+fn anti_roll_turns_the_body_back_only_beyond_its_end() {
+    let roll_after = |degrees: f32| {
+        let edits = ["antiRoll[0].needs_ground=false", "antiRoll[0].angle_end=30"];
+        let mut drive = raised(&fixture("skiff", &edits), 0.0);
+        drive.world.place((Vec3::Y * 100.0).as_dvec3(), Quat::from_rotation_z(degrees.to_radians()), Vec3::ZERO);
+        after(drive, 1.0).chassis().roll().to_degrees()
+    };
+    assert_near!(roll_after(25.0), 25.0, within = 0.01);
+    assert!(roll_after(50.0) < 30.0);
+}
+
+#[test]
+fn an_amphibian_steers_with_its_jets() {
+    let edits = ["entityDef.vehicle_control=trojan", "rudder[0].max_force=0"];
+    let mut boat = raised(&fixture("skiff", &edits), 5.0);
+    boat.world.set_water_level(Some(5.0));
+    let mut turning = boat.settled().with_throttle(1.0).with(|controls| controls.steer = 1.0);
+    // 1.75 and −0.25 times the force, 30 inches to each side, on six times a box's inertia.
+    let spin_up = 2.0 * 400_000.0 * 30.0 / (6.0 * 2000.0 * (200.0 * 200.0 + 100.0 * 100.0) / 12.0);
+    turning.run(0.05);
+    assert_near!(turning.yaw_rate() / 0.05, spin_up, percent = 5.0);
+}
+
+#[test]
+fn a_wheel_that_is_shot_off_carries_nothing_and_the_entity_gives_the_health() {
+    let mut drive = mule(&[]);
+    drive.world.hit(&Hit::new("bullet", 81.0, drive.hub(0)));
+    drive.run(0.5);
+    assert!(drive.wheel(0).lost && drive.wheel(0).load == 0.0 && !drive.wheel(1).lost);
+    for (damage, destroyed) in [(600.0, false), (20.0, true)] {
+        drive.world.hit(&Hit::new("bullet", damage, drive.chassis().centre()));
+        drive.run(0.1);
+        assert_eq!(drive.world.vehicle().is_destroyed(), destroyed);
     }
 }
