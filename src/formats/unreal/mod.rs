@@ -1,5 +1,27 @@
-//! Unreal Engine 2's vehicle files.
-#![allow(unused)]
+//! Unreal Engine 2's vehicle classes, `.uc`.
+//!
+//! [`syntax`] parses each class, [`lineage`] orders them, [`merge`] lays their defaults over each other, and [`tree`]
+//! shows the result beside the known [`keys`]. [`translate`] makes a vehicle of that tree, and [`patch`] edits the text.
+
+mod craft;
+mod crew;
+mod estimate;
+mod family;
+mod kcar;
+mod keys;
+mod lineage;
+mod looks;
+mod merge;
+mod patch;
+mod props;
+mod remarks;
+mod spelling;
+mod syntax;
+mod translate;
+mod tree;
+mod wheeled;
+
+use self::{lineage::Lineage, props::Defaults};
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
     document::{Patch, Reading, Remark, Text},
@@ -11,29 +33,44 @@ pub(crate) struct Unreal;
 impl Game for Unreal {
     const NAME: &str = "unreal";
     const EXTENSION: &str = "uc";
-    const TELLTALES: &[&str] = &[];
-    const TRUST: &str = "";
+    const TELLTALES: &[&str] = &[
+        "svehiclewheel",
+        "vehiclemass",
+        "chassismass",
+        "vehiclenamestring",
+        "thrusteroffsets",
+        "gearratios",
+        "torquecurve",
+        "maxthrust",
+    ];
+    const TRUST: &str = "It follows Unreal Engine 2's documented formulas, and has not been measured against the game.";
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-        todo!()
+        lineage::companions(main, finder)
     }
+
     fn read(files: Files) -> Result<Reading, Problem> {
-        todo!()
+        let lineage = Lineage::new(files.texts)?;
+        Ok(tree::read(&lineage, &merge::merge(&lineage)?))
     }
-    fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-        todo!()
+
+    fn patch(texts: &mut [Text], _: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
+        patch::patch(texts, path, patch)
     }
-    fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates {
-        todo!()
+
+    fn estimate(_: Files, reading: &Reading, finder: &Finder) -> Estimates {
+        estimate::estimate(&Defaults::new(reading), finder)
     }
-    fn vehicle(
-        files: Files,
-        reading: &Reading,
-        estimates: &Estimates,
-    ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        todo!()
+
+    fn skeleton_scale(reading: &Reading) -> f32 {
+        Defaults::new(reading).skeleton_scale()
     }
+
+    fn vehicle(_: Files, reading: &Reading, estimates: &Estimates) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
+        Ok(translate::vehicle(&Defaults::new(reading), estimates))
+    }
+
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
-        todo!()
+        remarks::remarks(&Defaults::new(reading), blueprint)
     }
 }

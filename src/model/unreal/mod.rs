@@ -1,69 +1,22 @@
 //! Unreal Engine 2's laws, in SI.
-#![allow(unused)]
+//!
+//! Its physics engine, Karma, has no springs in its contacts. A contact moves at a speed in proportion to the force on
+//! it, and that ratio is called softness along the normal and slip along the ground.
 
-use super::{
-    Suspension,
-    abilities::Abilities,
-    declare::record,
-    friction::Axis,
-    law::{ComponentLaw, DriveLaw, GripLaw, Linear, SpringLaw},
+mod body;
+mod drive;
+mod wheel;
+
+pub use self::{
+    body::{Action, Push, Turn, UnrealLaw},
+    drive::Drive,
+    wheel::{Grip, SlipInput, Spring},
 };
+use super::schema::{Meta, num};
 
-record! {
-    /// Scaffold.
-    pub struct Spring {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct Grip {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct Drive {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct UnrealLaw {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
+/// UT2004's scale, which meshes are read at. A game with another multiplies it.
+pub(crate) const METRES_PER_UNIT: f32 = 0.01875;
 
-impl SpringLaw for Spring {
-    fn linear(&self, _: &Suspension, _: f32) -> Linear {
-        todo!()
-    }
-}
-impl GripLaw for Grip {
-    fn at(&self, _: Axis, _: f32) -> f32 {
-        todo!()
-    }
-}
-impl DriveLaw for Drive {
-    fn speed_range(&self) -> (f32, f32) {
-        todo!()
-    }
-    fn torque(&self, _: f32) -> f32 {
-        todo!()
-    }
-    fn braking(&self, _: f32) -> f32 {
-        todo!()
-    }
-    fn forward_ratios(&self) -> Vec<f32> {
-        todo!()
-    }
-}
-impl ComponentLaw for UnrealLaw {
-    fn enable(&self, _: &mut Abilities) {
-        todo!()
-    }
-}
+const COMPLIANCE: Meta = num("m/(N·s)", (0.0, 3e-4), (0.0, 1e3));
+const CORRECTION: Meta = num("1/s", (0.0, 20.0), (0.0, 1e4));
+const SCALE: Meta = num("×", (0.0, 3.0), (-1e4, 1e4));

@@ -1,15 +1,98 @@
 //! Unreal Engine 2's laws at work.
+
+mod body;
+mod drive;
+mod spring;
+mod tyre;
+
 use super::{
     component::Step,
     games::{Laws, Parts},
 };
+use crate::model::{
+    Blueprint, Component, Drivetrain, Grip, Spring,
+    blueprint::WheelPlan,
+    unreal::{self, Action},
+};
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct State {}
+pub(super) struct State {
+    driveline: drive::Driveline,
+    pilot: body::Pilot,
+    /// One for each wheel.
+    corners: Vec<(spring::Contact, tyre::Patch)>,
+}
+
+fn drive_of(blueprint: &Blueprint) -> Option<&unreal::Drive> {
+    if let Drivetrain::Unreal { law } = &blueprint.vehicle().drivetrain { Some(law) } else { None }
+}
+
+fn spring_of<'a>(blueprint: &'a Blueprint, plan: &WheelPlan) -> Option<&'a unreal::Spring> {
+    if let Spring::Unreal { law } = &blueprint.vehicle().suspensions[plan.suspension].spring { Some(law) } else { None }
+}
+
+fn grip_of<'a>(blueprint: &'a Blueprint, plan: &WheelPlan) -> Option<&'a unreal::Grip> {
+    if let Grip::Unreal { law } = &blueprint.tyre(plan).grip { Some(law) } else { None }
+}
+
+/// Each with its place among the fittings.
+fn actions(blueprint: &Blueprint) -> impl Iterator<Item = (usize, &Action)> {
+    blueprint.fittings.iter().enumerate().filter_map(|(index, fitting)| match blueprint.component(fitting) {
+        Component::UnrealLaw(law) => Some((index, &law.action)),
+        _ => None,
+    })
+}
 
 impl Laws for State {
-    fn command(&mut self, _: &mut Step, _: Parts) {}
-    fn prepare(&mut self, _: &mut Step, _: Parts) {}
-    fn solve(&mut self, _: &mut Step, _: Parts, _: usize) {}
-    fn finish(&mut self, _: &mut Step, _: Parts) {}
+    fn command(&mut self, step: &mut Step, _: Parts) {
+        if let Some(law) = drive_of(step.blueprint) {
+            self.driveline.command(law, step);
+        }
+    }
+
+    fn prepare(&mut self, step: &mut Step, Parts { wheels, drive, workings }: Parts) {
+        let blueprint = step.blueprint;
+        self.corners.resize_with(wheels.len(), Default::default);
+        if let Some(law) = drive_of(blueprint) {
+            self.driveline.turn(law, step, wheels, drive);
+        }
+        // Every wheel must see the same motion, or the first one's twist would make the next answer differently.
+        let start = *step.chassis;
+        for ((wheel, plan), (contact, patch)) in wheels.iter_mut().zip(&blueprint.wheels).zip(&mut self.corners) {
+            if let Some(law) = spring_of(blueprint, plan) {
+                contact.prepare(law, wheel, plan, step);
+            }
+            match grip_of(blueprint, plan) {
+                Some(law) => patch.prepare(law, wheel, plan, &self.driveline, &start, step),
+                None if drive_of(blueprint).is_some() => wheel.twist(plan, step.chassis, wheel.drive_torque * step.dt),
+                None => {}
+            }
+        }
+        tyre::join_tracks(blueprint, wheels);
+        for (index, action) in actions(blueprint) {
+            self.pilot.act(action, &mut workings[index], &start, step);
+        }
+    }
+
+    fn solve(&mut self, step: &mut Step, Parts { wheels, .. }: Parts, pass: usize) {
+        let blueprint = step.blueprint;
+        let springs = wheels.iter_mut().zip(&blueprint.wheels).zip(&self.corners);
+        for ((wheel, _), (contact, _)) in springs.filter(|((_, plan), _)| spring_of(blueprint, plan).is_some()) {
+            contact.solve(wheel, step.chassis, pass);
+        }
+        let tyres = wheels.iter_mut().zip(&blueprint.wheels).zip(&mut self.corners);
+        for ((wheel, plan), (_, patch)) in tyres.filter(|((_, plan), _)| grip_of(blueprint, plan).is_some()) {
+            patch.solve(wheel, plan, step.chassis, pass);
+        }
+    }
+
+    fn finish(&mut self, step: &mut Step, Parts { wheels, .. }: Parts) {
+        let blueprint = step.blueprint;
+        for ((wheel, plan), (_, patch)) in wheels.iter_mut().zip(&blueprint.wheels).zip(&self.corners) {
+            if grip_of(blueprint, plan).is_some() {
+                patch.finish(wheel, plan, step);
+            }
+        }
+        actions(blueprint).for_each(|(_, action)| body::limit(action, step.chassis));
+    }
 }

@@ -1,0 +1,323 @@
+//! Edits to the opened class. What it inherits is overridden here, and its ancestors' files are never touched.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::{
+    keys::{self, Type},
+    lineage::Lineage,
+    merge::{self, Merged, Place, Shape},
+    spelling,
+    syntax::Object,
+    tree,
+};
+use crate::{
+    document::{Patch, Reading, Text},
+    model::{
+        Path, Problem, Step,
+        schema::{Kind, Role, Slot},
+    },
+};
+
+/// An edit takes a round for the block, the sub-object and the value, or one for each time that a key is written.
+const MOST_ROUNDS: usize = 32;
+
+/// A piece of the text, and what takes its place.
+type Splice = (Range<usize>, String);
+
+/// The class as it now stands.
+struct Present<'a> {
+    lineage: &'a Lineage<'a>,
+    merged: &'a Merged<'a>,
+    reading: Reading,
+    text: &'a str,
+}
+
+/// What an edit comes down to.
+enum Plan {
+    Nothing,
+    /// From the last in the text to the first.
+    Splices(Vec<Splice>),
+    /// These, and then the same edit again.
+    Prepare(Vec<Splice>),
+    /// Smaller edits. `None` removes.
+    Parts(Vec<(Path, Option<Value>)>),
+}
+
+pub(super) fn patch(texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+    for _ in 0..MOST_ROUNDS {
+        if round(texts, path, patch)? {
+            return Ok(());
+        }
+    }
+    Err(Problem::error("this is written in a way that can only be changed in the file's text").at(path.clone()))
+}
+
+/// Whether the edit is then complete.
+fn round(texts: &mut [Text], path: &Path, patch: Patch) -> Result<bool, Problem> {
+    let lineage = Lineage::new(texts)?;
+    let merged = merge::merge(&lineage)?;
+    let present =
+        Present { lineage: &lineage, merged: &merged, reading: tree::read(&lineage, &merged), text: lineage.text(0) };
+    let plan = present.plan(path, patch).map_err(|why| Problem::error(why).at(path.clone()))?;
+    let (splices, again) = match plan {
+        Plan::Nothing => return Ok(true),
+        Plan::Splices(splices) => (splices, false),
+        Plan::Prepare(splices) => (splices, true),
+        Plan::Parts(parts) => {
+            return parts
+                .iter()
+                .try_for_each(|(path, value)| {
+                    self::patch(texts, path, value.as_ref().map_or(Patch::Remove, Patch::Set))
+                })
+                .map(|()| true);
+        }
+    };
+    let mut text = texts[0].text.to_string();
+    splices.into_iter().for_each(|(span, new)| text.replace_range(span, &new));
+    texts[0].text = text.into();
+    Ok(!again)
+}
+
+fn same(a: &Value, b: &Value) -> bool {
+    a == b || a.as_f64().is_some_and(|number| b.as_f64() == Some(number))
+}
+
+/// `Key(1)=(Member=value)`, for steps that start with a key.
+fn assignment(steps: &[Step], value: &str) -> String {
+    let mut text = String::new();
+    for (depth, step) in steps.iter().enumerate() {
+        text += &match step {
+            Step::Key(key) if depth == 0 => key.clone(),
+            Step::Key(key) => format!("=({key}"),
+            Step::Index(index) => format!("({index})"),
+        };
+    }
+    let open = steps.iter().skip(1).filter(|step| matches!(step, Step::Key(_))).count();
+    format!("{text}={value}{}", ")".repeat(open))
+}
+
+impl<'a> Present<'a> {
+    fn find(&self, path: &Path) -> Option<(Slot<'_>, &Value)> {
+        Slot::root(&self.reading.schema).find(&self.reading.values, path)
+    }
+
+    fn node(&self, steps: &[Step]) -> &'a Merged<'a> {
+        steps.iter().fold(self.merged, |node, step| node.child(step))
+    }
+
+    /// The type of the known key that these steps lead to.
+    fn form(&self, steps: &[Step]) -> Option<Type> {
+        let mut names = steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+        let first = names.next()?;
+        let top = keys::of_family(self.lineage.family).find(|key| key.name == first)?.form;
+        names.try_fold(top, |form, name| Some(keys::within(form).find(|key| key.name == name)?.form))
+    }
+
+    fn plan(&self, path: &Path, patch: Patch) -> Result<Plan, String> {
+        let steps = path.steps();
+        let is_curve = |depth: &usize| {
+            self.find(&Path::from_steps(&steps[..*depth])).is_some_and(|found| matches!(found.0.kind, Kind::Curve))
+        };
+        let curve = (1..=steps.len()).find(is_curve);
+        let items = |list: &Path| match self.find(list) {
+            Some((Slot { kind: Kind::List(_) | Kind::Curve, .. }, Value::Array(items))) => Ok(items.clone()),
+            _ => Err("items cannot be added to or taken from this".to_owned()),
+        };
+        match (patch, path.split_last()) {
+            (Patch::Set(value), _) => self.set(path, value, curve),
+            (Patch::Insert(index, item), _) => {
+                let mut items = items(path)?;
+                items.insert(index.min(items.len()), item.clone());
+                Ok(Plan::Parts(vec![(path.clone(), Some(items.into()))]))
+            }
+            (Patch::Remove, Some((list, &Step::Index(index)))) => {
+                let mut items = items(&list)?;
+                if curve.is_none() && index + 1 >= items.len() {
+                    return self.unset(steps);
+                } else if index < items.len() {
+                    items.remove(index);
+                }
+                Ok(Plan::Parts(vec![(list, Some(items.into()))]))
+            }
+            (Patch::Remove, _) => self.unset(steps),
+            (Patch::Inline, _) => Err("this format has no templates".to_owned()),
+        }
+    }
+
+    /// `curve` is how many of the steps lead to the curve that it is in, if any.
+    fn set(&self, path: &Path, value: &Value, curve: Option<usize>) -> Result<Plan, String> {
+        let steps = path.steps();
+        let Some((slot, old)) = self.find(path) else {
+            // One past the end of an array.
+            return match path.split_last().and_then(|(list, _)| self.find(&list)) {
+                Some((Slot { kind: Kind::List(item), .. }, _)) => self.write(steps, value, item),
+                _ => Err("there is no such property".to_owned()),
+            };
+        };
+        if same(old, value) {
+            return Ok(Plan::Nothing);
+        } else if slot.meta.role == Role::Fixed {
+            return Err("this can only be changed in the file's text".to_owned());
+        }
+        let count = |value: &Value| value.as_array().map(Vec::len);
+        if let Some(depth) = curve {
+            let (whole, points) = (Path::from_steps(&steps[..depth]), self.node(&steps[..depth]).member("Points"));
+            // An array in a struct is replaced and not merged, so an override must hold every point.
+            if points.own_place().is_none() || points.items().is_empty() || count(old) != count(value) {
+                let mut values = self.reading.values.clone();
+                path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
+                return self.write(whole.steps(), whole.get(&values).unwrap_or(value), &Kind::Curve);
+            } else if let [point, Step::Index(axis)] = &steps[depth..] {
+                let inner =
+                    [Step::Key("Points".to_owned()), point.clone(), Step::Key(["InVal", "OutVal"][*axis].to_owned())];
+                return self.write(&[&steps[..depth], &inner].concat(), value, &Kind::Number);
+            }
+        }
+        if !(value.is_array() && old.is_array() || value.is_object() && old.is_object()) {
+            return self.write(steps, value, slot.kind);
+        }
+        let changed = Step::all_of(value).into_iter().filter(|step| step.of(old) != step.of(value));
+        let set = changed.map(|step| (path.then(step.clone()), step.of(value).cloned()));
+        let surplus = (count(value).unwrap_or(0)..count(old).unwrap_or(0)).rev().map(|index| (path.index(index), None));
+        Ok(Plan::Parts(set.chain(surplus).collect()))
+    }
+
+    /// Writes a value at steps that are the text's own, as deep in what is already written as it can.
+    fn write(&self, steps: &[Step], value: &Value, kind: &Kind) -> Result<Plan, String> {
+        let Some(end) = self.lineage.classes[0].end else {
+            let (at, newline) = (self.text.len(), self.newline());
+            return Ok(Plan::Prepare(vec![(at..at, ["", "defaultproperties", "{", "}", ""].join(newline))]));
+        };
+        let is_object = |depth: &usize| {
+            let declared =
+                matches!(self.form(&steps[..*depth]), Some(Type::Object(_))) && matches!(steps[*depth], Step::Key(_));
+            declared || self.node(&steps[..*depth]).object().is_some() && matches!(steps[*depth], Step::Key(_))
+        };
+        let (floor, block_end) =
+            match (1..steps.len()).find(is_object).map(|depth| (depth, self.node(&steps[..depth]).object())) {
+                None => (0, end),
+                Some((depth, Some((0, object)))) => (depth, object.end),
+                Some((depth, object)) => return Ok(Plan::Prepare(self.adopt(&steps[..depth], object, end))),
+            };
+        let old =
+            self.node(steps).place.as_ref().map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
+        let spelt = spelling::write(value, kind, self.form(steps) == Some(Type::Name), old)?;
+        for depth in (floor + 1..=steps.len()).rev() {
+            let (node, rest) = (self.node(&steps[..depth]), &steps[depth..]);
+            let Some(Place { span, .. }) = node.own_place() else { continue };
+            let close = span.end.saturating_sub(1);
+            let splice = match (&node.shape, rest) {
+                (_, []) => (span.clone(), spelt),
+                (Shape::Group(..), [Step::Key(_), ..]) => {
+                    let comma = if self.text[..close].trim_end().ends_with(['(', ',']) { "" } else { "," };
+                    (close..close, format!("{comma}{}", assignment(rest, &spelt)))
+                }
+                (Shape::Items(items), [Step::Index(index)]) if *index == items.len() => {
+                    (close..close, format!(",{spelt}"))
+                }
+                (_, [Step::Key(_), ..]) => (span.clone(), format!("({})", assignment(rest, &spelt))),
+                _ => continue,
+            };
+            return Ok(Plan::Splices(vec![splice]));
+        }
+        Ok(Plan::Splices(vec![self.lines_before(block_end, &[assignment(&steps[floor..], &spelt)], true)]))
+    }
+
+    /// Gives this class its own copy of a sub-object. A new one starts from its class's defaults, so it must be whole.
+    fn adopt(&self, steps: &[Step], inherited: Option<(usize, &Object)>, end: usize) -> Vec<Splice> {
+        let declared = if let Some(Type::Object(class)) = self.form(steps) { class } else { "" };
+        let (class, stem) = inherited.map_or((declared, "KParams0"), |(_, object)| (object.class, object.name));
+        let taken =
+            |name: &String| self.lineage.classes[0].objects.iter().any(|own| own.name.eq_ignore_ascii_case(name));
+        let names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let name = names.into_iter().find(|name| !taken(name)).unwrap_or_default();
+        let entries = inherited.into_iter().flat_map(|(file, object)| {
+            let kept = object.entries.iter().filter(|entry| !entry.key.eq_ignore_ascii_case("Name"));
+            kept.map(move |entry| format!("    {}", &self.lineage.text(file)[entry.start..entry.node.span.end]))
+        });
+        let mut lines: Vec<_> =
+            [format!("Begin Object Class={class} Name={name}")].into_iter().chain(entries).collect();
+        lines.push("End Object".to_owned());
+        let reference = format!("{class}'{name}'");
+        let Some(Place { span, .. }) = self.node(steps).own_place() else {
+            lines.push(assignment(steps, &reference));
+            return vec![self.lines_before(end, &lines, true)];
+        };
+        let entry = self.lineage.classes[0].entries.iter().rfind(|entry| entry.start <= span.start);
+        vec![(span.clone(), reference), self.lines_before(entry.map_or(span.start, |entry| entry.start), &lines, false)]
+    }
+
+    fn newline(&self) -> &'static str {
+        ["\r\n", "\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\r\n")
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
+    }
+
+    /// New lines before what stands at `at`, indented like it, or if it `closes` a block like what the block holds.
+    fn lines_before(&self, at: usize, lines: &[String], closes: bool) -> Splice {
+        let (class, newline, start) = (&self.lineage.classes[0], self.newline(), self.line_start(at));
+        let entries =
+            class.objects.iter().find(|object| object.end == at).map_or(&class.entries, |object| &object.entries);
+        let model = if closes { entries.last().map(|entry| entry.start) } else { Some(at) };
+        let indent = model.map(|model| &self.text[self.line_start(model)..model]);
+        let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or("    ");
+        let added: String = lines.iter().flat_map(|line| [indent, line, newline]).collect();
+        if self.text[start..at].trim().is_empty() {
+            (start..start, added)
+        } else {
+            (at..at, format!("{newline}{added}"))
+        }
+    }
+
+    /// Takes out one thing that this file writes at or below these steps, until none is left.
+    fn unset(&self, steps: &[Step]) -> Result<Plan, String> {
+        let mut node = self.node(steps);
+        if node.own_place().is_none() {
+            match node.items().iter().rfind(|item| item.own_place().is_some()) {
+                Some(item) => node = item,
+                None if node.place.is_some() && matches!(steps.last(), Some(Step::Index(_))) => {
+                    return Err("a class cannot drop an element that it inherits".to_owned());
+                }
+                None => return Ok(Plan::Nothing),
+            }
+        }
+        // A struct that would be left empty goes too.
+        let outer = self.node(&steps[..steps.len().saturating_sub(1)]);
+        let within =
+            |outer: &Place, inner: &Merged| inner.own_place().is_some_and(|own| outer.span.contains(&own.span.start));
+        if let (Some(place @ Place { key: Some(_), .. }), Shape::Group(members, None)) =
+            (outer.own_place(), &outer.shape)
+            && within(place, node)
+            && members.iter().filter(|member| within(place, &member.1)).count() == 1
+        {
+            node = outer;
+        }
+        let Some(Place { key, span, .. }) = node.own_place() else { return Ok(Plan::Nothing) };
+        let (start, end) = (key.unwrap_or(span.start), span.end);
+        let (before, after) = (self.text[..start].trim_end(), self.text[end..].trim_start());
+        let class = &self.lineage.classes[0];
+        let mut lines = class.entries.iter().chain(class.objects.iter().flat_map(|object| &object.entries));
+        let line_end = self.text[end..].find(['\r', '\n']).map_or(self.text.len(), |length| end + length);
+        let alone =
+            self.text[self.line_start(start)..start].trim().is_empty() && self.text[end..line_end].trim().is_empty();
+        let span = match lines.any(|entry| entry.start == start) {
+            true if alone => {
+                self.line_start(start)..line_end + if self.text[line_end..].starts_with("\r\n") { 2 } else { 1 }
+            }
+            false if before.ends_with(',') => before.len() - 1..end,
+            false if after.starts_with(',') => start..self.text.len() - after.len() + 1,
+            _ => start..end,
+        };
+        // A key that is written twice has another to go. An element of a list in brackets would have a new one.
+        let splices = vec![(span.start..span.end.min(self.text.len()), String::new())];
+        Ok(if matches!(steps.last(), Some(Step::Key(_))) && !span.is_empty() {
+            Plan::Prepare(splices)
+        } else {
+            Plan::Splices(splices)
+        })
+    }
+}

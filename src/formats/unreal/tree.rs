@@ -1,0 +1,288 @@
+//! The merged defaults as a property tree, with the known keys that are not set among them.
+
+use std::{borrow::Cow, collections::HashMap, ops::Range};
+
+use serde_json::{Map, Value, json};
+
+use super::{
+    keys::{self, ANY, Key, Type},
+    lineage::{self, Lineage},
+    merge::{Merged, Shape, UNSET},
+    spelling,
+};
+use crate::{
+    document::{Reading, Source},
+    model::{
+        Path, Problem,
+        schema::{Field, Kind, Meta, Role, intern},
+    },
+};
+
+/// The group that describes the class itself. As a word of the language, it is no key's name.
+pub(super) const CLASS: &str = "class";
+/// What stands in the place of an array that a decompiler dropped.
+pub(super) const LOST: &str = "lost in decompiling";
+const UNKNOWN: &str = "Not simulated";
+
+struct Builder<'a> {
+    lineage: &'a Lineage<'a>,
+    spans: HashMap<Path, Range<usize>>,
+    sources: HashMap<Path, Source>,
+    problems: Vec<Problem>,
+}
+
+/// The type that a key of no known meaning seems to have.
+fn guess(merged: &Merged) -> Type {
+    match merged.shape {
+        Shape::Group(..) if matches!(merged.member("Points").shape, Shape::Items(_)) && merged.members().len() == 1 => {
+            let plain = |point: &Merged| point.members().iter().all(|(_, part)| guess(part) == Type::Number);
+            let is_point =
+                |point: &Merged| point.members().iter().all(|(name, _)| name.to_lowercase().ends_with("val"));
+            if merged.member("Points").items().iter().all(|point| plain(point) && is_point(point)) {
+                Type::Curve
+            } else {
+                Type::Struct("")
+            }
+        }
+        Shape::Group(..) => Type::Struct(""),
+        Shape::Atom(atom) if spelling::number(atom).is_some() => Type::Number,
+        Shape::Atom(atom) if ["true", "false"].iter().any(|word| atom.eq_ignore_ascii_case(word)) => Type::Bool,
+        _ => Type::Reference,
+    }
+}
+
+impl Builder<'_> {
+    fn complain(&mut self, problem: Problem, merged: &Merged, path: &Path) {
+        let problem = problem.at(path.clone());
+        self.problems.push(match &merged.place {
+            Some(place) => self.lineage.placed(problem, place.file, place.span.start),
+            None => problem,
+        });
+    }
+
+    /// A source holds for all below it, so only what is `whole` gets one.
+    fn locate(&mut self, merged: &Merged, path: &Path, whole: bool) {
+        let Some(place) = &merged.place else { return };
+        if place.file == 0 {
+            self.spans.insert(path.clone(), place.span.clone());
+        } else if whole {
+            self.sources.insert(path.clone(), self.lineage.source(place.file));
+        }
+    }
+
+    fn group(&mut self, merged: &Merged, known: &[&'static Key], outer: Meta, path: &Path) -> (Kind, Value) {
+        let mut fields: Vec<Field> = Vec::new();
+        let mut values = Map::new();
+        for &key in known {
+            let meta = if key.meta.scale.unit.is_empty() && key.meta.section.is_empty() {
+                Meta { scale: outer.scale, ..key.meta }
+            } else {
+                key.meta
+            };
+            let (field, value) = self.field(key.name, merged.member(key.name), Some(key), meta, &path.key(key.name));
+            fields.push(field);
+            values.insert(key.name.to_owned(), value);
+        }
+        let sectioned = known.iter().any(|key| !key.meta.section.is_empty());
+        let reserved =
+            |name: &str| *path == Path::ROOT && [CLASS, "estimates"].iter().any(|own| own.eq_ignore_ascii_case(name));
+        for (name, member) in merged.members() {
+            if !reserved(name) && !known.iter().any(|key| key.name.eq_ignore_ascii_case(name)) {
+                let meta = Meta { section: if sectioned { UNKNOWN } else { "" }, ..ANY };
+                let (field, value) = self.field(intern(name), member, None, meta, &path.key(name));
+                fields.push(field);
+                values.insert((*name).to_owned(), value);
+            }
+        }
+        (Kind::Record(fields), values.into())
+    }
+
+    fn field(
+        &mut self,
+        name: &'static str,
+        merged: &Merged,
+        key: Option<&'static Key>,
+        mut meta: Meta,
+        path: &Path,
+    ) -> (Field, Value) {
+        let is_array = key.map_or(matches!(merged.shape, Shape::Items(_)), |key| key.array.is_some());
+        let is_lost = |merged: &Merged| matches!(merged.shape, Shape::Lost);
+        let (kind, value) = if is_lost(merged) || is_lost(merged.member("Points")) {
+            self.locate(merged, path, true);
+            if key.is_some() {
+                self.complain(Problem::warning("the decompiler that wrote this file dropped this array"), merged, path);
+            }
+            meta.role = Role::Fixed;
+            (Kind::Text, LOST.into())
+        } else if is_array {
+            self.array(merged, key, meta, path)
+        } else {
+            let merged =
+                if let Shape::Items(_) = merged.shape { merged.items().first().unwrap_or(&UNSET) } else { merged };
+            let form = key.map_or_else(|| guess(merged), |key| key.form);
+            self.single(merged, form, key, key.map_or("", |key| key.default), meta, path)
+        };
+        if matches!(key, Some(Key { form: Type::Object(_), .. })) && matches!(kind, Kind::Record(_) | Kind::Series(_)) {
+            meta.role = Role::Component;
+        }
+        let default = match key.filter(|key| key.array.is_none()) {
+            Some(key) => spelling::read(key.default, key.form).unwrap_or_else(|_| value.clone()),
+            None => value.clone(),
+        };
+        (Field { name, help: key.map_or("", |key| key.help).to_owned(), meta, kind, default }, value)
+    }
+
+    fn array(&mut self, merged: &Merged, key: Option<&'static Key>, meta: Meta, path: &Path) -> (Kind, Value) {
+        self.locate(merged, path, false);
+        let items = merged.items();
+        let written = || items.iter().filter(|item| !matches!(item.shape, Shape::Unset | Shape::Atom("")));
+        let form = match key.map(|key| key.form) {
+            Some(Type::Object(_)) if items.iter().any(|item| item.object().is_none()) => Type::Reference,
+            Some(form) => form,
+            None => {
+                written().map(guess).reduce(|a, b| if a == b { a } else { Type::Reference }).unwrap_or(Type::Reference)
+            }
+        };
+        let mut defaults = key.map_or("", |key| key.default).split(',');
+        let (mut fields, mut values) = (Vec::new(), Vec::new());
+        for index in 0..items.len().max(key.and_then(|key| key.array).unwrap_or(0)) {
+            let (item, default) = (items.get(index).unwrap_or(&UNSET), defaults.next().unwrap_or_default());
+            let (kind, value) = self.single(item, form, key, default, meta, &path.index(index));
+            let name = item.object().map_or("", |object| intern(object.1.name));
+            fields.push(Field {
+                name,
+                help: String::new(),
+                meta: Meta { section: "", ..meta },
+                kind,
+                default: value.clone(),
+            });
+            values.push(value);
+        }
+        let kind = match form {
+            Type::Struct("Vector") if items.iter().all(|item| item.members().len() <= 3) => {
+                Kind::List(Box::new(self.single(&UNSET, form, key, "", meta, path).0))
+            }
+            Type::Struct(_) | Type::Object(_) => Kind::Series(fields),
+            _ => Kind::List(Box::new(spelling::kind(form))),
+        };
+        (kind, values.into())
+    }
+
+    fn single(
+        &mut self,
+        merged: &Merged,
+        form: Type,
+        key: Option<&Key>,
+        default: &str,
+        meta: Meta,
+        path: &Path,
+    ) -> (Kind, Value) {
+        let grouped = matches!(form, Type::Struct(_) | Type::Object(_) | Type::Curve);
+        self.locate(merged, path, !grouped);
+        let written = merged.place.as_ref().map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
+        match (&merged.shape, form) {
+            (Shape::Broken(_, why), _) if key.is_some() => self.complain(Problem::error(*why), merged, path),
+            (Shape::Broken(_, why), _) => self.complain(Problem::warning(*why), merged, path),
+            (Shape::Atom(atom), Type::Object(_)) if !atom.is_empty() && !atom.eq_ignore_ascii_case("none") => {
+                let message = format!("{}, so the engine's defaults are used", missing_object(atom));
+                self.complain(Problem::warning(message), merged, path);
+            }
+            (Shape::Atom(atom), Type::Struct(_) | Type::Curve) if !atom.is_empty() => {
+                self.complain(Problem::error("this must be a struct in brackets, like `(X=1,Z=2)`"), merged, path);
+            }
+            _ => {}
+        }
+        if form == Type::Curve {
+            return (Kind::Curve, self.curve(merged, key, path));
+        } else if grouped {
+            return self.group(merged, &keys::within(form).collect::<Vec<_>>(), meta, path);
+        }
+        let atom = match merged.shape {
+            Shape::Unset => default,
+            Shape::Broken(..) if key.is_some() => return (spelling::kind(form), Value::Null),
+            _ => written,
+        };
+        let (low, high) = meta.scale.valid;
+        let value = spelling::read(atom, form).and_then(|value| match value.as_f64() {
+            Some(number) if number < low && merged.place.is_some() => {
+                Err(format!("{number} cannot be simulated: it must be at least {low}"))
+            }
+            Some(number) if number > high => Err(format!("{number} cannot be simulated: it must be at most {high}")),
+            _ => Ok(value),
+        });
+        let value = value.unwrap_or_else(|why| {
+            self.complain(Problem::error(why), merged, path);
+            Value::Null
+        });
+        (spelling::kind(form), value)
+    }
+
+    /// One that is not set is the single point (0, 0), which the engine also reads as zero everywhere.
+    fn curve(&mut self, merged: &Merged, key: Option<&Key>, path: &Path) -> Value {
+        let points = merged.member("Points");
+        if let Some(place) = &points.place {
+            self.sources.insert(path.clone(), self.lineage.source(place.file));
+        }
+        let mut all = Vec::new();
+        for (index, point) in points.items().iter().enumerate() {
+            let path = path.index(index);
+            self.locate(point, &path, false);
+            let mut part =
+                |axis, name| self.single(point.member(name), Type::Number, key, "", ANY, &path.index(axis)).1;
+            all.push([part(0, "InVal"), part(1, "OutVal")]);
+        }
+        if key.is_some() && all.windows(2).any(|pair| pair[0][0].as_f64() > pair[1][0].as_f64()) {
+            self.complain(Problem::warning("its points should ascend in InVal"), merged, path);
+        }
+        if points.place.is_none() {
+            let defaults = key.map_or("", |key| key.default).split(',').filter_map(|point| point.split_once(':'));
+            all.extend(defaults.map(|(x, y)| [x, y].map(|part| spelling::number(part).into())));
+        }
+        if all.is_empty() { json!([[0.0, 0.0]]) } else { json!(all) }
+    }
+}
+
+/// Why a reference leads nowhere.
+pub(super) fn missing_object(reference: &str) -> String {
+    let name = super::syntax::last_part(reference);
+    match lineage::owner(reference) {
+        _ if name.is_empty() || name.eq_ignore_ascii_case("none") => "an element names no object".to_owned(),
+        Some(class) => {
+            format!("the object `{name}` is defined in the class `{class}`, and no `{class}.uc` with it was found")
+        }
+        None => format!("no object is named `{name}`"),
+    }
+}
+
+fn class(lineage: &Lineage) -> (Field, Value) {
+    let main = &lineage.classes[0];
+    let facts = [
+        ("name", "The class that this file defines.", json!(main.name)),
+        ("extends", "Its parent, which gives whatever it does not set.", json!(main.parent)),
+        ("family", "The engine's class whose laws it is driven by.", json!(lineage.family)),
+        ("abstract", "Whether the game only lets other classes extend it.", json!(main.is_abstract)),
+    ];
+    let meta = ANY.role(Role::Fixed);
+    let field = |(name, help, value): &(&'static str, &str, Value)| {
+        let kind = if value.is_boolean() { Kind::Bool } else { Kind::Text };
+        Field { name, help: (*help).to_owned(), meta, kind, default: value.clone() }
+    };
+    let kind = Kind::Record(facts.iter().map(field).collect());
+    let value: Value = facts.into_iter().map(|(name, _, value)| (name, value)).collect();
+    let meta = Meta { section: "Class", ..ANY };
+    (Field { name: CLASS, help: "The declaration.".to_owned(), meta, kind, default: value.clone() }, value)
+}
+
+pub(super) fn read(lineage: &Lineage, merged: &Merged) -> Reading {
+    let mut builder = Builder { lineage, spans: HashMap::new(), sources: HashMap::new(), problems: lineage.problems() };
+    let known: Vec<_> = keys::of_family(lineage.family).collect();
+    let (mut schema, mut values) = builder.group(merged, &known, ANY, &Path::ROOT);
+    if let (Kind::Record(fields), Value::Object(values)) = (&mut schema, &mut values) {
+        let (field, value) = class(lineage);
+        fields.insert(0, field);
+        values.shift_insert(0, CLASS.to_owned(), value);
+    }
+    let Builder { spans, mut sources, problems, .. } = builder;
+    sources.insert(Path::of(CLASS), lineage.source(0));
+    Reading { schema: Cow::Owned(schema), values, spans, sources, problems }
+}
