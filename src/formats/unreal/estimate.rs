@@ -20,7 +20,7 @@ use crate::{
 /// That of the stock KCar's tyres, in UU.
 const KCAR_TYRE_RADIUS: f32 = 34.0;
 
-/// `steer_wheel_RL` as steer, wheel and rl, and `RRWheel` as rr and wheel.
+/// What a name says besides "wheel": `steer_wheel_RL` is steer and rl, and `RRWHEEL` is rr.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let spaced = letters.iter().enumerate().flat_map(|(at, &letter)| {
@@ -29,7 +29,13 @@ fn words(name: &str) -> Vec<String> {
             letter.is_uppercase() && (after_lower || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
         starts.then_some(' ').into_iter().chain([if letter.is_alphabetic() { letter } else { ' ' }])
     });
-    spaced.collect::<String>().to_lowercase().split_whitespace().map(str::to_owned).collect()
+    let spaced = spaced.collect::<String>().to_lowercase();
+    ["wheel", "tire", "tyre"]
+        .iter()
+        .fold(spaced, |rest, noun| rest.replace(noun, " "))
+        .split_whitespace()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The first of `meanings` that a wheel's bone, or failing that its object, is named with.

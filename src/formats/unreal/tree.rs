@@ -109,7 +109,7 @@ impl Builder<'_> {
         let is_lost = |merged: &Merged| matches!(merged.shape, Shape::Lost);
         let (kind, value) = if is_lost(merged) || is_lost(merged.member("Points")) {
             self.locate(merged, path, true);
-            if key.is_some() {
+            if key.is_some_and(|key| key.inert.is_none()) {
                 self.complain(Problem::warning("the decompiler that wrote this file dropped this array"), merged, path);
             }
             meta.role = Role::Fixed;

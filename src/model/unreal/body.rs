@@ -141,7 +141,8 @@ choice! {
 impl ComponentLaw for UnrealLaw {
     fn enable(&self, can: &mut Abilities) {
         let (thrust, yaw) = match &self.action {
-            Action::Karma { .. } | Action::Handling { .. } => return,
+            Action::Karma { upright_stiffness, .. } => return can.leans |= can.rolls && *upright_stiffness > 0.0,
+            Action::Handling { .. } => return,
             Action::Repulsor { .. } => return (can.hovers, can.parks) = (true, true),
             Action::Treads { thrust, yaw, .. } => (thrust, yaw),
             Action::Craft { thrust, strafe, rise, yaw, .. } => {

@@ -7,6 +7,7 @@ mod body;
 mod drive;
 mod wheel;
 
+pub(crate) use self::wheel::PLOTTED_AT;
 pub use self::{
     body::{Action, Push, Turn, UnrealLaw},
     drive::Drive,

@@ -14,7 +14,7 @@ const FRICTION: Meta = num("", (0.0, 3.0), (0.0, 1e4));
 const SLIDING: Meta = num("m/s", (0.0, 10.0), (0.0, 1000.0));
 const LOAD: Meta = num("N", (1e3, 20e3), (1e-3, 1e9));
 /// These tyres answer to speeds and not to ratios, so a plot against slip needs a road speed. In m/s.
-const PLOTTED_AT: f32 = 15.0;
+pub(crate) const PLOTTED_AT: f32 = 15.0;
 
 record! {
     /// An SVehicle's wheel: a soft contact that pushes along the body's up axis.

@@ -5,18 +5,23 @@
 
 use glam::{Vec2, vec2};
 
-use super::{drive::Driveline, grip_of};
+use super::{
+    drive::{Driveline, RELEASED},
+    grip_of,
+};
 use crate::{
     model::{
         Blueprint,
         blueprint::WheelPlan,
-        unreal::{Grip, SlipInput},
+        unreal::{Grip, PLOTTED_AT, SlipInput},
     },
     sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG},
 };
 
 /// Slower than this over the ground, in m/s, a wheel has no slip angle.
 const STILL: f32 = 0.05;
+/// Beyond this share of its grip, a tyre's sliding is skidding and not creep.
+const NEAR_LIMIT: f32 = 0.7;
 /// A sticky tyre holds on while it is within this of just touching, in m.
 const CLINGING: f32 = 0.02;
 
@@ -157,7 +162,7 @@ impl Patch {
             step.chassis.twist(wheel.mount.angular * (-torque * chassis_torque_scale * dt));
         }
 
-        let pushes = controls.brake <= super::drive::RELEASED && torque * spin >= 0.0;
+        let pushes = controls.brake <= RELEASED && torque * spin >= 0.0;
         self.along = match pushes {
             true => Along::Toward { speed: spin * radius, most: force * dt },
             false => Along::Toward { speed: 0.0, most: (force + controls.brake * min_brake_force * grip) * dt },
@@ -265,9 +270,8 @@ impl Patch {
         (wheel.slip_ratio, wheel.slip_angle) = ((wheel.spin * plan.radius - speed.x) / road, (-speed.y).atan2(road));
         let forces = vec2(wheel.longitudinal_force, wheel.lateral_force).abs();
         let used = (forces / (self.friction * wheel.load).max(Vec2::splat(1e-6))).max_element().min(1.0);
-        // These tyres have a limit and no peak, so how far past it one is shows only in how it slides.
-        let sliding = wheel.sliding(plan, step.chassis).length() / speed.length().max(4.0 * CRAWL);
-        wheel.grip_used =
-            if used > 0.85 { used.max((sliding / plan.friction.peak_slip[0].max(0.1)).min(10.0)) } else { used };
+        // These tyres peak at a speed of sliding, whatever the road speed.
+        let past = wheel.sliding(plan, step.chassis).length() / (plan.friction.peak_slip[0] * PLOTTED_AT).max(CRAWL);
+        wheel.grip_used = if used > NEAR_LIMIT { used.max(past) } else { used };
     }
 }
