@@ -1,39 +1,145 @@
 //! CryEngine's vehicle files.
-#![allow(unused)]
+//!
+//! The XML becomes a property tree, and everything else reads that tree, so a chosen modification holds throughout.
+
+mod body;
+mod craft;
+mod cursor;
+mod damage;
+mod definition;
+mod estimate;
+mod keys;
+mod modifications;
+mod movement;
+mod outline;
+mod place;
+mod remarks;
+mod seats;
+mod tree;
+mod wheels;
+mod xml;
+
+use std::borrow::Cow;
+
+use self::{
+    cursor::{Cursor, Log},
+    outline::Outline,
+    place::Place,
+};
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
-    document::{Patch, Reading, Remark, Text},
-    model::{Blueprint, Path, Problem, Vehicle},
+    document::{Handle, Patch, Reading, Remark, Text},
+    model::{Blueprint, Brakes, CameraFeel, Drivetrain, Mass, Path, Problem, Vehicle, seat::Flipping},
 };
+
+/// Where a game keeps its vehicles' companions, from its own folder.
+const HOME: &str = "Scripts/Entities/Vehicles";
+const MAX_WHEELS: usize = 64;
 
 pub(crate) struct Cry;
 
 impl Game for Cry {
     const NAME: &str = "cry";
     const EXTENSION: &str = "xml";
-    const TELLTALES: &[&str] = &[];
-    const TRUST: &str = "";
+    const TELLTALES: &[&str] = &["<movementparams"];
+    const TRUST: &str = "It follows the formulas of CryEngine's game code, and was not checked against the running game. \
+        Wheel positions, tyre sizes and the hull are estimates, and flight and water are approximate.";
 
-    fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-        todo!()
+    fn companions(_: &Text, finder: &Finder) -> Vec<Text> {
+        let nearest = |name: &str| {
+            let places = [name.to_owned(), format!("{HOME}/{name}")];
+            finder.folders().find_map(|folder| places.iter().find_map(|place| Finder::below(folder, place)))
+        };
+        let templates = nearest("DamagesTemplates").map(|folder| Finder::list(&folder)).unwrap_or_default();
+        let templates =
+            templates.into_iter().filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml")));
+        nearest(definition::FILE).into_iter().chain(templates.take(32)).filter_map(|file| Finder::text(&file)).collect()
     }
+
     fn read(files: Files) -> Result<Reading, Problem> {
-        todo!()
+        let tree = tree::read(files)?;
+        let spans = tree.places.into_iter().filter_map(|(path, text, place)| match place {
+            Place::Written { value: span, .. } | Place::Element(span) if text == 0 => Some((path, span)),
+            _ => None,
+        });
+        let (values, sources, problems) = (tree.values, tree.sources, tree.problems);
+        Ok(Reading { schema: Cow::Owned(tree.schema), spans: spans.collect(), values, sources, problems })
     }
+
     fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-        todo!()
+        place::patch(texts, variant, path, patch)
     }
-    fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates {
-        todo!()
+
+    fn variants(texts: &[Text]) -> Vec<String> {
+        let Ok(document) = xml::parse(&texts[0].text) else { return Vec::new() };
+        let names = modifications::all(document.root_element()).map(|modification| xml::text(modification, "name"));
+        names.filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned).collect()
     }
+
+    fn estimate(_: Files, reading: &Reading, _: &Finder) -> Estimates {
+        estimate::estimate(&Outline::of(Cursor::new(&reading.values, &Log::default())))
+    }
+
     fn vehicle(
         files: Files,
         reading: &Reading,
         estimates: &Estimates,
     ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        todo!()
+        let log = Log::default();
+        let outline = Outline::of(Cursor::new(&reading.values, &log));
+        if outline.wheels.len() > MAX_WHEELS {
+            let message = format!("it has {} wheels, and at most {MAX_WHEELS} can be simulated", outline.wheels.len());
+            return Err(vec![Problem::error(message).at(Path::of("Parts"))]);
+        }
+        let mut vehicle = translate(&outline, estimates);
+        if vehicle.name.is_empty() {
+            vehicle.name = files.texts[0].file.file_stem().unwrap_or_default().display().to_string();
+        }
+        if !files.variant.is_empty() {
+            vehicle.name = format!("{} ({})", vehicle.name, files.variant);
+        }
+        Ok((vehicle, log.problems(&reading.values)))
     }
+
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
-        todo!()
+        remarks::remarks(reading, blueprint)
     }
+
+    fn handles(reading: &Reading, _: &Blueprint) -> Vec<Handle> {
+        remarks::handles(reading)
+    }
+}
+
+/// Makes a native vehicle of what the file says and what was estimated for it.
+struct Translator<'o, 'a> {
+    outline: &'o Outline<'a>,
+    estimates: &'o Estimates,
+}
+
+fn translate(outline: &Outline, estimates: &Estimates) -> Vehicle {
+    let translator = Translator { outline, estimates };
+    let (body, size) = (translator.body(), translator.hull().1);
+    let (mass, usual) = (Mass::without(&body, |_, _| false), Vehicle::default());
+    let mut vehicle = Vehicle {
+        name: outline.root.text("name").to_owned(),
+        body,
+        axles: Vec::new(),
+        suspensions: Vec::new(),
+        tyres: Vec::new(),
+        drivetrain: Drivetrain::Unpowered {},
+        brakes: Brakes { torque: 0.0, ..usual.brakes },
+        components: translator.fittings(mass.total),
+        camera: CameraFeel {
+            distance: (3.0 + 1.1 * size.z).min(40.0),
+            height: (1.2 + 0.35 * size.z).min(12.0),
+            ..usual.camera
+        },
+        seats: translator.seats(),
+        flipping: Flipping { torque: mass.total * usual.gravity * size.x, ..usual.flipping },
+        ..usual
+    };
+    translator.add_running_gear(&mut vehicle, &mass);
+    translator.add_craft(&mut vehicle, &mass);
+    vehicle.damage = translator.damage(&vehicle, mass.total);
+    vehicle
 }

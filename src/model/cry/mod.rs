@@ -1,69 +1,22 @@
-//! CryEngine's laws, in SI.
-#![allow(unused)]
+//! CryEngine's laws, in SI. They follow the formulas of the engine's game code, and were not measured against it.
 
-use super::{
-    Suspension,
-    abilities::Abilities,
-    declare::record,
-    friction::Axis,
-    law::{ComponentLaw, DriveLaw, GripLaw, Linear, SpringLaw},
+mod craft;
+mod drive;
+mod wheel;
+
+pub use self::{
+    craft::{ArcadeFlight, Boat, Craft, CryLaw, Flight, Hover, Propulsion},
+    drive::{AirDamp, Arcade, Drive, Engine, Geared, Power, Pull, Steer, TrackSteer},
+    wheel::{Coulomb, Grip, Spring, Unloaded},
 };
+use super::schema::{Meta, num};
 
-record! {
-    /// Scaffold.
-    pub struct Spring {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct Grip {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct Drive {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
-record! {
-    /// Scaffold.
-    pub struct CryLaw {
-        /// Scaffold.
-        name: String = String::new(),
-    }
-}
+const RATE: Meta = num("1/s", (0.0, 5.0), (0.0, 1e4));
+const ACCELERATION: Meta = num("m/s²", (0.0, 20.0), (0.0, 1e4));
+const SCALE: Meta = num("×", (0.0, 3.0), (0.0, 1e4));
+const TILT: Meta = num("°", (-45.0, 45.0), (-90.0, 90.0));
 
-impl SpringLaw for Spring {
-    fn linear(&self, _: &Suspension, _: f32) -> Linear {
-        todo!()
-    }
-}
-impl GripLaw for Grip {
-    fn at(&self, _: Axis, _: f32) -> f32 {
-        todo!()
-    }
-}
-impl DriveLaw for Drive {
-    fn speed_range(&self) -> (f32, f32) {
-        todo!()
-    }
-    fn torque(&self, _: f32) -> f32 {
-        todo!()
-    }
-    fn braking(&self, _: f32) -> f32 {
-        todo!()
-    }
-    fn forward_ratios(&self) -> Vec<f32> {
-        todo!()
-    }
-}
-impl ComponentLaw for CryLaw {
-    fn enable(&self, _: &mut Abilities) {
-        todo!()
-    }
+/// Between two values, as `part` goes from nothing to `whole`.
+pub(crate) fn blend(from: f32, to: f32, part: f32, whole: f32) -> f32 {
+    from + (to - from) * (part.abs() / whole.max(1e-6)).min(1.0)
 }

@@ -1,0 +1,70 @@
+//! Help and ranges from the game's own `def_vehicle.xml`. Real files break its types, so nothing is refused by it.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::xml;
+use crate::model::{
+    Problem,
+    schema::{Field, Kind},
+};
+
+pub(super) const FILE: &str = "def_vehicle.xml";
+
+/// By element and attribute, in lower case.
+#[derive(Debug, Default)]
+pub(super) struct Definition(HashMap<String, HashMap<String, Entry>>);
+
+#[derive(Debug, Default)]
+struct Entry {
+    help: String,
+    range: Option<(f64, f64)>,
+}
+
+type Parsed = Result<Arc<Definition>, Problem>;
+
+impl Definition {
+    /// It is large, and asked for at every edit, so the last one is kept.
+    pub fn of(text: &Arc<str>) -> Parsed {
+        static LAST: Mutex<Option<(Arc<str>, Parsed)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(known, _)| known != text);
+        last.get_or_insert_with(|| (text.clone(), Self::parse(text).map(Arc::new))).1.clone()
+    }
+
+    fn parse(text: &str) -> Result<Self, Problem> {
+        let (document, mut definition) = (xml::parse(text)?, Self::default());
+        for property in document.descendants().filter(|node| xml::is(*node, "Property")) {
+            let Some(owner) = property.parent_element() else { continue };
+            let element = match xml::tag(owner).to_lowercase().as_str() {
+                "array" => xml::text(owner, "elementName"),
+                "definition" => xml::text(owner, "root"),
+                _ => xml::text(owner, "name"),
+            };
+            let entries = definition.0.entry(element.to_lowercase()).or_default();
+            let entry = entries.entry(xml::text(property, "name").to_lowercase()).or_default();
+            if entry.help.is_empty() {
+                xml::text(property, "desc").trim().clone_into(&mut entry.help);
+            }
+            let [low, high] = ["min", "max"].map(|end| xml::number(xml::text(property, end)));
+            entry.range = entry.range.or((low.1 && high.1 && low.0 < high.0).then_some((low.0, high.0)));
+        }
+        Ok(definition)
+    }
+
+    /// Adds what it says about these attributes of an element.
+    pub fn describe(&self, element: &str, fields: &mut [Field]) {
+        let Some(entries) = self.0.get(&element.to_lowercase()) else { return };
+        for field in fields {
+            let Some(entry) = entries.get(&field.name.to_lowercase()) else { continue };
+            if !entry.help.is_empty() {
+                field.help = format!("{} From {FILE}: {}", field.help, entry.help).trim_start().to_owned();
+            }
+            if let (Some(range), Kind::Number | Kind::Integer) = (entry.range, &field.kind) {
+                field.meta.scale.usual = range;
+            }
+        }
+    }
+}

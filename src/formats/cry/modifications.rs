@@ -1,0 +1,69 @@
+//! Modifications: named sets of overrides for the attributes of elements that have an `id`.
+
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::xml;
+use crate::{document::format::line_at, model::Problem};
+
+/// The `Elem` that wins for each id and attribute, with its modification's name.
+pub(super) type Overrides<'a, 't> = HashMap<(&'a str, &'a str), (Node<'a, 't>, &'a str)>;
+
+pub(super) fn all<'a, 't>(vehicle: Node<'a, 't>) -> impl Iterator<Item = Node<'a, 't>> {
+    xml::items(vehicle, "Modifications")
+}
+
+/// Follows links by name from `first` through `among`. Gives the elements met, and if they come round, a warning.
+pub(super) fn chain<'a, 't>(
+    first: Node<'a, 't>,
+    link: &str,
+    among: &[Node<'a, 't>],
+) -> (Vec<Node<'a, 't>>, Option<String>) {
+    /// Real chains have two or three links.
+    const LONGEST: usize = 64;
+    let mut chain = vec![first];
+    while chain.len() < LONGEST {
+        let name = xml::text(chain[chain.len() - 1], link);
+        let next = among.iter().find(|other| !name.is_empty() && xml::text(**other, "name").eq_ignore_ascii_case(name));
+        match next {
+            Some(next) if chain.contains(next) => {
+                let names: Vec<_> = chain.iter().chain([next]).map(|node| xml::text(*node, "name")).collect();
+                return (chain, Some(format!("`{link}` forms a cycle, which is cut short: {}", names.join(" → "))));
+            }
+            Some(next) => chain.push(*next),
+            None => break,
+        }
+    }
+    (chain, None)
+}
+
+/// What the modifications that are `chosen`, between commas, override.
+pub(super) fn overrides<'a, 't>(vehicle: Node<'a, 't>, chosen: &str, problems: &mut Vec<Problem>) -> Overrides<'a, 't> {
+    /// Checking takes the square of their number.
+    const MOST: usize = 256;
+    let all: Vec<_> = all(vehicle).take(MOST).collect();
+    let named = |name: &str| all.iter().find(|other| xml::text(**other, "name").eq_ignore_ascii_case(name));
+    for &modification in &all {
+        let parent = xml::text(modification, "parent");
+        let missing = (!parent.is_empty() && named(parent).is_none())
+            .then(|| format!("there is no modification `{parent}` to be this one's parent"));
+        problems.extend(chain(modification, "parent", &all).1.or(missing).map(|message| {
+            Problem::warning(message).on_line(line_at(vehicle.document().input_text(), modification.range().start))
+        }));
+    }
+    let mut overrides = Overrides::new();
+    for name in chosen.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+        let Some(&first) = named(name) else {
+            problems.push(Problem::warning(format!("the chosen modification `{name}` is not in the file")));
+            continue;
+        };
+        for modification in chain(first, "parent", &all).0.into_iter().rev() {
+            for elem in xml::items(modification, "Elems").filter(|elem| xml::attribute(*elem, "value").is_some()) {
+                let target = (xml::text(elem, "idRef"), xml::text(elem, "name"));
+                overrides.insert(target, (elem, xml::text(modification, "name")));
+            }
+        }
+    }
+    overrides
+}

@@ -1,0 +1,177 @@
+//! Where each property stands in its text, and the smallest change there that gives it another value.
+
+use std::ops::Range;
+
+use roxmltree::Node;
+use serde_json::Value;
+
+use super::{tree, xml};
+use crate::{
+    document::{Patch, Text},
+    formats::game::Files,
+    model::{
+        Path, Problem, Step,
+        schema::{Kind, Slot},
+    },
+};
+
+#[derive(Debug, Clone)]
+pub(super) enum Place {
+    /// `whole` is what unsetting it takes out: its attribute, or the element that is there only for it.
+    Written {
+        value: Range<usize>,
+        whole: Range<usize>,
+    },
+    /// An attribute that the anchor's element lacks, or that belongs `within` children that it lacks.
+    Unset {
+        anchor: Anchor,
+        within: Vec<&'static str>,
+        key: &'static str,
+    },
+    Element(Range<usize>),
+}
+
+/// Offsets in an element that can be added to.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Anchor {
+    start: usize,
+    name_end: usize,
+    attributes_end: usize,
+    /// Its last child element's start and end.
+    last_child: Option<(usize, usize)>,
+    end: usize,
+}
+
+impl Anchor {
+    pub fn of(element: Node) -> Self {
+        let Range { start, end } = element.range();
+        let tag = &element.document().input_text()[start + 1..end];
+        let name_end =
+            start + 1 + tag.find(|letter: char| letter.is_whitespace() || "/>".contains(letter)).unwrap_or(0);
+        let attributes_end = element.attributes().next_back().map_or(name_end, |last| last.range().end);
+        let last_child = xml::elements(element).last().map(|last| (last.range().start, last.range().end));
+        Self { start, name_end, attributes_end, last_child, end }
+    }
+
+    /// The change that adds `child` as its last, laid out like its neighbours.
+    fn adopt(self, text: &str, child: &str) -> (Range<usize>, String) {
+        if let Some((start, end)) = self.last_child {
+            return (end..end, format!("{}{child}", lead(text, start)));
+        }
+        let outer = lead(text, self.start);
+        let inner =
+            format!("{outer}{}{child}", outer.chars().last().filter(|last| " \t".contains(*last)).unwrap_or('\t'));
+        if text[..self.end].ends_with("/>") {
+            (self.attributes_end..self.end, format!(">{inner}{outer}</{}>", &text[self.start + 1..self.name_end]))
+        } else {
+            let close = text[..self.end].rfind('<').map_or(self.end, |close| text[..close].trim_end().len());
+            (close..close, inner)
+        }
+    }
+}
+
+/// The spaces before this offset, with the line end before them if there is one.
+fn lead(text: &str, at: usize) -> &str {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find_map(|end| before.strip_suffix(end));
+    &text[line_end.unwrap_or(before).len()..at]
+}
+
+fn spelt(value: &Value) -> String {
+    match value {
+        Value::Bool(on) => u8::from(*on).to_string(),
+        Value::Number(number) => (number.as_f64().unwrap_or(0.0) + 0.0).to_string(),
+        Value::Array(parts) => parts.iter().map(spelt).collect::<Vec<_>>().join(","),
+        other => {
+            let escapes =
+                [("&", "&amp;"), ("<", "&lt;"), ("\"", "&quot;"), ("'", "&apos;"), ("\n", "&#10;"), ("\t", "&#9;")];
+            let text = other.as_str().unwrap_or_default().to_owned();
+            escapes.iter().fold(text, |text, (plain, escaped)| text.replace(plain, escaped))
+        }
+    }
+}
+
+fn same(a: &Value, b: &Value) -> bool {
+    a == b
+        || !a.is_object()
+            && spelt(a) == spelt(b)
+            && a.as_array().is_none_or(|items| !items.iter().any(Value::is_object))
+}
+
+pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
+    let tree = tree::read(Files { texts, variant })?;
+    let refuse = |why: &str| Problem::error(why).at(path.clone());
+    let place_of =
+        |path: &Path| tree.places.iter().find(|place| place.0 == *path).map(|(_, text, place)| (*text, place));
+    let (slot, old) =
+        Slot::root(&tree.schema).find(&tree.values, path).ok_or_else(|| refuse("there is no such property"))?;
+    let has_parts =
+        matches!(slot.kind, Kind::Record(_) | Kind::Series(_) | Kind::List(_)) || place_of(&path.index(0)).is_some();
+    let (index, (range, new)) = match (patch, place_of(path)) {
+        (Patch::Set(new), _) if has_parts => return set_parts(texts, variant, path, old, new),
+        (Patch::Set(new), Some((_, Place::Written { .. }))) if same(old, new) => return Ok(()),
+        (Patch::Set(new), Some((index, Place::Written { value, .. }))) => (index, (value.clone(), spelt(new))),
+        (Patch::Set(new), Some((index, Place::Unset { anchor, within, key }))) => {
+            let attribute = format!(" {key}=\"{}\"", spelt(new));
+            let change = match within.split_last() {
+                None => (anchor.attributes_end..anchor.attributes_end, attribute),
+                Some((last, outer)) => {
+                    let wrap = |inner, tag| format!("<{tag}>{inner}</{tag}>");
+                    anchor.adopt(&texts[index].text, &outer.iter().rev().fold(format!("<{last}{attribute}/>"), wrap))
+                }
+            };
+            (index, change)
+        }
+        // One part of a vector that is not written out in three.
+        (Patch::Set(new), None) if let Some((vector, &Step::Index(part))) = path.split_last() => {
+            let mut whole = vector.get(&tree.values).cloned().unwrap_or_default();
+            whole.get_mut(part).into_iter().for_each(|place| *place = new.clone());
+            return self::patch(texts, variant, &vector, Patch::Set(&whole));
+        }
+        (Patch::Insert(before, new), _) if matches!(slot.kind, Kind::List(_)) => {
+            let Some((index, Place::Written { value, whole })) = place_of(&path.index(before.saturating_sub(1))) else {
+                return Err(refuse("the list has no such place"));
+            };
+            let text = &texts[index].text;
+            let (item, lead) = (
+                [&text[whole.start..value.start], &spelt(new), &text[value.end..whole.end]].concat(),
+                lead(text, whole.start),
+            );
+            (
+                index,
+                if before == 0 {
+                    (whole.start..whole.start, item + lead)
+                } else {
+                    (whole.end..whole.end, format!("{lead}{item}"))
+                },
+            )
+        }
+        (Patch::Remove, Some((index, Place::Written { whole, .. } | Place::Element(whole)))) => {
+            (index, (whole.start - lead(&texts[index].text, whole.start).len()..whole.end, String::new()))
+        }
+        (Patch::Remove, _) => return Ok(()),
+        _ => return Err(refuse("elements are added in a text editor. Only values and lists of values change here")),
+    };
+    let text = &texts[index].text;
+    let (Some(before), Some(after)) = (text.get(..range.start), text.get(range.end..)) else {
+        return Err(refuse("this attribute is laid out too oddly to be edited"));
+    };
+    texts[index].text = [before, &new, after].concat().into();
+    Ok(())
+}
+
+/// Changes only those parts of a group, a list or a vector that differ.
+fn set_parts(texts: &mut [Text], variant: &str, path: &Path, old: &Value, new: &Value) -> Result<(), Problem> {
+    if new.as_array().is_some_and(Vec::is_empty) && new != old {
+        return Err(Problem::error("this list needs at least one item").at(path.clone()));
+    }
+    for step in Step::all_of(new) {
+        match (step.of(old), step.of(new), &step) {
+            (Some(old), Some(new), _) if !same(old, new) => patch(texts, variant, &path.then(step), Patch::Set(new))?,
+            (None, Some(new), &Step::Index(index)) => patch(texts, variant, path, Patch::Insert(index, new))?,
+            _ => {}
+        }
+    }
+    let mut surplus = Step::all_of(old).into_iter().rev().filter(|step| new.is_array() && step.of(new).is_none());
+    surplus.try_for_each(|step| patch(texts, variant, &path.then(step), Patch::Remove))
+}
