@@ -52,7 +52,10 @@ pub(crate) fn cornering_limit(blueprint: &Blueprint) -> f32 {
     });
     let half_track = blueprint.wheels.iter().map(|wheel| wheel.hub.x.abs()).fold(0.0, f32::max);
     let height = (blueprint.mass().centre.y + blueprint.resting_height()).max(0.01);
-    blueprint.vehicle().gravity * grips.fold(lean.unwrap_or(0.85 * half_track / height), f32::min).max(0.05)
+    blueprint.vehicle().gravity
+        * grips
+            .fold(lean.unwrap_or(if blueprint.can.leans { 0.7 } else { 0.85 * half_track / height }), f32::min)
+            .max(0.05)
 }
 
 /// What the brakes alone could give, in m/s².

@@ -124,7 +124,7 @@ impl Estimates {
     }
 
     /// Moves each point to the bone of its name.
-    pub(super) fn take_bones(&mut self, skeleton: &Scene, scale: f32) -> Result<(), Problem> {
+    pub(super) fn take_bones(&mut self, skeleton: &Scene, body_from_skeleton: glam::Mat3) -> Result<(), Problem> {
         if self.points.iter().all(|point| skeleton.find(&point.name).is_none()) {
             let names: Vec<_> = self.points.iter().map(|point| point.name.as_str()).collect();
             return Err(Problem::error(format!(
@@ -133,8 +133,9 @@ impl Estimates {
             )));
         }
         for point in &mut self.points {
-            point.position =
-                skeleton.find(&point.name).map_or(point.position, |bone| skeleton.nodes[bone].position * scale);
+            point.position = skeleton
+                .find(&point.name)
+                .map_or(point.position, |bone| body_from_skeleton * skeleton.nodes[bone].position);
         }
         Ok(())
     }

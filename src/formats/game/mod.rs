@@ -73,6 +73,11 @@ pub(crate) trait Game: Sync {
         1.0
     }
 
+    /// Takes a skeleton's positions to the body's axes and metres.
+    fn body_from_skeleton(reading: &Reading, _skeleton: &scene::Scene) -> glam::Mat3 {
+        glam::Mat3::IDENTITY * Self::skeleton_scale(reading)
+    }
+
     /// The vehicle in SI, with warnings, or why there is none. Numbers beyond what can be simulated are brought within it.
     fn vehicle(files: Files, reading: &Reading, estimates: &Estimates)
     -> Result<(Vehicle, Vec<Problem>), Vec<Problem>>;
@@ -122,7 +127,7 @@ impl<G: Game> Adapted<G> {
         let mut estimates = G::estimate(files, &reading, finder);
         let bones =
             Some(&estimates.skeleton).filter(|file| !file.is_empty()).and_then(|file| scene::load(file.as_ref()).ok());
-        if bones.is_none_or(|bones| estimates.take_bones(&bones, G::skeleton_scale(&reading)).is_err()) {
+        if bones.is_none_or(|bones| estimates.take_bones(&bones, G::body_from_skeleton(&reading, &bones)).is_err()) {
             estimates.skeleton.clear();
         }
         let home = texts[0].file.canonicalize().ok().filter(|_| texts.len() > 1);
@@ -143,7 +148,7 @@ impl<G: Game> Adapted<G> {
         if new.skeleton != old.skeleton && !new.skeleton.is_empty() {
             let file = texts[0].file.with_file_name("").join(&new.skeleton);
             let bones = scene::load(&file).map_err(|why| Problem::error(format!("{}: {why}", file.display())))?;
-            new.take_bones(&bones, G::skeleton_scale(&reading))?;
+            new.take_bones(&bones, G::body_from_skeleton(&reading, &bones))?;
         }
         let variants = G::variants(&texts[..texts.len() - 1]);
         if new.modification != old.modification && !new.modification.is_empty() {

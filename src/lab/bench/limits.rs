@@ -58,6 +58,7 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
             && driven().all(|(wheel, plan)| {
                 (wheel.spin * plan.radius - velocity.dot(uphill))
                     > plan.friction.peak_slip[0] * velocity.length().max(0.5)
+                    && (!plan.game_grip || wheel.grip_used > 1.0)
             });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);
         rig.step(if rig.time() < 1.0 {
