@@ -136,6 +136,8 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         csv: Option<PathBuf>,
     },
+    /// Print a script that completes these commands in your shell
+    Completions { shell: clap_complete::Shell },
     /// Run the test bench on several vehicles, and show the results side by side
     Compare {
         /// Paths or presets' names
@@ -206,6 +208,11 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Test { file, only, assignments, rate, json, csv }) => {
             bench::test(&file, &only, &assignments, rate, json, csv.as_deref())
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "skidpad", &mut script);
+            print(&String::from_utf8_lossy(&script))
         }
         Some(Command::Compare { files, json, html }) => bench::compare(&files, json, html.as_deref()),
     };

@@ -258,7 +258,7 @@ impl Document {
         let model = self.blueprint().model_file.as_ref().filter(|model| model.is_file() && self.file() != Some(file));
         // One that the user gave in full stays so, as does one that still leads there.
         let stays = |named: &FilePath| {
-            if named.is_absolute() { !self.is_new } else { file.with_file_name("").join(named).is_file() }
+            if named.is_absolute() { self.file.is_some() } else { file.with_file_name("").join(named).is_file() }
         };
         let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) else {
             return Ok(self.present.clone());
@@ -346,6 +346,33 @@ impl Document {
     pub(crate) fn changes(&self) -> impl Iterator<Item = (&FilePath, &str, &str)> {
         let pairs = self.saved.draft.texts.iter().zip(&self.present.draft.texts).filter(|(saved, now)| saved != now);
         pairs.map(|(saved, now)| (self.shelf.home(now), &*saved.text, &*now.text))
+    }
+
+    /// The main text, and any other that is not as it was saved, each with its file's name.
+    pub(crate) fn unsaved_texts(&self) -> impl Iterator<Item = (&std::ffi::OsStr, &str)> {
+        let pairs = self.present.draft.texts.iter().zip(&self.saved.draft.texts).enumerate();
+        let unsaved = pairs.filter(|(index, (now, saved))| *index == 0 || now != saved);
+        unsaved.map(|(_, (now, _))| (now.file.file_name().unwrap_or_default(), &*now.text))
+    }
+
+    /// Takes on what [`Self::unsaved_texts`] gave, as one step of undo.
+    pub(crate) fn with_texts(mut self, unsaved: &[(PathBuf, String)]) -> Result<Self, Error> {
+        self.change(|draft| {
+            let mut texts = draft.texts.clone();
+            for (index, (name, text)) in unsaved.iter().enumerate() {
+                // The estimates' file is last, and follows the main one when that is saved under another name.
+                let last = texts.len() - 1;
+                let place = if index == 0 { Some(0) } else { texts.iter().position(|own| own.file.ends_with(name)) };
+                if let Some(place) =
+                    place.or(name.extension().is_some_and(|ending| ending == "skidpad").then_some(last))
+                {
+                    (texts[place].text, texts[place].adjusted) = (text.as_str().into(), true);
+                }
+            }
+            Draft::new(draft.format, texts).map(|restored| *draft = restored)
+        })?;
+        self.end_gesture();
+        Ok(self)
     }
 
     /// The edit that makes the vehicle wear a model.

@@ -6,6 +6,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     State,
+    bindings::Bindings,
     changes::Changes,
     dialogs::{Dialog, Purpose},
     exporting::Exporting,
@@ -87,6 +88,9 @@ pub enum Command {
     /// Back from the user's level.
     ProvingGround,
     ShowKeys,
+    Palette,
+    Rebind,
+    ShowTimes,
     ShowPane(Pane),
     ResetLayout,
 }
@@ -112,7 +116,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 26] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 27] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -121,6 +125,7 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 26] = [
     (Command::Save, "Save", with(Key::S)),
     (Command::ShowChanges, "Show the changes…", with(Key::D)),
     (Command::Export, "Export to a game…", with(Key::E)),
+    (Command::Palette, "Find a command…", with(Key::K)),
     (Command::Close, "Close", with(Key::W)),
     (Command::Quit, "Quit", with(Key::Q)),
     (Command::Undo, "Undo", with(Key::Z)),
@@ -141,20 +146,27 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 26] = [
     (Command::ShowKeys, "Show the keys", key(Key::F1)),
 ];
 
+/// Only those without a modifier can be rebound.
+fn bound(usual: KeyboardShortcut, bindings: &Bindings) -> KeyboardShortcut {
+    if usual.modifiers.is_none() { key(bindings.key(usual.logical_key)) } else { usual }
+}
+
 /// The speeds that slow motion goes through.
 const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
 
 impl Command {
     /// Its name and its shortcut, as a menu shows them.
-    pub fn describe(&self, context: &egui::Context) -> (&'static str, String) {
+    pub fn describe(&self, context: &egui::Context, bindings: &Bindings) -> (&'static str, String) {
         let found = SHORTCUTS.iter().find(|entry| entry.0 == *self);
         found
-            .map(|(_, name, shortcut)| (*name, context.format_shortcut(shortcut).replace("Period", ".")))
+            .map(|(_, name, shortcut)| {
+                (*name, context.format_shortcut(&bound(*shortcut, bindings)).replace("Period", "."))
+            })
             .unwrap_or_default()
     }
 
     /// The commands whose shortcuts were pressed. While `typing`, a text field keeps plain keys and its own undo.
-    pub fn pressed(context: &egui::Context, typing: bool) -> Vec<Self> {
+    pub fn pressed(context: &egui::Context, typing: bool, bindings: &Bindings) -> Vec<Self> {
         let usable = |(command, _, shortcut): &&(Self, &str, KeyboardShortcut)| match command {
             Self::Undo | Self::Redo => !typing,
             Self::StopPlaying => !typing && !egui::Popup::is_any_open(context),
@@ -165,7 +177,7 @@ impl Command {
             let count = |entry: &(Self, &str, KeyboardShortcut)| {
                 std::iter::repeat_n(
                     entry.0.clone(),
-                    input.count_and_consume_key(entry.2.modifiers, entry.2.logical_key),
+                    input.count_and_consume_key(entry.2.modifiers, bound(entry.2, bindings).logical_key),
                 )
             };
             usable.into_iter().flat_map(count).collect()
@@ -269,6 +281,9 @@ impl State {
             }
             Command::Ask(purpose) => self.ask_for_path(purpose),
             Command::ShowKeys => self.settings.show_keys = !self.settings.show_keys,
+            Command::Palette => self.dialog = Some(Dialog::Palette(Default::default())),
+            Command::Rebind => self.dialog = Some(Dialog::Shortcuts),
+            Command::ShowTimes => self.settings.show_times = !self.settings.show_times,
             Command::ShowPane(_) | Command::ResetLayout => {}
         }
     }

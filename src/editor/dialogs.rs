@@ -12,12 +12,13 @@ use egui::{Key, RichText, Ui};
 use super::{
     State,
     changes::Changes,
-    commands::SHORTCUTS,
     exporting::Exporting,
     files::After,
     import::{self, Import},
     notices,
+    palette::Palette,
     proposal::Proposal,
+    recovery::Lost,
     theme, widgets,
 };
 use crate::{
@@ -65,6 +66,8 @@ pub enum Dialog {
     Unsaved(Id, After),
     ChangedOutside(Id),
     Shortcuts,
+    Palette(Palette),
+    Recover(Lost),
     Import(Box<Import>),
     Changes(Changes),
     Fix(Proposal),
@@ -224,7 +227,11 @@ impl State {
             Dialog::Export(stage) => self.export(stage),
             Dialog::Changes(changes) => self.show_changes(changes),
             Dialog::Template(template, path, edit) => self.ask_about_template(template, path, edit),
-            Dialog::Shortcuts => ask(context, "Keys and gamepad", &["Close"], shortcuts).is_some(),
+            Dialog::Shortcuts => {
+                ask(context, "Keys and gamepad", &["Close"], |ui| self.settings.bindings.show(ui)).is_some()
+            }
+            Dialog::Palette(palette) => self.show_palette(palette),
+            Dialog::Recover(lost) => self.offer_recovery(lost),
         };
         if answered {
             self.look_for_outside_changes();
@@ -290,45 +297,4 @@ impl State {
         *fresh = true;
         fault.is_none()
     }
-}
-
-fn shortcuts(ui: &mut Ui) {
-    let driving = [
-        ("Throttle", "W or ↑", "Right trigger"),
-        ("Brake, then reverse", "S or ↓", "Left trigger"),
-        ("Steer", "A D or ← →", "Left stick"),
-        ("Handbrake", "Space", "A"),
-        ("Change up, down (manual)", "E, Q", "Right, left bumper"),
-        ("Rise, sink", "Space, Z", "Left stick"),
-        ("Roll, or move sideways", "Q E", "Bumpers"),
-        ("Aim, or pitch and roll", "I J K L", "Right stick"),
-        ("Boost, fire", "Shift, V", "Left, right stick click"),
-        ("Park, lights", "B, N", "Pad down, up"),
-        ("Horn, roll back over", "H, O", "Pad left, right"),
-    ];
-    let pad = [
-        ("Next camera", "Y"),
-        ("Set upright", "X"),
-        ("Swap tunes", "B"),
-        ("Reset", "Back"),
-        ("Pause or play", "Start"),
-    ];
-    egui::Grid::new("shortcuts").striped(true).min_col_width(130.0).min_row_height(15.0).show(ui, |ui| {
-        let context = ui.ctx().clone();
-        let mut row = |action: &str, keys: &str, button: &str| {
-            ui.label(action);
-            ui.strong(keys);
-            ui.weak(button);
-            ui.end_row();
-        };
-        driving.into_iter().for_each(|(action, keys, button)| row(action, keys, button));
-        for (command, name, _) in SHORTCUTS.iter().filter(|entry| !entry.2.modifiers.command) {
-            row(
-                name,
-                &command.describe(&context).1,
-                pad.iter().find(|entry| entry.0 == *name).map_or("", |entry| entry.1),
-            );
-        }
-        row("Orbit, zoom", "Drag, scroll", "");
-    });
 }

@@ -45,7 +45,7 @@ fn report(ui: &mut Ui, export: &Export) {
     ));
     ui.add_space(6.0);
     egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {
-        ["", "Here", "In Jolt"].map(|heading| ui.strong(heading));
+        ["", "Here", "In Jolt"].into_iter().for_each(|heading| _ = ui.strong(heading));
         ui.end_row();
         for (metric, outcomes) in &fitted.results {
             let cell = |outcome: &Outcome| {

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use egui::{Event, Key};
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::commands::Command;
+use super::{
+    bindings::{Bindings, Control},
+    commands::Command,
+};
 use crate::lab::driver::{Axes, Input};
 
 pub struct Devices {
@@ -31,28 +34,34 @@ impl Devices {
     }
 
     /// This frame's input. With `typing`, the keyboard belongs to a text field or a dialog.
-    pub fn read(&mut self, context: &egui::Context, typing: bool, commands: &mut Vec<Command>) -> Input {
+    pub fn read(
+        &mut self,
+        context: &egui::Context,
+        typing: bool,
+        bindings: &Bindings,
+        commands: &mut Vec<Command>,
+    ) -> Input {
         Input {
-            keys: self.read_keys(context, typing),
-            pad: self.read_gamepads(commands),
+            keys: self.read_keys(context, typing, bindings),
+            pad: self.read_gamepads(bindings, commands),
             shifts: self.shifts,
             switches: self.switches,
         }
     }
 
-    fn read_keys(&mut self, context: &egui::Context, typing: bool) -> Axes {
+    fn read_keys(&mut self, context: &egui::Context, typing: bool, bindings: &Bindings) -> Axes {
         // A key tapped within one frame still counts for that frame.
         let mut tapped = Vec::new();
         context.input(|input| {
             for event in &input.events {
                 match *event {
                     Event::Key { key, physical_key, pressed: false, .. } => {
-                        _ = self.held.remove(&physical_key.unwrap_or(key))
+                        _ = self.held.remove(&bindings.meaning(physical_key.unwrap_or(key)))
                     }
                     Event::Key { key, physical_key, repeat, modifiers, .. }
                         if !typing && !modifiers.command && !modifiers.alt && !repeat =>
                     {
-                        let key = physical_key.unwrap_or(key);
+                        let key = bindings.meaning(physical_key.unwrap_or(key));
                         self.shifts += i32::from(key == Key::E) - i32::from(key == Key::Q);
                         self.switches
                             .iter_mut()
@@ -87,10 +96,12 @@ impl Devices {
         }
     }
 
-    fn read_gamepads(&mut self, commands: &mut Vec<Command>) -> Axes {
+    fn read_gamepads(&mut self, bindings: &Bindings, commands: &mut Vec<Command>) -> Axes {
         let Some(gamepads) = &mut self.gamepads else { return Axes::default() };
         while let Some(event) = gamepads.next_event() {
-            if let EventType::ButtonPressed(button, _) = event.event {
+            if let EventType::ButtonPressed(button, _) = event.event
+                && let Some(button) = bindings.button_meaning(button)
+            {
                 self.shifts += i32::from(button == Button::RightTrigger) - i32::from(button == Button::LeftTrigger);
                 self.switches
                     .iter_mut()
@@ -100,17 +111,21 @@ impl Devices {
             }
         }
         let pads = gamepads.gamepads().map(|(_, pad)| {
-            pad_axes(
-                |axis| pad.value(axis),
-                |button| pad.button_data(button).map_or(0.0, gilrs::ev::state::ButtonData::value),
-            )
+            pad_axes(bindings, |control| match control {
+                Control::Axis(axis) => pad.value(axis),
+                Control::Button(button) => pad.button_data(button).map_or(0.0, gilrs::ev::state::ButtonData::value),
+            })
         });
         let effort = |axes: &Axes| axes.all().map(f32::abs).sum::<f32>();
         pads.max_by(|a, b| effort(a).total_cmp(&effort(b))).unwrap_or_default()
     }
 }
 
-pub fn pad_axes(axis: impl Fn(Axis) -> f32, button: impl Fn(Button) -> f32) -> Axes {
+pub fn pad_axes(bindings: &Bindings, read: impl Fn(Control) -> f32) -> Axes {
+    let (axis, button) = (
+        |axis| bindings.pad_value(Control::Axis(axis), &read),
+        |button| bindings.pad_value(Control::Button(button), &read),
+    );
     Axes {
         forward: button(Button::RightTrigger2),
         back: button(Button::LeftTrigger2),

@@ -1,6 +1,7 @@
 //! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
 
 mod bench_runner;
+mod bindings;
 mod changes;
 mod commands;
 mod dialogs;
@@ -13,15 +14,18 @@ mod input;
 mod job;
 mod layout;
 mod notices;
+mod palette;
 mod panels;
 mod picture;
 mod proposal;
+mod recovery;
 mod sandbox;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod timeline;
+mod times;
 mod toolbar;
 mod transport;
 mod units;
@@ -62,16 +66,24 @@ pub(crate) fn run(files: Vec<PathBuf>) -> Result<(), String> {
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 560.0]);
     let options = eframe::NativeOptions { viewport: window.with_drag_and_drop(true), ..Default::default() };
-    eframe::run_native("Skidpad", options, Box::new(|creation| Ok(Box::new(Editor::new(creation, files, true)?))))
-        .map_err(|error| match error {
-            eframe::Error::Wgpu(_) => {
-                "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
-            }
-            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
-                "there is no display to show it on".to_owned()
-            }
-            other => other.to_string(),
-        })
+    eframe::run_native(
+        "Skidpad",
+        options,
+        Box::new(|creation| {
+            let mut editor = Editor::new(creation, files, true)?;
+            eframe::storage_dir("skidpad")
+                .into_iter()
+                .for_each(|folder| editor.keep_edits_in(&folder.join("recovery")));
+            Ok(Box::new(editor))
+        }),
+    )
+    .map_err(|error| match error {
+        eframe::Error::Wgpu(_) => {
+            "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
+        }
+        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => "there is no display to show it on".to_owned(),
+        other => other.to_string(),
+    })
 }
 
 struct Editor {
@@ -106,6 +118,8 @@ struct State {
     study: panels::study::Study,
     folder: Option<folder::Folder>,
     speaker: Speaker,
+    times: times::Times,
+    recovery: Option<recovery::Recovery>,
     /// Those of the driven vehicle, when the plots were last suited to it.
     abilities: Option<crate::model::abilities::Abilities>,
     camera: picture::Camera,
@@ -154,6 +168,8 @@ impl Editor {
             folder: None,
             speaker: if desktop { Speaker::open() } else { Speaker::default() },
             abilities: None,
+            times: Default::default(),
+            recovery: None,
             camera: picture::Camera::default(),
             notices: notices::Notices::default(),
             dialog: None,
@@ -163,6 +179,7 @@ impl Editor {
             context: context.clone(),
         };
         state.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
+        context.set_zoom_factor(Some(state.settings.scale).filter(|scale| (0.5..=3.0).contains(scale)).unwrap_or(1.0));
         state.open_all(&files);
         let layout = creation
             .storage
@@ -179,12 +196,19 @@ impl Editor {
         })
     }
 
+    /// Keeps unsaved edits in this folder, and offers any that were left there.
+    fn keep_edits_in(&mut self, folder: &std::path::Path) {
+        let (recovery, lost) = recovery::Recovery::begin(folder).unzip();
+        self.state.recovery = recovery;
+        self.state.dialog = lost.flatten().map(Dialog::Recover).or(self.state.dialog.take());
+    }
+
     fn read_input(&mut self, context: &egui::Context) {
         let state = &mut self.state;
         let typing = context.text_edit_focused() || state.dialog.is_some();
-        state.input = self.devices.read(context, typing, &mut state.commands);
+        state.input = self.devices.read(context, typing, &state.settings.bindings, &mut state.commands);
         if state.dialog.is_none() {
-            let pressed = Command::pressed(context, typing);
+            let pressed = Command::pressed(context, typing, &state.settings.bindings);
             if !pressed.is_empty() {
                 // Leaving a field enters its value.
                 context.memory_mut(egui::Memory::stop_text_input);
@@ -223,6 +247,9 @@ impl Editor {
         if !context.input(|input| input.pointer.any_down()) {
             self.state.garage.end_gestures();
             self.state.garage.driven_mut().diagnose();
+            if let Some(Err(error)) = self.state.recovery.as_mut().map(|recovery| recovery.keep(&self.state.garage)) {
+                self.state.notices.failure(&error);
+            }
         }
         self.state.apply_edits();
         self.state.bench.update(&self.state.garage);
@@ -245,7 +272,7 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let context = &ui.ctx().clone();
+        let (context, started) = (&ui.ctx().clone(), std::time::Instant::now());
         self.read_input(context);
         let now = context.input(|input| input.time);
         self.state.apply_edits();
@@ -268,6 +295,8 @@ impl eframe::App for Editor {
         self.state.show_dialog();
         self.carry_out_commands(context);
         self.update_window(context);
+        self.state.settings.scale = context.zoom_factor();
+        self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
+    bindings::Bindings,
     panels::{plots::CurveGroup, viewport::Overlays},
     units::Units,
 };
@@ -49,6 +50,11 @@ pub struct Settings {
     pub split: bool,
     pub show_keys: bool,
     pub muted: bool,
+    /// Whether the viewport shows what a frame and a step cost.
+    pub show_times: bool,
+    /// What the size of everything is multiplied by.
+    pub scale: f32,
+    pub bindings: Bindings,
     /// Whose vehicles the garage lists.
     pub folder: Option<PathBuf>,
     pub channels: Vec<String>,
@@ -66,6 +72,9 @@ impl Default for Settings {
             split: false,
             show_keys: true,
             muted: false,
+            show_times: false,
+            scale: 1.0,
+            bindings: Bindings::default(),
             folder: None,
             channels: PLOT_LAYOUTS[0].1.iter().map(|&id| id.to_owned()).collect(),
             along: Along::Time,

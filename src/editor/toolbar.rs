@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{
     State,
     commands::Command,
-    dialogs::{Dialog, Purpose},
+    dialogs::Purpose,
     layout::Pane,
     theme,
     units::Units,
@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
 }
 
 fn item(ui: &mut Ui, state: &mut State, command: Command, enabled: bool) {
-    let (name, shortcut) = command.describe(ui.ctx());
+    let (name, shortcut) = command.describe(ui.ctx(), &state.settings.bindings);
     if ui.add_enabled(enabled, egui::Button::new(name).shortcut_text(shortcut)).accessible_name(name).clicked() {
         state.commands.push(command);
         ui.close();
@@ -86,7 +86,7 @@ fn item(ui: &mut Ui, state: &mut State, command: Command, enabled: bool) {
 }
 
 fn tool(ui: &mut Ui, state: &mut State, command: Command, icon: Icon, colour: egui::Color32) {
-    let (name, shortcut) = command.describe(ui.ctx());
+    let (name, shortcut) = command.describe(ui.ctx(), &state.settings.bindings);
     if widgets::icon_button(ui, icon, &format!("{name} ({shortcut})"), colour).clicked() {
         state.commands.push(command);
     }
@@ -153,7 +153,15 @@ fn view_menu(ui: &mut Ui, state: &mut State) {
     ui.radio_value(&mut state.settings.units, Units::Imperial, "Imperial measurements");
     ui.separator();
     ui.checkbox(&mut state.settings.split, "Split the viewport when comparing");
+    ui.checkbox(&mut state.settings.show_times, "Show frame and step times");
     item(ui, state, Command::NextCamera, true);
+    ui.menu_button("Interface size", |ui| {
+        for percent in [80, 90, 100, 110, 125, 150, 175, 200] {
+            if option(ui, (100.0 * ui.ctx().zoom_factor()).round() == percent as f32, &format!("{percent}%")) {
+                ui.ctx().set_zoom_factor(percent as f32 / 100.0);
+            }
+        }
+    });
     ui.separator();
     ui.menu_button("Panel", |ui| {
         state
@@ -165,9 +173,8 @@ fn view_menu(ui: &mut Ui, state: &mut State) {
 
 fn help_menu(ui: &mut Ui, state: &mut State) {
     item(ui, state, Command::ShowKeys, true);
-    if ui.button("Keys and gamepad…").clicked() {
-        state.dialog = Some(Dialog::Shortcuts);
-    }
+    state.commands.extend(ui.button("Keys and gamepad…").clicked().then_some(Command::Rebind));
+    item(ui, state, Command::Palette, true);
     ui.separator();
     ui.weak(concat!("Skidpad ", env!("CARGO_PKG_VERSION")));
 }

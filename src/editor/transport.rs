@@ -1,6 +1,6 @@
 //! The passing of time: driving, pausing, looking back, recording, and playing a run of the test bench.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use super::{State, commands::Command, layout::Pane};
 use crate::{
@@ -78,7 +78,24 @@ impl State {
         let seconds = if self.paused { 0.0 } else { seconds.min(LONGEST_FRAME) * self.speed };
         let slices = (seconds / SLICE).ceil().max(1.0);
         for _ in 0..slices as usize {
+            let (started, before) = (Instant::now(), self.session.time());
             self.advance(seconds / slices, input);
+            let rates: f64 =
+                self.session.entrants().iter().map(|entrant| f64::from(1.0 / entrant.run.world().dt())).sum();
+            self.times.steps(started.elapsed(), (self.session.time() - before) * rates);
+            if self.session.restore_if_diverged() {
+                let edit = self
+                    .session
+                    .marks()
+                    .back()
+                    .map(|mark| format!(" The last edit was {}: try undoing it.", mark.label));
+                self.notices.object(&format!(
+                    "The simulation diverged, so it was stopped and taken back.{}",
+                    edit.unwrap_or_default()
+                ));
+                self.paused = true;
+                break;
+            }
             let shown = self.playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(&self.session);
             self.viewports.follow(shown);
         }

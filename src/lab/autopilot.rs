@@ -45,7 +45,8 @@ pub(crate) fn cornering_limit(blueprint: &Blueprint) -> f32 {
         // What turns these is too various to work out. Any of them can manage this much.
         return vehicle.gravity.min(12.0) * if blueprint.can.flies { 0.5 } else { 0.4 };
     }
-    let lean = of_kind!(vehicle, Lean).next().map(|lean| 0.9 * lean.max_lean_deg.to_radians().tan());
+    // Leaning in takes time, in which a bike runs wide.
+    let lean = of_kind!(vehicle, Lean).next().map(|lean| 0.75 * lean.max_lean_deg.to_radians().tan());
     let grips = blueprint.wheels.iter().map(|wheel| {
         let tyre = blueprint.tyre(wheel);
         tyre.friction_from(Axis::Lateral, wheel.friction.peak[1], 1.5 * wheel.static_load, tyre.surfaces.asphalt)

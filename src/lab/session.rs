@@ -14,7 +14,7 @@ use crate::{
     geometry::Route,
     model::{Blueprint, abilities::Element},
     sim::{
-        Controls, Ground, World, lake, proving_ground,
+        Controls, Ground, RunningVehicle, World, lake, proving_ground,
         telemetry::{Along, Telemetry},
     },
 };
@@ -45,6 +45,7 @@ pub(crate) struct Entrant {
 }
 
 /// A note on the time line, where an edit was made.
+#[derive(Clone)]
 pub(crate) struct Mark {
     pub time: f64,
     pub label: String,
@@ -309,6 +310,21 @@ impl Session {
         if over {
             self.restart();
         }
+    }
+
+    /// If any vehicle's motion is no longer a number, takes them all back to before that. Gives whether it was so.
+    pub fn restore_if_diverged(&mut self) -> bool {
+        let diverged = |world: &World| world.vehicles().any(RunningVehicle::has_diverged);
+        if !self.entrants.iter().any(|entrant| diverged(entrant.run.world())) {
+            return false;
+        }
+        let mut marks = self.marks.clone();
+        self.look_at(Some(self.clock - 1.0));
+        self.resume_here();
+        // The tune stays, so its edits do too.
+        marks.iter_mut().for_each(|mark| mark.time = mark.time.min(self.clock));
+        self.marks = marks;
+        true
     }
 
     /// Moves on by one step of the first vehicle.

@@ -22,6 +22,8 @@ pub(crate) mod layout;
 mod mass;
 mod path;
 pub(crate) mod problem;
+#[cfg(test)]
+mod reference;
 pub(crate) mod schema;
 pub(crate) mod script;
 pub mod seat;

@@ -31,13 +31,19 @@ struct Block {
     counts: Counts,
     /// Each row's time and distance.
     stamps: Vec<[f64; 2]>,
-    /// Row after row.
+    /// Row after row. Once it is old they are `packed` instead: each as its place between its column's least and most.
     values: Vec<f32>,
+    packed: Vec<u16>,
     /// The least and the most of each column: for each group of rows, and for the whole block.
     groups: Vec<[f32; 2]>,
     whole: Vec<[f32; 2]>,
 }
 
+/// The newest blocks keep their values exactly. That is a minute at 240 Hz.
+const EXACT_BLOCKS: usize = 60;
+/// It divides by every number up to 8, so that gears stay whole.
+const PLACES: f32 = 65_520.0;
+const NO_NUMBER: u16 = u16::MAX;
 const NOTHING: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
 fn widened([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2] {
@@ -47,7 +53,15 @@ fn widened([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2]
 impl Block {
     fn new(columns: usize, counts: Counts) -> Self {
         let (stamps, values) = (Vec::with_capacity(BLOCK), Vec::with_capacity(BLOCK * columns));
-        Self { columns, counts, stamps, values, groups: vec![NOTHING; GROUP * columns], whole: vec![NOTHING; columns] }
+        Self {
+            columns,
+            counts,
+            stamps,
+            values,
+            packed: Vec::new(),
+            groups: vec![NOTHING; GROUP * columns],
+            whole: vec![NOTHING; columns],
+        }
     }
 
     fn push(&mut self, stamp: [f64; 2], row: impl Iterator<Item = f32>) {
@@ -60,7 +74,28 @@ impl Block {
     }
 
     fn value(&self, row: usize, column: Column) -> f32 {
-        column.within(self.counts).map_or(f32::NAN, |column| self.values[row * self.columns + column])
+        column.within(self.counts).map_or(f32::NAN, |column| self.at(row, column))
+    }
+
+    fn at(&self, row: usize, column: usize) -> f32 {
+        let (index, [low, high]) = (row * self.columns + column, self.whole[column]);
+        match self.packed.get(index) {
+            None => self.values[index],
+            Some(&NO_NUMBER) => f32::NAN,
+            Some(&place) => low + (high - low) * (f32::from(place) / PLACES),
+        }
+    }
+
+    fn pack(&mut self) {
+        let place = |(value, [low, high]): (f32, &[f32; 2])| match value.is_nan() {
+            true => NO_NUMBER,
+            false => ((value - low) / (high - low) * PLACES).round() as u16,
+        };
+        if !self.values.is_empty() {
+            self.packed =
+                std::mem::take(&mut self.values).into_iter().zip(self.whole.iter().cycle()).map(place).collect();
+            self.packed.shrink_to_fit();
+        }
     }
 
     fn last(&self, along: Along) -> f64 {
@@ -91,6 +126,7 @@ impl Telemetry {
         self.distance += f64::from(progress.unwrap_or(vehicle.chassis().speed() * world.dt()).max(0.0));
         if self.blocks.back().is_none_or(|block| block.stamps.len() == BLOCK || block.counts != counts) {
             self.blocks.push_back(Block::new(channel::sample(vehicle).count(), counts));
+            self.blocks.iter_mut().nth_back(EXACT_BLOCKS).into_iter().for_each(Block::pack);
         }
         if let Some(block) = self.blocks.back_mut() {
             block.push([world.time(), self.distance], channel::sample(vehicle));
@@ -119,10 +155,8 @@ impl Telemetry {
         while self.blocks.pop_back_if(|block| block.stamps[0][0] > time).is_some() {}
         if let Some(old) = self.blocks.pop_back() {
             let mut block = Block::new(old.columns, old.counts);
-            for (stamp, row) in
-                old.stamps.iter().zip(old.values.chunks(old.columns)).take_while(|(stamp, _)| stamp[0] <= time)
-            {
-                block.push(*stamp, row.iter().copied());
+            for (row, stamp) in old.stamps.iter().enumerate().take_while(|(_, stamp)| stamp[0] <= time) {
+                block.push(*stamp, (0..old.columns).map(|column| old.at(row, column)));
             }
             self.distance = block.last(Along::Distance);
             self.blocks.push_back(block);
@@ -184,9 +218,10 @@ impl Telemetry {
                 } else if last - first <= width {
                     trace.add(first, block.groups[group * block.columns + column]);
                 } else {
-                    stamps.iter().zip(group * GROUP..).for_each(|(stamp, row)| {
-                        trace.add(stamp[axis], [block.values[row * block.columns + column]; 2])
-                    });
+                    stamps
+                        .iter()
+                        .zip(group * GROUP..)
+                        .for_each(|(stamp, row)| trace.add(stamp[axis], [block.at(row, column); 2]));
                 }
             }
         }

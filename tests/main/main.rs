@@ -1,11 +1,13 @@
 //! Tests of the public interface and the program, in one binary so that it is linked once.
 
+mod allocation;
 mod command_line;
 mod craft;
 mod cry;
 mod damage;
 mod documents;
 mod etqw;
+mod every_format;
 mod faults;
 mod jolt;
 mod mechanics;

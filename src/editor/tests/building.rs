@@ -16,7 +16,7 @@ impl User {
         self.value(list).as_array().map_or(0, Vec::len)
     }
 
-    fn inspects(&mut self, path: &str) {
+    pub(super) fn inspects(&mut self, path: &str) {
         self.harness.state_mut().state.commands.push(Command::Inspect(path.parse().unwrap()));
         self.waits(0.2);
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    editor::input::pad_axes,
+    editor::{bindings::Control, input::pad_axes},
     render::camera::{Follower, Mode, Rig},
 };
 
@@ -33,10 +33,22 @@ fn keys_drive_during_a_drag_and_never_while_typing() {
 
 #[test]
 fn gamepad_triggers_and_stick_are_pedals_and_steering() {
-    let axes = pad_axes(
-        |axis| if axis == gilrs::Axis::LeftStickX { -0.5 } else { 0.9 },
-        |button| if button == gilrs::Button::RightTrigger2 { 0.7 } else { 0.0 },
-    );
+    let axes = pad_axes(&Default::default(), |control| match control {
+        Control::Axis(axis) => {
+            if axis == gilrs::Axis::LeftStickX {
+                -0.5
+            } else {
+                0.9
+            }
+        }
+        Control::Button(button) => {
+            if button == gilrs::Button::RightTrigger2 {
+                0.7
+            } else {
+                0.0
+            }
+        }
+    });
     assert_eq!((axes.forward, axes.back, axes.steer, axes.handbrake), (0.7, 0.0, -0.5, 0.0));
 }
 

@@ -2,6 +2,7 @@
 
 mod bench_and_compare;
 mod building;
+mod comforts;
 mod driving;
 mod files;
 mod inspector;

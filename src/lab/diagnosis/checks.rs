@@ -26,7 +26,8 @@ pub(super) const AILMENTS: [(Ailment, f32); 9] = [
     (Ailment::RearLock, 0.9),
     (Ailment::TopGear, 0.85),
     (Ailment::Hunting, 0.85),
-    (Ailment::Wheelspin, 0.85),
+    // A tyre that first gear has set spinning grips less than at its peak.
+    (Ailment::Wheelspin, 0.6),
     (Ailment::Sinks, 0.6),
     (Ailment::Grounded, 0.75),
 ];

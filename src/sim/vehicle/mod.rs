@@ -69,6 +69,7 @@ pub struct RunningVehicle {
     /// Colliders within reach during the last step. Those that can bear a wheel come first.
     nearby: Vec<(ColliderHandle, Aabb)>,
     pushed_something: bool,
+    diverged: bool,
     /// One for each of the blueprint's fittings.
     workings: Vec<Working>,
     situation: Situation,
@@ -112,6 +113,7 @@ impl RunningVehicle {
             acceleration: Vec3::ZERO,
             nearby: Vec::new(),
             pushed_something: false,
+            diverged: false,
             workings: Vec::new(),
             situation: Situation::default(),
             afloat: Afloat::default(),
@@ -183,6 +185,12 @@ impl RunningVehicle {
         let controls = self.attend(controls, dt);
         let bearing = self.look_around(physics, dt);
         let correction = self.solve(physics, bearing, surface_at, controls, dt);
+        if !(self.chassis.velocity + self.chassis.angular_velocity).is_finite() {
+            // What is not a number must not reach rapier, where it would spread to whatever the body touches.
+            self.diverged = true;
+            self.place(physics, self.chassis.origin, self.chassis.rotation, Vec3::ZERO);
+            return self.idle();
+        }
         if self.nearby.is_empty() {
             // Queries find nothing until rapier has stepped once, so the ground may be there all the same.
             self.wheels.iter_mut().for_each(|wheel| wheel.strut.adrift = true);
@@ -322,6 +330,11 @@ impl RunningVehicle {
     /// What has happened to it since this was last called. It remembers the last 200 events.
     pub fn take_events(&mut self) -> Vec<Event> {
         self.log.since(std::mem::replace(&mut self.taken, self.log.count)).cloned().collect()
+    }
+
+    /// Whether its motion has ever ceased to be a number. It is then stopped where it was.
+    pub fn has_diverged(&self) -> bool {
+        self.diverged
     }
 
     /// Its definition.

@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Sense, Ui, vec2};
 
 use crate::{
-    editor::theme,
+    editor::{bindings::Bindings, theme},
     lab::driver::manual_gears,
     model::{abilities::Element, seat::SeatAction},
     sim::World,
@@ -44,8 +44,8 @@ fn lines(world: &World) -> Vec<(&'static str, &'static str)> {
     driving.into_iter().filter(|_| drives).chain(others).filter(|line| line.0).map(|line| (line.1, line.2)).collect()
 }
 
-pub(super) fn show(ui: &mut Ui, whole: Rect, world: &World) {
-    let lines = lines(world);
+pub(super) fn show(ui: &mut Ui, whole: Rect, world: &World, bindings: &Bindings) {
+    let lines: Vec<_> = lines(world).into_iter().map(|(keys, action)| (bindings.spelt(keys), action)).collect();
     let (rect, painter) =
         (Rect::from_min_size(whole.min + vec2(8.0, 8.0), vec2(152.0, LINE * lines.len() as f32 + 10.0)), ui.painter());
     painter.rect_filled(rect, 6, theme::SMOKE);

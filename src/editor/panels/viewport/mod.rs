@@ -229,6 +229,12 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
         && whole.height() > 240.0
         && !(state.settings.split && state.garage.is_comparing())
     {
-        keys::show(ui, whole, shown.lead().shown());
+        keys::show(ui, whole, shown.lead().shown(), &state.settings.bindings);
+    }
+    if state.settings.show_times {
+        let text = state.times.to_string();
+        let rect = tag(&painter, whole.right_top() + vec2(-8.0, 8.0), Align2::RIGHT_TOP, &text, theme::TEXT);
+        ui.interact(rect, ui.make_persistent_id("times"), Sense::hover())
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
     }
 }

@@ -1,0 +1,135 @@
+//! Unsaved edits, kept on disk so that a crash or a kill does not lose them.
+//!
+//! Each running editor has a folder of its own, and holds a lock in it. A folder whose lock is free was left behind.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{State, dialogs::ask, garage::Garage};
+use crate::{Document, Error, document::storage, formats, model::Blueprint};
+
+const EDITS: &str = "edits.json";
+const LOCK: &str = "lock";
+
+/// One vehicle's edits.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Unsaved {
+    title: String,
+    file: Option<PathBuf>,
+    /// Each of its texts that differs from what was saved, with its name. The main one is always there, and first.
+    texts: Vec<(PathBuf, String)>,
+}
+
+/// What editors that did not end properly left behind, and the folders that it is in.
+pub struct Lost(Vec<Unsaved>, Vec<PathBuf>);
+
+pub struct Recovery {
+    folder: PathBuf,
+    _lock: File,
+    /// The tunes that are on the disk.
+    kept: Vec<Arc<Blueprint>>,
+}
+
+impl Recovery {
+    /// `None` if nothing can be written there.
+    pub fn begin(home: &Path) -> Option<(Self, Option<Lost>)> {
+        let mut lost = Lost(Vec::new(), Vec::new());
+        for folder in home.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+                match fs::read(folder.join(EDITS)).ok().map(|bytes| serde_json::from_slice::<Vec<Unsaved>>(&bytes)) {
+                    Some(Ok(edits)) if !edits.is_empty() => (lost.0.extend(edits), lost.1.push(folder)).0,
+                    // Edits that this version cannot read may still be of use to someone.
+                    Some(Err(_)) => {}
+                    _ => _ = fs::remove_dir_all(folder),
+                }
+            }
+        }
+        fs::create_dir_all(home).ok()?;
+        let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(home).ok()?.keep();
+        let lock = File::create(folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok())?;
+        Some((Self { folder, _lock: lock, kept: Vec::new() }, Some(lost).filter(|lost| !lost.0.is_empty())))
+    }
+
+    /// Writes only when something has changed.
+    pub fn keep(&mut self, garage: &Garage) -> Result<(), Error> {
+        let edited = || garage.entries().iter().filter(|entry| entry.document.is_edited());
+        if edited().map(|entry| Arc::as_ptr(entry.document.blueprint())).eq(self.kept.iter().map(Arc::as_ptr)) {
+            return Ok(());
+        }
+        self.kept = edited().map(|entry| entry.document.blueprint().clone()).collect();
+        let in_full = |file: &Path| PathBuf::from(&*std::path::absolute(file).unwrap_or_default().to_string_lossy());
+        let unsaved = edited().map(|entry| Unsaved {
+            title: entry.title(),
+            file: entry.document.file().map(in_full),
+            texts: entry
+                .document
+                .unsaved_texts()
+                .map(|(name, text)| (PathBuf::from(&*name.to_string_lossy()), text.to_owned()))
+                .collect(),
+        });
+        let (file, bytes) =
+            (self.folder.join(EDITS), serde_json::to_vec(&unsaved.collect::<Vec<_>>()).unwrap_or_default());
+        storage::write_atomically(&file, &bytes)
+            .map_err(|cause| Error::io(&file, "keep a copy of your edits in it", cause))
+    }
+}
+
+impl Drop for Recovery {
+    fn drop(&mut self) {
+        if self.kept.is_empty() {
+            _ = fs::remove_dir_all(&self.folder);
+        }
+    }
+}
+
+impl Unsaved {
+    /// On top of its file if that still opens, so that the edits show as such and can be undone.
+    fn restore(&self) -> Result<Document, Error> {
+        let on_file = self
+            .file
+            .as_ref()
+            .and_then(|file| crate::open(file).ok())
+            .and_then(|document| document.with_texts(&self.texts).ok());
+        let alone = || {
+            let (name, text) = self.texts.first().cloned().unwrap_or_default();
+            Ok(formats::from_text(&name.to_string_lossy(), &text)?.snapshot(self.title.clone()).unsaved())
+        };
+        on_file.map_or_else(alone, Ok)
+    }
+}
+
+impl State {
+    /// Gives whether it is done with.
+    pub(super) fn offer_recovery(&mut self, Lost(edits, folders): &Lost) -> bool {
+        let answer = ask(&self.context, "Restore unsaved edits?", &["Restore", "Discard", "Not now"], |ui| {
+            ui.label("Skidpad ended before these were saved:");
+            edits.iter().for_each(|unsaved| _ = ui.strong(&unsaved.title));
+        });
+        let mut done_with = answer.is_some_and(|answer| answer != "Not now");
+        for unsaved in edits.iter().filter(|_| answer == Some("Restore")) {
+            match unsaved.restore() {
+                Ok(document) => {
+                    let untouched = |id: &_| self.garage.get(*id).is_some_and(|entry| !entry.document.is_edited());
+                    let (open, id) = (
+                        document.file().and_then(|file| self.garage.find_file(file)).filter(untouched),
+                        self.garage.add(document, None),
+                    );
+                    self.garage.drive(id);
+                    open.into_iter().for_each(|open| self.garage.close(open));
+                }
+                Err(error) => {
+                    self.notices.failure(&error);
+                    done_with = false;
+                }
+            }
+        }
+        // The old copy goes only once there is a new one.
+        if done_with && self.recovery.as_mut().is_some_and(|recovery| recovery.keep(&self.garage).is_ok()) {
+            folders.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
+        }
+        answer.is_some()
+    }
+}
