@@ -9,7 +9,7 @@ use super::{
 };
 use crate::model::{
     Body, Component, Curve, Debris, Finish, InWater, Part, Severity, Shape,
-    component::{Blades, Fan, Leg, TiltingEngine},
+    component::{AntiRoll, Blades, Fan, Leg, TiltingEngine},
     units::{STANDARD_GRAVITY, WATER_DENSITY},
 };
 
@@ -123,7 +123,7 @@ impl Translator<'_, '_> {
         Part { debris, ..piece(&found.name, position, Shape::Box { size }, Finish::Paint) }
     }
 
-    /// Rotors, fans and landing gear, for a body of this mass.
+    /// What the model would give a body of this mass: rotors, fans, landing gear and a hull that rights itself.
     pub fn fittings(&self, mass: f32) -> Vec<Component> {
         let (centre, size) = self.hull();
         let at = |x: f32, y: f32, z: f32| centre + vec3(x, y, z) * size;
@@ -155,6 +155,17 @@ impl Translator<'_, '_> {
             }
             Build::Hovercraft => {
                 vec![Component::Fan(Fan { position: at(0.2, 0.45, -0.36), radius: 0.17 * size.x, ..Fan::default() })]
+            }
+            // The cornering force leans a boat hard, and what holds it up is in the shape of its mesh.
+            Build::Boat => {
+                let name = "hull's stability".to_owned();
+                vec![Component::AntiRoll(AntiRoll {
+                    name,
+                    start_deg: 5.0,
+                    end_deg: 20.0,
+                    strength: 40.0,
+                    ..AntiRoll::default()
+                })]
             }
             _ => Vec::new(),
         };

@@ -127,14 +127,23 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn number(self, key: &str) -> f32 {
-        let names_it = |tweak: &&Self| tweak.get("name").value == key && !tweak.text("name").is_empty();
         let mut changed = None;
-        for tweak in self.tweaks.iter().filter(names_it) {
+        for tweak in self.tweaks.iter().filter(|tweak| tweak.says("name", key)) {
             let old =
                 if tweak.number("op") == 1.0 { changed.unwrap_or_else(|| self.get(key).as_number()) } else { 1.0 };
             changed = Some((old * tweak.number("value")).clamp(-1e9, 1e9));
         }
         changed.unwrap_or_else(|| self.get(key).as_number())
+    }
+
+    /// Whether an attribute is this word, in any letter case. It counts as read only if it is.
+    pub fn says(self, key: &str, word: &str) -> bool {
+        let at = self.get(key);
+        let does = at.value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(word));
+        if does {
+            at.read();
+        }
+        does
     }
 
     pub fn flag(self, key: &str) -> bool {

@@ -69,7 +69,7 @@ impl Translator<'_, '_> {
     fn zone(&self, at: Cursor, namer: &mut Namer, vehicle: &Vehicle, mass: f32) -> Option<Zone> {
         let (name, health) = (at.text("name"), Some(at.number("damageMax")).filter(|&health| health > 0.0)?);
         let hull = name.eq_ignore_ascii_case("hull");
-        let members: Vec<_> = self.outline.parts.iter().filter(|part| part.at.text("component") == name).collect();
+        let members: Vec<_> = self.outline.parts.iter().filter(|part| part.at.says("component", name)).collect();
         let axles = || vehicle.axles.iter().zip(&vehicle.tyres);
         let wheels = || axles().filter(|(axle, _)| members.iter().any(|part| part.name == axle.name));
         let found = if at.flag("useBoundsFromParts") && !hull {

@@ -24,8 +24,8 @@ pub(super) struct Tweaks<'a> {
 impl<'a> Tweaks<'a> {
     pub fn of(movement: Cursor<'a>) -> Self {
         let named = |name: &'static str| {
-            let groups = movement.items("TweakGroups").filter(move |group| group.get("name").value == name);
-            groups.filter(|group| !group.text("name").is_empty()).flat_map(|group| group.items("Tweaks")).take(256)
+            let groups = movement.items("TweakGroups").filter(move |group| group.says("name", name));
+            groups.flat_map(|group| group.items("Tweaks")).take(256)
         };
         Self { driving: named("player").collect(), boosting: named("player").chain(named("player_boost")).collect() }
     }

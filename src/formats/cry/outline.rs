@@ -184,9 +184,7 @@ impl<'a> Outline<'a> {
 
     /// Where the file puts a helper. `None` if it leaves that to the model.
     pub fn helper(&self, name: &str) -> Option<Vec3> {
-        let named =
-            |helper: &&Cursor| helper.get("name").value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        let helper = self.helpers.iter().find(named).filter(|helper| !helper.text("name").is_empty())?;
+        let helper = self.helpers.iter().find(|helper| !name.is_empty() && helper.says("name", name))?;
         Some(helper.point("position")).filter(|&position| position != Vec3::ZERO)
     }
 
@@ -204,7 +202,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn component(&self, name: &str) -> Option<Cursor<'a>> {
-        self.root.items("Components").find(|component| component.text("name").eq_ignore_ascii_case(name))
+        self.root.items("Components").find(|component| component.says("name", name))
     }
 }
 
@@ -216,9 +214,7 @@ impl Part<'_> {
 
 /// The settings of a seat's actions of one class.
 pub(super) fn actions<'a>(seat: Cursor<'a>, class: &'static str) -> impl Iterator<Item = Cursor<'a>> {
-    let is_it =
-        move |action: &Cursor| action.get("class").value.as_str().is_some_and(|own| own.eq_ignore_ascii_case(class));
-    seat.items("SeatActions").filter(is_it).map(|action| action.of_class().1)
+    seat.items("SeatActions").filter(move |action| action.says("class", class)).map(|action| action.of_class().1)
 }
 
 pub(super) fn weapons<'a>(seat: Cursor<'a>) -> impl Iterator<Item = Cursor<'a>> {

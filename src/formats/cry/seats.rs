@@ -41,7 +41,7 @@ impl Translator<'_, '_> {
 
     fn view(&self, seat: Cursor, hips: Vec3) -> FirstPerson {
         let usual = FirstPerson::default();
-        let Some(view) = seat.items("Views").find(|view| view.get("class").value == "FirstPerson") else {
+        let Some(view) = seat.items("Views").find(|view| view.says("class", "FirstPerson")) else {
             return usual;
         };
         let (limits, settings) = (view.extents("rotationMax").abs(), view.of_class().1);
@@ -65,11 +65,11 @@ impl Translator<'_, '_> {
             let position = weapon.values("Helpers").find_map(|name| self.helper(name.as_text())).unwrap_or(nose);
             SeatAction::Weapon(Weapon { name: weapon.text("class").to_owned(), position, ..Weapon::default() })
         }));
-        for lights in actions(seat, "Lights").filter(|lights| lights.get("activation").value == "toggle") {
+        for lights in actions(seat, "Lights").filter(|lights| lights.says("activation", "toggle")) {
             let parts = lights.values("LightParts").filter_map(|name| self.outline.part(name.as_text()));
             let lamps = parts.filter_map(|part| self.helper(self.outline.parts[part].at.text("helper")));
             let foremost = lamps.max_by(|a, b| (a.z + a.x.abs()).total_cmp(&(b.z + b.x.abs())));
-            let position = foremost.filter(|_| !lights.text("activation").is_empty()).unwrap_or(nose);
+            let position = foremost.unwrap_or(nose);
             all.push(SeatAction::Lights(Lights { position, mirror: position.x.abs() > 0.1, ..Lights::default() }));
         }
         let bar = SteeringWheel {

@@ -135,18 +135,19 @@ impl Tyres {
             let (limit, shaft) = (contact.most(wheel), &mut self.shafts[contact.shaft]);
             let (along, across) = (&mut wheel.tread.longitudinal, &mut wheel.tread.lateral);
             let (free, others) = (along.free_velocity(chassis) - contact.offset, shaft.spent - along.impulse);
-            let mut forward = (shaft.target - free) / along.response;
-            if let (held, false) = shaft.held(others + forward) {
-                let rim = shaft.speed + (shaft.push + held - others) / shaft.mass;
-                forward = (rim - free) / (along.response + 1.0 / shaft.mass);
-            }
-            let wanted = vec2(forward, -across.free_velocity(chassis) / across.response);
-            let given = if contact.loaded {
-                let limit = limit.max(Vec2::splat(1e-9));
-                (wanted / limit).clamp_length_max(1.0) * limit
-            } else {
-                wanted.clamp(-limit, limit)
+            let sideways = -across.free_velocity(chassis) / across.response;
+            let toward = |rim: f32, response: f32| {
+                let wanted = vec2((rim - free) / response, sideways);
+                match contact.loaded {
+                    true => within_ellipse(wanted, vec2(response, across.response), limit),
+                    false => wanted.clamp(-limit, limit),
+                }
             };
+            let mut given = toward(shaft.target, along.response);
+            if let (held, false) = shaft.held(others + given.x) {
+                let rim = shaft.speed + (shaft.push + held - others) / shaft.mass;
+                given = toward(rim, along.response + 1.0 / shaft.mass);
+            }
             along.set(chassis, given.x);
             across.set(chassis, given.y);
             shaft.spent = others + given.x;
@@ -182,6 +183,24 @@ impl Contact {
     fn most(&self, wheel: &Wheel) -> Vec2 {
         self.limit * if self.loaded { wheel.normal_impulse() } else { 1.0 }
     }
+}
+
+/// The impulse that would stop all slip, or if that is too much, the one on the ellipse that opposes the slip left.
+///
+/// Scaling `wanted` down would not do: a light wheel's spin takes little impulse to stop, so the side would get it all.
+/// The slip left is `response·(wanted − given)`, and Newton's method finds the multiple of `given` that it is.
+fn within_ellipse(wanted: Vec2, response: Vec2, limit: Vec2) -> Vec2 {
+    let limit = limit.max(Vec2::splat(1e-6));
+    let (whole, mut multiple) = (wanted / limit * response, 0.0);
+    for _ in 0..6 {
+        let shares = whole / (response + multiple);
+        let (way, length) = shares.normalize_and_length();
+        if length < 1.001 {
+            break;
+        }
+        multiple += (length - 1.0) / (way * way / (response + multiple)).element_sum();
+    }
+    (whole / (response + multiple)).clamp_length_max(1.0) * limit
 }
 
 fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground: f32, slip: Vec2) -> Vec2 {
