@@ -48,12 +48,14 @@ const BASES: [(&str, Option<Family>); 18] = [
 ];
 
 /// The games' own vehicles that mods often extend.
-const STOCK: [(&str, Family); 9] = [
+const STOCK: [(&str, Family); 11] = [
     ("Bulldog", KCar),
     ("ONSRV", Wheeled),
     ("ONSPRV", Wheeled),
     ("ONSHoverBike", Hover),
     ("ONSAttackCraft", Chopper),
+    ("ONSDualAttackCraft", Chopper),
+    ("ONSBomber", Plane),
     ("ONSHoverTank", Tread),
     ("ROTreadCraft", RedOrchestra),
     ("DHVehicle", RedOrchestra),
@@ -81,11 +83,12 @@ impl Family {
             None if any(&["WheelFrontAlong", "ChassisMass", "SuspStiffness"]) => KCar,
             None if has("MaxRiseForce") => Chopper,
             None if has("MaxThrust") => Tread,
-            None if any(&["ThrusterOffsets", "MaxThrustForce"]) => Hover,
+            None if any(&["ThrusterOffsets", "MaxThrustForce", "HoverCheckDist"]) => Hover,
             None if on_bare_svehicle && !root.eq_ignore_ascii_case("Pawn") => SVehicle,
             None if eastern_front => RedOrchestra,
             None if has("MaxSteerAngle") => SCar,
-            None if any(&["Wheels", "GearRatios", "TorqueCurve", "VehicleMass", "VehicleNameString"]) => Wheeled,
+            None if any(&["Wheels", "GearRatios", "TransRatio", "TorqueCurve"]) => Wheeled,
+            None if any(&["VehicleMass", "VehicleNameString", "DriverWeapons", "PassengerWeapons"]) => Wheeled,
             None => return None,
         })
     }

@@ -175,9 +175,10 @@ pub(super) fn merge<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem>
     for &file in lineage.chain.iter().rev() {
         merger.enter(&mut root, &lineage.classes[file].entries, file)?;
     }
+    let known: Vec<_> = keys::of_family(lineage.family).collect();
     if let Shape::Group(members, _) = &mut root.shape {
         for (name, member) in members {
-            let key = keys::of_family(lineage.family).find(|key| key.name.eq_ignore_ascii_case(name));
+            let key = known.iter().find(|key| key.name.eq_ignore_ascii_case(name));
             if key.is_none_or(|key| matches!(key.form, Type::Object(_))) {
                 merger.resolve(member)?;
             }

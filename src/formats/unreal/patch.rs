@@ -191,9 +191,8 @@ impl<'a> Present<'a> {
             return Ok(Plan::Prepare(vec![(at..at, ["", "defaultproperties", "{", "}", ""].join(newline))]));
         };
         let is_object = |depth: &usize| {
-            let declared =
-                matches!(self.form(&steps[..*depth]), Some(Type::Object(_))) && matches!(steps[*depth], Step::Key(_));
-            declared || self.node(&steps[..*depth]).object().is_some() && matches!(steps[*depth], Step::Key(_))
+            let declared = matches!(self.form(&steps[..*depth]), Some(Type::Object(_)));
+            matches!(steps[*depth], Step::Key(_)) && (declared || self.node(&steps[..*depth]).object().is_some())
         };
         let (floor, block_end) =
             match (1..steps.len()).find(is_object).map(|depth| (depth, self.node(&steps[..depth]).object())) {

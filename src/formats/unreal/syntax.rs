@@ -314,11 +314,9 @@ pub(super) fn last_part(reference: &str) -> &str {
 pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
     let (mut cursor, mut class) = (Cursor { text, at: 0 }, Class::default());
     let is = |token: &str, word: &str| token.eq_ignore_ascii_case(word);
-    while cursor
-        .token()
-        .ok_or((0, "it declares no class, as in `class Name extends Parent;`".to_owned()))
-        .map(|token| !is(token, "class"))?
-    {}
+    if !std::iter::from_fn(|| cursor.token()).any(|token| is(token, "class")) {
+        return Err((0, "it declares no class, as in `class Name extends Parent;`".to_owned()));
+    }
     class.start = cursor.at;
     class.name = cursor.token().unwrap_or_default();
     let (mut last, mut declaring) = ("", true);
