@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::{
-    Curve,
+    Curve, cry,
     declare::{choice, record},
     jolt,
     schema::{FRACTION, Meta, PLAIN, Role, num},
     units::RPM,
+    unreal,
 };
 
 pub(crate) const ENGINE_RPM: Meta = num("rpm", (500.0, 9000.0), (0.0, 1e5));
@@ -230,6 +231,12 @@ impl Drivetrain {
             }
             Self::Jolt { transmission, .. } if transmission.mode == jolt::Mode::Auto => {
                 (transmission.shift_down_rpm, transmission.shift_up_rpm)
+            }
+            Self::Unreal { law: unreal::Drive::Geared { shift_down_rpm, shift_up_rpm, .. } } => {
+                (*shift_down_rpm, *shift_up_rpm)
+            }
+            Self::Cry { law: cry::Drive { power: cry::Power::Geared { model }, .. } } => {
+                (model.shift_down_rpm, model.shift_up_rpm)
             }
             _ => return None,
         };

@@ -5,6 +5,7 @@ mod building;
 mod comforts;
 mod driving;
 mod files;
+mod games;
 mod inspector;
 mod story;
 mod study;

@@ -4,6 +4,7 @@ use crate::model::{
     Ailment, Blueprint, Drivetrain,
     blueprint::{BarPlan, WheelPlan, at_front},
     component::of_kind,
+    cry,
     friction::Axis,
     units::{KMH, RPM, WATER_DENSITY},
 };
@@ -88,7 +89,13 @@ fn lever(blueprint: &Blueprint) -> f32 {
 
 fn rollover(blueprint: &Blueprint) -> Option<Sign> {
     let vehicle = blueprint.vehicle();
-    let held = blueprint.can.leans || vehicle.body.max_tilt_deg < 70.0 || of_kind!(vehicle, AntiRoll).next().is_some();
+    // The arcade law pushes near the centre of mass, and not at the ground.
+    let arcade =
+        matches!(&vehicle.drivetrain, Drivetrain::Cry { law: cry::Drive { power: cry::Power::Arcade { .. }, .. } });
+    let held = arcade
+        || blueprint.can.leans
+        || vehicle.body.max_tilt_deg < 70.0
+        || of_kind!(vehicle, AntiRoll).next().is_some();
     let (half_track, height) = (by_weight(blueprint, |wheel| wheel.hub.x.abs()), lever(blueprint));
     let springs = blueprint.wheels.iter().map(|wheel| wheel.rates.spring * wheel.hub.x.powi(2));
     let bars = blueprint.bars.iter().map(|bar| match *bar {
@@ -182,7 +189,8 @@ fn hunting(blueprint: &Blueprint) -> Vec<Sign> {
 fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
     let &[first, second, ..] = &drivetrain.forward_ratios()[..] else { return None };
-    let top = drivetrain.shift_points().or(drivetrain.speed_range())?.1;
+    // A game's drive without a gearbox is not limited by grip.
+    let top = drivetrain.shift_points().or(drivetrain.speed_range().filter(|_| drivetrain.game_law().is_none()))?.1;
     let push =
         [second / first, 1.0].map(|share| in_gear(blueprint, second, top * share).1).into_iter().reduce(f32::min)?;
     let driven = || blueprint.wheels.iter().filter(|wheel| wheel.drive > 0.0);

@@ -46,7 +46,10 @@ fn helpful(document: &Document, ailment: Ailment) -> impl Iterator<Item = (Vec<K
         });
         named.filter_map(|knob| Some((knob.clone(), way(knob)?))).unzip()
     };
-    remedies::of(ailment).iter().map(remedy).filter(|remedy: &(Vec<_>, _)| !remedy.0.is_empty())
+    remedies::of(document.format().name(), ailment)
+        .iter()
+        .map(remedy)
+        .filter(|remedy: &(Vec<_>, _)| !remedy.0.is_empty())
 }
 
 /// Those that the file has not dismissed.

@@ -151,3 +151,26 @@ fn no_preset_has_a_warning() {
         .flat_map(|name| findings(&crate::open(name).unwrap()).into_iter().map(move |finding| (name, finding)));
     assert_eq!(found.collect::<Vec<_>>(), []);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_game_s_file_is_cured_by_its_own_keys() {
+    let (buggy, rv) = (
+        "cry/files/other-side/Scripts/Entities/Vehicles/Implementations/Xml/cell_buggy.xml",
+        "unreal/files/ut2004/Onslaught/Classes/ONSRV.uc",
+    );
+    for (file, edit, ailment, key) in [
+        (rv, "ChangeDownPoint=1900", Ailment::Hunting, "ChangeDownPoint"),
+        (rv, "WheelPenScale=0.05", Ailment::BumpStops, "WheelPenScale"),
+        (rv, "KParams.KCOMOffset.Z=0.8", Ailment::Rollover, "KCOMOffset.Z"),
+        (buggy, "MovementParams.StdWheeled.Wheeled.engineShiftDownRPM=9000", Ailment::Hunting, "engineShiftDownRPM"),
+        ("etqw/files/base/vehicles/trojan.vscript", "entityDef.steering_angle=30", Ailment::Rollover, "origin[2]"),
+    ] {
+        let mut ill = crate::open(format!("{}/../shared/formats/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        ill.assign(&[edit]).unwrap();
+        let has = |document: &Document| findings(document).iter().any(|finding| finding.ailment == ailment);
+        let changes = fix(&ill, ailment).unwrap_or_else(|| panic!("{edit} has no fix"));
+        assert!(changes.iter().all(|(path, _)| path.to_string().ends_with(key)), "{changes:?}");
+        assert!(has(&ill) && !has(&ill.with(changes).unwrap()), "{edit}");
+    }
+}
