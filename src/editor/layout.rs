@@ -58,7 +58,7 @@ pub fn standard() -> Tree<Pane> {
         let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(children)
     };
-    let left = [(tabs(&[Pane::Garage]), 0.36), (tabs(&[Pane::Components]), 0.5), (tabs(&[Pane::Problems]), 0.14)];
+    let left = [(tabs(&[Pane::Garage]), 0.36), (tabs(&[Pane::Components]), 0.45), (tabs(&[Pane::Problems]), 0.19)];
     let middle = [
         (tabs(&[Pane::Viewport]), 0.58),
         (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Study, Pane::Compare, Pane::Damage]), 0.42),

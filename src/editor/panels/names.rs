@@ -83,7 +83,9 @@ pub fn trail(document: &Document, path: &Path) -> String {
 /// The trail's end first, like "Rate · Front", for where there is little room.
 pub fn brief_trail(document: &Document, path: &Path) -> String {
     let steps = path.steps();
-    let item = steps[..steps.len().saturating_sub(1)].iter().position(|step| matches!(step, Step::Index(_)));
-    let owner = Path::from_steps(&steps[..item.map_or(steps.len().saturating_sub(1), |depth| depth + 1)]);
-    format!("{} · {}", of(document, path), of(document, &owner))
+    let key = steps.iter().rposition(|step| matches!(step, Step::Key(_))).unwrap_or(0);
+    let item = steps[..key].iter().position(|step| matches!(step, Step::Index(_))).map_or(key, |depth| depth + 1);
+    let name = |depth: usize| of(document, &Path::from_steps(&steps[..depth]));
+    let own = (key + 1..=steps.len()).map(name).collect::<Vec<_>>().join(" ");
+    if item == 0 { own } else { format!("{own} · {}", name(item)) }
 }
