@@ -1,6 +1,6 @@
 //! First guesses at what only the mesh knows: where the wheels and the seats are, and the size of the hull.
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Vec3, vec3};
 
 use super::{
     crew,
@@ -14,9 +14,12 @@ use super::{
 };
 use crate::{
     formats::game::{Estimates, Finder, Hull, Point},
-    geometry::scene,
+    geometry::scene::{self, Scene},
+    model::unreal::METRES_PER_UNIT,
 };
 
+/// What UE Viewer multiplies Unreal units by in a glTF.
+const EXPORTED_UNIT: f32 = 0.01;
 /// That of the stock KCar's tyres, in UU.
 const KCAR_TYRE_RADIUS: f32 = 34.0;
 
@@ -162,6 +165,26 @@ fn skeleton(class: &Defaults, finder: &Finder) -> Option<String> {
     files.into_iter().find_map(|file| Finder::below(home, &file)).map(|file| file.display().to_string())
 }
 
+/// A skeleton is in metres and faces +Z, unless its steered wheels show that it still faces the engine's +X.
+pub(super) fn body_from_skeleton(class: &Defaults, skeleton: &Scene) -> Mat3 {
+    let wheels = class.wheels();
+    let middle = |steered: bool| {
+        let bones = wheels
+            .iter()
+            .filter(|wheel| (wheel.steer() > 0.0) == steered)
+            .filter_map(|wheel| skeleton.find(&wheel.point));
+        scene::bounds(bones.map(|bone| skeleton.nodes[bone].position)).map(|(low, high)| low.midpoint(high))
+    };
+    let ahead = middle(true).zip(middle(false)).map_or(Vec3::Z, |(front, rest)| front - rest);
+    let (axes, unit) = match ahead.x > ahead.z.abs() {
+        true => (Mat3::from_cols(Vec3::Z, Vec3::Y, Vec3::NEG_X), EXPORTED_UNIT),
+        false => (Mat3::IDENTITY, METRES_PER_UNIT),
+    };
+    // No vehicle is this many metres long, so these are the engine's own units.
+    let unit = if ahead.length() > 25.0 { 1.0 } else { unit };
+    axes * (class.num("DrawScale") * class.uu / unit)
+}
+
 pub(super) fn estimate(class: &Defaults, finder: &Finder) -> Estimates {
     let mut all = Estimates { skeleton: skeleton(class, finder).unwrap_or_default(), ..Estimates::default() };
     let wheels = class.wheels();
@@ -182,10 +205,11 @@ pub(super) fn estimate(class: &Defaults, finder: &Finder) -> Estimates {
         // The hull is to fit the wheels where the skeleton will put them.
         let bones =
             Some(&all.skeleton).filter(|file| !file.is_empty()).and_then(|file| scene::load(file.as_ref()).ok());
+        let frame = bones.as_ref().map_or(Mat3::IDENTITY, |bones| body_from_skeleton(class, bones));
         let mut hubs = hubs(class, &wheels);
         for (hub, wheel) in hubs.iter_mut().zip(&wheels) {
             let bone = bones.as_ref().and_then(|bones| Some(bones.nodes[bones.find(&wheel.point)?].position));
-            *hub = bone.map_or(*hub, |bone| bone * class.skeleton_scale() + class.hub_offset(wheel));
+            *hub = bone.map_or(*hub, |bone| frame * bone + class.hub_offset(wheel));
             all.points.push(Point { name: wheel.point.clone(), wheel: true, position: *hub - class.hub_offset(wheel) });
         }
         all.hulls.push(hull_over(&hubs, radius(class, &wheels), looks::is_tank(class)));

@@ -21,10 +21,13 @@ mod translate;
 mod tree;
 mod wheeled;
 
+use glam::Mat3;
+
 use self::{lineage::Lineage, props::Defaults};
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
     document::{Patch, Reading, Remark, Text},
+    geometry::scene::Scene,
     model::{Blueprint, Path, Problem, Vehicle},
 };
 
@@ -62,8 +65,8 @@ impl Game for Unreal {
         estimate::estimate(&Defaults::new(reading), finder)
     }
 
-    fn skeleton_scale(reading: &Reading) -> f32 {
-        Defaults::new(reading).skeleton_scale()
+    fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
+        estimate::body_from_skeleton(&Defaults::new(reading), skeleton)
     }
 
     fn vehicle(_: Files, reading: &Reading, estimates: &Estimates) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {

@@ -263,7 +263,8 @@ impl<'a> Present<'a> {
             class.objects.iter().find(|object| object.end == at).map_or(&class.entries, |object| &object.entries);
         let model = if closes { entries.last().map(|entry| entry.start) } else { Some(at) };
         let indent = model.map(|model| &self.text[self.line_start(model)..model]);
-        let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or("    ");
+        let deeper = format!("{}    ", self.text[start..at].replace(|letter: char| !letter.is_whitespace(), ""));
+        let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or(&deeper);
         let added: String = lines.iter().flat_map(|line| [indent, line, newline]).collect();
         if self.text[start..at].trim().is_empty() {
             (start..start, added)

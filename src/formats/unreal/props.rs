@@ -131,10 +131,6 @@ impl<'a> Defaults<'a> {
         GRAVITY * self.uu
     }
 
-    pub fn skeleton_scale(&self) -> f32 {
-        self.num("DrawScale") * self.uu / METRES_PER_UNIT
-    }
-
     /// A vector in Unreal units, in metres and the body's axes.
     pub fn place(&self, vector: Props) -> Vec3 {
         let facing = if self.family == Family::KCar { -1.0 } else { 1.0 };

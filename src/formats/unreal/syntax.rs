@@ -314,11 +314,10 @@ pub(super) fn last_part(reference: &str) -> &str {
 pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
     let (mut cursor, mut class) = (Cursor { text, at: 0 }, Class::default());
     let is = |token: &str, word: &str| token.eq_ignore_ascii_case(word);
-    if !std::iter::from_fn(|| cursor.token()).any(|token| is(token, "class")) {
-        return Err((0, "it declares no class, as in `class Name extends Parent;`".to_owned()));
-    }
+    let name = std::iter::from_fn(|| cursor.token()).find(|token| is(token, "class")).and_then(|_| cursor.token());
+    let undeclared = || (0, "it declares no class, as in `class Name extends Parent;`".to_owned());
+    class.name = name.filter(|name| name.starts_with(in_word)).ok_or_else(undeclared)?;
     class.start = cursor.at;
-    class.name = cursor.token().unwrap_or_default();
     let (mut last, mut declaring) = ("", true);
     while let Some(token) = cursor.token() {
         declaring &= token != ";" && !is(token, "defaultproperties");

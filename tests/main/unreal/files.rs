@@ -233,6 +233,26 @@ fn a_psk_beside_the_file_gives_the_wheels_places() {
 }
 
 #[test]
+fn a_gltf_gives_the_wheels_places_whether_it_faces_z_in_metres_or_x_in_exported_units() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Buggy.uc"), BUGGY).unwrap();
+    // Forward and right, in UU.
+    let bones = [("hub_a", -60.0, 48.0), ("hub_b", -60.0, -48.0), ("hub_c", 80.0, 40.0), ("hub_d", 80.0, -40.0)];
+    let frames: [fn(f32, f32) -> Vec3; 2] = [|x, y| vec3(-y, -20.0, x) * UU, |x, y| vec3(x, -20.0, y) * 0.01];
+    for (index, frame) in frames.into_iter().enumerate() {
+        let nodes = bones.map(|(name, x, y)| json!({"name": name, "translation": frame(x, y).to_array()}));
+        let gltf =
+            json!({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1, 2, 3]}], "nodes": nodes});
+        fs::write(folder.path().join(format!("{index}.gltf")), gltf.to_string()).unwrap();
+        let buggy = edited(
+            skidpad::open(folder.path().join("Buggy.uc")).unwrap(),
+            &[&format!("estimates.skeleton={index}.gltf")],
+        );
+        assert_near!(hubs(&buggy)[3].distance(vec3(40.0, -20.0, 80.0) * UU), 0.0, within = 1e-3);
+    }
+}
+
+#[test]
 fn a_converted_file_drives_the_same() {
     let folder = tempfile::tempdir().unwrap();
     for class in ["Racer", "Kart", "Skimmer", "Gnat", "Crawler"] {
