@@ -29,6 +29,17 @@ pub(super) fn track_shares(wheels: &[Wheel], plans: &[WheelPlan]) -> [f32; 2] {
     })
 }
 
+/// The speed and the share of the force for a wheel on the inside of a turn. The game halves its `target` while a key
+/// is down, so part steering is taken as the key being down for that share of the time.
+fn slowing(target: f32, speed: f32, share: f32) -> (f32, f32) {
+    match () {
+        () if share == 0.0 => (target, 1.0),
+        () if speed.abs() < 0.5 * target.abs() => (target * (1.0 - 0.5 * share), 1.0),
+        () if share < 0.5 => (target, 1.0 - 2.0 * share),
+        () => (0.5 * target, 2.0 * share - 1.0),
+    }
+}
+
 pub(super) fn prepare(
     law: &Grip,
     wheel: &mut Wheel,
@@ -42,8 +53,9 @@ pub(super) fn prepare(
     let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
     corner.braking = orders.brake > 0.0 || handbrake > 0.0;
     let slowed = law.slow_on_left && orders.turn < 0.0 || law.slow_on_right && orders.turn > 0.0;
-    let halving = if slowed { 1.0 - 0.5 * orders.turn.abs() } else { 1.0 };
-    corner.motor_speed = if corner.braking { 0.0 } else { orders.speeds[side(plan)] * halving };
+    let (speed, effort) =
+        slowing(orders.speeds[side(plan)], chassis.forward_speed(), f32::from(slowed) * orders.turn.abs());
+    corner.motor_speed = if corner.braking { 0.0 } else { speed };
     let Some(touch) = touch else {
         (*tread, corner.rolling) = (Tread::default(), Default::default());
         (tread.road_speed, tread.spin_response) = (chassis.forward_speed(), 1.0 / plan.inertia);
@@ -56,7 +68,7 @@ pub(super) fn prepare(
         (orders.brake * plan.brake_torque * slope).max(handbrake * plan.handbrake_torque) / plan.radius
     } else {
         let made_up = if plan.in_track { track_shares[side(plan)] } else { 1.0 };
-        orders.force * plan.drive / plan.radius * made_up * law.traction.on(touch.surface)
+        orders.force * effort * plan.drive / plan.radius * made_up * law.traction.on(touch.surface)
     };
     corner.motor_limit = force * footing(touch.normal.y) * step.dt;
 

@@ -233,3 +233,12 @@ fn a_wheel_that_is_shot_off_carries_nothing_and_the_entity_gives_the_health() {
         assert_eq!(drive.world.vehicle().is_destroyed(), destroyed);
     }
 }
+
+#[test]
+fn a_wheel_that_slows_in_a_turn_holds_back_as_hard_as_the_others_pull() {
+    let turning =
+        mule(&["wheel[3].slowOnRight=true"]).at(16.0).with_throttle(1.0).with(|controls| controls.steer = 1.0);
+    let turning = after(turning, 0.02);
+    assert_near!(turning.wheel(3).longitudinal_force, -200_000.0 * INCH, percent = 1.0);
+    assert_near!(turning.wheel(2).longitudinal_force, 200_000.0 * INCH, percent = 1.0);
+}
