@@ -104,8 +104,9 @@ impl Translator<'_, '_> {
     fn turret_piece(&self, turret: &Turret, part: usize) -> Part {
         let (name, pivot, heavy) = (&self.outline.parts[part].name, self.place(part), self.outline.is_heavy(turret));
         let drawn = if turret.yaw == Some(part) {
-            let size = if heavy { (self.hull().1 * vec3(0.7, 0.0, 0.42)).with_y(0.85) } else { vec3(0.6, 0.4, 0.6) };
-            piece(name, pivot + Vec3::Y * size.y / 2.0, frustum(size, 0.75, 0.7, -0.05 * size.z), Finish::Paint)
+            let size = if heavy { (self.hull().1 * vec3(0.7, 0.0, 0.42)).with_y(1.4) } else { vec3(0.6, 0.4, 0.6) };
+            // Much of a turret hangs below its ring.
+            piece(name, pivot + Vec3::Y * 0.2, frustum(size, 0.75, 0.7, -0.05 * size.z), Finish::Paint)
         } else {
             let length = turret.muzzle.map_or(1.2, |muzzle| muzzle.z - pivot.z).clamp(1.0, 10.0);
             rod(name, pivot + Vec3::Z * length / 2.0, if heavy { 0.09 } else { 0.05 }, length, Finish::Trim)

@@ -7,10 +7,13 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Vec3, vec3};
 use serde_json::Value;
 
 use crate::model::{Path, Problem, Severity, Step};
+
+/// Takes the body's left, up and forward to the game's right, forward and up, and back again.
+pub(super) const FILE_FROM_BODY: Mat3 = Mat3::from_cols(Vec3::NEG_X, Vec3::Z, Vec3::Y);
 
 /// Values are told apart by where they lie in memory, which spares making a path for each.
 pub(super) fn address(value: &Value) -> usize {
@@ -163,7 +166,7 @@ impl<'a> Cursor<'a> {
 
     /// A point or a direction, in the body's axes.
     pub fn point(self, key: &str) -> Vec3 {
-        self.extents(key) * vec3(-1.0, 1.0, 1.0) + 0.0
+        self.extents(key) * vec3(-1.0, 1.0, 1.0) + Vec3::ZERO
     }
 
     pub fn report(self, severity: Severity, message: impl Into<String>) {

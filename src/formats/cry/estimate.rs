@@ -1,11 +1,14 @@
 //! Guesses at what is in the vehicle's `.cga` model: its hull, its wheels, and the joints that the file names.
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Vec3, vec3};
 
-use super::outline::{Build, Outline, Wheel, own_box};
+use super::{
+    cursor::FILE_FROM_BODY,
+    outline::{Build, Outline, Wheel, own_box},
+};
 use crate::{
     formats::game::{Estimates, Hull, Point},
-    geometry::scene::bounds,
+    geometry::scene::{Scene, bounds},
 };
 
 pub(super) const BODY: &str = "body";
@@ -49,6 +52,23 @@ pub(super) fn estimate(outline: &Outline) -> Estimates {
     guess.estimates
 }
 
+/// Exporters leave a model in the game's axes, or stand it up facing either way. The order of the axles tells which.
+pub(super) fn body_from_skeleton(outline: &Outline, skeleton: &Scene) -> Mat3 {
+    let bone = |wheel: &Wheel| {
+        Some((wheel.axle as f32, skeleton.nodes[skeleton.find(&outline.parts[wheel.part].name)?].position))
+    };
+    let bones: Vec<(f32, Vec3)> = outline.wheels.iter().filter(|wheel| !wheel.outrigger).filter_map(bone).collect();
+    let middle = bones.iter().map(|bone| bone.0).sum::<f32>() / bones.len().max(1) as f32;
+    let forward: Vec3 = bones.iter().map(|&(axle, position)| position * (middle - axle)).sum();
+    if forward.y > forward.z.abs() {
+        FILE_FROM_BODY
+    } else if forward.z < 0.0 {
+        Mat3::from_diagonal(vec3(-1.0, 1.0, -1.0))
+    } else {
+        Mat3::IDENTITY
+    }
+}
+
 impl Guess<'_, '_> {
     fn point(&mut self, name: &str, position: Vec3, wheel: bool) {
         if !name.is_empty() && self.estimates.point(name).is_none() && self.estimates.points.len() < 256 {
@@ -78,6 +98,10 @@ impl Guess<'_, '_> {
                 (centre.with_z(0.0), vec3(0.25, 0.25, 1.0) * length)
             }
             (None, None) if flies => (Vec3::Y * size.y * 0.6, size * vec3(0.6, 1.0, 1.2)),
+            // A MassBox is often narrower than the stance that the hull's own box shows.
+            (Some((centre, size)), Some((_, hull))) if !self.outline.wheels.is_empty() => {
+                (centre, size.with_x(hull.x.clamp(size.x, 1.25 * size.x)))
+            }
             _ => of_mass.or(of_hull).unwrap_or((Vec3::Y * size.y * 0.6, size)),
         };
         (centre.with_x(0.0).clamp_length_max(50.0), size.clamp(vec3(0.6, 0.4, 1.5), Vec3::splat(40.0)))

@@ -19,7 +19,9 @@ mod tree;
 mod wheels;
 mod xml;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap};
+
+use glam::Mat3;
 
 use self::{
     cursor::{Cursor, Log},
@@ -29,6 +31,7 @@ use self::{
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
     document::{Handle, Patch, Reading, Remark, Text},
+    geometry::scene::Scene,
     model::{Blueprint, Brakes, CameraFeel, Drivetrain, Mass, Path, Problem, Vehicle, seat::Flipping},
 };
 
@@ -57,13 +60,14 @@ impl Game for Cry {
     }
 
     fn read(files: Files) -> Result<Reading, Problem> {
-        let tree = tree::read(files)?;
-        let spans = tree.places.into_iter().filter_map(|(path, text, place)| match place {
+        let tree = tree::read(files, None)?;
+        let mut spans = HashMap::with_capacity(tree.places.len());
+        spans.extend(tree.places.into_iter().filter_map(|(path, text, place)| match place {
             Place::Written { value: span, .. } | Place::Element(span) if text == 0 => Some((path, span)),
             _ => None,
-        });
+        }));
         let (values, sources, problems) = (tree.values, tree.sources, tree.problems);
-        Ok(Reading { schema: Cow::Owned(tree.schema), spans: spans.collect(), values, sources, problems })
+        Ok(Reading { schema: Cow::Owned(tree.schema), spans, values, sources, problems })
     }
 
     fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
@@ -78,6 +82,10 @@ impl Game for Cry {
 
     fn estimate(_: Files, reading: &Reading, _: &Finder) -> Estimates {
         estimate::estimate(&Outline::of(Cursor::new(&reading.values, &Log::default())))
+    }
+
+    fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
+        estimate::body_from_skeleton(&Outline::of(Cursor::new(&reading.values, &Log::default())), skeleton)
     }
 
     fn vehicle(

@@ -130,7 +130,7 @@ impl<'a> Outline<'a> {
         let wheels = parts.iter().enumerate().filter(|(_, part)| part.is("SubPartWheel")).enumerate();
         let wheels = wheels.map(|(index, (part, found))| {
             let at = found.at.get("SubPartWheel");
-            Wheel { part, at, axle: at.number("axle") as i32, outrigger: index < 64 && mask >> index & 1 == 1 }
+            Wheel { part, at, axle: at.number("axle") as i32, outrigger: index < 64 && (mask >> index) & 1 == 1 }
         });
         let mut outline =
             Self { root, movement, wheels: wheels.collect(), parts, turrets: Vec::new(), build: Build::Car, helpers };

@@ -99,7 +99,7 @@ fn same(a: &Value, b: &Value) -> bool {
 }
 
 pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-    let tree = tree::read(Files { texts, variant })?;
+    let tree = tree::read(Files { texts, variant }, Some(path))?;
     let refuse = |why: &str| Problem::error(why).at(path.clone());
     let place_of =
         |path: &Path| tree.places.iter().find(|place| place.0 == *path).map(|(_, text, place)| (*text, place));

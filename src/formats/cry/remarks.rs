@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    cursor::{Cursor, Log, address, paths},
+    cursor::{Cursor, FILE_FROM_BODY, Log, address, paths},
     outline::{Outline, own_box},
     translate,
 };
@@ -16,9 +16,6 @@ use crate::{
     formats::{derived, game::Estimates},
     model::{Blueprint, Path, Step, schema::Slot},
 };
-
-/// Takes the body's left, up and forward to the game's right, forward and up.
-const FILE_FROM_BODY: Mat3 = Mat3::from_cols(Vec3::NEG_X, Vec3::Z, Vec3::Y);
 
 pub(super) fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
     let (values, log) = (&reading.values, Log::default());

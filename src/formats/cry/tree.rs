@@ -37,6 +37,7 @@ pub(super) struct Tree {
 
 struct Builder<'a, 't> {
     texts: &'a [Text],
+    focus: Option<&'a Path>,
     /// The one that is being read.
     text: usize,
     definition: Arc<Definition>,
@@ -46,7 +47,8 @@ struct Builder<'a, 't> {
 
 type Property = (Field, Value);
 
-pub(super) fn read(files: Files) -> Result<Tree, Problem> {
+/// With a `focus`, groups that do not lead to it are left empty, and keys that are not set have places too.
+pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> {
     let document = xml::parse(&files.texts[0].text)?;
     let (vehicle, mut problems) = (document.root_element(), Vec::new());
     require_vehicle(vehicle)?;
@@ -60,7 +62,7 @@ pub(super) fn read(files: Files) -> Result<Tree, Problem> {
     }
     let overrides = modifications::overrides(vehicle, files.variant, &mut problems);
     let tree = Tree { schema: Kind::Text, values: Value::Null, places: Vec::new(), sources: HashMap::new(), problems };
-    let mut builder = Builder { texts: files.texts, text: 0, definition, overrides, tree };
+    let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, tree };
     let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
     builder.overrides.clear();
     properties.extend(builder.templates(vehicle, &templates));
@@ -114,7 +116,9 @@ impl<'a, 't> Builder<'a, 't> {
         path: &Path,
     ) -> Vec<Property> {
         let (mut names, mut properties) = (Names::default(), Vec::new());
-        if *path == Path::ROOT {
+        if self.focus.is_some_and(|focus| !focus.starts_with(path) && !path.starts_with(focus)) {
+            return properties;
+        } else if *path == Path::ROOT {
             [TEMPLATES, "estimates"].iter().for_each(|taken| _ = names.unique(taken));
         }
         let anchor = Anchor::of(element);
@@ -124,7 +128,7 @@ impl<'a, 't> Builder<'a, 't> {
                     let name = names.unique(written.name());
                     self.value(element, written, name, Some(key), path.key(name), written.range())
                 }
-                None => self.unset(key, anchor, &[], &path.key(names.unique(key.name))),
+                None => self.unset(key, anchor, &[], path, names.unique(key.name)),
             });
         }
         for written in element.attributes() {
@@ -180,23 +184,28 @@ impl<'a, 't> Builder<'a, 't> {
     ) -> Option<Property> {
         let (table, within) = (child.table(None)?, [within, &[child.tag]].concat());
         let mut properties: Vec<_> =
-            table.keys.iter().map(|key| self.unset(key, anchor, &within, &path.key(key.name))).collect();
+            table.keys.iter().map(|key| self.unset(key, anchor, &within, path, key.name)).collect();
         for inner in table.children.iter().filter(|inner| inner.presence == Presence::Offered) {
             properties.extend(self.absent(inner, anchor, &within, &path.key(inner.tag)));
         }
         (!properties.is_empty()).then(|| group(last_key(path), table.help, properties))
     }
 
-    fn unset(&mut self, key: &Field, anchor: Anchor, within: &[&'static str], path: &Path) -> Property {
-        self.tree.places.push((
-            path.clone(),
-            self.text,
-            Place::Unset { anchor, within: within.to_vec(), key: key.name },
-        ));
-        if self.text > 0 {
-            self.tree.sources.insert(path.clone(), Source { origin: Origin::Default, name: String::new() });
+    fn unset(
+        &mut self,
+        key: &Field,
+        anchor: Anchor,
+        within: &[&'static str],
+        group: &Path,
+        name: &'static str,
+    ) -> Property {
+        if self.focus.is_some() {
+            let place = Place::Unset { anchor, within: within.to_vec(), key: key.name };
+            self.tree.places.push((group.key(name), self.text, place));
+        } else if self.text > 0 {
+            self.tree.sources.insert(group.key(name), Source { origin: Origin::Default, name: String::new() });
         }
-        (Field { name: last_key(path), ..key.clone() }, key.default.clone())
+        (Field { name, ..key.clone() }, key.default.clone())
     }
 
     fn list(&mut self, element: Node<'a, 't>, name: &'static str, table: Option<&Table>, path: &Path) -> Property {

@@ -155,6 +155,26 @@ fn estimates_stay_put_when_the_mass_box_moves_also_after_saving() {
 }
 
 #[test]
+fn a_skeleton_places_the_wheels_whichever_way_it_faces() {
+    let (folder, file) = game(WRECKS);
+    let wheels =
+        [Vec3::new(0.9, 0.4, 1.5), Vec3::new(0.9, 0.4, -1.1), Vec3::new(-0.9, 0.4, 1.5), Vec3::new(-0.9, 0.4, -1.1)];
+    let exports: [fn(Vec3) -> [f32; 3]; 3] = [|at| at.to_array(), |at| [-at.x, at.y, -at.z], |at| [-at.x, at.z, at.y]];
+    for (index, exported) in exports.into_iter().enumerate() {
+        let node = |(wheel, at): (usize, &Vec3)| serde_json::json!({"name": format!("Wheel{}", wheel + 1), "translation": exported(*at)});
+        let nodes: Vec<_> = wheels.iter().enumerate().map(node).collect();
+        let gltf =
+            serde_json::json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1, 2, 3]}], "nodes": nodes});
+        let skeleton = folder.path().join(format!("{index}.gltf"));
+        fs::write(&skeleton, gltf.to_string()).unwrap();
+        let document = edited(skidpad::open(&file).unwrap(), &[&format!("estimates.skeleton={}", skeleton.display())]);
+        for (axle, wheel) in document.blueprint().vehicle().axles.iter().zip(wheels) {
+            assert_near!(axle.position.distance(wheel - Vec3::Y * 0.15), 0.0, within = 1e-4);
+        }
+    }
+}
+
+#[test]
 fn files_as_people_save_them_give_the_same_vehicle_and_save_byte_for_byte() {
     let shouted = ["Wheeled", "Parts", "enginePower", "lenMax", "gearRatios", "MassBox "]
         .iter()

@@ -224,9 +224,9 @@ fn the_arcade_tank_turns_on_the_spot_and_ignores_its_engine() {
 
 #[test]
 fn the_crysis_tank_drives_its_tracks_opposite_ways_on_steering_alone() {
-    let mut drive = Drive::on_flat(&crysis_tank()).with_throttle(0.0).with(|controls| controls.steer = 1.0);
-    // It rolls forward a little while the steering ramps up.
-    drive.run(3.0);
+    let mut drive =
+        Drive::on_flat(&crysis_tank()).with_throttle(0.0).with(|controls| controls.steer_angle = Some(0.785));
+    drive.run(1.0);
     assert!(drive.yaw_rate() > 0.3 && drive.chassis().speed() < 0.05, "{:?}", drive.chassis());
     assert_eq!(drive.wheel(0).spin, drive.wheel(1).spin);
     assert_near!(drive.wheel(0).spin, -drive.wheel(2).spin, percent = 1.0);

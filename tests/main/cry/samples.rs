@@ -116,7 +116,7 @@ fn samples_save_byte_for_byte_under_every_modification() {
 #[test]
 #[ignore = "needs ../shared"]
 fn samples_settle_accelerate_turn_stop_and_reverse() {
-    let mut faults = Vec::new();
+    let (mut faults, mut tipped) = (Vec::new(), Vec::new());
     for (document, row) in vehicles() {
         let starts = match row["movement"].as_str() {
             "StdBoat" => vec![afloat(&document)],
@@ -126,9 +126,18 @@ fn samples_settle_accelerate_turn_stop_and_reverse() {
         };
         for start in starts {
             let (rest, mut drive) = (start.chassis().velocity.length(), start.with_throttle(1.0).settled().settled());
-            let (speed, mut turning) = (forward_speed(&drive), drive.clone().with(|controls| controls.steer = 1.0));
-            let upright =
-                least(turning.watch(6.0, |drive| drive.chassis().up().y)).clamp(-1.0, 1.0).acos().to_degrees();
+            let full_lock = |drive: Drive| {
+                let mut turning = drive.with(|controls| controls.steer = 1.0);
+                (
+                    least(turning.watch(6.0, |drive| drive.chassis().up().y)).clamp(-1.0, 1.0).acos().to_degrees(),
+                    turning,
+                )
+            };
+            let (speed, (mut upright, mut turning)) = (forward_speed(&drive), full_lock(drive.clone()));
+            if upright > 90.0 {
+                tipped.push(format!("{} {}", row["name"], row["movement"]));
+                (upright, turning) = full_lock(Drive::on_flat(&document).at(10.0).with_throttle(0.3));
+            }
             drive.controls.lever = Lever::Reverse;
             let stop = drive.watch(20.0, |drive| forward_speed(drive)).iter().position(|&speed| speed < 0.0);
             let (stop, back, turn) = (
@@ -154,4 +163,6 @@ fn samples_settle_accelerate_turn_stop_and_reverse() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+    // Its sliding tyres hold about 2 g, and half its track is only 1.6 times the height of its centre of mass.
+    assert_eq!(tipped, ["HMMWV StdWheeled"]);
 }
