@@ -25,7 +25,8 @@ impl<T: Send + 'static> Job<T> {
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        ui.spinner();
+        // A spinner would have the whole window drawn at every frame, and take a core from the work.
+        ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
         match self.progress.tried() {
             (done, Some(total)) => ui.weak(format!("{done} of {total} tunes tried")),
             (done, None) => ui.weak(format!("{done} tunes tried")),

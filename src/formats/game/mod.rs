@@ -68,14 +68,9 @@ pub(crate) trait Game: Sync {
     /// first call has a `finder` that finds anything. A `skeleton` that it names is applied.
     fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates;
 
-    /// What a skeleton's positions are multiplied by.
-    fn skeleton_scale(_reading: &Reading) -> f32 {
-        1.0
-    }
-
     /// Takes a skeleton's positions to the body's axes and metres.
-    fn body_from_skeleton(reading: &Reading, _skeleton: &scene::Scene) -> glam::Mat3 {
-        glam::Mat3::IDENTITY * Self::skeleton_scale(reading)
+    fn body_from_skeleton(_reading: &Reading, _skeleton: &scene::Scene) -> glam::Mat3 {
+        glam::Mat3::IDENTITY
     }
 
     /// The vehicle in SI, with warnings, or why there is none. Numbers beyond what can be simulated are brought within it.
