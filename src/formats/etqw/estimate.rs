@@ -1,6 +1,6 @@
 //! Joints and hulls: from the mesh where there is one, and else from the joints' names and the boxes that the script has.
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Vec3, vec3};
 
 use super::{
     keys::Controller,
@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     formats::game::{Estimates, Hull, Point},
-    geometry::scene::{self, Scene},
+    geometry::{
+        md5::INCH,
+        scene::{self, Scene},
+    },
 };
 
 /// The hull of a vehicle that has no part.
@@ -34,6 +37,22 @@ pub(super) fn estimate(root: Block, mesh: Option<&Scene>) -> Estimates {
     }
     estimates.hulls.truncate(256);
     estimates
+}
+
+/// A skeleton that was exported from the game's mesh may still be in inches and face +X. Its wheels tell: they spread
+/// furthest along the body, and least upward.
+pub(super) fn body_from_skeleton(root: Block, skeleton: &Scene) -> Mat3 {
+    /// A wheelbase of more units than this is not in metres.
+    const LONGEST: f32 = 25.0;
+    let mounts = root.mounts();
+    let wheels = mounts.iter().filter_map(|mount| Some(skeleton.nodes[skeleton.find(&mount.joint)?].position));
+    let spread = scene::bounds(wheels).map_or(Vec3::ZERO, |(low, high)| high - low);
+    let turn = match (spread.x > spread.y.max(spread.z), spread.y > spread.z) {
+        (true, true) => Mat3::from_cols(Vec3::Z, Vec3::X, Vec3::Y),
+        (true, false) => Mat3::from_cols(Vec3::Z, Vec3::Y, Vec3::NEG_X),
+        (false, _) => Mat3::IDENTITY,
+    };
+    turn * if spread.max_element() > LONGEST { INCH } else { 1.0 }
 }
 
 fn around(boxes: impl Iterator<Item = Bounds>) -> Option<Bounds> {

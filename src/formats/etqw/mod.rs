@@ -21,10 +21,13 @@ mod tree;
 mod values;
 mod wheels;
 
+use glam::Mat3;
+
 use self::{library::Library, values::Block};
 use super::game::{Estimates, Files, Finder, Game};
 use crate::{
     document::{Handle, Patch, Reading, Remark, Text},
+    geometry::scene::{self, Scene},
     model::{Blueprint, Path, Problem, Vehicle},
 };
 
@@ -61,7 +64,11 @@ impl Game for Etqw {
     fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates {
         let root = Block(&reading.values);
         let mesh = companions::mesh(root.text("mesh"), files.texts, finder.folders());
-        estimate::estimate(root, mesh.and_then(|file| crate::geometry::scene::lately(&file).ok()).as_deref())
+        estimate::estimate(root, mesh.and_then(|file| scene::lately(&file).ok()).as_deref())
+    }
+
+    fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
+        estimate::body_from_skeleton(Block(&reading.values), skeleton)
     }
 
     fn vehicle(

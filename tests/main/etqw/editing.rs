@@ -182,3 +182,35 @@ fn includes_are_followed() {
         within = 0.01
     );
 }
+
+#[test]
+fn a_gltf_skeleton_places_the_wheels_in_the_games_axes_or_its_own() {
+    let layouts: [fn(f32, f32) -> [f32; 3]; 3] = [
+        |forward, left| [forward, left, 22.0],
+        |forward, left| [forward, 22.0, -left],
+        |forward, left| [left, 22.0, forward].map(|inches| inches * INCH),
+    ];
+    for layout in layouts {
+        let corners = [
+            ("front_left", 70.0, 30.0),
+            ("front_right", 70.0, -30.0),
+            ("rear_left", -50.0, 30.0),
+            ("rear_right", -50.0, -30.0),
+        ];
+        let nodes = corners
+            .map(|(name, forward, left)| json!({"name": format!("{name}_hub"), "translation": layout(forward, left)}));
+        let (game, scenes) = (Game::new(), json!([{"nodes": [0, 1, 2, 3]}]));
+        game.write(
+            "vehicles/bones.gltf",
+            json!({"asset": {"version": "2.0"}, "scenes": scenes, "nodes": nodes}).to_string(),
+        );
+        let mule = edited(game.mule(), &["estimates.skeleton=bones.gltf"]);
+        for (axis, inches) in [30.0, 22.0, 70.0].into_iter().enumerate() {
+            assert_near!(
+                number(&get(&mule, &format!("estimates.points[0].position[{axis}]")).0),
+                inches * INCH,
+                within = 0.001
+            );
+        }
+    }
+}
