@@ -128,11 +128,12 @@ fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
             );
             problems.push(Problem::warning(message).at(path.clone()));
         }
-        (Kind::Choice { variants, .. }, _) if let Some(name) = value["type"].as_str() => {
-            if variants.iter().filter_map(|variant| variant.family).all(|family| family.find(name).is_none()) {
-                let message = format!("this program has not registered `{name}`, so it is kept and has no effect");
-                problems.push(Problem::warning(message).at(path.key("type")));
-            }
+        (Kind::Choice { variants, .. }, _)
+            if let Some(name) = value["type"].as_str()
+                && variants.iter().filter_map(|variant| variant.family).all(|family| family.find(name).is_none()) =>
+        {
+            let message = format!("this program has not registered `{name}`, so it is kept and has no effect");
+            problems.push(Problem::warning(message).at(path.key("type")));
         }
         _ => {}
     });

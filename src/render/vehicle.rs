@@ -75,7 +75,8 @@ impl Portrait<'_> {
         let lamps = if vehicle.is_destroyed() { -1.0 } else { vehicle.controls().brake };
         let mut add = |model: &Model, is_glass: bool, world_from_model: Mat4, colour: Vec3| {
             let instance = Instance { world_from_model, tint: self.ghost.unwrap_or(colour).extend(lamps) };
-            all.extend((!model.is_empty() && !(is_glass && self.from_inside)).then(|| (model.clone(), instance)));
+            let hidden = model.is_empty() || is_glass && self.from_inside;
+            all.extend((!hidden).then(|| (model.clone(), instance)));
         };
         let parts = blueprint.vehicle().body.parts.iter().zip(&plain.parts).enumerate().filter(|_| worn.is_none());
         for (index, (part, twins)) in parts {

@@ -183,6 +183,8 @@ fn damage(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Damage {
 pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults, estimates: &Estimates, hull: &Hull, mass: f32) {
     (vehicle.seats, vehicle.damage) = (seats(class, estimates, hull), damage(class, estimates, hull));
     vehicle.camera.distance = (class.num("TPCamDistance") * class.uu).clamp(0.5, 200.0);
+    // The game's distances are chosen for its own view, which is 90° across a 4:3 screen.
+    vehicle.camera.field_of_view_deg = 74.0;
     let torque = match class.num("FlipTorque") * class.torque {
         _ if class.family.has("svehicle") && !class.flag("bCanFlip") => 0.0,
         0.0 => 0.75 * mass * vehicle.gravity * hull.size.x,

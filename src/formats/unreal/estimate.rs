@@ -87,7 +87,7 @@ fn arrangement(wheels: &[WheelObject]) -> Vec<(i8, usize)> {
 }
 
 /// Lamps, exhausts and the like, which lie on the body.
-fn landmarks<'a>(class: &'a Defaults) -> impl Iterator<Item = Vec3> {
+fn landmarks(class: &Defaults) -> impl Iterator<Item = Vec3> {
     let lamps = ["HeadlightCoronaOffset", "BrakeLightOffset"].into_iter().flat_map(|key| class.places(key));
     lamps.chain(class.items("ExhaustPipes").map(|pipe| class.place(pipe.get("ExhaustPosition"))))
 }

@@ -34,7 +34,7 @@ pub(super) enum Shape<'a> {
     Unset,
     Atom(&'a str),
     Lost,
-    Broken(&'a str, &'a str),
+    Broken(&'a str),
     Items(Vec<Merged<'a>>),
     /// A struct, or a sub-object with the file that holds it.
     Group(Vec<(&'a str, Merged<'a>)>, Option<(usize, &'a Object<'a>)>),
@@ -130,7 +130,7 @@ impl<'a> Merger<'a> {
             Form::Struct(members) => return self.enter(slot, members, file),
             Form::Atom(atom) => Shape::Atom(atom),
             Form::Lost => Shape::Lost,
-            Form::Broken(text, why) => Shape::Broken(text, why),
+            Form::Broken(_, why) => Shape::Broken(why),
             Form::List(nodes) => {
                 let item = |node| {
                     let mut item = Merged::default();

@@ -181,8 +181,8 @@ impl Builder<'_> {
         self.locate(merged, path, !grouped);
         let written = merged.place.as_ref().map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
         match (&merged.shape, form) {
-            (Shape::Broken(_, why), _) if key.is_some() => self.complain(Problem::error(*why), merged, path),
-            (Shape::Broken(_, why), _) => self.complain(Problem::warning(*why), merged, path),
+            (Shape::Broken(why), _) if key.is_some() => self.complain(Problem::error(*why), merged, path),
+            (Shape::Broken(why), _) => self.complain(Problem::warning(*why), merged, path),
             (Shape::Atom(atom), Type::Object(_)) if !atom.is_empty() && !atom.eq_ignore_ascii_case("none") => {
                 let message = format!("{}, so the engine's defaults are used", missing_object(atom));
                 self.complain(Problem::warning(message), merged, path);

@@ -199,7 +199,8 @@ fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let words = format!(
         "it spins its wheels through second gear: the engine pushes with at least {push:.0} N, and the driven tyres hold {holds:.0} N"
     );
-    let checked = matches!(drivetrain, Drivetrain::Geared { traction_control: true, .. });
+    // Unreal's engine is so heavy that most of its torque goes into spinning itself up.
+    let checked = matches!(drivetrain, Drivetrain::Geared { traction_control: true, .. } | Drivetrain::Unreal { .. });
     (!checked && holds > 0.0).then(|| Sign { severity: push / holds, words })
 }
 

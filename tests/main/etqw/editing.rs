@@ -141,7 +141,8 @@ fn a_lone_file_says_what_is_missing_and_its_estimates_stay_put() {
 #[test]
 fn files_as_people_save_them_give_the_same_vehicle_and_save_unchanged() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let changes: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Change<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let changes: [Change; 6] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| format!("\u{feff}{text}").into(),
         &utf16,

@@ -43,9 +43,8 @@ impl Inspector {
         let chosen =
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
         // Springs are what most people come to tune.
-        let usual = [Path::of("suspensions"), Path::of("wheels").index(0)]
-            .into_iter()
-            .filter(|_| !document.format().is_sparse());
+        let usual =
+            ["suspensions", "wheels[0]", "wheel[0]", "MovementParams", "entityDef"].into_iter().flat_map(str::parse);
         chosen.filter(|_| self.selected.is_some()).chain(usual).find(has).unwrap_or_default()
     }
 
@@ -93,9 +92,8 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
     });
     if document.format().has_foreign_keys() {
-        ui.horizontal_wrapped(|ui| {
-            (ui.add_space(4.0), ui.label(RichText::new(document.format().trust()).size(10.5).weak()))
-        });
+        let trust = RichText::new(document.format().trust()).size(10.5).weak();
+        egui::Frame::new().inner_margin(egui::Margin::symmetric(4, 0)).show(ui, |ui| ui.label(trust));
     }
     let played = playback
         .as_ref()
