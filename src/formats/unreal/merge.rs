@@ -130,7 +130,7 @@ impl<'a> Merger<'a> {
             Form::Struct(members) => return self.enter(slot, members, file),
             Form::Atom(atom) => Shape::Atom(atom),
             Form::Lost => Shape::Lost,
-            Form::Broken(_, why) => Shape::Broken(why),
+            Form::Broken(why) => Shape::Broken(why),
             Form::List(nodes) => {
                 let item = |node| {
                     let mut item = Merged::default();

@@ -56,8 +56,8 @@ pub(super) enum Form<'a> {
     Atom(&'a str),
     /// A decompiler has left a comment in its place.
     Lost,
-    /// The rest of the line, which cannot be read, and why.
-    Broken(&'a str, String),
+    /// Why the rest of the line cannot be read.
+    Broken(String),
     Struct(Vec<Entry<'a>>),
     List(Vec<Node<'a>>),
 }
@@ -229,7 +229,7 @@ impl<'a> Cursor<'a> {
         let node = self.value(0).unwrap_or_else(|why| {
             self.at = from;
             let line = self.line();
-            Node { span: from..self.at, form: Form::Broken(line, why) }
+            Node { span: from..self.at, form: Form::Broken(why) }
         });
         self.take_while(|letter| matches!(letter, ')' | ',' | ';' | ' ' | '\t'));
         Entry { key, index, start, node }
