@@ -228,7 +228,7 @@ impl<'a> Cursor<'a> {
         let from = self.at;
         let node = self.value(0).unwrap_or_else(|why| {
             self.at = from;
-            let line = self.line();
+            self.line();
             Node { span: from..self.at, form: Form::Broken(why) }
         });
         self.take_while(|letter| matches!(letter, ')' | ',' | ';' | ' ' | '\t'));
