@@ -248,7 +248,7 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
     let opened: Result<(), String> = Err("it was built without the `editor` feature".to_owned());
     opened.map_err(|why| {
         Failure::Fault(format!(
-            "Skidpad cannot open its window, because {why}.\nThe subcommands need none. See `skidpad --help`."
+            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test and the rest. See `skidpad --help`."
         ))
     })
 }

@@ -141,7 +141,7 @@ impl Bindings {
             self.waiting = None;
         }
         ui.set_width(700.0);
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 190.0).show(ui, |ui| {
+        widgets::dialog_scroll(ui.ctx().content_rect().height() - 190.0).show(ui, |ui| {
             ui.columns_const(|[keys, pad]| {
                 self.key_rows(keys);
                 self.pad_rows(pad);

@@ -37,7 +37,7 @@ impl Changes {
         ui.set_width(720.0);
         egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(8).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            egui::ScrollArea::vertical().max_height(380.0).auto_shrink([false, true]).show(ui, |ui| {
+            widgets::dialog_scroll(380.0).auto_shrink([false, true]).show(ui, |ui| {
                 for (tag, line) in &self.0 {
                     let colour = match tag {
                         None => theme::ACCENT,

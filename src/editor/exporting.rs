@@ -104,8 +104,7 @@ impl State {
                     Ok(export) => report(ui, export),
                     Err(error) => _ = ui.colored_label(theme::BAD, notices::summary(error)),
                 };
-                ask(context, &title, &["Close"], |ui| _ = egui::ScrollArea::vertical().max_height(470.0).show(ui, body))
-                    .is_some()
+                ask(context, &title, &["Close"], |ui| _ = widgets::dialog_scroll(470.0).show(ui, body)).is_some()
             }
         }
     }

@@ -91,7 +91,7 @@ impl State {
             self.garage.drive(id);
         }
         self.settings.note_recent(file);
-        self.notices.success(format!("Opened {}", file.display()));
+        self.notices.success(format!("Opened {}", file.file_name().unwrap_or_default().display()));
         Ok(())
     }
 

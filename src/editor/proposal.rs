@@ -3,7 +3,7 @@
 use egui::Ui;
 use serde_json::Value;
 
-use super::{State, dialogs::ask, panels::names, theme};
+use super::{State, dialogs::ask, panels::names, theme, widgets};
 use crate::{
     Document,
     document::{Edit, diff::brief},
@@ -48,7 +48,7 @@ impl State {
     /// Gives whether it is done with.
     pub(super) fn ask_about_fix(&mut self, fix: &Proposal) -> bool {
         let answer = ask(&self.context, "The least change that cures it", &[APPLY, AS_GHOST, "Cancel"], |ui| {
-            egui::ScrollArea::both().max_height(300.0).show(ui, |ui| fix.show(ui, &self.garage.driven().document));
+            widgets::dialog_scroll(300.0).hscroll(true).show(ui, |ui| fix.show(ui, &self.garage.driven().document));
         });
         answer.inspect(|answer| self.answer_proposal(fix, answer)).is_some()
     }

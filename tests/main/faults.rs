@@ -206,9 +206,11 @@ fn spring_rate_means_newtons_per_metre() {
 fn spring_that_is_too_soft_rests_on_its_stops_and_says_so() {
     let soft = reference(&["suspensions[0].spring.rate=10000", "suspensions[0].travel=0.2"]);
     assert_near!(Drive::on_flat(&soft).wheel(0).compression, 0.2, percent = 0.1);
-    let [warning] = soft.problems() else { panic!("{:?}", soft.problems()) };
-    assert_eq!(warning.severity, Severity::Warning);
-    assert!(warning.message.contains("needs 294 mm"), "{warning}");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("soft.ron"), soft.text()).unwrap();
+    let warning = &crate::support::skidpad_in(folder.path(), &["check", "soft.ron", "--json"]).json()["problems"][0];
+    assert_eq!(warning["severity"], "warning");
+    assert!(warning["message"].as_str().unwrap().contains("needs 294 mm"), "{warning}");
 }
 
 #[test]

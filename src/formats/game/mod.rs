@@ -21,7 +21,7 @@ use crate::{
     document::{Encoding, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, shelf::sidecar_of},
     geometry::scene,
     model::{
-        Blueprint, Path, Problem, Step, Vehicle,
+        Blueprint, Drivetrain, Path, Problem, Step, Vehicle,
         blueprint::SCHEMA,
         schema::{Described, Field, Kind, PLAIN, Role, Slot, intern, to_value},
     },
@@ -288,7 +288,12 @@ impl<G: Game> Format for Adapted<G> {
         let estimates = Estimates::deserialize(&reading.values[ROOT]).unwrap_or_default();
         let files = Files { texts: &texts[..texts.len() - 1], variant: &estimates.modification };
         let (vehicle, mut problems) = G::vehicle(files, reading, &estimates)?;
-        let mut values = to_value(&Vehicle { dismissed: estimates.dismissed.clone(), ..vehicle });
+        let drivetrain = if vehicle.axles.is_empty() && vehicle.drivetrain == Drivetrain::default() {
+            Drivetrain::Unpowered {}
+        } else {
+            vehicle.drivetrain
+        };
+        let mut values = to_value(&Vehicle { dismissed: estimates.dismissed.clone(), drivetrain, ..vehicle });
         problems.extend(Slot::root(&SCHEMA).clamp(&mut values).iter().map(|path| {
             Problem::warning(format!("the values give a `{path}` beyond what can be simulated, so the nearest is used"))
         }));

@@ -115,7 +115,8 @@ impl Laws for State {
         }
         if let Some(law) = drive_of(vehicle) {
             let drive = parts.drive;
-            drive.engine_speed = (step.chassis.forward_speed().abs() * law.ratio()).max(law.speed_range().0);
+            let (idle, redline) = law.speed_range();
+            drive.engine_speed = (step.chassis.forward_speed().abs() * law.ratio()).min(1.5 * redline).max(idle);
             drive.engine_torque = pull * self.orders.gear.signum() as f32 / law.ratio();
             (drive.gears.gear, drive.gears.clutch) = (self.orders.gear, 1.0);
         }

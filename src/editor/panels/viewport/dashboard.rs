@@ -115,7 +115,9 @@ fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
 /// engine, and otherwise what matters to the craft.
 fn gauges(vehicle: &RunningVehicle, units: Units, gear: &str) -> (String, f32, String) {
     let blueprint = vehicle.blueprint();
-    if let Some((_, redline)) = blueprint.vehicle().drivetrain.speed_range() {
+    if let Some((_, redline)) =
+        blueprint.vehicle().drivetrain.speed_range().filter(|_| blueprint.can.drives_on_wheels())
+    {
         return (
             gear.to_owned(),
             vehicle.rpm() / (redline * RPM),
