@@ -152,3 +152,19 @@ fn a_game_s_own_world_gives_the_bench_s_results() {
         percent = 0.1
     );
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_game_s_car_keeps_its_top_speed_in_jolt() {
+    let folder = Folder::new();
+    for file in [
+        "etqw/files/base/vehicles/badger.vscript",
+        "cry/files/hotw/Scripts/Entities/Vehicles/Implementations/Xml/HMMWV.xml",
+    ] {
+        let file = format!("{}/../shared/formats/{file}", env!("CARGO_MANIFEST_DIR"));
+        skidpad_in(folder.0.path(), &["convert", &file, "out.json", "--rate", "60"]);
+        let [source, jolt] =
+            [file, folder.path("out.json")].map(|file| number(&bench(&file, "top_speed", &[])["top_speed_kmh"]));
+        assert_near!(jolt, source, percent = 15.0);
+    }
+}

@@ -148,10 +148,12 @@ impl Translation<'_> {
         let brought = stiffness / self.rate - plan.jolt_min_length.map_or(0.0, |_| own / vehicle.step_rate);
         let damping = (damper * self.trim(Trim::Damping) - brought).max(0.1 * damper);
         let max_length = SHORTEST_STRUT + squashed + rates.travel - sag;
+        // Jolt's tyre passes on force through its wheel's inertia, and a game's wheel may have next to none.
+        let inertia = plan.inertia.max(f32::from(plan.game_grip) * 0.05 * plan.corner_mass * plan.radius.powi(2));
         let (axle, forward) = (&vehicle.axles[plan.axle], plan.spin_axis.cross(Vec3::Y).normalize_or(Vec3::Z));
         let angular_damping = match tyre.grip {
             Grip::Jolt { angular_damping, .. } => angular_damping,
-            _ => tyre.rolling_resistance * plan.static_load * plan.radius.powi(2) / (plan.inertia * USUAL_SPEED),
+            _ => tyre.rolling_resistance * plan.static_load * plan.radius.powi(2) / (inertia * USUAL_SPEED),
         };
         Wheel {
             position: plan.hub_at(sunk) - plan.direction * (max_length - squashed) - origin,
@@ -164,7 +166,7 @@ impl Translation<'_> {
             node: if axle.mirror && plan.hub.x < 0.0 { &axle.mirror_node } else { &axle.node }.clone(),
             radius: plan.radius,
             width: plan.width,
-            inertia: plan.inertia,
+            inertia,
             angular_damping,
             min_length: SHORTEST_STRUT,
             max_length,
@@ -217,7 +219,11 @@ impl Translation<'_> {
         let Some((slowest, fastest)) = drivetrain.speed_range() else {
             return Engine { max_torque: 0.0, ..Engine::default() };
         };
-        let inertia = if let Drivetrain::Geared { engine, .. } = drivetrain { engine.inertia().max(0.01) } else { 0.1 };
+        let inertia = match drivetrain {
+            Drivetrain::Geared { engine, .. } => engine.inertia().max(0.01),
+            // Jolt's limiter acts after the clutch, so a lighter engine would drive the wheels far past the redline.
+            _ => (self.source.peak_torque / (0.1 * fastest * self.rate)).max(0.1),
+        };
         // Jolt's engine braking is a damping that acts at full throttle too, so the curve has to make up for it.
         let angular_damping = (drivetrain.braking(fastest) / (inertia * fastest)).min(2.0);
         let torque = |speed: f32| {
@@ -254,7 +260,7 @@ impl Translation<'_> {
         };
         Transmission {
             mode: Mode::Auto,
-            gear_ratios: ratios.to_vec(),
+            gear_ratios: ratios.chunk_by(|a, b| a == b).map(|same| same[0]).collect(),
             reverse_gear_ratios: vec![-reverse],
             switch_time,
             clutch_release_time: 0.12,
