@@ -1,9 +1,12 @@
 //! Microseconds for each vehicle's step, with its world's step. `docs/performance.md` has the method.
+//!
+//! `JOLT_BENCH` names the program built from `jolt.cpp`, to be run in turn with these. `scripts/bench-step` does that.
 
-use std::time::Instant;
+use std::{process::Command, sync::Arc, time::Instant};
 
 use skidpad::{
-    glam::{Quat, Vec3, vec3},
+    glam::{DVec3, Quat, Vec3, vec3},
+    model::Blueprint,
     rapier3d::{
         control::{DynamicRayCastVehicleController, WheelTuning},
         prelude::{ColliderBuilder, PhysicsWorld, QueryFilter, RigidBodyBuilder, SharedShape},
@@ -11,19 +14,39 @@ use skidpad::{
     sim::{Controls, RunningVehicle, World},
 };
 
+/// The car of `jolt.cpp`.
 const SAMPLE: &str = include_str!("../tests/fixtures/jolt/sample-fwd.json");
+const COUNTS: [usize; 3] = [1, 100, 1000];
+/// Every row is measured once in each round, so that a busy moment falls on all alike.
+const ROUNDS: usize = 7;
 
-/// The median of 11 batches, after 3 that warm up.
-fn time(name: &str, count: usize, mut step: impl FnMut()) {
+/// A figure for each of [`COUNTS`].
+type Row = (String, [f64; 3]);
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// As in `jolt.cpp`: the median of 11 batches, after 3 that warm up.
+fn time(count: usize, mut step: impl FnMut()) -> f64 {
     let steps = (4000 / count).max(20);
-    let mut batch = |_| {
+    let batch = |_| {
         let started = Instant::now();
         (0..steps).for_each(|_| step());
         started.elapsed().as_secs_f64() * 1e6 / (steps * count) as f64
     };
-    let mut times: Vec<f64> = (0..14).map(&mut batch).collect();
-    times[3..].sort_by(f64::total_cmp);
-    println!("{name} {count}: best {:.1} median {:.1} worst {:.1} us", times[3], times[8], times[13]);
+    median((0..14).map(batch).collect::<Vec<_>>().split_off(3))
+}
+
+fn controls() -> Controls {
+    let mut controls = Controls::default();
+    (controls.throttle, controls.steer) = (0.5, 0.1);
+    controls
+}
+
+fn spot(index: usize) -> Vec3 {
+    vec3((index % 32 * 20) as f32, 0.98, (index / 32 * 20) as f32)
 }
 
 fn ground() -> PhysicsWorld {
@@ -33,11 +56,32 @@ fn ground() -> PhysicsWorld {
     physics
 }
 
-fn spot(index: usize) -> Vec3 {
-    vec3((index % 32 * 20) as f32, 0.98, (index / 32 * 20) as f32)
+fn in_a_world(car: &Arc<Blueprint>, count: usize) -> f64 {
+    let (mut world, controls) = (World::flat(car.clone()), controls());
+    for index in 1..count {
+        world.spawn(car.clone(), spot(index), 0.0);
+        world.drive_other(index - 1, Some(controls));
+    }
+    // All start alike, or in time they would run into each other.
+    if let Some(other) = world.others().first() {
+        world.place(DVec3::Y * f64::from(other.chassis().origin.y), Quat::IDENTITY, Vec3::ZERO);
+    }
+    let time = time(count, || world.step(controls));
+    assert!(world.others().iter().chain([world.vehicle()]).all(|car| car.chassis().speed() > 3.0));
+    time
 }
 
-fn rapier_s_own(count: usize) {
+fn in_your_rapier(car: &Arc<Blueprint>, count: usize) -> f64 {
+    let (mut physics, controls) = (ground(), controls());
+    let spawn = |index| RunningVehicle::spawn(car.clone(), &mut physics, spot(index), Quat::IDENTITY);
+    let mut cars: Vec<_> = (0..count).map(spawn).collect();
+    time(count, || {
+        cars.iter_mut().for_each(|car| car.step(&mut physics, controls));
+        physics.step();
+    })
+}
+
+fn rapier_s_controller(count: usize) -> f64 {
     let mut physics = ground();
     let mut car = |index| {
         let body = physics.insert_body(RigidBodyBuilder::dynamic().translation(spot(index)).can_sleep(false));
@@ -51,38 +95,49 @@ fn rapier_s_own(count: usize) {
         car
     };
     let mut cars: Vec<_> = (0..count).map(&mut car).collect();
-    time("rapier's controller", count, || {
+    time(count, || {
         for car in &mut cars {
             let (filter, PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. }) =
                 (QueryFilter::exclude_dynamic(), &mut physics);
-            car.update_vehicle(
-                1.0 / 60.0,
-                broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter),
-            );
+            let queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
+            car.update_vehicle(1.0 / 60.0, queries);
         }
         physics.step();
-    });
+    })
+}
+
+/// It prints lines like `ray 100: best 4.6 median 4.8 worst 5.3 us`.
+fn native_jolt() -> Vec<Row> {
+    let Some(program) = std::env::var_os("JOLT_BENCH") else { return Vec::new() };
+    let output = Command::new(program).output().expect("JOLT_BENCH should name a program").stdout;
+    let output = String::from_utf8_lossy(&output);
+    let figure = |cast: &str, count: usize| {
+        let line = output.lines().find(|line| line.starts_with(&format!("{cast} {count}:")))?;
+        line.split_whitespace().skip_while(|word| *word != "median").nth(1)?.parse().ok()
+    };
+    let row = |cast| (format!("Native Jolt, {cast}"), COUNTS.map(|count| figure(cast, count).unwrap_or(f64::NAN)));
+    ["ray", "cylinder"].map(row).into()
 }
 
 fn main() -> Result<(), skidpad::Error> {
-    let mut native = skidpad::open("sedan")?;
-    native.assign(&["step_rate=60"])?;
-    let mut controls = Controls::default();
-    (controls.throttle, controls.steer) = (0.5, 0.1);
-    for (name, car) in [("Jolt's laws", skidpad::from_text("sample.json", SAMPLE)?), ("native laws", native)] {
-        for count in [1, 100, 1000] {
-            let mut worlds = vec![World::flat(car.blueprint().clone()); count];
-            time(&format!("{name}, a world each"), count, || worlds.iter_mut().for_each(|world| world.step(controls)));
-            let mut physics = ground();
-            let spawn =
-                |index| RunningVehicle::spawn(car.blueprint().clone(), &mut physics, spot(index), Quat::IDENTITY);
-            let mut cars: Vec<_> = (0..count).map(spawn).collect();
-            time(&format!("{name}, one rapier world"), count, || {
-                cars.iter_mut().for_each(|car| car.step(&mut physics, controls));
-                physics.step();
-            });
+    let mut sedan = skidpad::open("sedan")?;
+    sedan.assign(&["step_rate=60"])?;
+    let cars = [("Jolt's laws, ray", skidpad::from_text("sample.json", SAMPLE)?), ("Native laws, wheel", sedan)];
+    let round = |_| {
+        let mut rows = native_jolt();
+        for (name, car) in &cars {
+            rows.push((format!("{name}, in a `World`"), COUNTS.map(|count| in_a_world(car.blueprint(), count))));
+            rows.push((format!("{name}, in your rapier"), COUNTS.map(|count| in_your_rapier(car.blueprint(), count))));
         }
+        rows.push(("rapier's own controller".to_owned(), COUNTS.map(rapier_s_controller)));
+        rows
+    };
+    let rounds: Vec<Vec<Row>> = (0..ROUNDS).map(round).collect();
+    println!("| µs for each car | 1 car | 100 | 1,000 |\n|---|---|---|---|");
+    for (row, (name, _)) in rounds[0].iter().enumerate() {
+        let [one, hundred, thousand] =
+            [0, 1, 2].map(|column| median(rounds.iter().map(|round| round[row].1[column]).collect()));
+        println!("| {name} | {one:.2} | {hundred:.2} | {thousand:.2} |");
     }
-    [1, 100, 1000].into_iter().for_each(rapier_s_own);
     Ok(())
 }

@@ -9,7 +9,7 @@ use std::{
 use glam::{Quat, Vec3, vec3};
 
 use super::{
-    Aero, AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Grip, Mass, Problem, Tyre, Vehicle,
+    Aero, AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Grip, Mass, Problem, Surface, Tyre, Vehicle,
     abilities::Abilities,
     component::{Component, of_kind},
     friction::Friction,
@@ -47,6 +47,10 @@ pub struct Blueprint {
     pub(crate) peak_torque: f32,
     /// Its highest power, in W.
     pub(crate) peak_power: f32,
+    /// The cosine of the furthest that it may lean, if there is a limit.
+    pub(crate) least_up: Option<f32>,
+    /// Whether Jolt's laws are the only ones that act on it, gravity and the air apart.
+    pub(crate) only_jolt: bool,
 }
 
 /// All else follows from the definition.
@@ -81,9 +85,12 @@ pub(crate) struct WheelPlan {
     /// Whether a game engine's law takes its spring, and its tyre.
     pub game_spring: bool,
     pub game_grip: bool,
+    pub jolt_grip: bool,
     /// Metres that the tyre gives for each newton.
     pub compliance: f32,
     pub friction: Friction,
+    /// What each of [`Surface::ALL`] multiplies this tyre's friction by.
+    pub grip_on: [f32; Surface::ALL.len()],
     pub static_load: f32,
     /// This corner's share of the mass.
     pub corner_mass: f32,
@@ -149,6 +156,13 @@ impl Blueprint {
         let (zones, wetted) = (Vec::new(), OnceLock::new());
         let mut blueprint = Self {
             engines: law::engines(&vehicle),
+            least_up: Some(vehicle.body.max_tilt_deg)
+                .filter(|&limit| limit < 180.0)
+                .map(|limit| limit.to_radians().cos()),
+            only_jolt: wheels.iter().all(|wheel| wheel.jolt_grip && wheel.jolt_min_length.is_some())
+                && matches!(vehicle.drivetrain, Drivetrain::Jolt { .. } | Drivetrain::Unpowered {})
+                && fittings.is_empty()
+                && !can.tracked,
             vehicle,
             mass,
             wheels,
@@ -352,8 +366,10 @@ impl WheelPlan {
             jolt_min_length,
             game_spring,
             game_grip: tread.grip.game_law().is_some(),
+            jolt_grip: tread.grip.is_jolt(),
             compliance: if rigid { 0.0 } else { 1.0 / tread.vertical_rate },
             friction: Friction::new(&tread.grip),
+            grip_on: Surface::ALL.map(|surface| surface.grip() * tread.surfaces.on(surface)),
             static_load: 0.0,
             corner_mass: 0.0,
             law_mass: 0.0,

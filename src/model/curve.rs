@@ -17,6 +17,7 @@ impl Curve {
     }
 
     /// The curve's height at `x`.
+    #[inline]
     pub fn at(&self, x: f32) -> f32 {
         match self.0.iter().position(|point| point.0 > x) {
             None => self.0.last().map_or(0.0, |point| point.1),

@@ -54,6 +54,7 @@ impl Friction {
 
 impl Grip {
     /// The curve's own value at a slip of this size.
+    #[inline(always)]
     pub(crate) fn at(&self, axis: Axis, slip: f32) -> f32 {
         match (self, axis) {
             (Self::Curves { longitudinal, .. } | Self::Jolt { longitudinal, .. }, Axis::Longitudinal) => {
@@ -79,6 +80,7 @@ impl Tyre {
     }
 
     /// Force over load that a curve value of `curve` allows, on ground of this friction.
+    #[inline(always)]
     pub(crate) fn friction_from(&self, axis: Axis, curve: f32, load: f32, ground: f32) -> f32 {
         match self.grip {
             Grip::Jolt { impulse_multiplier, .. } => {
@@ -89,6 +91,7 @@ impl Tyre {
     }
 
     /// Force over load with slip along one axis only. Under Jolt's law it is the limit, which the force may not reach.
+    #[inline(always)]
     pub(crate) fn friction(&self, axis: Axis, slip: f32, load: f32, ground: f32) -> f32 {
         self.friction_from(axis, self.grip.at(axis, slip), load, ground)
     }

@@ -148,7 +148,8 @@ pub(crate) struct Rates {
     /// Growth of the rate per metre of compression, as a share of the first rate.
     growth: f32,
     stop_length: f32,
-    stop_rate: f32,
+    /// Growth of the rubber stop's rate per metre of squash.
+    stop_growth: f32,
 }
 
 impl Rates {
@@ -174,11 +175,12 @@ impl Rates {
         if suspension.spring.jolt_min_length().is_some() {
             return linear;
         }
+        let stop_length = suspension.bump_stop.min(travel);
         Self {
             rebound: bump * suspension.rebound,
             growth: suspension.progression / travel.max(1e-3),
-            stop_length: suspension.bump_stop.min(travel),
-            stop_rate: suspension.bump_stop_rate,
+            stop_length,
+            stop_growth: if stop_length > 1e-4 { suspension.bump_stop_rate / stop_length } else { 0.0 },
             ..linear
         }
     }
@@ -193,26 +195,25 @@ impl Rates {
         (compression - (self.travel - self.stop_length)).max(0.0)
     }
 
-    /// Growth of the rubber stop's rate per metre of squash.
-    fn stop_growth(&self) -> f32 {
-        if self.stop_length > 1e-4 { self.stop_rate / self.stop_length } else { 0.0 }
-    }
-
     /// Force of the spring and the rubber stop, in N.
     pub fn force(&self, compression: f32) -> f32 {
-        let coil = self.preload + compression * (1.0 + self.growth * compression / 2.0);
-        self.spring * coil + self.stop_growth() * self.squash(compression).powi(2) / 2.0
+        self.coil_force(compression) + self.stop_growth * self.squash(compression).powi(2) / 2.0
+    }
+
+    /// Force of the spring alone, in N.
+    pub fn coil_force(&self, compression: f32) -> f32 {
+        self.spring * (self.preload + compression * (1.0 + self.growth * compression / 2.0))
     }
 
     /// The slope of [`Self::force`], in N/m.
     pub fn stiffness(&self, compression: f32) -> f32 {
-        self.spring * (1.0 + self.growth * compression) + self.stop_growth() * self.squash(compression)
+        self.spring * (1.0 + self.growth * compression) + self.stop_growth * self.squash(compression)
     }
 
     /// The work done in compressing from full extension, in J.
     pub fn energy(&self, compression: f32) -> f32 {
         let coil = compression * (self.preload + compression * (0.5 + self.growth * compression / 6.0));
-        self.spring * coil + self.stop_growth() * self.squash(compression).powi(3) / 6.0
+        self.spring * coil + self.stop_growth * self.squash(compression).powi(3) / 6.0
     }
 
     /// Force of the damper at this speed of compression, in N.

@@ -1,8 +1,9 @@
 //! The vehicle's rigid body, as the row solver moves it.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use rapier3d::dynamics::RigidBody;
 
+use super::small_angles;
 use crate::model::{Body, Mass};
 
 const MAX_SPEED: f32 = 400.0;
@@ -23,12 +24,15 @@ pub struct Chassis {
     /// The centre of mass in the body's axes.
     pub(crate) local_centre: Vec3,
     pub(crate) inverse_mass: f32,
-    pub(crate) inverse_inertia: Mat3,
+    pub(crate) inverse_inertia: Mat3A,
+    /// The rotation again, in the form that is quicker to apply.
+    pub(crate) axes: Mat3A,
 }
 
 impl Chassis {
-    pub(super) fn read(body: &RigidBody, mass: &Mass, local_inverse_inertia: Mat3) -> Self {
-        let turn = Mat3::from_quat(*body.rotation());
+    #[inline]
+    pub(super) fn read(body: &RigidBody, mass: &Mass, local_inverse_inertia: Mat3A) -> Self {
+        let axes = Mat3A::from_quat(*body.rotation());
         Self {
             origin: body.translation(),
             rotation: *body.rotation(),
@@ -36,7 +40,8 @@ impl Chassis {
             angular_velocity: body.angvel(),
             local_centre: mass.centre,
             inverse_mass: 1.0 / mass.total,
-            inverse_inertia: turn * local_inverse_inertia * turn.transpose(),
+            inverse_inertia: axes * local_inverse_inertia * axes.transpose(),
+            axes,
         }
     }
 
@@ -81,7 +86,7 @@ impl Chassis {
     }
 
     pub(crate) fn forward_speed(&self) -> f32 {
-        self.velocity.dot(self.forward())
+        self.velocity.dot(self.axes.z_axis.into())
     }
 
     /// The turn about +Y that takes +Z to where the nose points.
@@ -92,10 +97,12 @@ impl Chassis {
 
     /// From the centre of mass to a point given in the body's axes. Arms are never found by subtracting world
     /// positions, which lose their millimetres far from the origin.
+    #[inline]
     pub(crate) fn arm(&self, local: Vec3) -> Vec3 {
-        self.rotation * (local - self.local_centre)
+        self.axes * (local - self.local_centre)
     }
 
+    #[inline]
     pub(crate) fn velocity_at(&self, arm: Vec3) -> Vec3 {
         self.velocity + self.angular_velocity.cross(arm)
     }
@@ -132,17 +139,26 @@ impl Chassis {
     }
 
     /// How far the origin moves, and the rotation it ends with, when the centre of mass shifts and the body turns.
+    #[inline]
     pub(super) fn displaced(&self, shift: Vec3, turn: Vec3) -> (Vec3, Quat) {
-        let rotation = (Quat::from_scaled_axis(turn) * self.rotation).normalize();
-        (shift + (self.rotation * self.local_centre - rotation * self.local_centre), rotation)
+        let (rotation, centre) =
+            ((small_angles::rotation(turn.into()) * self.rotation).normalize(), Vec3A::from(self.local_centre));
+        (shift + Vec3::from(self.rotation * centre - rotation * centre), rotation)
+    }
+
+    /// Like [`Self::displaced`], for moving freely for `dt`.
+    #[inline]
+    pub(super) fn after(&self, dt: f32) -> (Vec3, Quat) {
+        self.displaced(self.velocity * dt, self.angular_velocity * dt)
     }
 
     pub(super) fn displace(&mut self, shift: Vec3, turn: Vec3) {
         let (moved, rotation) = self.displaced(shift, turn);
-        (self.origin, self.rotation) = (self.origin + moved, rotation);
+        (self.origin, self.rotation, self.axes) = (self.origin + moved, rotation, Mat3A::from_quat(rotation));
     }
 
     /// Gravity, damping and the wobble of a tumbling body.
+    #[inline]
     pub(super) fn fall(&mut self, body: &Body, mass: &Mass, gravity: f32, dt: f32) {
         self.velocity.y -= gravity * dt;
         self.velocity *= (1.0 - body.linear_damping * dt).max(0.0);
@@ -150,7 +166,7 @@ impl Chassis {
         if body.gyroscopic {
             // The momentum stands still while the body turns under it. A plain step of that gains energy, so the
             // result is scaled to the energy it began with.
-            let momentum = self.rotation * (mass.inertia * (self.rotation.inverse() * self.angular_velocity));
+            let momentum = self.axes * (mass.inertia * (self.axes.transpose() * self.angular_velocity));
             let turned = momentum - (self.angular_velocity * dt).cross(momentum);
             let rate = self.inverse_inertia * turned;
             let (before, after) = (momentum.dot(self.angular_velocity), turned.dot(rate));

@@ -155,7 +155,7 @@ impl Drive {
     }
 
     pub fn warm_start(&mut self, blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &mut Chassis) {
-        let mut shafts = Shafts { blueprint, wheels, chassis, predicted: &mut self.shafts };
+        let mut shafts = Shafts { blueprint, wheels, chassis, predicted: &mut self.shafts, changed: 0.0 };
         shafts.drive(self.clutch.ratio * self.clutch.impulse);
         for coupling in &self.couplings {
             shafts.couple(&coupling.sides, coupling.impulse);
@@ -163,7 +163,8 @@ impl Drive {
         self.belts.impulses.iter().enumerate().for_each(|(index, &impulse)| shafts.twist(index, impulse));
     }
 
-    /// `cautious` takes the wheels at their own inertia, which cannot overshoot. The last passes use it.
+    /// `cautious` takes the wheels at their own inertia, which cannot overshoot. The last passes use it. Gives the
+    /// most that it changed the speed of a rim, in m/s.
     pub fn solve(
         &mut self,
         blueprint: &Blueprint,
@@ -171,13 +172,13 @@ impl Drive {
         chassis: &mut Chassis,
         cautious: bool,
         dt: f32,
-    ) {
+    ) -> f32 {
         let count = wheels.len() as f32;
         for ((shaft, wheel), plan) in self.shafts.iter_mut().zip(&*wheels).zip(&blueprint.wheels) {
             let own = if cautious { 1.0 / plan.inertia } else { wheel.tread.spin_response };
             *shaft = (wheel.spin_against(chassis), own + count * wheel.mount.response);
         }
-        let mut shafts = Shafts { blueprint, wheels, chassis, predicted: &mut self.shafts };
+        let mut shafts = Shafts { blueprint, wheels, chassis, predicted: &mut self.shafts, changed: 0.0 };
         let before = self.clutch.impulse;
         let (speed, response) = shafts.output();
         if self.clutch.inertia > 0.0 {
@@ -200,6 +201,7 @@ impl Drive {
         if blueprint.can.tracked {
             self.belts.solve(&mut shafts);
         }
+        shafts.changed
     }
 
     pub fn finish(&mut self, blueprint: &Blueprint, wheels: &mut [Wheel], dt: f32) {
@@ -256,12 +258,16 @@ pub(super) struct Shafts<'a> {
     wheels: &'a mut [Wheel],
     chassis: &'a mut Chassis,
     pub predicted: &'a mut [(f32, f32)],
+    changed: f32,
 }
 
 impl Shafts<'_> {
+    #[inline]
     pub fn twist(&mut self, index: usize, impulse: f32) {
-        self.wheels[index].twist(&self.blueprint.wheels[index], self.chassis, impulse);
-        self.predicted[index].0 += self.predicted[index].1 * impulse;
+        let (plan, (spin, response)) = (&self.blueprint.wheels[index], &mut self.predicted[index]);
+        self.wheels[index].twist(plan, self.chassis, impulse);
+        *spin += *response * impulse;
+        self.changed = self.changed.max((*response * impulse * plan.radius).abs());
     }
 
     /// Speed and response of the gearbox's output.

@@ -1,24 +1,23 @@
 //! The one kind of push that every law is built from: a direction, a target velocity, a softness and limits.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Chassis;
 
 /// One way in which the body can be pushed, with the impulse given so far in this step.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Row {
-    pub linear: Vec3,
-    pub angular: Vec3,
+    pub linear: Vec3A,
+    pub angular: Vec3A,
     /// Change of the body's angular velocity for each unit of impulse.
-    pub turn: Vec3,
+    pub turn: Vec3A,
     /// Change of [`Self::velocity`] for each unit of impulse.
     pub response: f32,
     pub impulse: f32,
-    /// The other side's velocity along the row.
+    /// The other side's velocity along the row, were the impulse zero.
     other_velocity: f32,
-    /// How the other side yields to impulse beyond what it bore in the last step.
+    /// How the other side yields to each unit of impulse.
     other_response: f32,
-    borne: f32,
 }
 
 /// The ground at a wheel's contact.
@@ -34,7 +33,9 @@ impl Row {
     ///
     /// Ground that can move is taken to go on bearing that impulse, as a plank on the floor does, and to yield to any
     /// more. So light ground carries a vehicle without the solver knowing what holds it up.
-    pub fn aim(&mut self, chassis: &Chassis, direction: Vec3, arm: Vec3, ground: Underfoot) {
+    #[inline(always)]
+    pub fn aim(&mut self, chassis: &Chassis, direction: impl Into<Vec3A>, arm: impl Into<Vec3A>, ground: Underfoot) {
+        let (direction, arm): (Vec3A, Vec3A) = (direction.into(), arm.into());
         let angular = arm.cross(direction);
         let turn = chassis.inverse_inertia * angular;
         let other_response = ground.response * direction.length_squared();
@@ -44,44 +45,56 @@ impl Row {
             turn,
             response: chassis.inverse_mass * direction.length_squared() + angular.dot(turn) + other_response,
             impulse: self.impulse,
-            other_velocity: ground.velocity.dot(direction),
+            other_velocity: direction.dot(ground.velocity.into()) + other_response * self.impulse,
             other_response,
-            borne: self.impulse,
         };
     }
 
     /// Points the row about `axis`.
-    pub fn aim_about(&mut self, chassis: &Chassis, axis: Vec3) {
+    #[inline]
+    pub fn aim_about(&mut self, chassis: &Chassis, axis: impl Into<Vec3A>) {
+        let axis: Vec3A = axis.into();
         let turn = chassis.inverse_inertia * axis;
         *self = Self { angular: axis, turn, response: axis.dot(turn), impulse: self.impulse, ..Self::default() };
     }
 
+    #[inline]
     pub fn velocity(&self, chassis: &Chassis) -> f32 {
-        let own = self.linear.dot(chassis.velocity) + self.angular.dot(chassis.angular_velocity);
-        own - self.other_velocity + self.other_response * (self.impulse - self.borne)
+        let own = (self.linear * Vec3A::from(chassis.velocity) + self.angular * Vec3A::from(chassis.angular_velocity))
+            .element_sum();
+        own + (self.other_response * self.impulse - self.other_velocity)
     }
 
     /// The velocity that the row would have without its own impulse.
+    #[inline]
     pub fn free_velocity(&self, chassis: &Chassis) -> f32 {
         self.velocity(chassis) - self.response * self.impulse
     }
 
+    /// What it has given the body's momentum in this step.
+    pub fn given(&self) -> Vec3 {
+        (self.linear * self.impulse).into()
+    }
+
     /// Gives the body the impulse kept from the last step.
+    #[inline]
     pub fn warm_start(&mut self, chassis: &mut Chassis) {
         let kept = std::mem::take(&mut self.impulse);
         self.set(chassis, kept);
     }
 
     /// Makes this step's total impulse `total`.
+    #[inline]
     pub fn set(&mut self, chassis: &mut Chassis, total: f32) {
         let change = total - std::mem::replace(&mut self.impulse, total);
-        chassis.velocity += self.linear * (change * chassis.inverse_mass);
-        chassis.angular_velocity += self.turn * change;
+        chassis.velocity += Vec3::from(self.linear * chassis.inverse_mass * change);
+        chassis.angular_velocity += Vec3::from(self.turn * change);
     }
 
     /// Pushes toward `velocity + softness·impulse = target`, within limits.
+    #[inline]
     pub fn solve(&mut self, chassis: &mut Chassis, target: f32, softness: f32, (low, high): (f32, f32)) {
-        let change = (target - self.velocity(chassis) - softness * self.impulse) / (self.response + softness);
+        let change = (target - softness * self.impulse - self.velocity(chassis)) * (self.response + softness).recip();
         self.set(chassis, (self.impulse + change).max(low).min(high));
     }
 }

@@ -1,5 +1,7 @@
 //! The loop that every law's rows share.
 
+use std::f32::consts::TAU;
+
 use glam::Vec3;
 
 use super::{
@@ -14,9 +16,14 @@ use super::{
 use crate::model::{Blueprint, Drivetrain};
 
 /// Jolt's number. Its tyre does not converge, so its results depend on it.
-const PASSES: usize = 10;
+pub(super) const PASSES: usize = 10;
 /// Jolt's position correction: this many rounds, each removing this share of what is left.
 const CORRECTION: (usize, f32) = (2, 0.2);
+
+/// The passes end early once one changes no speed by this much, in m/s. That is a few times f32's rounding.
+pub(super) fn settled_below(chassis: &Chassis) -> f32 {
+    1e-6 * (1.0 + chassis.velocity.abs().max_element())
+}
 
 pub(super) struct Solver<'a, 's> {
     pub step: &'a mut Step<'s>,
@@ -38,21 +45,19 @@ impl Solver<'_, '_> {
     pub fn prepare(&mut self) -> f32 {
         let Self { step: Step { blueprint, chassis, controls, dt, .. }, wheels, drive, tilt, .. } = self;
         let controls = *controls;
-        let theta = suspension::prepare(blueprint, wheels, chassis, *dt);
+        let theta = if blueprint.only_jolt { 0.0 } else { suspension::prepare(blueprint, wheels, chassis, *dt) };
         jolt::suspension::prepare(blueprint, wheels, chassis, *dt);
         for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
             match blueprint.tyre(plan) {
                 _ if plan.game_grip => {}
-                tyre if tyre.grip.is_jolt() => jolt::tyre::prepare(wheel, plan, tyre, chassis, *dt),
+                tyre if plan.jolt_grip => jolt::tyre::prepare(wheel, plan, tyre, chassis, *dt),
                 tyre => tyre::prepare(wheel, plan, tyre, &blueprint.vehicle().brakes, chassis, controls, *dt),
             }
         }
         drive.prepare(blueprint, wheels, controls, *dt);
         drive.belts.prepare(blueprint, controls, chassis.forward_speed(), drive.power, *dt);
         jolt::drivetrain::update(drive, blueprint, wheels, controls, *dt);
-        for (wheel, plan) in
-            wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| blueprint.tyre(plan).grip.is_jolt())
-        {
+        for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| plan.jolt_grip) {
             jolt::tyre::brake(wheel, plan, controls, *dt);
         }
         match past_tilt_limit(blueprint, chassis) {
@@ -63,16 +68,38 @@ impl Solver<'_, '_> {
     }
 
     pub fn solve(&mut self, theta: f32) {
-        let Self { step, games, wheels, drive, workings, tilt } = self;
-        let (blueprint, plans, dt) = (step.blueprint, &step.blueprint.wheels, step.dt);
-        let chassis = &mut *step.chassis;
-        let geared = matches!(blueprint.vehicle().drivetrain, Drivetrain::Geared { .. }) || blueprint.can.tracked;
-        for (wheel, plan) in wheels.iter_mut().zip(plans) {
+        let blueprint = self.step.blueprint;
+        let unleant = self.tilt.response == 0.0;
+        if blueprint.only_jolt && unleant && jolt::rolling::solve(self.wheels, &blueprint.wheels, self.step.chassis) {
+            return;
+        }
+        self.warm_start();
+        let settled = settled_below(self.step.chassis);
+        for pass in 0..PASSES {
+            // The drivetrain joins at the second pass, and the games' laws keep state that this does not see.
+            if self.pass(pass, theta) < settled && pass > 1 && blueprint.engines.is_empty() {
+                break;
+            }
+        }
+        if self.is_geared() {
+            self.drive.finish(blueprint, self.wheels, self.step.dt);
+        }
+    }
+
+    /// Whether the drivetrain has rows.
+    fn is_geared(&self) -> bool {
+        matches!(self.step.blueprint.vehicle().drivetrain, Drivetrain::Geared { .. }) || self.step.blueprint.can.tracked
+    }
+
+    fn warm_start(&mut self) {
+        let geared = self.is_geared();
+        let Self { step: Step { blueprint, chassis, .. }, wheels, drive, workings, tilt, .. } = self;
+        for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
             if !plan.game_spring {
                 wheel.strut.spring.warm_start(chassis);
                 wheel.strut.stop.warm_start(chassis);
             }
-            if blueprint.tyre(plan).grip.is_jolt() {
+            if plan.jolt_grip {
                 jolt::tyre::warm_start(wheel, chassis)
             } else if !plan.game_grip {
                 tyre::warm_start(wheel, plan, chassis)
@@ -83,39 +110,43 @@ impl Solver<'_, '_> {
         if geared {
             drive.warm_start(blueprint, wheels, chassis);
         }
-        for pass in 0..PASSES {
-            let chassis = &mut *step.chassis;
-            workings.iter_mut().for_each(|working| working.solve(chassis));
-            for (index, plan) in plans.iter().enumerate() {
-                match plan.jolt_min_length {
-                    Some(_) => jolt::suspension::solve(&mut wheels[index], chassis),
-                    None if plan.game_spring => {}
-                    None => suspension::solve(wheels, index, plan, chassis, theta, dt),
-                }
-            }
-            games.each(step, Parts { wheels, drive, workings }, |laws, step, parts| laws.solve(step, parts, pass));
-            let chassis = &mut *step.chassis;
-            // The drivetrain needs the tyres to have answered once. They come last, so that no force exceeds its limit.
-            if geared && pass > 0 {
-                drive.solve(blueprint, wheels, chassis, pass >= PASSES - 2, dt);
-            }
-            for (wheel, plan) in wheels.iter_mut().zip(plans) {
-                match blueprint.tyre(plan) {
-                    _ if plan.game_grip => {}
-                    tyre if tyre.grip.is_jolt() => jolt::tyre::solve_longitudinal(wheel, plan, chassis),
-                    tyre => tyre::solve(wheel, plan, tyre, chassis, plans.len() as f32, dt),
-                }
-            }
-            for (wheel, _) in wheels.iter_mut().zip(plans).filter(|(_, plan)| blueprint.tyre(plan).grip.is_jolt()) {
-                jolt::tyre::solve_lateral(wheel, chassis);
-            }
-            if tilt.response > 0.0 {
-                tilt.solve(chassis, 0.0, 0.0, PUSH_ONLY);
+    }
+
+    /// Solves every row once. Gives the most that this changed any speed of the body, or of a driven rim.
+    fn pass(&mut self, pass: usize, theta: f32) -> f32 {
+        let geared = self.is_geared();
+        let Self { step, games, wheels, drive, workings, tilt } = self;
+        let (blueprint, plans, dt) = (step.blueprint, &step.blueprint.wheels, step.dt);
+        let chassis = &mut *step.chassis;
+        let (velocity, angular_velocity) = (chassis.velocity, chassis.angular_velocity);
+        workings.iter_mut().for_each(|working| working.solve(chassis));
+        for (index, plan) in plans.iter().enumerate() {
+            match plan.jolt_min_length {
+                Some(_) => jolt::suspension::solve(&mut wheels[index], chassis),
+                None if plan.game_spring => {}
+                None => suspension::solve(wheels, index, plan, chassis, theta, dt),
             }
         }
-        if geared {
-            drive.finish(blueprint, wheels, dt);
+        games.each(step, Parts { wheels, drive, workings }, |laws, step, parts| laws.solve(step, parts, pass));
+        let chassis = &mut *step.chassis;
+        // The drivetrain needs the tyres to have answered once. They come last, so that no force exceeds its limit.
+        let spun =
+            if geared && pass > 0 { drive.solve(blueprint, wheels, chassis, pass >= PASSES - 2, dt) } else { 0.0 };
+        for (wheel, plan) in wheels.iter_mut().zip(plans) {
+            if plan.jolt_grip {
+                jolt::tyre::solve_longitudinal(wheel, plan, chassis);
+            } else if !plan.game_grip {
+                tyre::solve(wheel, plan, blueprint.tyre(plan), chassis, plans.len() as f32, dt);
+            }
         }
+        for (wheel, _) in wheels.iter_mut().zip(plans).filter(|(_, plan)| plan.jolt_grip) {
+            jolt::tyre::solve_lateral(wheel, chassis);
+        }
+        if tilt.response > 0.0 {
+            tilt.solve(chassis, 0.0, 0.0, PUSH_ONLY);
+        }
+        let changes = (chassis.velocity - velocity).abs().max((chassis.angular_velocity - angular_velocity).abs());
+        changes.max_element().max(spun)
     }
 
     /// Turns impulses into what the wheels report.
@@ -132,13 +163,16 @@ impl Solver<'_, '_> {
             match blueprint.tyre(plan) {
                 _ if wheel.load == 0.0 => (wheel.slip_ratio, wheel.slip_angle, wheel.grip_used) = (0.0, 0.0, 0.0),
                 _ if plan.game_grip => {}
-                tyre if tyre.grip.is_jolt() => jolt::tyre::finish(wheel, plan, tyre),
+                tyre if plan.jolt_grip => jolt::tyre::finish(wheel, plan, tyre),
                 tyre => tyre::finish(wheel, plan, tyre, self.step.chassis),
             }
         }
         self.games(|laws, step, parts| laws.finish(step, parts));
         for (wheel, plan) in self.wheels.iter_mut().zip(&blueprint.wheels) {
-            wheel.turned = (wheel.turned + wheel.spin_against(self.step.chassis) * dt) % std::f32::consts::TAU;
+            wheel.turned += wheel.spin_against(self.step.chassis) * dt;
+            if wheel.turned.abs() >= TAU {
+                wheel.turned %= TAU;
+            }
             wheel.pose(plan);
         }
     }
@@ -147,7 +181,11 @@ impl Solver<'_, '_> {
     pub fn correction(&self) -> Option<(Vec3, Vec3)> {
         let (blueprint, start, dt) = (self.step.blueprint, &*self.step.chassis, self.step.dt);
         let plans = &blueprint.wheels;
-        if blueprint.vehicle().body.max_tilt_deg >= 180.0 && plans.iter().all(|plan| plan.jolt_min_length.is_none()) {
+        let swing = start.angular_velocity.length() * dt;
+        let nears_stop = |(wheel, plan)| jolt::suspension::nears_stop(wheel, plan, start, swing, dt);
+        if blueprint.least_up.is_none_or(|least| start.axes.y_axis.y - swing > least)
+            && !self.wheels.iter().zip(plans).any(nears_stop)
+        {
             return None;
         }
         let mut moved = *start;
@@ -166,9 +204,9 @@ impl Solver<'_, '_> {
             };
             let Some((row, depth)) = fault else { continue };
             let push = CORRECTION.1 * depth / row.response;
-            shift += row.linear * (push * start.inverse_mass);
-            turn += row.turn * push;
-            moved.displace(Vec3::ZERO, row.turn * push);
+            shift += Vec3::from(row.linear) * (push * start.inverse_mass);
+            turn += Vec3::from(row.turn) * push;
+            moved.displace(Vec3::ZERO, Vec3::from(row.turn) * push);
         }
         (shift != Vec3::ZERO || turn != Vec3::ZERO).then_some((shift, turn))
     }
@@ -176,7 +214,6 @@ impl Solver<'_, '_> {
 
 /// The axis about which the body turns back toward upright, and by how much the cosine of its lean is too small.
 fn past_tilt_limit(blueprint: &Blueprint, chassis: &Chassis) -> Option<(Vec3, f32)> {
-    let limit = Some(blueprint.vehicle().body.max_tilt_deg).filter(|&limit| limit < 180.0)?;
-    let (up, least) = (chassis.up(), limit.to_radians().cos());
+    let (up, least) = (Vec3::from(chassis.axes.y_axis), blueprint.least_up?);
     (up.y < least).then(|| (up.cross(Vec3::Y).normalize_or(chassis.forward()), least - up.y))
 }

@@ -1,8 +1,6 @@
 //! From the driver's input to each wheel's angle.
 
-use glam::Quat;
-
-use super::{Chassis, Controls, Wheel, assists};
+use super::{Chassis, Controls, Wheel, assists, small_angles};
 use crate::model::Blueprint;
 
 /// Moves `angle`, the steering's own, in radians to the right, and turns each wheel by its share.
@@ -26,9 +24,14 @@ pub(super) fn steer(
         let lever = plan.hub.z - blueprint.pivot;
         if wheel.steer != 0.0 && steering.ackermann != 0.0 && lever.abs() > 0.05 {
             // The wheel's own radius of turn is that of the centre line, `lever / tan(angle)`, plus its offset.
-            let (sine, cosine) = wheel.steer.sin_cos();
-            wheel.steer = sine.atan2(cosine + steering.ackermann * plan.hub.x * sine / lever);
+            let (sine, cosine) = small_angles::sin_cos(wheel.steer);
+            let ahead = cosine + steering.ackermann * plan.hub.x * sine / lever;
+            wheel.steer = if ahead > 0.0 { small_angles::atan(sine / ahead) } else { sine.atan2(ahead) };
         }
-        wheel.spin_axis = Quat::from_axis_angle(plan.steering_axis, -wheel.steer) * plan.spin_axis;
+        wheel.spin_axis = if wheel.steer == 0.0 {
+            plan.spin_axis
+        } else {
+            small_angles::rotation((plan.steering_axis * -wheel.steer).into()) * plan.spin_axis
+        };
     }
 }

@@ -1,8 +1,8 @@
 //! What lies near a vehicle during one step, and feeling for it.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rapier3d::{
-    parry::bounding_volume::{Aabb, BoundingVolume},
+    parry::bounding_volume::Aabb,
     prelude::{Collider, ColliderHandle, PhysicsWorld, QueryFilter, Ray, RigidBodyHandle},
 };
 
@@ -15,10 +15,29 @@ use crate::model::Surface;
 /// Tells what a collider is made of at a point.
 pub(super) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
 
+/// A collider that is near.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Neighbour {
+    pub handle: ColliderHandle,
+    pub bounds: Aabb,
+    /// A point and the normal, if it is an endless plane. Most ground is, and that needs no look at its shape.
+    pub plane: Option<(Vec3A, Vec3A)>,
+}
+
+impl Neighbour {
+    pub fn new(handle: ColliderHandle, collider: &Collider) -> Self {
+        let plane = collider
+            .shape()
+            .as_halfspace()
+            .map(|plane| (collider.translation().into(), (collider.rotation() * plane.normal).into()));
+        Self { handle, bounds: collider.compute_aabb(), plane }
+    }
+}
+
 pub(super) struct Surroundings<'a> {
     pub physics: &'a PhysicsWorld,
     /// Those that can bear a wheel.
-    pub colliders: &'a [(ColliderHandle, Aabb)],
+    pub colliders: &'a [Neighbour],
     pub surface_at: SurfaceAt<'a>,
 }
 
@@ -34,23 +53,37 @@ pub(super) struct Footing {
 
 impl Surroundings<'_> {
     /// The first thing that the sweep touches.
+    #[inline(always)]
     pub fn meet(&self, sweep: &Sweep) -> Option<(&Collider, Hit)> {
-        let bounds = sweep.bounds();
-        let hits = self.colliders.iter().filter(|(_, aabb)| aabb.intersects(&bounds)).filter_map(|(handle, _)| {
-            let collider = self.physics.colliders.get(*handle)?;
-            Some((collider, sweep.against(collider.shape(), collider.position())?))
-        });
-        hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
+        let mut nearest: Option<(&Collider, Hit)> = None;
+        for neighbour in self.colliders {
+            let Some(collider) = self.physics.colliders.get(neighbour.handle) else { continue };
+            let hit = match neighbour.plane {
+                Some((point, normal)) => sweep.against_plane(point, normal),
+                None => sweep.against_within(&neighbour.bounds, collider),
+            };
+            if let Some(hit) = hit.filter(|hit| nearest.is_none_or(|(_, other)| hit.distance < other.distance)) {
+                nearest = Some((collider, hit));
+            }
+        }
+        nearest
     }
 
     /// What a ray meets. A `water` level counts as ground.
     pub fn feel(&self, start: Vec3, direction: Vec3, reach: f32, water: Option<f32>) -> Option<Footing> {
-        let solid =
-            self.meet(&Sweep { probe: Probe::Point, start, direction, reach, axis: Vec3::X }).map(|(collider, hit)| {
-                let point = start + hit.point;
+        let solid = self
+            .meet(&Sweep {
+                probe: Probe::Point,
+                start: start.into(),
+                direction: direction.into(),
+                reach,
+                axis: Vec3A::X,
+            })
+            .map(|(collider, hit)| {
+                let point = start + Vec3::from(hit.point);
                 let ground = Underfoot { response: 0.0, ..underfoot(self.physics, collider, point, 1).0 };
                 let friction = collider.friction() * (self.surface_at)(collider, point).grip();
-                Footing { distance: hit.distance.max(0.0), normal: hit.normal, friction, ground }
+                Footing { distance: hit.distance.max(0.0), normal: hit.normal.into(), friction, ground }
             });
         let wet = water.filter(|_| direction.y < -0.2).map(|level| ((level - start.y) / direction.y).max(0.0));
         let wet = wet.filter(|&distance| distance < solid.map_or(reach, |solid| solid.distance));
@@ -67,6 +100,7 @@ impl Surroundings<'_> {
 }
 
 /// How what is at `point` moves and yields, and its body if it can be pushed. It may bear this many `wheels`.
+#[inline]
 pub(super) fn underfoot(
     physics: &PhysicsWorld,
     collider: &Collider,

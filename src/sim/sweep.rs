@@ -4,11 +4,12 @@
 //! and a sphere against a triangle has an exact answer. An iterative cast is a few tenths of a millimetre out, which a
 //! damper would feel as a rough road.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use rapier3d::{
+    geometry::Collider,
     math::Pose,
     parry::{
-        bounding_volume::Aabb,
+        bounding_volume::{Aabb, BoundingVolume},
         query::{Ray, ShapeCastOptions, cast_shapes},
         shape::{Cylinder, RoundShape, Shape, TypedShape},
     },
@@ -34,69 +35,85 @@ pub(super) enum Probe {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Sweep {
     pub probe: Probe,
-    pub start: Vec3,
-    pub direction: Vec3,
+    pub start: Vec3A,
+    pub direction: Vec3A,
     pub reach: f32,
     /// The axis that the probe is round about.
-    pub axis: Vec3,
+    pub axis: Vec3A,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hit {
     pub distance: f32,
     /// From the sweep's start.
-    pub point: Vec3,
-    pub normal: Vec3,
+    pub point: Vec3A,
+    pub normal: Vec3A,
 }
 
 impl Sweep {
     /// The box around all that the probe passes through.
-    pub fn bounds(&self) -> Aabb {
+    fn bounds(&self) -> Aabb {
         let size = match self.probe {
             Probe::Point => 1e-3,
             Probe::Ellipsoid { radius, half_width } => radius.max(half_width),
             Probe::Cylinder { radius, half_width } => radius.hypot(half_width),
         };
         let end = self.start + self.direction * self.reach;
-        Aabb::new(self.start.min(end) - size, self.start.max(end) + size)
+        Aabb::new((self.start.min(end) - size).into(), (self.start.max(end) + size).into())
     }
 
-    pub fn against(&self, shape: &dyn Shape, pose: &Pose) -> Option<Hit> {
+    /// `bounds` are the collider's. It takes a copy, so that the sweep can stay in registers on the way to a plane.
+    #[inline(never)]
+    pub fn against_within(self, bounds: &Aabb, collider: &Collider) -> Option<Hit> {
+        bounds.intersects(&self.bounds()).then(|| self.against(collider.shape(), collider.position()))?
+    }
+
+    fn against(&self, shape: &dyn Shape, pose: &Pose) -> Option<Hit> {
+        let back = pose.rotation.inverse();
         let local = Self {
-            start: pose.inverse_transform_point(self.start),
-            direction: pose.inverse_transform_vector(self.direction),
-            axis: pose.inverse_transform_vector(self.axis),
+            start: back * (self.start - Vec3A::from(pose.translation)),
+            direction: back * self.direction,
+            axis: back * self.axis,
             ..*self
         };
-        let hit =
-            local.against_local(shape).filter(|hit| hit.distance <= self.reach && local.can_stand_on(hit.normal))?;
+        let hit = local.against_local(shape).filter(|hit| local.accepts(hit))?;
         Some(Hit { point: pose.rotation * hit.point, normal: pose.rotation * hit.normal, ..hit })
     }
 
-    fn can_stand_on(&self, normal: Vec3) -> bool {
+    fn accepts(&self, hit: &Hit) -> bool {
+        hit.distance <= self.reach && self.can_stand_on(hit.normal)
+    }
+
+    fn can_stand_on(&self, normal: Vec3A) -> bool {
         -normal.dot(self.direction) >= MIN_COSINE
     }
 
     fn against_local(&self, shape: &dyn Shape) -> Option<Hit> {
         match (self.probe, shape.as_typed_shape()) {
-            (_, TypedShape::HalfSpace(plane)) => Some(self.against_plane(plane.normal)),
+            (_, TypedShape::HalfSpace(plane)) => self.against_plane(Vec3A::ZERO, plane.normal.into()),
             (_, TypedShape::Compound(compound)) => {
                 compound.shapes().iter().filter_map(|(pose, shape)| self.against(&**shape, pose)).min_by(nearer)
             }
             (Probe::Point, _) => {
-                let hit =
-                    shape.cast_local_ray_and_get_normal(&Ray::new(self.start, self.direction), self.reach, true)?;
+                let hit = shape.cast_local_ray_and_get_normal(
+                    &Ray::new(self.start.into(), self.direction.into()),
+                    self.reach,
+                    true,
+                )?;
                 Some(Hit {
                     distance: hit.time_of_impact,
                     point: self.direction * hit.time_of_impact,
-                    normal: hit.normal,
+                    normal: hit.normal.into(),
                 })
             }
             (Probe::Ellipsoid { radius, half_width }, _) => {
                 let mut nearest: Option<Hit> = None;
                 let faceted = for_triangles(shape, &self.bounds(), &mut |corners| {
-                    nearest =
-                        self.against_triangle(corners, radius, half_width).into_iter().chain(nearest).min_by(nearer);
+                    nearest = self
+                        .against_triangle(corners.map(Vec3A::from), radius, half_width)
+                        .into_iter()
+                        .chain(nearest)
+                        .min_by(nearer);
                 });
                 if faceted { nearest } else { self.against_curved(shape, radius, half_width, 0.9) }
             }
@@ -104,11 +121,13 @@ impl Sweep {
         }
     }
 
-    fn against_plane(&self, normal: Vec3) -> Hit {
+    /// The plane passes through `point`.
+    #[inline(always)]
+    pub fn against_plane(&self, point: Vec3A, normal: Vec3A) -> Option<Hit> {
         let lean = self.axis.dot(normal);
         let across = normal - self.axis * lean;
         let lowest = match self.probe {
-            Probe::Point => Vec3::ZERO,
+            Probe::Point => Vec3A::ZERO,
             Probe::Ellipsoid { radius, half_width } => {
                 let stretched = across * radius.powi(2) + self.axis * (lean * half_width.powi(2));
                 -stretched / stretched.dot(normal).sqrt()
@@ -119,28 +138,33 @@ impl Sweep {
                 -(across.normalize_or_zero() * radius + self.axis * (edge * half_width))
             }
         };
-        let distance = (self.start.dot(normal) + lowest.dot(normal)) / -normal.dot(self.direction);
-        Hit { distance, point: self.direction * distance + lowest, normal }
+        let distance = ((self.start - point).dot(normal) + lowest.dot(normal)) / -normal.dot(self.direction);
+        Some(Hit { distance, point: self.direction * distance + lowest, normal }).filter(|hit| self.accepts(hit))
     }
 
     /// `rounding` is the share of the probe's smaller half size that its edges are rounded by.
     fn against_curved(&self, shape: &dyn Shape, radius: f32, half_width: f32, rounding: f32) -> Option<Hit> {
         let round = rounding * half_width.min(radius);
         let wheel = RoundShape { inner_shape: Cylinder::new(half_width - round, radius - round), border_radius: round };
-        let pose = Pose::from_parts(self.start, Quat::from_rotation_arc(Vec3::Y, self.axis));
+        let pose = Pose::from_parts(self.start.into(), Quat::from_rotation_arc(Vec3::Y, self.axis.into()));
         let options = ShapeCastOptions::with_max_time_of_impact(self.reach);
-        let hit = cast_shapes(&Pose::IDENTITY, Vec3::ZERO, shape, &pose, self.direction, &wheel, options).ok()??;
-        Some(Hit { distance: hit.time_of_impact, point: hit.witness1 - self.start, normal: hit.normal1 })
+        let hit =
+            cast_shapes(&Pose::IDENTITY, Vec3::ZERO, shape, &pose, self.direction.into(), &wheel, options).ok()??;
+        Some(Hit {
+            distance: hit.time_of_impact,
+            point: Vec3A::from(hit.witness1) - self.start,
+            normal: hit.normal1.into(),
+        })
     }
 
-    fn against_triangle(&self, corners: [Vec3; 3], radius: f32, half_width: f32) -> Option<Hit> {
+    fn against_triangle(&self, corners: [Vec3A; 3], radius: f32, half_width: f32) -> Option<Hit> {
         let face = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
         // A kerb's edge also belongs to its top, so faces too steep to stand on can be passed over whole.
         if !self.can_stand_on(face * face.dot(self.start - corners[0]).signum()) {
             return None;
         }
-        let scale = |v: Vec3, across: f32, along: f32| v * across + self.axis * (v.dot(self.axis) * (along - across));
-        let squeeze = |v: Vec3| scale(v, 1.0 / radius, 1.0 / half_width);
+        let scale = |v: Vec3A, across: f32, along: f32| v * across + self.axis * (v.dot(self.axis) * (along - across));
+        let squeeze = |v: Vec3A| scale(v, 1.0 / radius, 1.0 / half_width);
         let motion = squeeze(self.direction);
         let (distance, point) =
             unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, self.reach)?;
@@ -154,7 +178,7 @@ fn nearer(a: &Hit, b: &Hit) -> std::cmp::Ordering {
 }
 
 /// When and where a unit sphere, moving from the origin at `motion`, first touches a triangle.
-fn unit_sphere_meets(corners: [Vec3; 3], motion: Vec3, latest: f32) -> Option<(f32, Vec3)> {
+fn unit_sphere_meets(corners: [Vec3A; 3], motion: Vec3A, latest: f32) -> Option<(f32, Vec3A)> {
     let wound = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
     let normal = wound * -wound.dot(motion).signum();
     let time = (1.0 + normal.dot(corners[0])) / normal.dot(motion);
@@ -167,7 +191,7 @@ fn unit_sphere_meets(corners: [Vec3; 3], motion: Vec3, latest: f32) -> Option<(f
         return (time >= 0.0).then_some((time, point));
     }
     // When the centre first comes within 1 of `target`, with both seen along whatever `flatten` removes.
-    let arrival = |target: Vec3, flatten: &dyn Fn(Vec3) -> Vec3| {
+    let arrival = |target: Vec3A, flatten: &dyn Fn(Vec3A) -> Vec3A| {
         let (target, motion) = (flatten(target), flatten(motion));
         let closest = target.dot(motion) / motion.length_squared();
         let spare = 1.0 - (target - motion * closest).length_squared();

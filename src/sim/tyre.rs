@@ -9,7 +9,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Chassis, Controls, Wheel, row::Row, wheel::FLAT_DRAG};
+use super::{Chassis, Controls, Wheel, row::Row, small_angles, wheel::FLAT_DRAG};
 use crate::model::{Brakes, Tyre, blueprint::WheelPlan, friction::Axis};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
@@ -29,6 +29,8 @@ pub(super) struct Tread {
     pub spin_response: f32,
     /// The most that the brakes can give in this step.
     pub brake_limit: f32,
+    /// Of Jolt's slip angle.
+    pub slip_tangent: f32,
     /// Slip velocity for each unit of friction.
     give: Vec2,
     /// The slips at which the tyre peaks.
@@ -71,7 +73,7 @@ pub(super) fn prepare(
         return;
     };
     // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
-    let lean = (chassis.rotation * wheel.spin_axis).dot(touch.normal);
+    let lean = wheel.mount.angular.dot(touch.normal.into());
     let forward = (touch.forward - touch.left * (lean * tyre.camber_thrust)).normalize();
     let point = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
     // The body takes the pull at the hub. The torque that makes up the rest reaches it through drive and brake.
@@ -86,7 +88,8 @@ pub(super) fn prepare(
     let sliding = vec2(tread.road_speed - wheel.spin * plan.radius, tread.lateral.velocity(chassis));
     let combined = (sliding / tread.road_speed.abs().max(CRAWL) / tread.peak_slip).length().max(1e-3);
     let slip = peak_slip * combined;
-    let friction = vec2(tyre.grip.at(Axis::Longitudinal, slip.x), tyre.grip.at(Axis::Lateral, slip.y.atan()));
+    let friction =
+        vec2(tyre.grip.at(Axis::Longitudinal, slip.x), tyre.grip.at(Axis::Lateral, small_angles::atan(slip.y)));
     // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
     tread.give = tread.road_speed.abs() * tread.peak_slip * combined.min(1.0) / friction.max(Vec2::splat(1e-6));
     tread.limit = if combined < 1.0 { plan.friction.peak.into() } else { friction };
@@ -171,6 +174,7 @@ pub(super) fn solve(
 ///
 /// Scaling the unlimited answer down to the rim would point it the wrong way, since a wheel is far lighter along its
 /// tread than across it. The right answer is `−velocity / (response + t/limit²)`, with t found by Newton's method.
+#[inline(always)]
 fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
     if limit.max_element() < 1e-9 {
         return (Vec2::ZERO, true);
@@ -197,7 +201,7 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
     let road_speed = tread.longitudinal.velocity(chassis);
     let slip =
         vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
-    (wheel.slip_ratio, wheel.slip_angle) = (slip.x, slip.y.atan());
+    (wheel.slip_ratio, wheel.slip_angle) = (slip.x, small_angles::atan(slip.y));
     let most = Vec2::from(plan.friction.peak) * (wheel.load * tread.grip * tyre.load_factor(wheel.load));
     let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();
     let combined = (slip / tread.peak_slip).length();
@@ -206,5 +210,5 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
 
 /// The impulse that the tyres' sideways grip gave the body in this step.
 pub(super) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
-    wheels.iter().map(|wheel| wheel.tread.lateral.linear * wheel.tread.lateral.impulse).sum()
+    wheels.iter().map(|wheel| wheel.tread.lateral.given()).sum()
 }

@@ -1,6 +1,6 @@
 //! A wheel in motion, and how it finds the ground.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use rapier3d::{dynamics::RigidBodyHandle, pipeline::PhysicsWorld};
 
 use super::{
@@ -109,9 +109,10 @@ impl Wheel {
     }
 
     /// An angular impulse on the wheel, and its reaction on the body.
+    #[inline]
     pub(super) fn twist(&mut self, plan: &WheelPlan, chassis: &mut Chassis, impulse: f32) {
         self.spin += impulse / plan.inertia;
-        chassis.angular_velocity -= self.mount.turn * impulse;
+        chassis.angular_velocity -= Vec3::from(self.mount.turn * impulse);
     }
 
     /// The impulse along the ground's normal so far in this step.
@@ -127,9 +128,8 @@ impl Wheel {
         around: &Surroundings,
         dt: f32,
     ) {
-        let axis = chassis.rotation * self.spin_axis;
+        let axis = chassis.axes * Vec3A::from(self.spin_axis);
         self.mount.aim_about(chassis, axis);
-        let direction = chassis.rotation * plan.direction;
         let (probe, below_hub) = probe(blueprint, plan);
         // Jolt casts from the top of its strut and no further than the wheel reaches. The native laws also look as far
         // ahead as this step can go, so that a landing is met when it happens and not a step late.
@@ -137,30 +137,23 @@ impl Wheel {
             Some(min_length) => (min_length, 0.0),
             None => (plan.radius, 0.01 + 2.0 * dt * chassis.velocity_at(chassis.arm(plan.hub)).length()),
         };
-        let start = plan.hub_at(plan.rates.travel + head_room);
+        let direction = chassis.axes * Vec3A::from(plan.direction);
+        let start = chassis.axes * Vec3A::from(plan.hub) - direction * (plan.rates.travel + head_room);
         let extended = head_room + plan.rates.travel + below_hub - f32::from(self.flat) * FLAT_SINKS * plan.radius;
-        let sweep = Sweep {
-            probe,
-            start: chassis.origin + chassis.rotation * start,
-            direction,
-            reach: extended + look_ahead,
-            axis,
-        };
+        let sweep =
+            Sweep { probe, start: Vec3A::from(chassis.origin) + start, direction, reach: extended + look_ahead, axis };
         self.touch = around.meet(&sweep).filter(|_| !self.lost).map(|(collider, hit)| {
-            let point = sweep.start + hit.point;
+            let point = Vec3::from(sweep.start + hit.point);
             let surface = (around.surface_at)(collider, point);
-            let forward = axis.cross(hit.normal).normalize_or(hit.normal.any_orthonormal_vector());
+            let forward = axis.cross(hit.normal).try_normalize().unwrap_or_else(|| hit.normal.any_orthonormal_vector());
             let (ground, body) = underfoot(around.physics, collider, point, blueprint.wheels.len());
             Touch {
-                arm: chassis.arm(start) + hit.point,
-                normal: hit.normal,
-                forward,
-                left: hit.normal.cross(forward),
+                arm: (start - chassis.axes * Vec3A::from(chassis.local_centre) + hit.point).into(),
+                normal: hit.normal.into(),
+                forward: forward.into(),
+                left: hit.normal.cross(forward).into(),
                 surface,
-                grip: collider.friction()
-                    * surface.grip()
-                    * blueprint.tyre(plan).surfaces.on(surface)
-                    * if self.flat { FLAT_GRIP } else { 1.0 },
+                grip: collider.friction() * plan.grip_on[surface as usize] * if self.flat { FLAT_GRIP } else { 1.0 },
                 overlap: extended - hit.distance,
                 cosine: -hit.normal.dot(direction),
                 ground,
@@ -170,13 +163,14 @@ impl Wheel {
     }
 
     /// Gives what it stands on the opposite of what the body was given. True if there was something to push.
+    #[inline]
     pub(super) fn push_back(&self, chassis: &Chassis, physics: &mut PhysicsWorld) -> bool {
         let Some((touch, body)) = self.touch.and_then(|touch| Some((touch, physics.bodies.get_mut(touch.body?)?)))
         else {
             return false;
         };
         let rows = [&self.strut.spring, &self.strut.stop, &self.tread.longitudinal, &self.tread.lateral];
-        let impulse: Vec3 = rows.iter().map(|row| row.linear * row.impulse).sum();
+        let impulse: Vec3 = rows.iter().map(|row| row.given()).sum();
         body.apply_impulse_at_point(-impulse, chassis.centre() + touch.arm, true);
         true
     }
@@ -189,9 +183,17 @@ impl Wheel {
     }
 
     /// Sets where it is drawn.
+    #[inline]
     pub(super) fn pose(&mut self, plan: &WheelPlan) {
         self.hub = plan.hub_at(self.compression);
-        self.rotation = Quat::from_rotation_arc(Vec3::X, self.spin_axis) * Quat::from_rotation_x(self.turned);
+        let Vec3 { x, y, z } = self.spin_axis;
+        // The shortest arc from +X, by a short formula that fails only for an axle that points the other way.
+        let steered = if x > -0.999 {
+            Quat::from_xyzw(0.0, -z, y, 1.0 + x) * (2.0 + 2.0 * x).sqrt().recip()
+        } else {
+            Quat::from_rotation_arc(Vec3::X, self.spin_axis)
+        };
+        self.rotation = steered * Quat::from_rotation_x(self.turned);
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn leg(leg: &Leg, fitting: &Fitting, working: &mut Working, step: &mu
     let sliding = (step.chassis.velocity_at(arm) - footing.ground.velocity).reject_from_normalized(footing.normal);
     let along = if sliding.length() > 0.05 { sliding.normalize() } else { footing.normal.any_orthonormal_vector() };
     for ((row, goal), axis) in working.rows[1..].iter_mut().zip([along, footing.normal.cross(along)]) {
-        row.impulse *= row.linear.dot(axis);
+        row.impulse *= row.linear.dot(axis.into());
         row.aim(step.chassis, axis, arm, footing.ground);
         *goal = Goal { friction: leg.friction * footing.friction, ..Goal::default() };
     }

@@ -7,7 +7,7 @@ mod hover_drive;
 mod propulsion;
 mod show;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::{
     Chassis, Controls, Event,
@@ -158,8 +158,9 @@ impl Working {
     /// Adds what the rows gave to what it reports.
     pub(super) fn finish(&mut self, dt: f32) {
         for (row, _) in &self.rows {
-            self.force += row.linear * (row.impulse / dt);
-            self.torque += if row.linear == Vec3::ZERO { row.angular * (row.impulse / dt) } else { Vec3::ZERO };
+            self.force += row.given() / dt;
+            self.torque +=
+                if row.linear == Vec3A::ZERO { Vec3::from(row.angular) * (row.impulse / dt) } else { Vec3::ZERO };
         }
         self.warm = true;
     }

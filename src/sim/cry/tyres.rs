@@ -4,7 +4,7 @@
 //! than the body, so its brake and its tyre as two rows would need many passes to agree. They are solved as one: first
 //! with the shaft held at its target, and if that takes more than the brake has, with the brake giving all it can.
 
-use glam::{Mat3, Vec2, Vec3, vec2};
+use glam::{Mat3A, Vec2, Vec3, vec2};
 
 use super::{springs::spring_of, touches};
 use crate::{
@@ -73,7 +73,7 @@ impl Tyres {
         let arcade = power.and_then(|power| if let Power::Arcade { model } = power { Some(model) } else { None });
         let mut body = *step.chassis;
         if let Some(radius) = arcade.map(|model| model.inertia_radius).filter(|&radius| radius > 0.01) {
-            body.inverse_inertia = Mat3::IDENTITY * (body.inverse_mass / (0.4 * radius * radius));
+            body.inverse_inertia = Mat3A::IDENTITY * (body.inverse_mass / (0.4 * radius * radius));
         }
         let corners = corners_on_ground(step, wheels);
         self.contacts.clear();

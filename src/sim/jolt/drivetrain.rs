@@ -119,6 +119,7 @@ fn shares<'a>(
 }
 
 /// The limited slip between differentials.
+#[derive(Default)]
 struct Centre {
     fastest: f32,
     /// The sum of how far each is below the fastest.
@@ -134,6 +135,9 @@ impl Centre {
     }
 
     fn new(differentials: &[Differential], limited_slip_ratio: Option<f32>, wheels: &[Wheel]) -> Self {
+        if differentials.len() < 2 {
+            return Self::default();
+        }
         let speeds = || differentials.iter().filter_map(|differential| Self::speed(differential, wheels));
         let (slowest, fastest) = (speeds().fold(f32::MAX, f32::min), speeds().fold(0.0, f32::max));
         let moved = if fastest > slowest { redirected(slowest, fastest, limited_slip_ratio) } else { 0.0 };
@@ -141,9 +145,10 @@ impl Centre {
     }
 
     fn share(&self, differential: &Differential, wheels: &[Wheel]) -> f32 {
-        let lag = Self::speed(differential, wheels)
-            .filter(|_| self.moved > 0.0)
-            .map_or(0.0, |speed| (self.fastest - speed) / self.lag);
+        if self.moved == 0.0 {
+            return differential.engine_share;
+        }
+        let lag = Self::speed(differential, wheels).map_or(0.0, |speed| (self.fastest - speed) / self.lag);
         differential.engine_share * (1.0 - self.moved) + self.moved * lag
     }
 }

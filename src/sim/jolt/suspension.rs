@@ -16,10 +16,10 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(in crate::sim) struct Spring {
-    target: f32,
-    softness: f32,
+    pub(super) target: f32,
+    pub(super) softness: f32,
     /// What the bars add to the target.
-    from_bar: f32,
+    pub(super) from_bar: f32,
 }
 
 pub(in crate::sim) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) {
@@ -31,31 +31,39 @@ pub(in crate::sim) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chass
         wheel.bar_force = 0.0;
         let strut = &mut wheel.strut;
         (strut.to_normal, strut.deflection) = (1.0, 0.0);
-        let Some(touch) = wheel.touch else {
+        let Some(touch) = &wheel.touch else {
             (strut.spring, strut.stop) = Default::default();
             continue;
         };
         let arm = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
-        for (row, acts) in [(&mut strut.spring, rates.travel > 0.0), (&mut strut.stop, compression > rates.travel)] {
+        let aim = |row: &mut Row, acts: bool| {
             if acts { row.aim(chassis, touch.normal, arm, touch.ground) } else { *row = Row::default() }
-        }
+        };
+        aim(&mut strut.spring, rates.travel > 0.0);
+        aim(&mut strut.stop, compression > rates.travel);
         let drag = rates.bump + rates.spring * dt;
         let softness = touch.cosine.max(0.1) / (drag * dt);
-        strut.jolt = Spring { target: rates.force(compression) / drag, softness, from_bar: 0.0 };
+        strut.jolt = Spring { target: rates.coil_force(compression) / drag, softness, from_bar: 0.0 };
     }
     for bar in &blueprint.bars {
         let &BarPlan::Jolt { wheels: [left, right], stiffness } = bar else { continue };
-        let grounded = wheels[left].touch.is_some() && wheels[right].touch.is_some();
-        let length = |index: usize| {
-            let plan = &blueprint.wheels[index];
-            plan.jolt_min_length.unwrap_or(0.0) + plan.rates.travel - wheels[index].compression
+        let (Ok([left, right]), [left_plan, right_plan]) =
+            (wheels.get_disjoint_mut([left, right]), [left, right].map(|index| &blueprint.wheels[index]))
+        else {
+            continue;
         };
-        let offset = if grounded { (length(right) - length(left)) * stiffness * dt } else { 0.0 };
-        for (index, offset) in [(left, offset), (right, -offset)] {
-            let rates = &blueprint.wheels[index].rates;
-            wheels[index].strut.jolt.from_bar = offset;
-            wheels[index].bar_force = offset * (rates.bump + rates.spring * dt);
-        }
+        let length = |wheel: &Wheel, plan: &WheelPlan| {
+            plan.jolt_min_length.unwrap_or(0.0) + plan.rates.travel - wheel.compression
+        };
+        let grounded = left.touch.is_some() && right.touch.is_some();
+        let offset =
+            if grounded { (length(right, right_plan) - length(left, left_plan)) * stiffness * dt } else { 0.0 };
+        let shift = |wheel: &mut Wheel, plan: &WheelPlan, offset: f32| {
+            wheel.strut.jolt.from_bar = offset;
+            wheel.bar_force = offset * (plan.rates.bump + plan.rates.spring * dt);
+        };
+        shift(left, left_plan, offset);
+        shift(right, right_plan, -offset);
     }
 }
 
@@ -67,6 +75,14 @@ pub(in crate::sim) fn solve(wheel: &mut Wheel, chassis: &mut Chassis) {
     if strut.stop.response > 0.0 {
         strut.stop.solve(chassis, 0.0, 0.0, PUSH_ONLY);
     }
+}
+
+/// Whether the body's motion could take this wheel past its stop within a step. It errs toward yes.
+pub(in crate::sim) fn nears_stop(wheel: &Wheel, plan: &WheelPlan, chassis: &Chassis, turn: f32, dt: f32) -> bool {
+    wheel.touch.as_ref().filter(|_| plan.jolt_min_length.is_some()).is_some_and(|touch| {
+        let swing = turn * (plan.hub_at(plan.rates.travel) - chassis.local_centre).abs().element_sum();
+        (plan.rates.travel - wheel.compression) * touch.cosine < swing - touch.normal.dot(chassis.velocity) * dt
+    })
 }
 
 /// The row that would push the body, once it has `moved`, off this wheel's stop, and how far past the stop it is.

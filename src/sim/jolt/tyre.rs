@@ -6,17 +6,16 @@ use glam::vec2;
 use crate::{
     model::{Grip, Tyre, blueprint::WheelPlan, friction::Axis},
     sim::{
-        Chassis, Controls, Wheel,
+        Chassis, Controls, Wheel, small_angles,
         tyre::{CRAWL, Tread},
     },
 };
 
 pub(in crate::sim) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis, dt: f32) {
-    if let Grip::Jolt { angular_damping, .. } = tyre.grip {
-        wheel.spin *= (1.0 - angular_damping * dt).max(0.0);
-    }
+    let Grip::Jolt { angular_damping, .. } = tyre.grip else { return };
+    wheel.spin *= (1.0 - angular_damping * dt).max(0.0);
     let tread = &mut wheel.tread;
-    let Some(touch) = wheel.touch else {
+    let Some(touch) = &wheel.touch else {
         *tread = Tread::default();
         (tread.road_speed, tread.spin_response) = (chassis.forward_speed(), 1.0 / plan.inertia);
         return;
@@ -27,9 +26,12 @@ pub(in crate::sim) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, 
     let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
     let (along, across) = (velocity.dot(touch.forward), velocity.dot(touch.left));
     let slip_ratio = (wheel.spin * plan.radius - along) / along.abs().max(1e-3);
-    let slip_angle = if along.hypot(across) < 1e-3 { 0.0 } else { (-across).atan2(along.abs()) };
-    let limit = |axis, slip: f32| tyre.friction(axis, slip.abs(), 0.0, touch.grip);
-    tread.limit = vec2(limit(Axis::Longitudinal, slip_ratio), limit(Axis::Lateral, slip_angle));
+    tread.slip_tangent = if along * along + across * across < 1e-6 { 0.0 } else { -across / along.abs() };
+    let slip_angle = small_angles::atan(tread.slip_tangent);
+    tread.limit = vec2(
+        tyre.friction(Axis::Longitudinal, slip_ratio.abs(), 0.0, touch.grip),
+        tyre.friction(Axis::Lateral, slip_angle.abs(), 0.0, touch.grip),
+    );
     (tread.road_speed, tread.spin_response) = (along, 1.0 / plan.inertia);
     (wheel.slip_ratio, wheel.slip_angle) = (slip_ratio, slip_angle);
 }
@@ -84,5 +86,6 @@ pub(in crate::sim) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre) {
         _ => force.abs() / (tyre.friction_from(axis, plan.friction.peak[index], 0.0, ground) * wheel.load).max(1e-6),
     };
     let along = used(Axis::Longitudinal, 0, wheel.longitudinal_force, wheel.slip_ratio);
-    wheel.grip_used = along.max(used(Axis::Lateral, 1, wheel.lateral_force, wheel.slip_angle.tan()));
+    let tangent = if moving < 1.0 { wheel.slip_angle.tan() } else { wheel.tread.slip_tangent };
+    wheel.grip_used = along.max(used(Axis::Lateral, 1, wheel.lateral_force, tangent));
 }

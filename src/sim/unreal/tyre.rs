@@ -159,7 +159,7 @@ impl Patch {
         let next = spin + (torque - road) / inertia * dt;
         wheel.spin = if next * way < 0.0 { 0.0 } else { next / gearing };
         if wheel.load > 0.0 {
-            step.chassis.twist(wheel.mount.angular * (-torque * chassis_torque_scale * dt));
+            step.chassis.twist((wheel.mount.angular * (-torque * chassis_torque_scale * dt)).into());
         }
 
         let pushes = controls.brake <= RELEASED && torque * spin >= 0.0;

@@ -1,6 +1,6 @@
 //! The vehicle as rapier knows it: colliders and mass, and what touches them.
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec3A};
 use rapier3d::{
     parry::{
         bounding_volume::{Aabb, BoundingVolume},
@@ -13,14 +13,14 @@ use rapier3d::{
     },
 };
 
-use super::{RunningVehicle, debris};
+use super::{RunningVehicle, debris, neighbourhood::LEASH};
 use crate::{
     model::{
         Blueprint, Mass, Part,
         body::{on_side, sides},
         component::of_kind,
     },
-    sim::Chassis,
+    sim::{Chassis, surroundings::Neighbour},
 };
 
 /// Whether the colliders of one serve for the other.
@@ -60,6 +60,8 @@ impl RunningVehicle {
                 ColliderBuilder::cuboid(x, y, z).translation(on_side(zone.position, side)).density(0.0).sensor(true);
             self.hurt_zones.push(physics.insert_collider(sensor, Some(self.body)));
         }
+        let solids = self.colliders.iter().map(|&own| physics.colliders[own].shape().compute_local_aabb());
+        (self.hull, self.stirred) = (solids.reduce(|a, b| a.merged(&b)), true);
     }
 
     /// Gives the body the mass of the parts that it still has.
@@ -72,7 +74,7 @@ impl RunningVehicle {
         let (rigid, Mass { total, centre, inertia }) = (&mut physics.bodies[self.body], self.mass);
         rigid.set_additional_mass_properties(MassProperties::with_inertia_matrix(centre, total, inertia), true);
         rigid.recompute_mass_properties_from_colliders(&physics.colliders);
-        self.local_inverse_inertia = self.mass.inverse_inertia();
+        self.local_inverse_inertia = self.mass.inverse_inertia().into();
         self.chassis = Chassis::read(rigid, &self.mass, self.local_inverse_inertia);
     }
 
@@ -111,26 +113,47 @@ impl RunningVehicle {
     }
 
     /// Whether the coming step can involve anything but this body moving freely.
-    pub(crate) fn may_touch(&self, physics: &PhysicsWorld, dt: f32) -> bool {
-        let own = self.colliders.iter().filter_map(|&collider| physics.colliders.get(collider));
-        let Some(local) = own.map(|own| own.shape().compute_local_aabb()).reduce(|a, b| a.merged(&b)) else {
-            return self.pushed_something;
-        };
-        let chassis = &self.chassis;
-        let pose = Pose::from_parts(chassis.origin, chassis.rotation);
-        let travel = (chassis.velocity * dt).abs() + chassis.angular_velocity.length() * self.reach * dt + 0.025;
-        let bounds = local.transform_by(&pose).add_half_extents(travel);
-        let depth_along = |normal: Vec3| {
-            (chassis.rotation.inverse() * normal).abs().dot(local.half_extents()) + normal.abs().dot(travel)
-        };
-        let touches = |(handle, aabb): &(ColliderHandle, Aabb)| {
-            let Some(other) = physics.colliders.get(*handle) else { return false };
-            match other.shape().as_halfspace().map(|plane| other.rotation() * plane.normal) {
-                Some(normal) => normal.dot(bounds.center() - other.translation()) < depth_along(normal),
-                None => aabb.intersects(&bounds),
+    pub(crate) fn needs_rapier(&self, dt: f32) -> bool {
+        self.stirred || self.neighbourhood.is_crowded() || !self.condition.debris.is_empty() || self.may_touch(dt)
+    }
+
+    fn may_touch(&self, dt: f32) -> bool {
+        let (chassis, Some(hull)) = (&self.chassis, self.hull) else { return false };
+        let (axes, half) = (chassis.axes, Vec3A::from(hull.half_extents()));
+        let centre = Vec3A::from(chassis.origin) + axes * Vec3A::from(hull.center());
+        let travel =
+            Vec3A::from(chassis.velocity * dt).abs() + (chassis.angular_velocity.length() * self.reach * dt + 0.025);
+        self.neighbourhood.near().iter().any(|Neighbour { bounds, plane, .. }| match *plane {
+            Some((point, normal)) => {
+                normal.dot(centre - point) < (axes.transpose() * normal).abs().dot(half) + normal.abs().dot(travel)
             }
-        };
-        self.pushed_something || self.nearby.iter().any(touches)
+            None => bounds.intersects(&Aabb::from_half_extents(centre.into(), (axes.abs() * half + travel).into())),
+        })
+    }
+
+    /// Whether the coming step may take any part of it further from where rapier has it than other vehicles allow for.
+    pub(crate) fn has_strayed(&self, dt: f32) -> bool {
+        let (origin, rotation) = self.seen_at;
+        let swung = 2.0 * self.reach * (self.chassis.rotation - rotation).length();
+        self.chassis.origin.distance(origin) + swung + self.stride(dt) > LEASH
+    }
+
+    /// Takes up where rapier's step has left it.
+    pub(crate) fn after_rapier(&mut self, physics: &PhysicsWorld) {
+        self.read(physics);
+        (self.seen_at, self.stirred) = ((self.chassis.origin, self.chassis.rotation), false);
+        self.forget_surroundings();
+    }
+
+    pub(crate) fn forget_surroundings(&mut self) {
+        self.neighbourhood.forget();
+    }
+
+    /// Puts it where a step that touches nothing leaves it.
+    pub(crate) fn glide_to(&mut self, physics: &mut PhysicsWorld, origin: Vec3, rotation: Quat) {
+        let body = &mut physics.bodies[self.body];
+        body.set_position(Pose::from_parts(origin, rotation), false);
+        self.chassis = Chassis::read(body, &self.mass, self.local_inverse_inertia);
     }
 
     /// The points at which the body itself touches something.

@@ -5,20 +5,23 @@ mod body;
 mod crew;
 mod damage;
 mod debris;
+mod neighbourhood;
 mod script;
 
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3A, Quat, Vec3};
 use rapier3d::{
     parry::bounding_volume::Aabb,
-    prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyBuilder, RigidBodyHandle},
+    prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle},
 };
 
+use self::neighbourhood::Neighbourhood;
 pub(crate) use self::{
     crew::{Crew, HEALTH},
     damage::Condition,
     debris::Source as DebrisSource,
+    neighbourhood::Look,
 };
 use super::{
     Chassis, Controls, Event, Wheel, aero, assists,
@@ -37,8 +40,6 @@ use crate::model::{Blueprint, Drivetrain, Mass, Surface, component::of_kind, uni
 
 /// No ground is looked for further below a craft than this, in m.
 const HIGHEST: f32 = 5000.0;
-/// Loose things lighter than this share of the vehicle do not hold a wheel up. The body knocks them aside.
-const LIGHTEST_GROUND: f32 = 0.02;
 
 /// A vehicle that lives in a rapier world. Call [`Self::step`] before each step of that world.
 ///
@@ -51,9 +52,11 @@ pub struct RunningVehicle {
     /// One for each friction among the solid parts.
     colliders: Vec<ColliderHandle>,
     hurt_zones: Vec<ColliderHandle>,
+    /// Around the solid parts, in the body's axes.
+    hull: Option<Aabb>,
     /// That of the blueprint, less any parts that have come off.
     mass: Mass,
-    local_inverse_inertia: Mat3,
+    local_inverse_inertia: Mat3A,
     /// How far from the origin any part, wheel or ray reaches.
     reach: f32,
     /// How high the centre of mass is when it just touches level ground.
@@ -66,9 +69,11 @@ pub struct RunningVehicle {
     tilt: Row,
     controls: Controls,
     acceleration: Vec3,
-    /// Colliders within reach during the last step. Those that can bear a wheel come first.
-    nearby: Vec<(ColliderHandle, Aabb)>,
-    pushed_something: bool,
+    neighbourhood: Neighbourhood,
+    /// Whether it has done something that rapier must see: pushed a body, or changed its own colliders.
+    stirred: bool,
+    /// Where rapier last saw it.
+    seen_at: (Vec3, Quat),
     diverged: bool,
     /// One for each of the blueprint's fittings.
     workings: Vec<Working>,
@@ -95,14 +100,15 @@ impl RunningVehicle {
             .can_sleep(false);
         let body = physics.insert_body(body);
         let mut vehicle = Self {
-            chassis: Chassis::read(&physics.bodies[body], blueprint.mass(), Mat3::ZERO),
+            chassis: Chassis::read(&physics.bodies[body], blueprint.mass(), Mat3A::ZERO),
             blueprint: blueprint.clone(),
             body,
             colliders: Vec::new(),
             hurt_zones: Vec::new(),
+            hull: None,
             mass: *blueprint.mass(),
             standing: 0.0,
-            local_inverse_inertia: Mat3::ZERO,
+            local_inverse_inertia: Mat3A::ZERO,
             reach: 0.0,
             wheels: Vec::new(),
             drive: Drive::default(),
@@ -111,8 +117,9 @@ impl RunningVehicle {
             tilt: Row::default(),
             controls: Controls::default(),
             acceleration: Vec3::ZERO,
-            nearby: Vec::new(),
-            pushed_something: false,
+            neighbourhood: Neighbourhood::default(),
+            stirred: false,
+            seen_at: (origin, rotation),
             diverged: false,
             workings: Vec::new(),
             situation: Situation::default(),
@@ -178,26 +185,38 @@ impl RunningVehicle {
         controls: Controls,
         surface_at: &dyn Fn(&Collider, Vec3) -> Surface,
     ) {
-        let (controls, dt) = (controls.sane(), physics.integration_parameters.dt);
         self.read(physics);
+        self.advance(physics, controls.sane(), surface_at, Look::Near);
+    }
+
+    /// Like [`Self::step_on`], for a chassis that is up to date and controls that are sane.
+    pub(super) fn advance(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: SurfaceAt,
+        look: Look,
+    ) {
+        let dt = physics.integration_parameters.dt;
         self.age += f64::from(dt);
         self.suffer(physics, dt);
         let controls = self.attend(controls, dt);
-        let bearing = self.look_around(physics, dt);
-        let correction = self.solve(physics, bearing, surface_at, controls, dt);
+        self.look_around(physics, dt, look);
+        let correction = self.solve(physics, surface_at, controls, dt);
         if !(self.chassis.velocity + self.chassis.angular_velocity).is_finite() {
             // What is not a number must not reach rapier, where it would spread to whatever the body touches.
             self.diverged = true;
             self.place(physics, self.chassis.origin, self.chassis.rotation, Vec3::ZERO);
             return self.idle();
         }
-        if self.nearby.is_empty() {
+        if self.neighbourhood.near().is_empty() {
             // Queries find nothing until rapier has stepped once, so the ground may be there all the same.
             self.wheels.iter_mut().for_each(|wheel| wheel.strut.adrift = true);
         }
 
-        self.pushed_something =
-            self.wheels.iter().fold(false, |pushed, wheel| wheel.push_back(&self.chassis, physics) | pushed);
+        for wheel in &self.wheels {
+            self.stirred |= wheel.push_back(&self.chassis, physics);
+        }
         let body = &mut physics.bodies[self.body];
         body.set_linvel(self.chassis.velocity, true);
         body.set_angvel(self.chassis.angular_velocity, true);
@@ -208,33 +227,23 @@ impl RunningVehicle {
         self.condition.released = Some(self.chassis.velocity);
     }
 
-    /// Lists the colliders within reach. Gives how many of them can bear a wheel.
-    fn look_around(&mut self, physics: &PhysicsWorld, dt: f32) -> usize {
-        let margin =
-            0.05 + 2.0 * dt * (self.chassis.velocity.length() + self.chassis.angular_velocity.length() * self.reach);
-        let within = Aabb::from_half_extents(self.chassis.origin, Vec3::splat(self.reach + margin));
-        let queries = physics.query_pipeline_with_filter(
-            QueryFilter::new().exclude_sensors().exclude_rigid_body(self.body).groups(debris::IGNORED),
-        );
-        let lightest = LIGHTEST_GROUND * self.blueprint.mass().total;
-        let mut bearing = 0;
-        self.nearby.clear();
-        for (handle, collider) in queries.intersect_aabb_conservative(within) {
-            let body = collider.parent().and_then(|body| physics.bodies.get(body));
-            let bears = body.is_none_or(|body| !body.is_dynamic() || body.mass() >= lightest);
-            self.nearby.insert(if bears { bearing } else { self.nearby.len() }, (handle, collider.compute_aabb()));
-            bearing += usize::from(bears);
-        }
-        bearing
+    fn look_around(&mut self, physics: &PhysicsWorld, dt: f32, look: Look) {
+        let within = Aabb::from_half_extents(self.chassis.origin, Vec3::splat(self.reach + self.stride(dt)));
+        self.neighbourhood.update(physics, within, self.body, self.blueprint.mass().total, look);
     }
 
-    fn situate(&mut self, physics: &PhysicsWorld, bearing: usize, surface_at: SurfaceAt) {
+    /// More than any point of it can move in a step, in m.
+    fn stride(&self, dt: f32) -> f32 {
+        0.05 + 2.0 * dt * (self.chassis.velocity.length() + self.chassis.angular_velocity.length() * self.reach)
+    }
+
+    fn situate(&mut self, physics: &PhysicsWorld, surface_at: SurfaceAt) {
         let (situation, afloat) = (&mut self.situation, self.afloat.draught > 0.0);
         situation.landed =
             afloat || self.wheels.iter().any(|wheel| wheel.load > 0.0) || self.workings.iter().any(Working::bears);
         situation.afloat = afloat;
         if self.blueprint.is_craft() {
-            let around = Surroundings { physics, colliders: &self.nearby[..bearing], surface_at };
+            let around = Surroundings { physics, colliders: self.neighbourhood.bearing(), surface_at };
             let drop = around.drop_from(self.chassis.centre(), HIGHEST, situation.water_level);
             situation.altitude = (drop.unwrap_or(HIGHEST) - self.standing).max(0.0);
             let just_placed = self.condition.released.is_none();
@@ -245,17 +254,16 @@ impl RunningVehicle {
     fn solve(
         &mut self,
         physics: &PhysicsWorld,
-        bearing: usize,
         surface_at: SurfaceAt,
         controls: Controls,
         dt: f32,
     ) -> Option<(Vec3, Vec3)> {
-        self.situate(physics, bearing, surface_at);
+        self.situate(physics, surface_at);
         let (blueprint, before) = (&*self.blueprint, self.chassis.velocity);
         let (vehicle, airborne) = (blueprint.vehicle(), !self.situation.landed);
         let Self { chassis, wheels, drive, tilt, workings, mass, situation, condition, games, .. } = self;
         let (around, mut events) =
-            (&Surroundings { physics, colliders: &self.nearby[..bearing], surface_at }, Vec::new());
+            (&Surroundings { physics, colliders: self.neighbourhood.bearing(), surface_at }, Vec::new());
         let (situation, steering) = (*situation, self.steering_angle);
         let mut step = component::Step {
             blueprint,

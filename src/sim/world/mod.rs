@@ -1,4 +1,4 @@
-//! One vehicle in a world of its own.
+//! A vehicle in a world of its own, with any others that are spawned into it.
 
 mod combat;
 mod walker;
@@ -9,7 +9,7 @@ use glam::{DVec3, Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyHandle};
 
 pub(crate) use self::{combat::Flash, walker::Walker};
-use super::{Controls, Event, Ground, RunningVehicle};
+use super::{Controls, Event, Ground, RunningVehicle, vehicle::Look};
 use crate::model::Blueprint;
 
 /// One vehicle and its surroundings, stepped at the vehicle's own rate.
@@ -20,8 +20,9 @@ pub struct World {
     ground: Arc<Ground>,
     props: Arc<[RigidBodyHandle]>,
     vehicle: RunningVehicle,
-    /// Vehicles that stand about, with nobody at the wheel.
     others: Vec<RunningVehicle>,
+    /// For each of the others, what its driver is doing, if it has one.
+    drivers: Vec<Option<Controls>>,
     /// You, while you are on foot.
     walker: Option<Walker>,
     /// The latest shots and blasts, and how many there have ever been.
@@ -72,6 +73,7 @@ impl World {
             props,
             vehicle,
             others: Vec::new(),
+            drivers: Vec::new(),
             walker: None,
             flashes: Default::default(),
             flood: None,
@@ -111,40 +113,61 @@ impl World {
 
     /// Moves on by one step.
     pub fn step(&mut self, controls: Controls) {
-        let (dt, handle, start) = (self.dt(), self.vehicle.body(), self.vehicle.chassis().origin);
+        let (dt, controls, start) = (self.dt(), controls.sane(), self.vehicle.chassis().origin);
         self.before = (self.origin, self.vehicle.chassis().rotation);
-        let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
-        // The first has its own say in who drives it, and nobody sits in the others.
-        for vehicle in [&mut self.vehicle].into_iter().chain(&mut self.others) {
-            vehicle.set_water_level(self.flood.or_else(|| self.ground.water_at(vehicle.chassis().origin)));
-            vehicle.step_on(&mut self.physics, controls, &surface_at);
-        }
-        let chassis = *self.vehicle.chassis();
-        let (moved, rotation) = chassis.displaced(chassis.velocity * dt, chassis.angular_velocity * dt);
-        self.origin += (chassis.origin - start).as_dvec3() + moved.as_dvec3();
-
-        // A lone body that touches nothing is spared rapier's step, which would cost as much as the rest together.
-        let alone = self.others.is_empty()
-            && self.vehicle.condition().debris.is_empty()
-            && self.physics.islands.active_bodies().all(|body| body == handle);
-        let mut free = true;
-        if std::mem::take(&mut self.disturbed) || !alone || self.vehicle.may_touch(&self.physics, dt) {
-            self.physics.step();
-            let stopped_short = self.physics.bodies[handle].translation().distance(self.origin.as_vec3()) > 5e-3;
-            self.disturbed = self.vehicle.is_scraping(&self.physics);
-            free = !stopped_short && !self.disturbed;
-        }
-        let body = &mut self.physics.bodies[handle];
-        if free {
-            body.set_position(Pose::from_parts(self.origin.as_vec3(), rotation), false);
+        let needs_rapier = self.work_vehicles(controls);
+        let (moved, rotation) = self.vehicle.chassis().after(dt);
+        self.origin += (self.vehicle.chassis().origin - start).as_dvec3() + moved.as_dvec3();
+        if needs_rapier {
+            self.step_rapier(rotation);
         } else {
-            self.origin = body.translation().as_dvec3();
+            // Bodies that touch nothing are spared rapier's step, which would cost more than the rest together.
+            self.vehicle.glide_to(&mut self.physics, self.origin.as_vec3(), rotation);
+            for other in &mut self.others {
+                let (moved, rotation) = other.chassis().after(dt);
+                other.glide_to(&mut self.physics, other.chassis().origin + moved, rotation);
+            }
         }
-        self.vehicle.read(&self.physics);
-        self.others.iter_mut().for_each(|other| other.read(&self.physics));
-        self.walk(controls.sane());
+        self.walk(controls);
         self.pass_on_hits();
         self.time += 1.0 / f64::from(self.vehicle.blueprint().vehicle().step_rate);
+    }
+
+    /// Gives each vehicle its impulses. True if the step involves anything but vehicles moving freely.
+    fn work_vehicles(&mut self, controls: Controls) -> bool {
+        let (dt, shared, mut needs_rapier) = (self.dt(), !self.others.is_empty(), self.disturbed);
+        let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
+        let others = self.others.iter_mut().zip(&self.drivers).map(|(other, own)| (other, own.unwrap_or(controls)));
+        for (vehicle, controls) in [(&mut self.vehicle, controls)].into_iter().chain(others) {
+            if self.disturbed {
+                vehicle.forget_surroundings();
+            }
+            vehicle.set_water_level(self.flood.or_else(|| self.ground.water_at(vehicle.chassis().origin)));
+            if needs_rapier {
+                // An earlier vehicle may have pushed it.
+                vehicle.read(&self.physics);
+            }
+            vehicle.advance(&mut self.physics, controls, &surface_at, Look::Ahead);
+            needs_rapier = needs_rapier || vehicle.needs_rapier(dt) || shared && vehicle.has_strayed(dt);
+        }
+        needs_rapier
+    }
+
+    /// The first vehicle keeps its exact origin and this `rotation`, unless it meets something.
+    fn step_rapier(&mut self, rotation: Quat) {
+        self.physics.step();
+        let moved_to = self.physics.bodies[self.vehicle.body()].translation();
+        if moved_to.distance(self.origin.as_vec3()) > 5e-3 || self.vehicle.is_scraping(&self.physics) {
+            self.origin = moved_to.as_dvec3();
+        } else {
+            self.vehicle.glide_to(&mut self.physics, self.origin.as_vec3(), rotation);
+        }
+        // Vehicles never sleep, so any more bodies than those are something else.
+        self.disturbed = self.physics.islands.active_bodies().count() > 1 + self.others.len();
+        for vehicle in [&mut self.vehicle].into_iter().chain(&mut self.others) {
+            vehicle.after_rapier(&self.physics);
+            self.disturbed |= vehicle.is_scraping(&self.physics);
+        }
     }
 
     /// Puts the body somewhere else, moving at `velocity` without turning, and with its wheels rolling to match.
@@ -185,6 +208,16 @@ impl World {
         other.abandon();
         other.spare(self.vehicle.condition().spared);
         self.others.push(other);
+        self.drivers.push(None);
+        self.disturbed = true;
+    }
+
+    /// Gives one of [`Self::others`] a driver who holds these controls until told otherwise, or with `None` leaves it
+    /// parked. An index that there is no vehicle for is ignored.
+    pub fn drive_other(&mut self, index: usize, controls: Option<Controls>) {
+        let Some((other, driver)) = self.others.get_mut(index).zip(self.drivers.get_mut(index)) else { return };
+        *driver = controls.map(Controls::sane);
+        if driver.is_some() { other.take_the_wheel() } else { other.abandon() }
     }
 
     /// The vehicles that were spawned, in that order.
@@ -197,6 +230,7 @@ impl World {
             other.repair(&mut self.physics);
             self.physics.remove_body(other.body());
         }
+        self.drivers.clear();
         self.disturbed = true;
     }
 
@@ -347,7 +381,15 @@ impl Clone for World {
             ccd_solver: physics.ccd_solver.clone(),
             ..PhysicsWorld::default()
         };
-        let (vehicle, others, flashes) = (self.vehicle.clone(), self.others.clone(), self.flashes.clone());
-        Self { physics, ground: self.ground.clone(), props: self.props.clone(), vehicle, others, flashes, ..*self }
+        Self {
+            physics,
+            ground: self.ground.clone(),
+            props: self.props.clone(),
+            vehicle: self.vehicle.clone(),
+            others: self.others.clone(),
+            drivers: self.drivers.clone(),
+            flashes: self.flashes.clone(),
+            ..*self
+        }
     }
 }

@@ -1,0 +1,61 @@
+//! Several vehicles in one world, which spares them rapier's step while they are apart.
+
+use std::f32::consts::PI;
+
+use skidpad::{
+    glam::{Vec3, vec3},
+    sim::{Controls, Lever, World},
+};
+
+use crate::support::preset;
+
+fn driving(throttle: f32, steer: f32) -> Controls {
+    let mut controls = Controls::default();
+    (controls.throttle, controls.steer) = (throttle, steer);
+    controls
+}
+
+#[test]
+fn a_spawned_vehicle_with_a_driver_drives_as_it_does_alone_and_without_one_stays_parked() {
+    let sedan = preset("sedan", &[]).blueprint().clone();
+    let (mut alone, mut shared, controls) =
+        (World::flat(sedan.clone()), World::flat(sedan.clone()), driving(0.5, 0.05));
+    let starts = [vec3(300.0, 0.0, 0.0), vec3(-300.0, 0.0, 0.0)];
+    starts.into_iter().for_each(|start| shared.spawn(sedan.clone(), start, 0.0));
+    // Both settle first, since they are set down in different ways.
+    for world in [&mut alone, &mut shared] {
+        while world.time() < 3.0 {
+            world.step(Controls::default());
+        }
+    }
+    shared.drive_other(0, Some(controls));
+    while alone.time() < 10.0 {
+        alone.step(controls);
+        shared.step(Controls::default());
+    }
+    let went = [0, 1].map(|index| (shared.others()[index].chassis().origin - starts[index]).with_y(0.0));
+    let expected = alone.vehicle().chassis().origin.with_y(0.0);
+    assert!(expected.length() > 30.0 && went[0].distance(expected) < 0.005 * expected.length(), "{went:?} {expected}");
+    assert!(went[1].length() < 0.01);
+}
+
+#[test]
+fn vehicles_that_meet_from_far_apart_collide_at_any_speed() {
+    for (speed, gap) in [(5.0, 30.0), (25.0, 91.0), (50.0, 203.0), (60.0, 177.0)] {
+        let sedan = preset("sedan", &["step_rate=60"]).blueprint().clone();
+        let (mut world, mut coasting) = (World::flat(sedan.clone()), Controls::default());
+        coasting.lever = Lever::Neutral;
+        world.spawn(sedan, Vec3::Z * gap, PI);
+        world.drive_other(0, Some(driving(1.0, 0.0)));
+        let chassis = *world.vehicle().chassis();
+        world.place(world.origin(), chassis.rotation, Vec3::Z * speed);
+        let ahead = |world: &World| (world.others()[0].chassis().origin - world.vehicle().chassis().origin).z;
+        let closing = |world: &World| (world.vehicle().chassis().velocity - world.others()[0].chassis().velocity).z;
+        while closing(&world) > 0.5 {
+            world.step(coasting);
+            // Each is over 4 m long, so nose to nose their middles are further apart than this.
+            assert!(ahead(&world) > 2.5 && world.time() < 10.0, "at {speed} m/s they were {} m apart", ahead(&world));
+        }
+        assert!(ahead(&world) < 6.0);
+    }
+}
