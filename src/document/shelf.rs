@@ -68,18 +68,16 @@ impl Shelf {
                 due.push((text, home.to_owned()));
             }
         }
-        // Every file is written out in full before any is replaced.
-        let stage = |(text, target): &(&Text, PathBuf)| {
-            let bytes = text
-                .encoding
-                .encode(&text.text)
-                .ok_or_else(|| Error::io(target, "save it", "its encoding lacks a character"))?;
-            storage::stage(target, &bytes).map_err(|cause| Error::io(target, "save it", cause))
-        };
-        for (staged, (text, target)) in due.iter().map(stage).collect::<Result<Vec<_>, _>>()?.into_iter().zip(due) {
-            staged.commit().map_err(|cause| Error::io(&target, "save it", cause))?;
-            self.0.insert(text.file.clone(), (target, text.text.clone()));
+        let mut files = Vec::new();
+        for (text, target) in &due {
+            let bytes = text.encoding.encode(&text.text);
+            files.push((
+                target.as_path(),
+                bytes.ok_or_else(|| Error::io(target, "save it", "its encoding lacks a character"))?,
+            ));
         }
+        storage::write_together(&files)?;
+        self.0.extend(due.into_iter().map(|(text, target)| (text.file.clone(), (target, text.text.clone()))));
         Ok(())
     }
 }

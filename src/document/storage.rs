@@ -1,12 +1,16 @@
-//! Bytes on disk: their encoding, and writing them so that a failure leaves the old file whole.
+//! Bytes on disk: their encoding, reading them, and writing them so that a failure leaves the old files whole.
+
+mod saving;
 
 use std::{
     fs,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
+    io::{self, Read},
+    path::Path,
 };
 
 use encoding_rs::WINDOWS_1252;
+
+pub(crate) use self::saving::{finish_interrupted_save, write_atomically, write_together};
 
 /// Far above any vehicle definition, and low enough to refuse a wrong file quickly.
 pub(crate) const MAX_VEHICLE_BYTES: u64 = 4 << 20;
@@ -78,44 +82,6 @@ pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is larger than {} MB", most >> 20)));
     }
     Ok(bytes)
-}
-
-/// Writes beside the file and renames over it. It follows a symbolic link and keeps the file's permissions.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage(path, bytes)?.commit()
-}
-
-/// A file's new bytes, safe on the disk and not yet in its place. Dropping it leaves no trace.
-pub(crate) struct Staged(Option<(tempfile::NamedTempFile, PathBuf)>);
-
-impl Staged {
-    pub fn commit(self) -> io::Result<()> {
-        self.0.map_or(Ok(()), |(draft, target)| draft.persist(&target).map(drop).map_err(|failure| failure.error))
-    }
-}
-
-pub(crate) fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let old = fs::metadata(&target).ok();
-    match &old {
-        // Renaming over a device or a pipe would replace it.
-        Some(old) if !old.is_file() => return fs::write(&target, bytes).map(|()| Staged(None)),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        _ => {}
-    }
-    let folder = target.parent().filter(|folder| folder.is_dir());
-    let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
-    // Created like any new file, so that it gets the user's usual permissions and not a temporary file's.
-    let mut draft =
-        tempfile::Builder::new().prefix(".skidpad-").make_in(folder, |draft| fs::File::create_new(draft))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    Ok(Staged(Some((draft, target))))
 }
 
 /// How the file `from` would name `target`, with forward slashes. On another drive that is its whole path.

@@ -93,12 +93,7 @@ impl Export {
 
     /// Every file is written out in full before any is replaced.
     pub fn write(&self) -> Result<(), Error> {
-        let fault = |file: &Path, cause| Error::io(file, "write it", cause);
-        let staged = self
-            .files
-            .iter()
-            .map(|(file, text)| storage::stage(file, text.as_bytes()).map_err(|cause| fault(file, cause)));
-        let mut pairs = staged.collect::<Result<Vec<_>, _>>()?.into_iter().zip(&self.files);
-        pairs.try_for_each(|(staged, (file, _))| staged.commit().map_err(|cause| fault(file, cause)))
+        let files = self.files.iter().map(|(file, text)| (file.as_path(), text.clone().into_bytes()));
+        storage::write_together(&files.collect::<Vec<_>>())
     }
 }

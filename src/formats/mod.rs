@@ -58,7 +58,10 @@ pub(crate) fn open_with(file: &Path, assignments: &[String], inline: bool) -> Re
     let label = file.display().to_string();
     let (draft, home) = match presets::find(&label).filter(|_| !file.is_file()) {
         Some((name, text)) => (draft(Text::new(name, Encoding::PLAIN, text)), None),
-        None => (draft(read(file)?), Some(file.to_owned())),
+        None => {
+            storage::finish_interrupted_save(file);
+            (draft(read(file)?), Some(file.to_owned()))
+        }
     };
     let assigned =
         draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item, inline)).map(|()| draft));

@@ -13,6 +13,8 @@ mod jolt;
 mod mechanics;
 mod real_car;
 mod robustness;
+mod saving;
 mod studies;
 mod support;
+mod traffic;
 mod unreal;
