@@ -38,6 +38,9 @@ pub mod model;
 mod render;
 pub mod sim;
 
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub use editor::benchmark::run as benchmark_frames;
 pub use glam;
 pub use rapier3d;
 

@@ -114,6 +114,11 @@ impl BenchRunner {
         }
     }
 
+    /// Whether every result is in.
+    pub fn is_idle(&self) -> bool {
+        self.sheets.iter().flat_map(|sheet| &sheet.shared.results).all(|result| result.get().is_some())
+    }
+
     fn sheet(&self, blueprint: &Arc<Blueprint>) -> Option<&Sheet> {
         self.sheets.iter().find(|sheet| sheet.is_of(blueprint))
     }

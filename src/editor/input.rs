@@ -18,6 +18,7 @@ pub struct Devices {
     /// Presses of the park and the lights switches.
     switches: [u32; 2],
     gamepads: Option<Gilrs>,
+    unplugged: bool,
 }
 
 impl Devices {
@@ -27,6 +28,7 @@ impl Devices {
             held: HashSet::new(),
             shifts: 0,
             switches: [0; 2],
+            unplugged: false,
             gamepads: with_gamepads
                 .then(|| gilrs::GilrsBuilder::new().with_default_filters(false).build().ok())
                 .flatten(),
@@ -47,6 +49,11 @@ impl Devices {
             shifts: self.shifts,
             switches: self.switches,
         }
+    }
+
+    /// True once after a gamepad has gone. It gives no input from then on.
+    pub fn take_unplugged(&mut self) -> bool {
+        std::mem::take(&mut self.unplugged)
     }
 
     fn read_keys(&mut self, context: &egui::Context, typing: bool, bindings: &Bindings) -> Axes {
@@ -99,6 +106,7 @@ impl Devices {
     fn read_gamepads(&mut self, bindings: &Bindings, commands: &mut Vec<Command>) -> Axes {
         let Some(gamepads) = &mut self.gamepads else { return Axes::default() };
         while let Some(event) = gamepads.next_event() {
+            self.unplugged |= event.event == EventType::Disconnected;
             if let EventType::ButtonPressed(button, _) = event.event
                 && let Some(button) = bindings.button_meaning(button)
             {

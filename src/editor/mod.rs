@@ -1,6 +1,7 @@
 //! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
 
 mod bench_runner;
+pub(crate) mod benchmark;
 mod bindings;
 mod changes;
 mod commands;
@@ -61,28 +62,35 @@ const FIRST_PRESET: &str = "sedan";
 
 /// Opens the window, and returns when it is closed. An error completes "it cannot open, because …".
 pub(crate) fn run(files: Vec<PathBuf>) -> Result<(), String> {
+    open_window("skidpad", |creation| {
+        let mut editor = Editor::new(creation, files, true)?;
+        if let Some(folder) = eframe::storage_dir("skidpad") {
+            editor.keep_edits_in(&folder.join("recovery"));
+        }
+        Ok(editor)
+    })
+}
+
+/// Settings are kept under `id`.
+fn open_window<A: eframe::App>(
+    id: &str,
+    make: impl FnOnce(&eframe::CreationContext) -> Result<A, crate::Error>,
+) -> Result<(), String> {
     let window = egui::ViewportBuilder::default()
-        .with_app_id("skidpad")
+        .with_app_id(id)
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 560.0]);
     let options = eframe::NativeOptions { viewport: window.with_drag_and_drop(true), ..Default::default() };
-    eframe::run_native(
-        "Skidpad",
-        options,
-        Box::new(|creation| {
-            let mut editor = Editor::new(creation, files, true)?;
-            eframe::storage_dir("skidpad")
-                .into_iter()
-                .for_each(|folder| editor.keep_edits_in(&folder.join("recovery")));
-            Ok(Box::new(editor))
-        }),
-    )
-    .map_err(|error| match error {
-        eframe::Error::Wgpu(_) => {
-            "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
+    eframe::run_native("Skidpad", options, Box::new(|creation| Ok(Box::new(make(creation)?)))).map_err(|error| {
+        match error {
+            eframe::Error::Wgpu(_) => {
+                "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
+            }
+            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
+                "there is no display to show it on".to_owned()
+            }
+            other => other.to_string(),
         }
-        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => "there is no display to show it on".to_owned(),
-        other => other.to_string(),
     })
 }
 
@@ -207,6 +215,12 @@ impl Editor {
         let state = &mut self.state;
         let typing = context.text_edit_focused() || state.dialog.is_some();
         state.input = self.devices.read(context, typing, &state.settings.bindings, &mut state.commands);
+        if self.devices.take_unplugged() {
+            state.notices.tell("The gamepad was unplugged");
+        }
+        if let Some(fault) = state.viewports.take_fault() {
+            state.notices.object(&format!("The graphics device could not draw something: {fault}"));
+        }
         if state.dialog.is_none() {
             let pressed = Command::pressed(context, typing, &state.settings.bindings);
             if !pressed.is_empty() {
@@ -219,10 +233,6 @@ impl Editor {
             &context
                 .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
         );
-        if context.input(|input| input.viewport().close_requested()) && !state.quitting {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            state.commands.push(Command::Quit);
-        }
         self.watcher.watch(state.garage.entries().iter().filter_map(|entry| entry.document.file()));
         if self.watcher.is_due(context) {
             state.look_for_outside_changes();
@@ -271,6 +281,25 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// While the window is minimised, this is all that runs.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        let (hidden, closing) =
+            context.input(|input| (input.viewport().visible() == Some(false), input.viewport().close_requested()));
+        if hidden {
+            self.last_frame = None;
+            self.state.speaker.play(None);
+        }
+        if closing && !self.state.quitting {
+            self.state.run(Command::Quit);
+            if !self.state.quitting {
+                // There is a question to answer first, which must be seen.
+                context.send_viewport_cmd(ViewportCommand::CancelClose);
+                context.send_viewport_cmd(ViewportCommand::Minimized(false));
+                context.send_viewport_cmd(ViewportCommand::Focus);
+            }
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (context, started) = (&ui.ctx().clone(), std::time::Instant::now());
         self.read_input(context);

@@ -12,6 +12,8 @@ mod scenery;
 mod skid_marks;
 mod vehicle;
 
+use std::sync::mpsc;
+
 use glam::{Mat4, Vec3, Vec4, vec3};
 use wgpu::util::DeviceExt;
 
@@ -59,6 +61,7 @@ pub(crate) struct Renderer {
     queue: wgpu::Queue,
     pipelines: Pipelines,
     models: Models,
+    faults: mpsc::Receiver<String>,
 }
 
 struct Draw {
@@ -71,7 +74,15 @@ impl Renderer {
     pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let in_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let (pipelines, textures) = Pipelines::new(device, queue, in_software);
-        Self { device: device.clone(), queue: queue.clone(), pipelines, models: Models::new(device, textures) }
+        // Left to itself wgpu panics, as when a model is too large for the device's memory.
+        let (report, faults) = mpsc::sync_channel(1);
+        device
+            .on_uncaptured_error(std::sync::Arc::new(move |error: wgpu::Error| _ = report.try_send(error.to_string())));
+        Self { device: device.clone(), queue: queue.clone(), pipelines, models: Models::new(device, textures), faults }
+    }
+
+    pub fn take_fault(&self) -> Option<String> {
+        self.faults.try_recv().ok()
     }
 
     pub fn target(&self, size: [u32; 2]) -> Target {

@@ -34,6 +34,12 @@ pub struct Plots {
     pub(super) hidden_wheels: HashSet<usize>,
 }
 
+impl Plots {
+    pub fn show_seconds(&mut self, seconds: f64) {
+        self.widths[Along::Time as usize] = seconds;
+    }
+}
+
 impl Default for Plots {
     fn default() -> Self {
         Self { widths: [10.0, 200.0], end: None, second: None, hidden_wheels: HashSet::new() }

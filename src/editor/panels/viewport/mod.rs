@@ -56,6 +56,11 @@ impl Viewports {
         }
     }
 
+    /// What the graphics device last refused to do, once.
+    pub fn take_fault(&self) -> Option<String> {
+        self.gpu.as_ref()?.1.take_fault()
+    }
+
     /// Lets the cameras and the skid marks keep up with the session.
     pub fn follow(&mut self, session: &Session) {
         let (before, now) =

@@ -1,0 +1,118 @@
+//! The real window under a fixed load, for `cargo bench --bench frame`.
+
+use std::time::{Duration, Instant};
+
+use eframe::App;
+
+use super::{Editor, commands::Command};
+use crate::lab::{driver::Input, session::Pilot};
+
+/// Beside the first preset.
+const COMPARED: [&str; 3] = ["hatchback", "sports", "rally"];
+const CHANNELS: [&str; 8] = ["travel", "load", "speed", "slip_ratio", "slip_angle", "rpm", "lateral_g", "steer"];
+/// For each row: the seconds of driving before it, and how many of them the plots show.
+const STAGES: [(f64, f64); 5] = [(10.0, 10.0), (600.0, 10.0), (600.0, 600.0), (1800.0, 10.0), (3600.0, 10.0)];
+/// Each frame is told that this long has passed, however slowly the device draws.
+const FRAME: f64 = 1.0 / 60.0;
+/// Frames that are left out at the start of a row, and frames that count.
+const WARM_UP: usize = 10;
+const FRAMES: usize = 100;
+
+struct Benchmark {
+    editor: Editor,
+    /// When the graphics device was ready. Taken once the first frame has been shown.
+    started: Option<Instant>,
+    clock: f64,
+    stage: usize,
+    /// Of each frame of this stage.
+    work: Vec<Duration>,
+}
+
+/// Prints a table.
+///
+/// # Errors
+/// If the window cannot be opened.
+pub fn run() -> Result<(), String> {
+    super::open_window("skidpad-benchmark", |creation| {
+        let started = Some(Instant::now());
+        let mut editor = Editor::new(creation, Vec::new(), true)?;
+        editor.state.settings.channels = CHANNELS.map(str::to_owned).into();
+        editor.state.settings.muted = true;
+        Ok(Benchmark { editor, started, clock: 0.0, stage: 0, work: Vec::new() })
+    })
+}
+
+impl Benchmark {
+    fn begin(&mut self, ready: Duration) {
+        println!("The first frame was shown {:.2} s after the graphics device was ready.\n", ready.as_secs_f64());
+        println!("| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Memory, MB |\n|---|---|---|---|---|");
+        let state = &mut self.editor.state;
+        COMPARED.into_iter().for_each(|name| state.run(Command::ComparePreset(name)));
+        state.apply_edits();
+        state.run(Command::SetPilot(Pilot::Circuit));
+    }
+
+    fn drive_ahead(&mut self, (until, shown): (f64, f64)) {
+        let state = &mut self.editor.state;
+        while state.session.time() < until {
+            state.session.advance(0.1, Input::default());
+        }
+        state.plots.show_seconds(shown);
+    }
+
+    fn report(&mut self, (driven, shown): (f64, f64)) {
+        let mut work = std::mem::take(&mut self.work).split_off(WARM_UP);
+        work.sort();
+        let [median, slow] = [FRAMES / 2, FRAMES * 9 / 10].map(|rank| work[rank].as_secs_f64() * 1e3);
+        let memory = resident_megabytes().map_or("not known".to_owned(), |size| format!("{size:.0}"));
+        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {memory} |");
+    }
+}
+
+/// Only Linux tells it so simply.
+fn resident_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+impl App for Benchmark {
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        self.clock += FRAME;
+        input.time = Some(self.clock);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let Some(&stage) = STAGES.get(self.stage) else { return ui.send_viewport_cmd(egui::ViewportCommand::Close) };
+        if ui.cumulative_frame_nr() == 0 {
+            return self.editor.ui(ui, frame);
+        }
+        // A device that draws in software would otherwise share the cores with the frame that is being timed.
+        if let Some(gpu) = frame.wgpu_render_state() {
+            _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        }
+        if let Some(started) = self.started.take() {
+            self.begin(started.elapsed());
+        }
+        self.drive_ahead(stage);
+        let started = Instant::now();
+        self.editor.ui(ui, frame);
+        let interface = started.elapsed();
+        // eframe makes triangles of the shapes after this has returned, so a copy is timed here.
+        let shapes = ui.graphics(|layers| layers.clone()).drain(&[], &Default::default());
+        let started = Instant::now();
+        std::hint::black_box(ui.tessellate(shapes, ui.pixels_per_point()));
+        let work = interface + started.elapsed();
+        if self.editor.state.bench.is_idle() {
+            self.work.push(work);
+        }
+        if self.work.len() == WARM_UP + FRAMES {
+            self.report(stage);
+            self.stage += 1;
+        }
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}
