@@ -22,6 +22,7 @@ use crate::{
         Blueprint, Path, Problem, Step,
         problem::suggestion,
         schema::{Kind, Role, Scale},
+        units::four_figures,
     },
 };
 
@@ -112,7 +113,14 @@ impl Knob {
             Some(span) => (0.0, span),
             None => (value / Self::REACH, value * Self::REACH),
         };
-        Self { path, value, low: rounded(a.min(b)).max(valid.0), high: rounded(a.max(b)).min(valid.1), unit, span }
+        Self {
+            path,
+            value,
+            low: four_figures(a.min(b)).max(valid.0),
+            high: four_figures(a.max(b)).min(valid.1),
+            unit,
+            span,
+        }
     }
 
     /// Every number at or below `prefix` that has an effect.
@@ -162,13 +170,8 @@ impl Knob {
 
     /// Its value after `steps` modest changes: a tenth of itself each, or a fiftieth of its usual range.
     pub fn nudged(&self, steps: f64) -> f64 {
-        rounded(self.span.map_or(self.value * 1.1f64.powf(steps), |span| self.value + steps * span / 50.0))
+        four_figures(self.span.map_or(self.value * 1.1f64.powf(steps), |span| self.value + steps * span / 50.0))
     }
-}
-
-/// To four figures, as a person would write it.
-pub(crate) fn rounded(number: f64) -> f64 {
-    format!("{number:.3e}").parse().unwrap_or(number)
 }
 
 /// What setting the knobs to these values changes.

@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Knob, Progress, rounded, tuned};
+use super::{Knob, Progress, tuned};
 use crate::{
     Document,
     lab::bench::{Metric, Outcome},
+    model::units::four_figures,
 };
 
 #[derive(Debug, Clone)]
@@ -30,7 +31,7 @@ pub(crate) fn run(
         let value = |(axis, knob): (usize, &Knob)| {
             let share = (index / steps.pow(axis as u32) % steps) as f64 / (steps - 1) as f64;
             // Rounding the step, and not the value, keeps a narrow range's points apart.
-            let value = knob.low + rounded(share * (knob.high - knob.low));
+            let value = knob.low + four_figures(share * (knob.high - knob.low));
             format!("{value:.9e}").parse().unwrap_or(value)
         };
         let values: Vec<f64> = knobs.iter().enumerate().map(value).collect();

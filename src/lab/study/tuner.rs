@@ -10,11 +10,11 @@ use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DMatrix, DVector, Dyn, Owned};
 use rayon::prelude::*;
 
-use super::{Knob, Progress, rounded, tuned};
+use super::{Knob, Progress, tuned};
 use crate::{
     Document, Error,
     lab::bench::{Metric, Outcome},
-    model::Blueprint,
+    model::{Blueprint, units::four_figures},
 };
 
 /// A target is met within this share of it.
@@ -74,7 +74,7 @@ impl Range {
     fn value(self, place: f64) -> f64 {
         let Self { start, low, high } = self;
         let value = if low > 0.0 { low * (high / low).powf(place) } else { low + (high - low) * place };
-        if (place - self.place(start)).abs() < 1e-4 { start } else { rounded(value) }.clamp(low, high)
+        if (place - self.place(start)).abs() < 1e-4 { start } else { four_figures(value) }.clamp(low, high)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{
     model::{
         Path,
         schema::{Kind, Role, Scale, Slot, names_in},
+        units::four_figures,
     },
 };
 
@@ -203,9 +204,9 @@ impl Control<'_> {
     }
 }
 
-/// To the four figures that a hand on a mouse can mean.
+/// To what a hand on a mouse can mean: four figures, and nothing finer than a millionth.
 pub(super) fn rounded(value: f64) -> f64 {
-    format!("{value:.3e}").parse::<f64>().map_or(value, |value| (value * 1e6).round() / 1e6)
+    (four_figures(value) * 1e6).round() / 1e6
 }
 
 /// A number as typed, with or without its unit, which may be scaled as in kN/m or mm. A lone comma is a decimal mark,
