@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use super::{
-    Curve, cry,
+    Curve,
     declare::{choice, record},
     jolt,
     schema::{FRACTION, Meta, PLAIN, Role, num},
     units::RPM,
-    unreal,
 };
 
 pub(crate) const ENGINE_RPM: Meta = num("rpm", (500.0, 9000.0), (0.0, 1e5));
@@ -232,15 +231,23 @@ impl Drivetrain {
             Self::Jolt { transmission, .. } if transmission.mode == jolt::Mode::Auto => {
                 (transmission.shift_down_rpm, transmission.shift_up_rpm)
             }
-            Self::Unreal { law: unreal::Drive::Geared { shift_down_rpm, shift_up_rpm, .. } } => {
-                (*shift_down_rpm, *shift_up_rpm)
-            }
-            Self::Cry { law: cry::Drive { power: cry::Power::Geared { model }, .. } } => {
-                (model.shift_down_rpm, model.shift_up_rpm)
-            }
-            _ => return None,
+            other => return other.game_law()?.1.shift_points(),
         };
         Some((down / RPM, up / RPM))
+    }
+
+    /// Whether more torque than the tyres can take sets them spinning.
+    pub(crate) fn can_spin_wheels(&self) -> bool {
+        match self {
+            Self::Geared { traction_control, .. } => !traction_control,
+            Self::Jolt { .. } => true,
+            other => other.game_law().is_some_and(|law| law.1.can_spin_wheels()),
+        }
+    }
+
+    /// Whether the tyres push where they touch, and so can lever the body over.
+    pub(crate) fn pushes_at_the_ground(&self) -> bool {
+        self.game_law().is_none_or(|law| law.1.pushes_at_the_ground())
     }
 
     pub(crate) fn efficiency(&self) -> f32 {

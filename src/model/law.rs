@@ -40,6 +40,21 @@ pub(crate) trait DriveLaw {
     /// Engine turns for each turn of the wheels.
     fn forward_ratios(&self) -> Vec<f32>;
 
+    /// The engine speeds at which it changes down and up, in rad/s, if it has a gearbox.
+    fn shift_points(&self) -> Option<(f32, f32)> {
+        None
+    }
+
+    /// Whether more torque than the tyres can take sets them spinning. A drive that grip does not limit cannot.
+    fn can_spin_wheels(&self) -> bool {
+        false
+    }
+
+    /// Whether the tyres push where they touch, and so can lever the body over.
+    fn pushes_at_the_ground(&self) -> bool {
+        true
+    }
+
     /// Gives each wheel its share of the drive. The shares add up to 1.
     fn share(&self, vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
         let drive = |wheel: &WheelPlan| vehicle.axles[wheel.axle].drive;

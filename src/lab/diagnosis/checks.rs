@@ -1,10 +1,10 @@
 //! Each ailment's signs, worked out from the definition alone, so that they can follow a slider.
 
 use crate::model::{
-    Ailment, Blueprint, Drivetrain,
+    Ailment, Blueprint,
+    abilities::Element,
     blueprint::{BarPlan, WheelPlan, at_front},
     component::of_kind,
-    cry,
     friction::Axis,
     units::{KMH, RPM, WATER_DENSITY},
 };
@@ -89,10 +89,7 @@ fn lever(blueprint: &Blueprint) -> f32 {
 
 fn rollover(blueprint: &Blueprint) -> Option<Sign> {
     let vehicle = blueprint.vehicle();
-    // The arcade law pushes near the centre of mass, and not at the ground.
-    let arcade =
-        matches!(&vehicle.drivetrain, Drivetrain::Cry { law: cry::Drive { power: cry::Power::Arcade { .. }, .. } });
-    let held = arcade
+    let held = !vehicle.drivetrain.pushes_at_the_ground()
         || blueprint.can.leans
         || vehicle.body.max_tilt_deg < 70.0
         || of_kind!(vehicle, AntiRoll).next().is_some();
@@ -189,8 +186,7 @@ fn hunting(blueprint: &Blueprint) -> Vec<Sign> {
 fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
     let &[first, second, ..] = &drivetrain.forward_ratios()[..] else { return None };
-    // A game's drive without a gearbox is not limited by grip.
-    let top = drivetrain.shift_points().or(drivetrain.speed_range().filter(|_| drivetrain.game_law().is_none()))?.1;
+    let (_, top) = drivetrain.shift_points().or(drivetrain.speed_range())?;
     let push =
         [second / first, 1.0].map(|share| in_gear(blueprint, second, top * share).1).into_iter().reduce(f32::min)?;
     let driven = || blueprint.wheels.iter().filter(|wheel| wheel.drive > 0.0);
@@ -199,16 +195,13 @@ fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let words = format!(
         "it spins its wheels through second gear: the engine pushes with at least {push:.0} N, and the driven tyres hold {holds:.0} N"
     );
-    // Unreal's engine is so heavy that most of its torque goes into spinning itself up.
-    let checked = matches!(drivetrain, Drivetrain::Geared { traction_control: true, .. } | Drivetrain::Unreal { .. });
-    (!checked && holds > 0.0).then(|| Sign { severity: push / holds, words })
+    (drivetrain.can_spin_wheels() && holds > 0.0).then(|| Sign { severity: push / holds, words })
 }
 
 fn sinks(blueprint: &Blueprint) -> Option<Sign> {
     let (mass, most) = (blueprint.mass().total, blueprint.displacement() * WATER_DENSITY);
     let words = format!("it cannot float: it weighs {mass:.0} kg, and displaces at most {most:.0} kg of water");
-    let is_meant_to = blueprint.can.swims && !blueprint.can.pushed
-        || blueprint.can.element() == crate::model::abilities::Element::Water;
+    let is_meant_to = blueprint.can.swims && !blueprint.can.pushed || blueprint.can.element() == Element::Water;
     (is_meant_to && most > 0.0).then(|| Sign { severity: mass / most, words })
 }
 

@@ -255,4 +255,20 @@ impl DriveLaw for Drive {
             Power::Arcade { model } => vec![model.ratio()],
         }
     }
+
+    fn shift_points(&self) -> Option<(f32, f32)> {
+        match &self.power {
+            Power::Geared { model } => Some((model.shift_down_rpm / RPM, model.shift_up_rpm / RPM)),
+            Power::Arcade { .. } => None,
+        }
+    }
+
+    fn can_spin_wheels(&self) -> bool {
+        matches!(self.power, Power::Geared { .. })
+    }
+
+    /// The arcade law pushes near the centre of mass.
+    fn pushes_at_the_ground(&self) -> bool {
+        matches!(self.power, Power::Geared { .. })
+    }
 }

@@ -85,4 +85,16 @@ impl DriveLaw for Drive {
             Self::Direct { .. } => vec![1.0],
         }
     }
+
+    fn shift_points(&self) -> Option<(f32, f32)> {
+        match self {
+            Self::Geared { shift_down_rpm, shift_up_rpm, .. } => Some((shift_down_rpm / RPM, shift_up_rpm / RPM)),
+            Self::Direct { .. } => None,
+        }
+    }
+
+    /// The engine is so heavy that most of its torque goes into spinning itself up.
+    fn can_spin_wheels(&self) -> bool {
+        false
+    }
 }
