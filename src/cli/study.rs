@@ -56,9 +56,10 @@ fn watched<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Failure> {
 
 fn knobs(document: &Document, typed: &[String]) -> Result<Vec<Knob>, Error> {
     let mut all: Vec<Knob> = Vec::new();
-    for knob in typed.iter().map(|typed| Knob::parse(document, typed)).collect::<Result<Vec<_>, _>>()?.concat() {
-        all.retain(|other| other.path != knob.path);
-        all.push(knob);
+    for typed in typed {
+        for knob in Knob::parse(document, typed)? {
+            knob.add_to(&mut all);
+        }
     }
     Ok(all)
 }

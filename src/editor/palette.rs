@@ -7,6 +7,7 @@ use super::{
     commands::{Command, SHORTCUTS, Spawn},
     dialogs::{Purpose, ask},
     layout::Pane,
+    panels::names,
     theme, widgets,
 };
 use crate::lab::session::Pilot;
@@ -64,7 +65,7 @@ impl State {
     /// Gives whether it is done with.
     pub(super) fn show_palette(&mut self, palette: &mut Palette) -> bool {
         let (typed, mut found) = (palette.typed.to_lowercase(), self.all_commands());
-        found.retain(|(name, _)| typed.split_whitespace().all(|word| name.to_lowercase().contains(word)));
+        found.retain(|(name, _)| names::has_words(name, &typed));
         found.sort_by_key(|(name, _)| !name.to_lowercase().starts_with(&typed));
         found.truncate(SHOWN);
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]

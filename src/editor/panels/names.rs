@@ -89,3 +89,9 @@ pub fn brief_trail(document: &Document, path: &Path) -> String {
     let own = (key + 1..=steps.len()).map(name).collect::<Vec<_>>().join(" ");
     if item == 0 { own } else { format!("{own} · {}", name(item)) }
 }
+
+/// Whether every word of a search, which is in lower case, is somewhere in `text`.
+pub fn has_words(text: &str, search: &str) -> bool {
+    let text = text.to_lowercase();
+    search.split_whitespace().all(|word| text.contains(word))
+}

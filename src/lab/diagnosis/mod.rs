@@ -7,6 +7,8 @@ mod checks;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
+
 use serde_json::Value;
 
 use self::checks::{AILMENTS, signs};
@@ -33,17 +35,22 @@ fn excess(ailment: Ailment, blueprint: &Blueprint) -> f32 {
     signs(ailment, blueprint).iter().map(|sign| (sign.severity - aim).max(0.0)).sum()
 }
 
-/// For each remedy in turn, the properties of it that help, each with the way to turn it.
-fn helpful(document: &Document, ailment: Ailment) -> impl Iterator<Item = (Vec<Knob>, Vec<f64>)> {
-    let (all, before) = (Knob::below(document, &Path::ROOT).unwrap_or_default(), excess(ailment, document.blueprint()));
+/// The numbers that a fix may change: those that the document's game reads.
+fn adjustable(document: &Document) -> Vec<Knob> {
+    let mut knobs = Knob::all(document);
+    knobs.retain(|knob| document.source(&knob.path).origin != Origin::Estimated);
+    knobs
+}
+
+/// For each remedy in turn, those of `knobs` that belong to it and help, each with the way to turn it.
+fn helpful(document: &Document, knobs: &[Knob], ailment: Ailment) -> impl Iterator<Item = (Vec<Knob>, Vec<f64>)> {
+    let before = excess(ailment, document.blueprint());
     let way = move |knob: &Knob| {
         let after = |way: f64| tuned(document, std::slice::from_ref(knob), &[knob.nudged(way)]);
         [1.0, -1.0].into_iter().find(|&way| after(way).is_ok_and(|after| excess(ailment, &after) < before - 1e-4))
     };
     let remedy = move |keys: &&str| {
-        let named = all.iter().filter(|knob| {
-            remedies::names(keys, &knob.path) && document.source(&knob.path).origin != Origin::Estimated
-        });
+        let named = knobs.iter().filter(|knob| remedies::names(keys, &knob.path));
         named.filter_map(|knob| Some((knob.clone(), way(knob)?))).unzip()
     };
     remedies::of(document.format().name(), ailment)
@@ -55,12 +62,14 @@ fn helpful(document: &Document, ailment: Ailment) -> impl Iterator<Item = (Vec<K
 /// Those that the file has not dismissed.
 pub(crate) fn findings(document: &Document) -> Vec<Finding> {
     let blueprint = document.blueprint();
+    // Most tunes have no finding, and need no walk of the tree.
+    let knobs = LazyCell::new(|| adjustable(document));
     let finding = |(ailment, _): (Ailment, f32)| {
         let worst = signs(ailment, blueprint)
             .into_iter()
             .reduce(|worst, sign| if sign.severity > worst.severity { sign } else { worst });
         let sign = worst.filter(|sign| sign.severity >= 1.0 && !blueprint.vehicle().dismissed.contains(&ailment))?;
-        let path = helpful(document, ailment).next().map(|(knobs, _)| knobs[0].path.clone());
+        let path = helpful(document, &knobs, ailment).next().map(|(helping, _)| helping[0].path.clone());
         Some(Finding { ailment, problem: document.locate(Problem::warning(sign.words).at(path.unwrap_or_default())) })
     };
     AILMENTS.into_iter().filter_map(finding).collect()
@@ -69,7 +78,7 @@ pub(crate) fn findings(document: &Document) -> Vec<Finding> {
 /// The least change of the first remedy that cures it with a margin, or failing that, of the first that cures it.
 pub(crate) fn fix(document: &Document, ailment: Ailment) -> Option<Vec<(Path, Value)>> {
     let mut barely = None;
-    for (knobs, ways) in helpful(document, ailment) {
+    for (knobs, ways) in helpful(document, &adjustable(document), ailment) {
         let values =
             |steps: f64| knobs.iter().zip(&ways).map(|(knob, way)| knob.nudged(way * steps)).collect::<Vec<_>>();
         for steps in (1..).map(|step| f64::from(step) / 2.0).take_while(|&steps| steps <= MOST_STEPS) {

@@ -6,7 +6,7 @@ use super::{Knob, Progress, tuned};
 use crate::{
     Document,
     lab::bench::Metric,
-    model::{Blueprint, Path, Vehicle},
+    model::{Blueprint, Vehicle},
 };
 
 #[derive(Debug, Clone)]
@@ -49,8 +49,7 @@ pub(crate) fn of(document: &Document, metric: Metric, progress: &Progress) -> Op
             values.find_map(|value| Some((value, tuned(document, std::slice::from_ref(&knob), &[value]).ok()?)))?;
         (essentials(&blueprint, metric) != unchanged).then_some((knob, tried, blueprint))
     };
-    let trials: Vec<_> =
-        Knob::below(document, &Path::ROOT).unwrap_or_default().into_par_iter().filter_map(nudge).collect();
+    let trials: Vec<_> = Knob::all(document).into_par_iter().filter_map(nudge).collect();
     progress.expect(trials.len() + 1);
     let measured = trials.into_par_iter().with_max_len(1).map(|(knob, tried, blueprint)| {
         Some(progress.measure(&blueprint, &[metric])?.remove(0).ok().map(|value| Influence {

@@ -19,7 +19,7 @@ use crate::{
     Document, Error,
     document::Remark,
     model::{
-        Blueprint, Path, Problem, Step,
+        Blueprint, Path, Problem,
         problem::suggestion,
         schema::{Kind, Role, Scale},
         units::four_figures,
@@ -123,6 +123,11 @@ impl Knob {
         }
     }
 
+    /// Every number of the document that has an effect. It walks the whole tree, so keep what it gives.
+    pub fn all(document: &Document) -> Vec<Self> {
+        Self::below(document, &Path::ROOT).unwrap_or_default()
+    }
+
     /// Every number at or below `prefix` that has an effect.
     pub fn below(document: &Document, prefix: &Path) -> Result<Vec<Self>, Error> {
         let (prefix, slot, value) = document.find(prefix)?;
@@ -130,18 +135,18 @@ impl Knob {
         let idle = |path: &Path| {
             remarks.iter().any(|(about, remark)| matches!(remark, Remark::NoEffect(_)) && path.starts_with(about))
         };
-        let (mut knobs, mut abscissae) = (Vec::new(), Vec::new());
-        slot.walk(value, &prefix, &mut |path, slot, value| {
-            abscissae.extend(matches!(slot.kind, Kind::Point).then(|| path.then(Step::Index(0))));
-            let is_free =
-                !matches!(slot.meta.role, Role::Fixed | Role::Colour) && !abscissae.contains(path) && !idle(path);
-            let is_number = matches!(slot.kind, Kind::Number | Kind::Optional(_));
-            knobs.extend(
-                value
-                    .as_f64()
-                    .filter(|_| is_free && is_number)
-                    .map(|value| Self::new(path.clone(), value, slot.meta.scale)),
-            );
+        let (mut knobs, mut abscissa) = (Vec::new(), None);
+        slot.walk(value, &prefix, &mut |path, slot, value| match (slot.kind, value.as_f64()) {
+            // A curve's points move only up and down.
+            (Kind::Point, _) => abscissa = Some(path.index(0)),
+            (Kind::Number | Kind::Optional(_), Some(value))
+                if !matches!(slot.meta.role, Role::Fixed | Role::Colour)
+                    && abscissa.as_ref() != Some(path)
+                    && !idle(path) =>
+            {
+                knobs.push(Self::new(path.clone(), value, slot.meta.scale));
+            }
+            _ => {}
         });
         if knobs.is_empty() {
             return Err(Error::new(
@@ -166,6 +171,12 @@ impl Knob {
         let (low, high) = bounds
             .ok_or_else(|| fault(Problem::error(format!("`{range}` is not two different numbers, like 0.1..0.3"))))?;
         Ok(knobs.into_iter().map(|knob| Self { low, high, ..knob }).collect())
+    }
+
+    /// Puts it last among `knobs`, in place of any for the same property.
+    pub fn add_to(self, knobs: &mut Vec<Self>) {
+        knobs.retain(|other| other.path != self.path);
+        knobs.push(self);
     }
 
     /// Its value after `steps` modest changes: a tenth of itself each, or a fiftieth of its usual range.

@@ -5,6 +5,8 @@ mod curve;
 mod live;
 mod rows;
 
+use std::sync::Arc;
+
 use egui::{RichText, Ui};
 
 use self::rows::Rows;
@@ -15,7 +17,7 @@ use crate::{
         State, theme,
         widgets::{self, Icon},
     },
-    model::{Path, Step, schema::Kind},
+    model::{Blueprint, Path, Step, schema::Kind},
 };
 
 /// A search shows no more than this many properties.
@@ -31,6 +33,15 @@ pub struct Inspector {
     pub shows_handles: bool,
     /// A property to scroll to.
     sought: Option<Path>,
+    found: Option<Found>,
+}
+
+/// What a search has found, and in which tune.
+struct Found {
+    words: String,
+    tune: Arc<Blueprint>,
+    /// Each after the group that holds it.
+    properties: Vec<(Path, Path)>,
 }
 
 impl Inspector {
@@ -102,17 +113,20 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let vehicle = played.unwrap_or(session).lead().shown().vehicle();
     let sought = inspector.sought.take();
     let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought };
-    let words: Vec<String> = inspector.search.split_whitespace().map(in_our_words).collect();
+    let words = inspector.search.split_whitespace().map(in_our_words).collect::<Vec<_>>().join(" ");
+    inspector.found.take_if(|found| found.words != words || !Arc::ptr_eq(&found.tune, document.blueprint()));
     egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         if words.is_empty() {
-            rows.page(ui, &selected)
+            rows.page(ui, &selected);
         } else {
-            found(ui, &mut rows, &words)
+            inspector.found.get_or_insert_with(|| Found::of(document, &words)).show(ui, &mut rows);
         }
         ui.add_space(8.0);
     });
-    controls::take_complaint(ui).into_iter().for_each(|complaint| notices.object(&complaint));
+    if let Some(complaint) = controls::take_complaint(ui) {
+        notices.object(&complaint);
+    }
 }
 
 /// A word of a search, with other people's names for things turned into those used here.
@@ -134,40 +148,41 @@ fn in_our_words(word: &str) -> String {
         .map_or(word.clone(), |(_, ours)| (*ours).to_owned())
 }
 
-/// The properties whose names hold every word, then those whose help does.
-fn found(ui: &mut Ui, rows: &mut Rows, words: &[String]) {
-    let document = rows.document;
-    let (mut by_name, mut by_help) = (Vec::new(), Vec::new());
-    document.root().walk(document.values(), &Path::ROOT, &mut |path, slot, _| {
-        let Some((parent, Step::Key(key))) = path.split_last() else { return };
-        let holder = document.root().find(document.values(), &parent).map(|found| found.0.kind);
-        let is_tag = matches!(holder, Some(Kind::Choice { tag, .. }) if tag == key);
-        if is_tag || matches!(slot.kind, Kind::Record(_)) || slot.kind.holds_groups() {
-            return;
-        }
-        let holds = |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
-        let name = format!("{} {path}", names::trail(document, path));
-        if holds(&name) {
-            by_name.push((parent, path.clone()));
-        } else if holds(&format!("{name} {}", slot.help)) {
-            by_help.push((parent, path.clone()));
-        }
-    });
-    let all: Vec<(Path, Path)> = by_name.into_iter().chain(by_help).collect();
-    if all.is_empty() {
-        widgets::hint(ui, "No property has these words in its name or its help.");
+impl Found {
+    /// The properties whose names hold every word, then those whose help does.
+    fn of(document: &Document, words: &str) -> Self {
+        let (mut by_name, mut by_help) = (Vec::new(), Vec::new());
+        document.root().walk(document.values(), &Path::ROOT, &mut |path, slot, _| {
+            let Some((parent, Step::Key(key))) = path.split_last() else { return };
+            let holder = document.root().find(document.values(), &parent).map(|found| found.0.kind);
+            let is_tag = matches!(holder, Some(Kind::Choice { tag, .. }) if tag == key);
+            if is_tag || matches!(slot.kind, Kind::Record(_)) || slot.kind.holds_groups() {
+                return;
+            }
+            let name = format!("{} {path}", names::trail(document, path));
+            if names::has_words(&name, words) {
+                by_name.push((parent, path.clone()));
+            } else if names::has_words(&format!("{name} {}", slot.help), words) {
+                by_help.push((parent, path.clone()));
+            }
+        });
+        by_name.append(&mut by_help);
+        Self { words: words.to_owned(), tune: document.blueprint().clone(), properties: by_name }
     }
-    for (index, group) in all[..all.len().min(MAX_FOUND)].chunk_by(|a, b| a.0 == b.0).enumerate() {
-        ui.add_space(5.0);
-        ui.add(
-            egui::Label::new(
-                RichText::new(names::trail(document, &group[0].0)).font(theme::bold(11.0)).color(theme::WEAK),
-            )
-            .truncate(),
-        );
-        ui.push_id(index, |ui| group.iter().for_each(|(_, path)| rows.single(ui, path)));
-    }
-    if all.len() > MAX_FOUND {
-        widgets::hint(ui, &format!("…and {} more. Add a word to narrow it.", all.len() - MAX_FOUND));
+
+    fn show(&self, ui: &mut Ui, rows: &mut Rows) {
+        let (shown, rest) = self.properties.split_at(self.properties.len().min(MAX_FOUND));
+        if shown.is_empty() {
+            widgets::hint(ui, "No property has these words in its name or its help.");
+        }
+        for (index, group) in shown.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            ui.add_space(5.0);
+            let heading = RichText::new(names::trail(rows.document, &group[0].0));
+            ui.add(egui::Label::new(heading.font(theme::bold(11.0)).color(theme::WEAK)).truncate());
+            ui.push_id(index, |ui| group.iter().for_each(|(_, path)| rows.single(ui, path)));
+        }
+        if !rest.is_empty() {
+            widgets::hint(ui, &format!("…and {} more. Add a word to narrow it.", rest.len()));
+        }
     }
 }

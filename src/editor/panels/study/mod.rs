@@ -24,7 +24,7 @@ use crate::{
             tuner::{self, Target},
         },
     },
-    model::{Blueprint, Path},
+    model::Blueprint,
 };
 
 const FORM_WIDTH: f32 = 300.0;
@@ -48,12 +48,26 @@ pub struct Study {
     knobs: Vec<Knob>,
     targets: Vec<Target>,
     search: String,
+    offers: Option<Offers>,
     job: Option<Job<Found>>,
     found: Option<Found>,
     /// The tune that was studied.
     of: Option<Arc<Blueprint>>,
     /// Whether to start as soon as the panel is shown.
     due: bool,
+}
+
+/// What the property menu lists, by name, and the tune that it was worked out for.
+struct Offers {
+    tune: Arc<Blueprint>,
+    knobs: Vec<(String, Knob)>,
+}
+
+impl Offers {
+    fn of(document: &Document) -> Self {
+        let knobs = Knob::all(document).into_iter().map(|knob| (names::trail(document, &knob.path), knob));
+        Self { tune: document.blueprint().clone(), knobs: knobs.collect() }
+    }
 }
 
 impl Study {
@@ -70,9 +84,10 @@ impl Study {
 
     pub fn vary(&mut self, vehicle: Id, knob: Knob) {
         self.follow(vehicle);
-        self.mode = if self.mode == Mode::Influence { Mode::Sweep } else { self.mode };
-        self.knobs.retain(|other| other.path != knob.path);
-        self.knobs.push(knob);
+        if self.mode == Mode::Influence {
+            self.mode = Mode::Sweep;
+        }
+        knob.add_to(&mut self.knobs);
     }
 
     fn lacks(&self) -> Option<&'static str> {
@@ -126,28 +141,28 @@ impl Study {
                 }
             })
         });
-        widgets::menu(ui, Icon::Plus, "Property", "Add a property", |ui| {
-            let field = ui
-                .add(egui::TextEdit::singleline(&mut self.search).hint_text("Search"))
-                .accessible_name("Search for a property");
-            if ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
-            let named = Knob::below(document, &Path::ROOT)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|knob| (names::trail(document, &knob.path), knob));
-            let search = self.search.to_lowercase();
-            let found =
-                named.filter(|(name, _)| search.split_whitespace().all(|word| name.to_lowercase().contains(word)));
-            egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                for (_, knob) in found.take(MAX_LISTED).filter(|(name, _)| widgets::option(ui, false, name)) {
-                    self.knobs.retain(|other| other.path != knob.path);
-                    self.knobs.push(knob);
+        widgets::menu(ui, Icon::Plus, "Property", "Add a property", |ui| self.property_menu(ui, document));
+    }
+
+    fn property_menu(&mut self, ui: &mut Ui, document: &Document) {
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut self.search).hint_text("Search"))
+            .accessible_name("Search for a property");
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        self.offers.take_if(|offers| !Arc::ptr_eq(&offers.tune, document.blueprint()));
+        let offers = self.offers.get_or_insert_with(|| Offers::of(document));
+        let search = self.search.to_lowercase();
+        let found = offers.knobs.iter().filter(|(name, _)| names::has_words(name, &search));
+        egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for (name, knob) in found.take(MAX_LISTED) {
+                if widgets::option(ui, false, name) {
+                    knob.clone().add_to(&mut self.knobs);
                     self.search.clear();
                 }
-            });
+            }
         });
     }
 
