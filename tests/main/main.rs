@@ -10,6 +10,7 @@ mod etqw;
 mod every_format;
 mod faults;
 mod jolt;
+mod library;
 mod mechanics;
 mod real_car;
 mod robustness;

@@ -3,7 +3,7 @@
 use skidpad::{
     glam::{DVec3, Quat, Vec3, vec3},
     rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder},
-    sim::{Controls, Lever, RunningVehicle},
+    sim::Lever,
 };
 
 use crate::support::{Drive, G, assert_near, bench, least, most, number, preset, reference, scene};
@@ -438,21 +438,6 @@ mod surroundings {
         assert_near!(most(drive.watch(3.0, |drive| drive.chassis().origin.z)), 18.5, within = 0.15);
         drive.world.place(DVec3::Y * 2.0, Quat::from_rotation_z(std::f32::consts::PI), Vec3::ZERO);
         assert_near!(drive.settled().chassis().origin.y, 1.0, within = 0.01);
-    }
-
-    #[test]
-    fn game_steps_the_vehicle_in_its_own_world() {
-        let mut physics = scene(Quat::IDENTITY, 1.0, []);
-        physics.integration_parameters.dt = 1.0 / 120.0;
-        let mut vehicle =
-            RunningVehicle::spawn(reference(&[]).blueprint().clone(), &mut physics, Vec3::ZERO, Quat::IDENTITY);
-        let mut controls = Controls::default();
-        for step in 0..480 {
-            controls.throttle = if step < 240 { 0.0 } else { 1.0 };
-            vehicle.step(&mut physics, controls);
-            physics.step();
-        }
-        assert_near!(physics.bodies[vehicle.body()].linvel().z, 2.0 * 1200.0 / 0.3 / MOVING_MASS, percent = 1.0);
     }
 
     #[test]

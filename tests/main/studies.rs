@@ -1,13 +1,8 @@
-//! `check`'s diagnosis, `sweep`, `tune` and `convert`, and a vehicle in a game's own world.
+//! `check`'s diagnosis, `sweep`, `tune` and `convert`.
 
 use std::fs;
 
-use skidpad::{
-    glam::{Quat, Vec3},
-    sim::{Controls, RunningVehicle},
-};
-
-use crate::support::{G, REFERENCE, Ran, assert_near, bench, number, preset, scene, skidpad_in};
+use crate::support::{G, REFERENCE, Ran, assert_near, bench, number, preset, skidpad_in};
 
 /// A folder that holds the reference car as `car.ron`.
 struct Folder(tempfile::TempDir);
@@ -132,25 +127,6 @@ fn names_stay_text_in_generated_code() {
     assert!(module.contains(r#""name": "\"; evil(); */\n\u003c/script>","#) && module.matches("evil").count() == 1);
     folder.run("convert odd.ron odd.h --rate 30");
     assert!(!folder.read("odd.h").contains("evil") && folder.read("odd.json").contains("evil"));
-}
-
-#[test]
-fn a_game_s_own_world_gives_the_bench_s_results() {
-    let mut physics = scene(Quat::IDENTITY, 1.0, []);
-    physics.integration_parameters.dt = 1.0 / 240.0;
-    let mut vehicle =
-        RunningVehicle::spawn(preset("sedan", &[]).blueprint().clone(), &mut physics, Vec3::Y * 0.2, Quat::IDENTITY);
-    let mut controls = Controls::default();
-    for step in 0..25 * 240 {
-        controls.throttle = if step < 5 * 240 { 0.0 } else { 1.0 };
-        vehicle.step(&mut physics, controls);
-        physics.step();
-    }
-    assert_near!(
-        3.6 * vehicle.chassis().speed(),
-        number(&bench("sedan", "launch", &[])["speed_at_20_s_kmh"]),
-        percent = 0.1
-    );
 }
 
 #[test]
