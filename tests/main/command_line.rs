@@ -74,6 +74,25 @@ fn faults_exit_1_and_wrong_usage_exits_2() {
     }
 }
 
+#[test]
+fn completions_offer_the_subcommands_and_their_options_in_each_shell() {
+    for (shell, registration) in [
+        ("bash", "complete -F _skidpad"),
+        ("zsh", "#compdef skidpad"),
+        ("fish", "complete -c skidpad"),
+        ("powershell", "Register-ArgumentCompleter"),
+        ("elvish", "arg-completer[skidpad]"),
+    ] {
+        let ran = skidpad(&["completions", shell]);
+        assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{shell}");
+        for word in [registration, "check", "convert", "sweep", "compare", "inline", "html"] {
+            assert!(ran.out.contains(word), "the script for {shell} lacks `{word}`");
+        }
+    }
+    let ran = skidpad(&["completions", "dos"]);
+    assert!(ran.status == 2 && ran.err.contains("bash") && ran.out.is_empty(), "{}", ran.err);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn without_a_display_it_says_so_and_points_to_the_subcommands() {
