@@ -1,10 +1,10 @@
-//! What properties are called on screen.
+//! What properties and wheels are called on screen.
 
 use serde_json::Value;
 
 use crate::{
     Document,
-    model::{Path, Step, schema::Kind},
+    model::{Path, Step, blueprint::WheelPlan, schema::Kind},
 };
 
 /// Endings that only repeat the unit, which stands beside the value anyway.
@@ -88,6 +88,44 @@ pub fn brief_trail(document: &Document, path: &Path) -> String {
     let name = |depth: usize| of(document, &Path::from_steps(&steps[..depth]));
     let own = (key + 1..=steps.len()).map(name).collect::<Vec<_>>().join(" ");
     if item == 0 { own } else { format!("{own} · {}", name(item)) }
+}
+
+/// Each wheel's axle, counted from 0 at the front. Wheels that are abreast share one, however their file lists them.
+pub fn axles(wheels: &[WheelPlan]) -> Vec<usize> {
+    const ABREAST: f32 = 0.1;
+    let mut lines: Vec<f32> = wheels.iter().map(|wheel| wheel.hub.z).collect();
+    lines.sort_by(|a, b| b.total_cmp(a));
+    lines.dedup_by(|behind, ahead| *ahead - *behind < ABREAST);
+    wheels.iter().map(|wheel| lines.iter().position(|z| z - wheel.hub.z < ABREAST).unwrap_or(0)).collect()
+}
+
+/// Each wheel's axle and side: "FL" to "RR" with two axles, and otherwise "1L", "1R", "2L" and so on. One on the centre
+/// line has no side, and twins are "2La" and "2Lb".
+pub fn of_wheels(wheels: &[WheelPlan]) -> Vec<String> {
+    const CENTRAL: f32 = 0.02;
+    let axles = axles(wheels);
+    let has_two = axles.iter().max() == Some(&1);
+    let place = |(wheel, axle): (&WheelPlan, &usize)| {
+        let side = match wheel.hub.x {
+            x if x > CENTRAL => "L",
+            x if x < -CENTRAL => "R",
+            _ => "",
+        };
+        match (has_two, axle) {
+            (true, 0) => format!("F{side}"),
+            (true, _) => format!("R{side}"),
+            (false, _) => format!("{}{side}", axle + 1),
+        }
+    };
+    let places: Vec<String> = wheels.iter().zip(&axles).map(place).collect();
+    let label = |(index, place): (usize, &String)| {
+        let alike = |among: &[String]| among.iter().filter(|other| *other == place).count();
+        match ('a'..='z').nth(alike(&places[..index])) {
+            Some(letter) if alike(&places) > 1 => format!("{place}{letter}"),
+            _ => place.clone(),
+        }
+    };
+    places.iter().enumerate().map(label).collect()
 }
 
 /// Whether every word of a search, which is in lower case, is somewhere in `text`.

@@ -146,3 +146,16 @@ fn every_page_and_plot_shows_for_every_preset_and_changes_nothing() {
         assert!(!user.state().garage.driven().document.is_edited(), "{preset}");
     }
 }
+
+#[test]
+fn a_wheel_s_label_tells_its_axle_and_side() {
+    let wheels = |preset| crate::open(preset).unwrap().blueprint().wheels.clone();
+    let labels = |wheels: &[_]| crate::editor::panels::names::of_wheels(wheels).join(" ");
+    assert_eq!(labels(&wheels("sedan")), "FL FR RL RR");
+    assert_eq!(labels(&wheels("six-wheeler")), "1L 1R 2L 2R 3L 3R");
+    assert_eq!(labels(&wheels("motorcycle")), "F R");
+    let mut twinned = wheels("sedan");
+    twinned.reverse();
+    twinned.push(twinned[0].clone());
+    assert_eq!(labels(&twinned), "RRa RL FR FL RRb");
+}

@@ -3,7 +3,7 @@
 use egui::{Align, Color32, Rect, Sense, Ui, vec2};
 
 use crate::{
-    editor::{theme, units::Units, widgets},
+    editor::{panels::names, theme, units::Units, widgets},
     sim::{
         RunningVehicle,
         channel::{self, Channel},
@@ -55,16 +55,16 @@ fn measured(value: f32, unit: &'static str, units: Units) -> String {
 }
 
 pub(super) fn wheels(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], units: Units) {
+    let labels = names::of_wheels(&vehicle.blueprint().wheels);
     let row = |&index: &usize| {
-        let (wheel, plan) = vehicle.wheels().get(index).zip(vehicle.blueprint().wheels.get(index))?;
+        let (wheel, label) = vehicle.wheels().get(index).zip(labels.get(index))?;
         let cells = [
             (wheel.load, "N"),
             (wheel.compression * 1e3, "mm"),
             (wheel.steer.to_degrees(), "°"),
             (wheel.longitudinal_force, "N"),
         ];
-        let name = widgets::short_wheel_name(&plan.name, index, vehicle.wheels().len());
-        Some((name, theme::wheel(index), cells.map(|(value, unit)| measured(value, unit, units)).to_vec()))
+        Some((label.clone(), theme::wheel(index), cells.map(|(value, unit)| measured(value, unit, units)).to_vec()))
     };
     table(
         ui,

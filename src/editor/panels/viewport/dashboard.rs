@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
 use crate::{
-    editor::{theme, units::Units, widgets},
+    editor::{panels::names, theme, units::Units, widgets},
     model::{
         Component,
         damage::Behaviour,
@@ -182,20 +182,18 @@ fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicl
 fn grip_rings(ui: &Ui, painter: &Painter, view: Rect, vehicle: &RunningVehicle) {
     const PITCH: f32 = 2.0 * RING + 6.0;
     let plans = &vehicle.blueprint().wheels;
-    let mut axles: Vec<f32> = plans.iter().map(|plan| plan.hub.z).collect();
-    axles.sort_by(|a, b| b.total_cmp(a));
-    axles.dedup_by(|a, b| *b - *a < 0.1);
-    if axles.is_empty() || axles.len() as f32 * PITCH > 0.6 * view.height() {
+    let axles = names::axles(plans);
+    let rows = axles.iter().max().map_or(0.0, |last| (last + 1) as f32);
+    if axles.is_empty() || rows * PITCH > 0.6 * view.height() {
         return;
     }
-    let rect = Align2::RIGHT_BOTTOM
-        .align_size_within_rect(vec2(2.0, axles.len() as f32) * PITCH + Vec2::splat(10.0), view.shrink(8.0));
+    let rect =
+        Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(2.0, rows) * PITCH + Vec2::splat(10.0), view.shrink(8.0));
     painter.rect_filled(rect, 6, theme::SMOKE);
     for (index, (wheel, plan)) in vehicle.wheels().iter().zip(plans).enumerate() {
-        let row = axles.iter().position(|&z| z - plan.hub.z < 0.1).unwrap_or(0);
         let centre = pos2(
             rect.center().x - (plan.hub.x * 20.0).clamp(-1.0, 1.0) * PITCH / 2.0,
-            rect.top() + 5.0 + PITCH * (row as f32 + 0.5),
+            rect.top() + 5.0 + PITCH * (axles[index] as f32 + 0.5),
         );
         let (used, colour) = (wheel.grip_used.min(1.0), theme::wheel(index));
         let fill = if wheel.grip_used > 1.0 { theme::BAD.gamma_multiply(0.7) } else { colour.gamma_multiply(0.3) };
