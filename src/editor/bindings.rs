@@ -109,6 +109,11 @@ impl Bindings {
         self.keys.bound(usual)
     }
 
+    /// What that key is called, for a message or a tooltip.
+    pub fn key_name(&self, usual: Key) -> &'static str {
+        self.key(usual).name()
+    }
+
     /// The usual key for what this key now does.
     pub fn meaning(&self, pressed: Key) -> Key {
         self.keys.usual(pressed)
@@ -116,7 +121,7 @@ impl Bindings {
 
     /// Names of usual keys parted by spaces, as they are now bound.
     pub fn spelt(&self, usual: &str) -> String {
-        let name = |name| Key::from_name(name).map_or(name, |key| self.key(key).name());
+        let name = |name| Key::from_name(name).map_or(name, |key| self.key_name(key));
         usual.split(' ').map(name).collect::<Vec<_>>().join(" ")
     }
 
@@ -162,7 +167,7 @@ impl Bindings {
                 SHORTCUTS.iter().partition(|entry| entry.2.modifiers.is_none() && entry.2.logical_key != Key::Escape);
             for (action, usual) in DRIVING.into_iter().chain(plain.iter().map(|entry| (entry.1, entry.2.logical_key))) {
                 ui.label(action);
-                let text = if self.waiting == Some(usual) { "Press a key…" } else { self.key(usual).name() };
+                let text = if self.waiting == Some(usual) { "Press a key…" } else { self.key_name(usual) };
                 let button =
                     egui::Button::new(text).selected(self.waiting == Some(usual)).min_size(egui::vec2(96.0, 0.0));
                 if ui.add(button).accessible_name(format!("Key for {action}")).clicked() {

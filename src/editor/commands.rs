@@ -240,7 +240,9 @@ impl State {
                 self.session.mark(format!("Swapped to {}", self.garage.driven().title()));
             }
             Command::Swap => {
-                self.notices.tell("To swap tunes, first compare with another vehicle, or pin this tune with G")
+                let pin = self.settings.bindings.key_name(Key::G);
+                self.notices
+                    .tell(format!("To swap tunes, first compare with another vehicle, or pin this tune with {pin}"));
             }
             Command::Pause => self.paused = !self.paused,
             Command::Step => self.step_once(),

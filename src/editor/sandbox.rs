@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
+use egui::Key;
 use glam::{Quat, Vec3};
 
 use super::{State, commands::Spawn};
@@ -70,11 +71,8 @@ impl State {
                 self.notices.tell(format!("Seat: {}", seats[next].name));
                 self.live().act(None, &Action::Sit(next));
             }
-            None => self.notices.tell(if vehicle.seat().is_some() {
-                "There is no other seat"
-            } else {
-                "Get in first, with U"
-            }),
+            None if vehicle.seat().is_some() => self.notices.tell("There is no other seat"),
+            None => self.notices.tell(format!("Get in first, with {}", self.settings.bindings.key_name(Key::U))),
         }
     }
 

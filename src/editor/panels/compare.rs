@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Rect, Ui, vec2};
+use egui::{Align, Key, Rect, Ui, vec2};
 
 use super::{bench::Line, names, plots};
 use crate::{
@@ -56,15 +56,13 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             &[(Page::Results, "Results"), (Page::Properties, "Properties"), (Page::Time, "Time gap")],
         );
         widgets::at_right(ui, |ui| {
+            let [swap_key, reset_key] = [Key::X, Key::R].map(|key| state.settings.bindings.key_name(key));
             let swap = widgets::button(ui, Icon::ArrowLeftRight, "Swap")
-                .on_hover_text("Puts the next tune under the driver, without stopping (X)");
+                .on_hover_text(format!("Puts the next tune under the driver, without stopping ({swap_key})"));
             state.commands.extend(swap.clicked().then_some(Command::Swap));
-            state.commands.extend(
-                widgets::button(ui, Icon::Flag, "Line up")
-                    .on_hover_text("Starts them all again side by side (R)")
-                    .clicked()
-                    .then_some(Command::Reset),
-            );
+            let line_up = widgets::button(ui, Icon::Flag, "Line up")
+                .on_hover_text(format!("Starts them all again side by side ({reset_key})"));
+            state.commands.extend(line_up.clicked().then_some(Command::Reset));
             widgets::segments(ui, &mut state.settings.split, &[(true, "Split view"), (false, "Ghosts")]);
         });
     });

@@ -1,6 +1,6 @@
 //! The open vehicles and the presets.
 
-use egui::{Align, Color32, Rect, Response, Ui, vec2};
+use egui::{Align, Color32, Key, Rect, Response, Ui, vec2};
 
 use crate::{
     editor::{
@@ -82,7 +82,8 @@ fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
-    let State { garage, presets, commands, folder, .. } = state;
+    let State { garage, presets, commands, folder, settings, .. } = state;
+    let pin = format!("Pin this tune as a ghost ({})", settings.bindings.key_name(Key::G));
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         for entry in garage.entries() {
@@ -113,10 +114,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             }
             let compare = if colour.is_some() { "Stop comparing with" } else { "Compare with" };
             if driven {
-                commands.extend(
-                    row_button(ui, &row, 2.0, Icon::Pin, "Pin this tune as a ghost (G)", theme::TEXT)
-                        .then_some(Command::Pin),
-                );
+                commands.extend(row_button(ui, &row, 2.0, Icon::Pin, &pin, theme::TEXT).then_some(Command::Pin));
             } else if row_button(
                 ui,
                 &row,

@@ -66,3 +66,14 @@ fn four_vehicles_of_any_format_run_in_split_views_and_a_fifth_is_refused() {
     user.clicks("Properties");
     assert!(user.sees("different formats"));
 }
+
+#[test]
+fn a_message_names_the_key_that_is_now_bound() {
+    let mut user = User::starts();
+    user.picks("Help", "Keys and gamepad…");
+    user.clicks("Key for Throttle");
+    user.presses(Modifiers::NONE, Key::G);
+    user.presses(Modifiers::NONE, Key::Escape);
+    user.presses(Modifiers::NONE, Key::X);
+    assert!(user.sees("pin this tune with W") && user.sees("Pin this tune as a ghost (W)"));
+}
