@@ -78,6 +78,10 @@ pub fn paint_text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, c
     cut
 }
 
+pub fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {
+    ui.painter().layout_no_wrap(text.to_owned(), font, theme::TEXT).size().x
+}
+
 /// A row of a list that lights up when hovered or selected. The caller paints what is in it.
 pub fn list_row(ui: &mut Ui, width: f32, name: &str, selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());

@@ -8,6 +8,7 @@ use crate::{
         commands::{Command, Spawn},
         dialogs::Purpose,
         folder::Folder,
+        garage::{Entry, Garage},
         theme::{self, ROW},
         widgets::{self, Icon},
     },
@@ -43,142 +44,123 @@ fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
             folder.path.file_name().unwrap_or(folder.path.as_os_str()).to_string_lossy().chars().take(18).collect();
         widgets::caption(ui, &name);
         widgets::at_right(ui, |ui| {
-            commands.extend(
-                widgets::icon_button(ui, Icon::X, "Stop listing this folder", theme::WEAK)
-                    .clicked()
-                    .then_some(Command::ListFolder(None)),
-            );
-            let again = widgets::icon_button(ui, Icon::RefreshCw, "List this folder again", theme::WEAK);
-            commands.extend(again.clicked().then(|| Command::ListFolder(Some(folder.path.clone()))));
+            if widgets::icon_button(ui, Icon::X, "Stop listing this folder", theme::WEAK).clicked() {
+                commands.push(Command::ListFolder(None));
+            }
+            if widgets::icon_button(ui, Icon::RefreshCw, "List this folder again", theme::WEAK).clicked() {
+                commands.push(Command::ListFolder(Some(folder.path.clone())));
+            }
         });
     });
     for (within, file) in &folder.vehicles {
         let row = widgets::list_row(ui, ui.available_width(), &format!("Open {within}"), false);
         if ui.is_rect_visible(row.rect) {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            widgets::paint_text(
-                ui,
-                widgets::inset(row.rect, 5.0, ROW),
-                Align::Min,
-                &name,
-                theme::plain(12.0),
-                theme::TEXT,
-            );
-            let spawn = row_button(ui, &row, 1.0, Icon::Target, &format!("Spawn {within}"), theme::WEAK);
-            commands.extend(spawn.then(|| Command::Spawn(Spawn::File(file.clone()))));
+            let (name, room) =
+                (file.file_name().unwrap_or_default().to_string_lossy(), widgets::inset(row.rect, 5.0, ROW));
+            widgets::paint_text(ui, room, Align::Min, &name, theme::plain(12.0), theme::TEXT);
+            if row_button(ui, &row, 1.0, Icon::Target, &format!("Spawn {within}"), theme::WEAK) {
+                commands.push(Command::Spawn(Spawn::File(file.clone())));
+            }
         }
-        commands.extend(row.on_hover_text(within).clicked().then(|| Command::OpenFile(file.clone())));
+        if row.on_hover_text(within).clicked() {
+            commands.push(Command::OpenFile(file.clone()));
+        }
     }
-    if folder.vehicles.is_empty() || folder.partial {
-        widgets::hint(
-            ui,
-            if folder.partial {
-                "It is too large to search whole. Pick a folder within it."
-            } else {
-                "It holds no vehicles."
-            },
-        );
+    if folder.partial {
+        widgets::hint(ui, "It is too large to search whole. Pick a folder within it.");
+    } else if folder.vehicles.is_empty() {
+        widgets::hint(ui, "It holds no vehicles.");
     }
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     let State { garage, presets, commands, folder, settings, .. } = state;
-    let pin = format!("Pin this tune as a ghost ({})", settings.bindings.key_name(Key::G));
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         for entry in garage.entries() {
-            let (title, colour, driven) = (entry.title(), garage.colour(entry.id), entry.id == garage.driven().id);
-            let row = widgets::list_row(ui, ui.available_width(), &format!("Drive {title}"), driven);
-            widgets::paint_icon(
-                ui,
-                row.rect.left_center() + vec2(12.0, 0.0),
-                Icon::CarFront,
-                13.0,
-                colour.unwrap_or(theme::WEAK),
-            );
-            let (text, shade) = if entry.document.is_edited() {
-                (format!("{title} •"), theme::CHANGED)
-            } else {
-                (title.clone(), theme::STRONG)
-            };
-            widgets::paint_text(
-                ui,
-                widgets::inset(row.rect, 24.0, 2.0 * ROW),
-                Align::Min,
-                &text,
-                theme::plain(12.0),
-                shade,
-            );
-            if row_button(ui, &row, 1.0, Icon::X, &format!("Close {title}"), theme::WEAK) {
-                commands.push(Command::CloseVehicle(entry.id));
-            }
-            let compare = if colour.is_some() { "Stop comparing with" } else { "Compare with" };
-            if driven {
-                commands.extend(row_button(ui, &row, 2.0, Icon::Pin, &pin, theme::TEXT).then_some(Command::Pin));
-            } else if row_button(
-                ui,
-                &row,
-                2.0,
-                Icon::Ghost,
-                &format!("{compare} {title}"),
-                colour.unwrap_or(theme::WEAK),
-            ) {
-                commands.push(Command::Compare(entry.id));
-            }
-            let whereabouts =
-                entry.document.file().map_or("Not saved to a file".to_owned(), |file| file.display().to_string());
-            commands.extend(row.on_hover_text(whereabouts).clicked().then_some(Command::Drive(entry.id)));
+            open_vehicle(ui, garage, entry, settings.bindings.key_name(Key::G), commands);
         }
-        folder.iter().for_each(|folder| listing(ui, folder, commands));
+        if let Some(folder) = folder {
+            listing(ui, folder, commands);
+        }
         ui.horizontal(|ui| {
             widgets::caption(ui, "Presets");
-            let pick = widgets::at_right(ui, |ui| {
-                widgets::icon_button(ui, Icon::FolderOpen, "List a folder of vehicles", theme::TEXT)
-            });
-            commands.extend(pick.clicked().then_some(Command::Ask(Purpose::Folder)));
+            let pick =
+                |ui: &mut Ui| widgets::icon_button(ui, Icon::FolderOpen, "List a folder of vehicles", theme::TEXT);
+            if widgets::at_right(ui, pick).clicked() {
+                commands.push(Command::Ask(Purpose::Folder));
+            }
         });
-        let columns = (ui.available_width() / 92.0).floor().max(1.0);
-        let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
-        for line in presets.chunks(columns as usize) {
-            ui.horizontal(|ui| {
-                for preset in line {
-                    let row = widgets::list_row(ui, width, &format!("Drive the {} preset", preset.name), false);
-                    widgets::paint_text(
-                        ui,
-                        widgets::inset(row.rect, 5.0, ROW),
-                        Align::Min,
-                        &preset.title,
-                        theme::plain(12.0),
-                        theme::TEXT,
-                    );
-                    let compared = garage
-                        .running()
-                        .skip(1)
-                        .find(|entry| entry.preset == Some(preset.name))
-                        .and_then(|entry| garage.colour(entry.id));
-                    let resting = if row.contains_pointer() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.55) };
-                    if row_button(
-                        ui,
-                        &row,
-                        1.0,
-                        Icon::Ghost,
-                        &format!("Compare with the {} preset", preset.name),
-                        compared.unwrap_or(resting),
-                    ) {
-                        commands.push(Command::ComparePreset(preset.name));
-                    }
-                    row.context_menu(|ui| {
-                        commands.extend(
-                            ui.button("Spawn into the sandbox")
-                                .clicked()
-                                .then_some(Command::Spawn(Spawn::Preset(preset.name))),
-                        )
-                    });
-                    commands.extend(
-                        row.on_hover_text(&preset.about).clicked().then_some(Command::DrivePreset(preset.name)),
-                    );
-                }
-            });
-        }
+        preset_grid(ui, garage, presets, commands);
     });
+}
+
+fn open_vehicle(ui: &mut Ui, garage: &Garage, entry: &Entry, pin_key: &str, commands: &mut Vec<Command>) {
+    let (title, running, driven) = (entry.title(), garage.colour(entry.id), entry.id == garage.driven().id);
+    let colour = running.unwrap_or(theme::WEAK);
+    let row = widgets::list_row(ui, ui.available_width(), &format!("Drive {title}"), driven);
+    widgets::paint_icon(ui, row.rect.left_center() + vec2(12.0, 0.0), Icon::CarFront, 13.0, colour);
+    let (text, shade) = if entry.document.is_edited() {
+        (format!("{title} •"), theme::CHANGED)
+    } else {
+        (title.clone(), theme::STRONG)
+    };
+    widgets::paint_text(ui, widgets::inset(row.rect, 24.0, 2.0 * ROW), Align::Min, &text, theme::plain(12.0), shade);
+    if row_button(ui, &row, 1.0, Icon::X, &format!("Close {title}"), theme::WEAK) {
+        commands.push(Command::CloseVehicle(entry.id));
+    }
+    if driven {
+        if row_button(ui, &row, 2.0, Icon::Pin, &format!("Pin this tune as a ghost ({pin_key})"), theme::TEXT) {
+            commands.push(Command::Pin);
+        }
+    } else {
+        let verb = if running.is_some() { "Stop comparing with" } else { "Compare with" };
+        if row_button(ui, &row, 2.0, Icon::Ghost, &format!("{verb} {title}"), colour) {
+            commands.push(Command::Compare(entry.id));
+        }
+    }
+    let whereabouts = entry.document.file().map_or("Not saved to a file".to_owned(), |file| file.display().to_string());
+    if row.on_hover_text(whereabouts).clicked() {
+        commands.push(Command::Drive(entry.id));
+    }
+}
+
+fn preset_grid(ui: &mut Ui, garage: &Garage, presets: &[Preset], commands: &mut Vec<Command>) {
+    let columns = (ui.available_width() / 92.0).floor().max(1.0);
+    let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
+    // A title may run a little way under its button, which is wider than its icon.
+    let (left, right) = (5.0, ROW - 3.0);
+    let fits = |size: &f32| {
+        presets.iter().all(|preset| widgets::text_width(ui, &preset.title, theme::plain(*size)) + left + right < width)
+    };
+    let font = theme::plain([12.0, 11.5, 11.0].into_iter().find(fits).unwrap_or(10.5));
+    for line in presets.chunks(columns as usize) {
+        ui.horizontal(|ui| {
+            for Preset { name, title, about } in line {
+                let row = widgets::list_row(ui, width, &format!("Drive the {name} preset"), false);
+                widgets::paint_text(
+                    ui,
+                    widgets::inset(row.rect, left, right),
+                    Align::Min,
+                    title,
+                    font.clone(),
+                    theme::TEXT,
+                );
+                let compared = garage.running().skip(1).find(|entry| entry.preset == Some(*name));
+                let resting = if row.contains_pointer() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.55) };
+                let colour = compared.and_then(|entry| garage.colour(entry.id)).unwrap_or(resting);
+                if row_button(ui, &row, 1.0, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
+                    commands.push(Command::ComparePreset(name));
+                }
+                row.context_menu(|ui| {
+                    if ui.button("Spawn into the sandbox").clicked() {
+                        commands.push(Command::Spawn(Spawn::Preset(name)));
+                    }
+                });
+                if row.on_hover_text(about).clicked() {
+                    commands.push(Command::DrivePreset(name));
+                }
+            }
+        });
+    }
 }

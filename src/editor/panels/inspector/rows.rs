@@ -22,6 +22,10 @@ use crate::{
 };
 
 const INDENT: f32 = 9.0;
+/// The room for the mark of a value's origin.
+const MARK: f32 = 12.0;
+/// The height of a name that stands above its control.
+const NAME_LINE: f32 = 15.0;
 
 pub(super) struct Rows<'a> {
     pub document: &'a Document,
@@ -83,6 +87,15 @@ impl<'a> Item<'a> {
             .fields(self.value)
             .iter()
             .filter_map(move |field| self.child(Step::Key(field.name.to_owned()), depth))
+    }
+
+    /// Whether anything stands beside its name. What belongs to a group, a curve or a script is below it.
+    fn has_control(&self) -> bool {
+        match self.slot.kind {
+            Kind::Record(_) => self.slot.meta.role == Role::Folded,
+            Kind::Curve | Kind::List(_) | Kind::Series(_) => false,
+            _ => self.slot.meta.role != Role::Script,
+        }
     }
 
     fn members(&self, depth: f32) -> impl Iterator<Item = Self> {
@@ -336,70 +349,84 @@ impl<'a> Rows<'a> {
 
     /// Draws a row's name and its marks, and gives the room for its control.
     fn row(&mut self, ui: &mut Ui, item: &Item, name: &str) -> Rect {
-        let rect = ui.allocate_space(vec2(ui.available_width(), ROW)).1;
-        let label =
-            widgets::inset(rect.with_max_x(rect.left() + self.label_width(rect)), 6.0 + INDENT * item.depth, 4.0);
+        let (share, mark) = if self.document.format().has_foreign_keys() { (0.47, MARK) } else { (0.37, 0.0) };
+        let (column, indent) = ((ui.available_width() * share).min(200.0), 6.0 + INDENT * item.depth);
+        // A name that is too long for its column takes the whole width, and its control goes below it.
+        let fits = indent + widgets::text_width(ui, name, theme::plain(12.0)) + mark + 4.0 <= column;
+        let above = if !fits && item.has_control() { NAME_LINE } else { 0.0 };
+        let rect = ui.allocate_space(vec2(ui.available_width(), above + ROW)).1;
+        let line = rect.with_min_y(rect.top() + above);
         if self.sought.as_ref() == Some(&item.path) {
             ui.scroll_to_rect(rect.expand(40.0), None);
         }
         if ui.is_rect_visible(rect.expand(200.0)) {
-            let saved = item.path.get(self.document.saved_values());
-            // A group is changed whenever one of its fields is, and only the field need say so.
-            let changed = match item.slot.kind {
-                Kind::Choice { tag, .. } => saved.map(|saved| &saved[tag]) != Some(&item.value[tag]),
-                kind => !kind.has_fields() && saved != Some(item.value),
-            };
-            let idle = self.why_idle(&item.path);
-            let colour = if changed {
-                theme::CHANGED
-            } else if idle.is_some() || self.document.format().is_sparse() && self.is_unset(item) {
-                theme::WEAK.gamma_multiply(0.8)
+            let label = if fits {
+                widgets::inset(line.with_max_x(line.left() + column), indent, 4.0)
+            } else if item.has_control() {
+                widgets::inset(rect.with_max_y(line.top()), indent, ROW)
             } else {
-                theme::TEXT
+                widgets::inset(line, indent, 2.0 * ROW)
             };
-            let origin = self.document.source(&item.path).origin;
-            let mark = origin_mark(origin).filter(|_| !item.slot.kind.has_fields());
-            mark.into_iter().for_each(|mark| {
-                widgets::paint_icon(ui, label.right_center() - vec2(5.0, 0.0), mark, 10.0, theme::DERIVED)
-            });
-            let text = widgets::inset(label, 0.0, if mark.is_some() { 12.0 } else { 0.0 });
-            widgets::paint_text(ui, text, Align::Min, name, theme::plain(12.0), colour);
-            let response = ui.interact(label, ui.make_persistent_id((&item.path, "name")), Sense::click());
-            if mark.is_some() {
-                let spoken =
-                    || format!("Origin of {}{}", item.path, origin_in_words(&self.document.source(&item.path)));
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
-            }
-            let offer = match origin {
-                Origin::File => Some(("Remove from the file", Edit::Remove)),
-                Origin::Template => Some(("Inline the template here", Edit::Inline)),
-                _ => None,
-            };
-            let offers = [
-                offer.map(|(text, edit)| (text, Command::Edit(item.path.clone(), edit))),
-                matches!(item.slot.kind, Kind::Number | Kind::Vector)
-                    .then(|| ("Sweep or tune it", Command::Vary(item.path.clone()))),
-            ];
-            if offers.iter().any(Option::is_some) {
-                response.context_menu(|ui| {
-                    self.commands.extend(
-                        offers.into_iter().flatten().filter(|offer| ui.button(offer.0).clicked()).map(|offer| offer.1),
-                    )
-                });
-            }
-            response.on_hover_ui(|ui| self.tooltip(ui, item, name, saved.filter(|_| changed)));
+            let changed = self.is_changed(item);
+            self.label(ui, label, item, name, changed);
             if changed {
                 ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0).shrink2(vec2(0.0, 3.0)), 1, theme::CHANGED);
             }
-            if changed && saved.is_some() && !is_component(item.slot, &item.path) {
-                self.revert_button(ui, rect, &item.path);
+            if changed && !is_component(item.slot, &item.path) {
+                self.revert_button(ui, line, &item.path);
             }
         }
-        widgets::inset(rect, self.label_width(rect), ROW)
+        widgets::inset(line, column, ROW)
     }
 
-    fn label_width(&self, row: Rect) -> f32 {
-        (row.width() * if self.document.format().has_foreign_keys() { 0.47 } else { 0.37 }).min(200.0)
+    /// A group is changed whenever one of its fields is, and only the field need say so.
+    fn is_changed(&self, item: &Item) -> bool {
+        let saved = item.path.get(self.document.saved_values());
+        match item.slot.kind {
+            Kind::Choice { tag, .. } => saved.map(|saved| &saved[tag]) != Some(&item.value[tag]),
+            kind => !kind.has_fields() && saved != Some(item.value),
+        }
+    }
+
+    /// A name, with the mark of its origin, its tooltip and its menu.
+    fn label(&mut self, ui: &mut Ui, rect: Rect, item: &Item, name: &str, changed: bool) {
+        let colour = if changed {
+            theme::CHANGED
+        } else if self.why_idle(&item.path).is_some() || self.document.format().is_sparse() && self.is_unset(item) {
+            theme::WEAK.gamma_multiply(0.8)
+        } else {
+            theme::TEXT
+        };
+        let source = self.document.source(&item.path);
+        let response = ui.interact(rect, ui.make_persistent_id((&item.path, "name")), Sense::click());
+        let mut text = rect;
+        if let Some(mark) = origin_mark(source.origin).filter(|_| !item.slot.kind.has_fields()) {
+            widgets::paint_icon(ui, rect.right_center() - vec2(5.0, 0.0), mark, 10.0, theme::DERIVED);
+            let spoken = || format!("Origin of {}{}", item.path, origin_in_words(&source));
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
+            text.max.x -= MARK;
+        }
+        widgets::paint_text(ui, text, Align::Min, name, theme::plain(12.0), colour);
+        let edit = match source.origin {
+            Origin::File => Some(("Remove from the file", Edit::Remove)),
+            Origin::Template => Some(("Inline the template here", Edit::Inline)),
+            _ => None,
+        };
+        let can_vary = matches!(item.slot.kind, Kind::Number | Kind::Vector);
+        if edit.is_some() || can_vary {
+            response.context_menu(|ui| {
+                if let Some((text, edit)) = edit
+                    && ui.button(text).clicked()
+                {
+                    self.edit(&item.path, edit);
+                }
+                if can_vary && ui.button("Sweep or tune it").clicked() {
+                    self.commands.push(Command::Vary(item.path.clone()));
+                }
+            });
+        }
+        let saved = item.path.get(self.document.saved_values()).filter(|_| changed);
+        response.on_hover_ui(|ui| self.tooltip(ui, item, name, saved));
     }
 
     fn tooltip(&self, ui: &mut Ui, item: &Item, name: &str, saved: Option<&Value>) {

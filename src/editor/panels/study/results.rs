@@ -141,6 +141,10 @@ fn influences(
     });
 }
 
+fn caption(ui: &mut Ui, text: String) {
+    ui.add(egui::Label::new(egui::RichText::new(text).size(11.0).weak()).wrap());
+}
+
 struct Sweep<'a> {
     document: &'a Document,
     knobs: &'a [Knob],
@@ -165,11 +169,8 @@ impl<'a> Sweep<'a> {
     }
 
     fn axis(&self, knob: &Knob) -> String {
-        format!(
-            "{} {}",
-            names::brief_trail(self.document, &knob.path),
-            if knob.unit.is_empty() { String::new() } else { format!("({})", knob.unit) }
-        )
+        let name = names::brief_trail(self.document, &knob.path);
+        if knob.unit.is_empty() { name } else { format!("{name} ({})", knob.unit) }
     }
 
     /// Makes a point's place clickable, and gives whether it was clicked.
@@ -183,19 +184,8 @@ impl<'a> Sweep<'a> {
 
     fn line(&self, ui: &mut Ui) -> Option<&'a Point> {
         let (knob, (low, high)) = (&self.knobs[0], self.span());
-        ui.add(
-            egui::Label::new(
-                egui::RichText::new(format!(
-                    "{} ({}) against {}. Click a point to apply it",
-                    self.metric.label,
-                    self.metric.unit,
-                    self.axis(knob)
-                ))
-                .size(11.0)
-                .weak(),
-            )
-            .truncate(),
-        );
+        let Metric { label, unit, .. } = self.metric;
+        caption(ui, format!("{label} ({unit}) against {}. Click a point to apply it", self.axis(knob)));
         let place = |point: &Point| Some([point.values[0], self.value(point)?]);
         let (margin, side) =
             ((0.08 * (high - low)).max(self.metric.resolution().into()), 0.04 * (knob.high - knob.low).abs());
@@ -222,18 +212,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn grid(&self, ui: &mut Ui, steps: usize) -> Option<&'a Point> {
-        ui.add(
-            egui::Label::new(
-                egui::RichText::new(format!(
-                    "Across: {}. Up: {}",
-                    self.axis(&self.knobs[0]),
-                    self.axis(&self.knobs[1])
-                ))
-                .size(11.0)
-                .weak(),
-            )
-            .truncate(),
-        );
+        caption(ui, format!("Across: {}. Up: {}", self.axis(&self.knobs[0]), self.axis(&self.knobs[1])));
         let (room, (low, high)) = (ui.available_rect_before_wrap(), self.span());
         let size = room.size() / (steps + 1) as f32;
         let cell = |column: usize, row: usize| {
