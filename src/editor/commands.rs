@@ -16,6 +16,7 @@ use super::{
     proposal::Proposal,
 };
 use crate::{
+    Error,
     document::{Edit, Origin},
     export::convert::Destination,
     lab::{
@@ -39,8 +40,7 @@ pub enum Command {
     Export,
     /// Looks for a cure, and shows it.
     Fix(Ailment),
-    /// Applies a proposal, or tries it as a ghost.
-    Answer(Proposal, &'static str),
+    TryAsGhost(Proposal),
     /// Finds what moves this result.
     Explain(Metric),
     /// Adds this number to those that a sweep or the tuner may change.
@@ -146,6 +146,17 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 27] = [
     (Command::ShowKeys, "Show the keys", key(Key::F1)),
 ];
 
+/// Those that a menu and the palette both offer, and that have no shortcut.
+pub const UNBOUND: [(Command, &str); 7] = [
+    (Command::Ask(Purpose::ImportModel), "Import a model…"),
+    (Command::Ask(Purpose::OpenLevel), "Open a level…"),
+    (Command::Ask(Purpose::Folder), "List a folder…"),
+    (Command::RevertAll, "Revert to saved"),
+    (Command::Rebind, "Keys and gamepad…"),
+    (Command::ShowTimes, "Show frame and step times"),
+    (Command::ResetLayout, "Reset the layout"),
+];
+
 /// Only those without a modifier can be rebound.
 fn bound(usual: KeyboardShortcut, bindings: &Bindings) -> KeyboardShortcut {
     if usual.modifiers.is_none() { key(bindings.key(usual.logical_key)) } else { usual }
@@ -157,42 +168,45 @@ const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
 impl Command {
     /// Its name and its shortcut, as a menu shows them.
     pub fn describe(&self, context: &egui::Context, bindings: &Bindings) -> (&'static str, String) {
-        let found = SHORTCUTS.iter().find(|entry| entry.0 == *self);
-        found
-            .map(|(_, name, shortcut)| {
-                (*name, context.format_shortcut(&bound(*shortcut, bindings)).replace("Period", "."))
-            })
-            .unwrap_or_default()
+        if let Some((_, name, shortcut)) = SHORTCUTS.iter().find(|(command, ..)| command == self) {
+            return (*name, context.format_shortcut(&bound(*shortcut, bindings)).replace("Period", "."));
+        }
+        (UNBOUND.iter().find(|(command, _)| command == self).map_or("", |(_, name)| *name), String::new())
     }
 
     /// The commands whose shortcuts were pressed. While `typing`, a text field keeps plain keys and its own undo.
     pub fn pressed(context: &egui::Context, typing: bool, bindings: &Bindings) -> Vec<Self> {
-        let usable = |(command, _, shortcut): &&(Self, &str, KeyboardShortcut)| match command {
-            Self::Undo | Self::Redo => !typing,
-            Self::StopPlaying => !typing && !egui::Popup::is_any_open(context),
-            _ => !typing || shortcut.modifiers.command,
-        };
-        let usable: Vec<_> = SHORTCUTS.iter().filter(usable).collect();
-        context.input_mut(|input| {
-            let count = |entry: &(Self, &str, KeyboardShortcut)| {
-                std::iter::repeat_n(
-                    entry.0.clone(),
-                    input.count_and_consume_key(entry.2.modifiers, bound(entry.2, bindings).logical_key),
-                )
+        let mut pressed = Vec::new();
+        for (command, _, shortcut) in SHORTCUTS {
+            let usable = match command {
+                Self::Undo | Self::Redo => !typing,
+                Self::StopPlaying => !typing && !egui::Popup::is_any_open(context),
+                _ => !typing || shortcut.modifiers.command,
             };
-            usable.into_iter().flat_map(count).collect()
-        })
+            if usable {
+                let KeyboardShortcut { modifiers, logical_key } = bound(shortcut, bindings);
+                let count = context.input_mut(|input| input.count_and_consume_key(modifiers, logical_key));
+                pressed.extend(std::iter::repeat_n(command, count));
+            }
+        }
+        pressed
     }
 }
 
 impl State {
     pub(super) fn run(&mut self, command: Command) {
+        if let Err(error) = self.try_to_run(command) {
+            self.notices.failure(&error);
+        }
+    }
+
+    fn try_to_run(&mut self, command: Command) -> Result<(), Error> {
         let driven = self.garage.driven().id;
         match command {
             Command::New(preset) => self.open_preset(preset, true),
             Command::Open => self.ask_for_path(Purpose::Open),
             Command::OpenTyped => self.dialog = Some(Dialog::typed(Purpose::Open, self.suggested_path(&Purpose::Open))),
-            Command::OpenFile(file) => _ = self.open_file(&file).map_err(|error| self.notices.failure(&error)),
+            Command::OpenFile(file) => self.open_file(&file)?,
             Command::Save => self.save(driven, After::Nothing),
             Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
             Command::ShowChanges => self.dialog = Some(Dialog::Changes(Changes::of(&self.garage.driven().document))),
@@ -201,7 +215,7 @@ impl State {
                 self.dialog = Some(Dialog::Export(Exporting::Choosing(Destination::Jolt, rate)));
             }
             Command::Fix(ailment) => self.find_fix(ailment),
-            Command::Answer(proposal, answer) => self.answer_proposal(&proposal, answer),
+            Command::TryAsGhost(proposal) => self.try_as_ghost(&proposal),
             Command::Explain(metric) => {
                 self.study.explain(driven, metric);
                 self.commands.push(Command::ShowPane(Pane::Study));
@@ -253,10 +267,8 @@ impl State {
             Command::SetUpright => self.live().set_upright(),
             Command::NextCamera => self.settings.rig.next(),
             Command::Act(index, action) => self.live().act(index, &action),
-            Command::Spawn(spawn) => _ = self.spawn(spawn).map_err(|error| self.notices.failure(&error)),
-            Command::ListFolder(Some(folder)) => {
-                _ = self.use_path(&Purpose::Folder, &folder).map_err(|error| self.notices.failure(&error))
-            }
+            Command::Spawn(spawn) => self.spawn(spawn)?,
+            Command::ListFolder(Some(folder)) => self.use_path(&Purpose::Folder, &folder)?,
             Command::ListFolder(None) => (self.folder, self.settings.folder) = (None, None),
             Command::NextSeat => self.next_seat(),
             Command::GetInOrOut => self.get_in_or_out(),
@@ -288,6 +300,7 @@ impl State {
             Command::ShowTimes => self.settings.show_times = !self.settings.show_times,
             Command::ShowPane(_) | Command::ResetLayout => {}
         }
+        Ok(())
     }
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
@@ -301,7 +314,8 @@ impl State {
         if let Some((source, path)) =
             sources.find(|(source, _)| source.origin == Origin::Template && !open_templates.contains(&source.name))
         {
-            return self.dialog = Some(Dialog::Template(source.name, path, edit));
+            self.dialog = Some(Dialog::Template(source.name, path, edit));
+            return;
         }
         let added = match (&edit, path.split_last()) {
             (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),

@@ -4,13 +4,14 @@ use egui::{Align, Key, Modifiers};
 
 use super::{
     State,
-    commands::{Command, SHORTCUTS, Spawn},
-    dialogs::{Purpose, ask},
+    commands::{Command, SHORTCUTS, Spawn, UNBOUND},
+    dialogs::ask,
     layout::Pane,
     panels::names,
-    theme, widgets,
+    theme,
+    toolbar::pilot_name,
+    widgets,
 };
-use crate::lab::session::Pilot;
 
 const SHOWN: usize = 12;
 
@@ -22,36 +23,21 @@ pub struct Palette {
 
 impl State {
     fn all_commands(&self) -> Vec<(String, Command)> {
-        let others = [
-            ("Import a model…", Command::Ask(Purpose::ImportModel)),
-            ("Open a level…", Command::Ask(Purpose::OpenLevel)),
-            ("List a folder…", Command::Ask(Purpose::Folder)),
-            ("Revert to saved", Command::RevertAll),
-            ("Keys and gamepad…", Command::Rebind),
-            ("Show frame and step times", Command::ShowTimes),
-            ("Reset the layout", Command::ResetLayout),
-            ("You drive", Command::SetPilot(Pilot::You)),
-        ];
         let ground = self.session.lead().run.world().ground();
-        let courses = [("Autopilot: circle", Pilot::Circle), ("Autopilot: circuit", Pilot::Circuit)];
-        let courses = courses
-            .into_iter()
-            .filter(|_| ground.level.is_none())
-            .map(|(name, pilot)| (name, Command::SetPilot(pilot)));
-        let shortcuts =
-            SHORTCUTS.iter().filter(|entry| entry.0 != Command::Palette).map(|entry| (entry.1, entry.0.clone()));
-        let mut all: Vec<_> =
-            shortcuts.chain(others).chain(courses).map(|(name, command)| (name.to_owned(), command)).collect();
+        let pilots = self.live_pilots().into_iter().map(|pilot| (pilot_name(&pilot), Command::SetPilot(pilot)));
+        let named = SHORTCUTS.into_iter().map(|(command, name, _)| (command, name)).chain(UNBOUND);
+        let mut all: Vec<_> = named
+            .filter(|(command, _)| *command != Command::Palette)
+            .map(|(command, name)| (name, command))
+            .chain(pilots)
+            .map(|(name, command)| (name.to_owned(), command))
+            .collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));
         all.dedup();
         all.extend(Pane::ALL.map(|pane| (format!("Show the panel {}", pane.title()), Command::ShowPane(pane))));
-        all.extend(
-            ground
-                .places
-                .iter()
-                .enumerate()
-                .map(|(index, place)| (format!("Go to {}", place.name), Command::JumpTo(index))),
-        );
+        for (index, place) in ground.places.iter().enumerate() {
+            all.push((format!("Go to {}", place.name), Command::JumpTo(index)));
+        }
         for preset in &self.presets {
             all.extend([
                 (format!("Drive {}", preset.title), Command::DrivePreset(preset.name)),
@@ -76,7 +62,9 @@ impl State {
             let field = egui::TextEdit::singleline(&mut palette.typed).desired_width(f32::INFINITY).margin(6);
             let field = ui.add(field).accessible_name("Command");
             field.request_focus();
-            palette.chosen *= usize::from(!field.changed());
+            if field.changed() {
+                palette.chosen = 0;
+            }
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, (name, command)) in found.iter().enumerate() {
                 let row = widgets::list_row(ui, ui.available_width(), name, index == palette.chosen);
@@ -91,9 +79,9 @@ impl State {
             // It keeps its height, so that the field does not jump as the list shortens.
             ui.add_space(theme::ROW * (SHOWN - found.len()) as f32);
         });
-        self.commands.extend(
-            found.into_iter().nth(palette.chosen).filter(|_| clicked || answer == Some("Run")).map(|found| found.1),
-        );
+        if clicked || answer == Some("Run") {
+            self.commands.extend(found.into_iter().nth(palette.chosen).map(|(_, command)| command));
+        }
         clicked || answer.is_some()
     }
 }

@@ -27,7 +27,7 @@ impl Proposal {
         egui::Grid::new("proposal").striped(true).min_row_height(17.0).show(ui, |ui| {
             for (path, value) in &self.changes {
                 let (unit, now) =
-                    document.find(path).map_or(("", None), |found| (found.1.meta.scale.unit, Some(found.2)));
+                    document.find(path).map_or(("", None), |(_, slot, now)| (slot.meta.scale.unit, Some(now)));
                 ui.label(names::trail(document, path));
                 ui.weak(brief(now));
                 ui.colored_label(theme::CHANGED, format!("→ {} {unit}", brief(Some(value))));
@@ -50,22 +50,23 @@ impl State {
         let answer = ask(&self.context, "The least change that cures it", &[APPLY, AS_GHOST, "Cancel"], |ui| {
             widgets::dialog_scroll(300.0).hscroll(true).show(ui, |ui| fix.show(ui, &self.garage.driven().document));
         });
-        answer.inspect(|answer| self.answer_proposal(fix, answer)).is_some()
+        match answer {
+            Some(APPLY) => self.edit(&Path::ROOT, Edit::SetAll(fix.changes.clone())),
+            Some(AS_GHOST) => self.try_as_ghost(fix),
+            _ => {}
+        }
+        answer.is_some()
     }
 
-    pub(super) fn answer_proposal(&mut self, proposal: &Proposal, answer: &str) {
+    pub(super) fn try_as_ghost(&mut self, proposal: &Proposal) {
         let document = &self.garage.driven().document;
-        if answer == APPLY {
-            self.edit(&Path::ROOT, Edit::SetAll(proposal.changes.clone()));
-        } else if answer == AS_GHOST {
-            let name = format!("{} · {}", document.blueprint().vehicle().name, proposal.name);
-            match document.with(proposal.changes.clone()) {
-                Ok(changed) => {
-                    let id = self.garage.add(changed.snapshot(name), None);
-                    self.compare(id);
-                }
-                Err(error) => self.notices.refusal(&error),
+        let name = format!("{} · {}", document.blueprint().vehicle().name, proposal.name);
+        match document.with(proposal.changes.clone()) {
+            Ok(changed) => {
+                let id = self.garage.add(changed.snapshot(name), None);
+                self.compare(id);
             }
+            Err(error) => self.notices.refusal(&error),
         }
     }
 }

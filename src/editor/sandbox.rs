@@ -9,7 +9,10 @@ use super::{State, commands::Spawn};
 use crate::{
     Error, formats,
     geometry::scene,
-    lab::{run::Action, session::Session},
+    lab::{
+        run::Action,
+        session::{Pilot, Session},
+    },
     sim::{Event, Ground, level},
 };
 
@@ -27,8 +30,16 @@ impl State {
     /// The past of the old ground goes with it.
     pub(super) fn set_ground(&mut self, ground: Ground) {
         let driven = self.garage.driven();
-        (self.session, self.playback) =
-            (Session::new(Arc::new(ground), driven.id, driven.document.blueprint().clone()), None);
+        self.session = Session::new(Arc::new(ground), driven.id, driven.document.blueprint().clone());
+        self.playback = None;
+    }
+
+    /// Those that need no recording. The user's own level has no marked courses for the autopilot.
+    pub(super) fn live_pilots(&self) -> Vec<Pilot> {
+        match self.session.lead().run.world().ground().level {
+            Some(_) => vec![Pilot::You],
+            None => vec![Pilot::You, Pilot::Circle, Pilot::Circuit],
+        }
     }
 
     /// Stands it side on, in the first clear spot ahead.

@@ -27,54 +27,52 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         transport(ui, state);
         ui.separator();
         driver(ui, state);
-        menu(ui, Icon::MapPin, "Go to", "Go to", |ui| {
-            let places = state.session.lead().run.world().ground().places.iter().enumerate();
-            state.commands.extend(
-                places.filter(|(_, place)| option(ui, false, place.name)).map(|(index, _)| Command::JumpTo(index)),
-            );
-            ui.separator();
-            state.commands.extend(option(ui, false, "Your own level…").then_some(Command::Ask(Purpose::OpenLevel)));
-            if state.session.lead().run.world().ground().level.is_some() && option(ui, false, "The proving ground") {
-                state.commands.push(Command::ProvingGround);
-            }
-        });
+        menu(ui, Icon::MapPin, "Go to", "Go to", |ui| place_menu(ui, state));
         let (rig, overlays) = (&mut state.settings.rig, &mut state.settings.overlays);
         menu(ui, Icon::Video, rig.mode.name(), "Camera", |ui| {
-            rig.mode = Mode::ALL
-                .into_iter()
-                .filter(|&mode| option(ui, rig.mode == mode, mode.name()))
-                .last()
-                .unwrap_or(rig.mode);
+            for mode in Mode::ALL {
+                if option(ui, rig.mode == mode, mode.name()) {
+                    rig.mode = mode;
+                }
+            }
         });
         menu(ui, Icon::Layers, "Overlays", "Overlays", |ui| {
-            overlays.switches().into_iter().for_each(|(name, on)| _ = ui.checkbox(on, name))
-        });
-        widgets::at_right(ui, |ui| {
-            let document = &state.garage.driven().document;
-            let buttons = [
-                (Command::Save, Icon::Save, true),
-                (Command::Redo, Icon::Redo2, document.can_redo()),
-                (Command::Undo, Icon::Undo2, document.can_undo()),
-            ];
-            let save_colour = if document.is_edited() { theme::CHANGED } else { theme::TEXT };
-            for (command, icon, enabled) in buttons {
-                let colour = if command == Command::Save { save_colour } else { theme::TEXT };
-                ui.add_enabled_ui(enabled, |ui| tool(ui, state, command, icon, colour));
+            for (name, on) in overlays.switches() {
+                ui.checkbox(on, name);
             }
-            ui.separator();
-            let (muted, heard) = (state.settings.muted, state.speaker.has_device());
-            let mute = |ui: &mut Ui| {
-                tool(
-                    ui,
-                    state,
-                    Command::Mute,
-                    if muted || !heard { Icon::VolumeX } else { Icon::Volume2 },
-                    if heard { theme::TEXT } else { theme::WEAK },
-                )
-            };
-            ui.scope(mute).response.on_hover_text(if heard { "Sound" } else { "There is no audio device" });
         });
+        widgets::at_right(ui, |ui| right_end(ui, state));
     });
+}
+
+fn place_menu(ui: &mut Ui, state: &mut State) {
+    let ground = state.session.lead().run.world().ground();
+    for (index, place) in ground.places.iter().enumerate() {
+        if option(ui, false, place.name) {
+            state.commands.push(Command::JumpTo(index));
+        }
+    }
+    ui.separator();
+    if option(ui, false, "Your own level…") {
+        state.commands.push(Command::Ask(Purpose::OpenLevel));
+    }
+    if ground.level.is_some() && option(ui, false, "The proving ground") {
+        state.commands.push(Command::ProvingGround);
+    }
+}
+
+/// From the right: save, redo, undo and sound.
+fn right_end(ui: &mut Ui, state: &mut State) {
+    let document = &state.garage.driven().document;
+    let (undo, redo, edited) = (document.can_undo(), document.can_redo(), document.is_edited());
+    tool(ui, state, Command::Save, Icon::Save, if edited { theme::CHANGED } else { theme::TEXT });
+    ui.add_enabled_ui(redo, |ui| tool(ui, state, Command::Redo, Icon::Redo2, theme::TEXT));
+    ui.add_enabled_ui(undo, |ui| tool(ui, state, Command::Undo, Icon::Undo2, theme::TEXT));
+    ui.separator();
+    let heard = state.speaker.has_device();
+    let icon = if state.settings.muted || !heard { Icon::VolumeX } else { Icon::Volume2 };
+    let (colour, about) = if heard { (theme::TEXT, "Sound") } else { (theme::WEAK, "There is no audio device") };
+    ui.scope(|ui| tool(ui, state, Command::Mute, icon, colour)).response.on_hover_text(about);
 }
 
 fn item(ui: &mut Ui, state: &mut State, command: Command, enabled: bool) {
@@ -94,44 +92,35 @@ fn tool(ui: &mut Ui, state: &mut State, command: Command, icon: Icon, colour: eg
 
 fn file_menu(ui: &mut Ui, state: &mut State) {
     ui.menu_button("New from preset", |ui| {
-        state.commands.extend(
-            state
-                .presets
-                .iter()
-                .filter(|preset| ui.button(&preset.title).clicked())
-                .map(|preset| Command::New(preset.name)),
-        );
+        for preset in &state.presets {
+            if ui.button(&preset.title).clicked() {
+                state.commands.push(Command::New(preset.name));
+            }
+        }
     });
     item(ui, state, Command::Open, true);
     item(ui, state, Command::OpenTyped, true);
     ui.add_enabled_ui(!state.settings.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            state.commands.extend(
-                state
-                    .settings
-                    .recent
-                    .iter()
-                    .filter(|file| ui.button(file.display().to_string()).clicked())
-                    .cloned()
-                    .map(Command::OpenFile),
-            );
+            for file in &state.settings.recent {
+                if ui.button(file.display().to_string()).clicked() {
+                    state.commands.push(Command::OpenFile(file.clone()));
+                }
+            }
         });
     });
     ui.separator();
-    for (name, purpose) in [
-        ("Import a model…", Purpose::ImportModel),
-        ("Open a level…", Purpose::OpenLevel),
-        ("List a folder…", Purpose::Folder),
-    ] {
-        state.commands.extend(ui.button(name).clicked().then_some(Command::Ask(purpose)));
+    for purpose in [Purpose::ImportModel, Purpose::OpenLevel, Purpose::Folder] {
+        item(ui, state, Command::Ask(purpose), true);
     }
-    for group in
-        [&[Command::Save, Command::SaveAs, Command::ShowChanges, Command::Export][..], &[Command::Close, Command::Quit]]
-    {
-        ui.separator();
-        group.iter().for_each(|command| item(ui, state, command.clone(), true));
+    ui.separator();
+    for command in [Command::Save, Command::SaveAs, Command::ShowChanges, Command::Export] {
+        item(ui, state, command, true);
     }
+    ui.separator();
+    item(ui, state, Command::Close, true);
+    item(ui, state, Command::Quit, true);
 }
 
 fn edit_menu(ui: &mut Ui, state: &mut State) {
@@ -139,9 +128,7 @@ fn edit_menu(ui: &mut Ui, state: &mut State) {
     let (undo, redo, edited) = (document.can_undo(), document.can_redo(), document.is_edited());
     item(ui, state, Command::Undo, undo);
     item(ui, state, Command::Redo, redo);
-    state
-        .commands
-        .extend(ui.add_enabled(edited, egui::Button::new("Revert to saved")).clicked().then_some(Command::RevertAll));
+    item(ui, state, Command::RevertAll, edited);
     ui.separator();
     item(ui, state, Command::Search, true);
     item(ui, state, Command::Pin, true);
@@ -164,16 +151,18 @@ fn view_menu(ui: &mut Ui, state: &mut State) {
     });
     ui.separator();
     ui.menu_button("Panel", |ui| {
-        state
-            .commands
-            .extend(Pane::ALL.into_iter().filter(|pane| ui.button(pane.title()).clicked()).map(Command::ShowPane))
+        for pane in Pane::ALL {
+            if ui.button(pane.title()).clicked() {
+                state.commands.push(Command::ShowPane(pane));
+            }
+        }
     });
-    state.commands.extend(ui.button("Reset the layout").clicked().then_some(Command::ResetLayout));
+    item(ui, state, Command::ResetLayout, true);
 }
 
 fn help_menu(ui: &mut Ui, state: &mut State) {
     item(ui, state, Command::ShowKeys, true);
-    state.commands.extend(ui.button("Keys and gamepad…").clicked().then_some(Command::Rebind));
+    item(ui, state, Command::Rebind, true);
     item(ui, state, Command::Palette, true);
     ui.separator();
     ui.weak(concat!("Skidpad ", env!("CARGO_PKG_VERSION")));
@@ -181,28 +170,18 @@ fn help_menu(ui: &mut Ui, state: &mut State) {
 
 fn transport(ui: &mut Ui, state: &mut State) {
     let lit = |on: bool, colour| if on { colour } else { theme::TEXT };
-    tool(
-        ui,
-        state,
-        Command::Pause,
-        if state.paused { Icon::Play } else { Icon::Pause },
-        lit(state.paused, theme::CHANGED),
-    );
+    let pause = if state.paused { Icon::Play } else { Icon::Pause };
+    tool(ui, state, Command::Pause, pause, lit(state.paused, theme::CHANGED));
     tool(ui, state, Command::Step, Icon::StepForward, theme::TEXT);
     tool(ui, state, Command::SlowMotion, Icon::Snail, lit(state.speed < 1.0, theme::CHANGED));
     tool(ui, state, Command::Reset, Icon::RotateCcw, theme::TEXT);
     tool(ui, state, Command::SetUpright, Icon::ArrowUpFromLine, theme::TEXT);
     let recording = state.session.recorded().is_some();
-    tool(
-        ui,
-        state,
-        Command::Record,
-        if recording { Icon::Square } else { Icon::CircleDot },
-        lit(recording, theme::BAD),
-    );
+    let record = if recording { Icon::Square } else { Icon::CircleDot };
+    tool(ui, state, Command::Record, record, lit(recording, theme::BAD));
 }
 
-fn pilot_name(pilot: &Pilot) -> &'static str {
+pub(super) fn pilot_name(pilot: &Pilot) -> &'static str {
     match pilot {
         Pilot::You => "You drive",
         Pilot::Circle => "Autopilot: circle",
@@ -215,17 +194,16 @@ fn pilot_name(pilot: &Pilot) -> &'static str {
 fn driver(ui: &mut Ui, state: &mut State) {
     let present = state.session.pilot().clone();
     menu(ui, if present == Pilot::You { Icon::User } else { Icon::Bot }, pilot_name(&present), "Driver", |ui| {
-        let recording = state.recording.clone();
-        let replays =
-            [recording.clone().filter(|recording| recording.has_line()).map(Pilot::Line), recording.map(Pilot::Inputs)];
-        // The user's own level has no marked courses. A recorded line serves there.
-        let courses = [Pilot::Circle, Pilot::Circuit]
-            .into_iter()
-            .filter(|_| state.session.lead().run.world().ground().level.is_none());
-        let pilots = [Pilot::You].into_iter().chain(courses).chain(replays.into_iter().flatten());
-        state
-            .commands
-            .extend(pilots.filter(|pilot| option(ui, *pilot == present, pilot_name(pilot))).map(Command::SetPilot));
+        let mut pilots = state.live_pilots();
+        if let Some(recording) = &state.recording {
+            pilots.extend(recording.has_line().then(|| Pilot::Line(recording.clone())));
+            pilots.push(Pilot::Inputs(recording.clone()));
+        }
+        for pilot in pilots {
+            if option(ui, pilot == present, pilot_name(&pilot)) {
+                state.commands.push(Command::SetPilot(pilot));
+            }
+        }
         ui.separator();
         item(ui, state, Command::Record, state.session.recorded().is_none());
         state.commands.extend(option(ui, false, "Open a drive…").then_some(Command::Open));

@@ -270,9 +270,11 @@ fn tune(
         return widgets::hint(ui, "The vehicle has this tune.");
     }
     ui.horizontal(|ui| {
-        for (icon, answer) in [(Icon::Check, APPLY), (Icon::Ghost, AS_GHOST)] {
-            commands
-                .extend(widgets::button(ui, icon, answer).clicked().then(|| Command::Answer(proposal.clone(), answer)));
+        if widgets::button(ui, Icon::Check, APPLY).clicked() {
+            commands.push(Command::Edit(Path::ROOT, Edit::SetAll(proposal.changes.clone())));
+        }
+        if widgets::button(ui, Icon::Ghost, AS_GHOST).clicked() {
+            commands.push(Command::TryAsGhost(proposal.clone()));
         }
     });
     proposal.show(ui, document);
