@@ -142,7 +142,9 @@ impl Bindings {
         if let Some(usual) = self.waiting
             && let Some(key) = ui.input_mut(take_a_key)
         {
-            self.keys.bind(usual, if key == Key::Escape { self.key(usual) } else { key });
+            if key != Key::Escape {
+                self.keys.bind(usual, key);
+            }
             self.waiting = None;
         }
         ui.set_width(700.0);
@@ -163,9 +165,11 @@ impl Bindings {
     fn key_rows(&mut self, ui: &mut Ui) {
         widgets::caption(ui, "Keyboard");
         egui::Grid::new("keys").striped(true).min_col_width(120.0).show(ui, |ui| {
-            let (plain, held): (Vec<_>, Vec<_>) =
-                SHORTCUTS.iter().partition(|entry| entry.2.modifiers.is_none() && entry.2.logical_key != Key::Escape);
-            for (action, usual) in DRIVING.into_iter().chain(plain.iter().map(|entry| (entry.1, entry.2.logical_key))) {
+            let (plain, fixed): (Vec<_>, Vec<_>) = SHORTCUTS
+                .iter()
+                .partition(|(.., shortcut)| shortcut.modifiers.is_none() && shortcut.logical_key != Key::Escape);
+            let commands = plain.iter().map(|(_, action, shortcut)| (*action, shortcut.logical_key));
+            for (action, usual) in DRIVING.into_iter().chain(commands) {
                 ui.label(action);
                 let text = if self.waiting == Some(usual) { "Press a key…" } else { self.key_name(usual) };
                 let button =
@@ -175,7 +179,7 @@ impl Bindings {
                 }
                 ui.end_row();
             }
-            for (_, action, shortcut) in held {
+            for (_, action, shortcut) in fixed {
                 ui.label(*action);
                 ui.colored_label(theme::STRONG, ui.ctx().format_shortcut(shortcut));
                 ui.end_row();
@@ -188,17 +192,18 @@ impl Bindings {
         egui::Grid::new("pad").striped(true).show(ui, |ui| {
             for (place, (_, _, action)) in PAD.iter().enumerate().filter(|(_, known)| !known.2.is_empty()) {
                 ui.label(*action);
-                let bound = PAD.get(self.pad.bound(place)).unwrap_or(&PAD[place]);
-                let list = egui::ComboBox::from_id_salt(place).width(124.0).selected_text(bound.1).show_ui(ui, |ui| {
-                    let chosen = PAD
-                        .iter()
-                        .enumerate()
-                        .filter(|(_, other)| ui.selectable_label(other.1 == bound.1, other.1).clicked());
-                    chosen.for_each(|(other, _)| self.pad.bind(place, other));
-                });
+                let (bound, bound_name, _) = *PAD.get(self.pad.bound(place)).unwrap_or(&PAD[place]);
+                let list =
+                    egui::ComboBox::from_id_salt(place).width(124.0).selected_text(bound_name).show_ui(ui, |ui| {
+                        for (other, (_, name, _)) in PAD.into_iter().enumerate() {
+                            if ui.selectable_label(name == bound_name, name).clicked() {
+                                self.pad.bind(place, other);
+                            }
+                        }
+                    });
                 list.response.accessible_name(format!("Control for {action}"));
                 let mut inverted = self.inverted.contains(&place);
-                if matches!(bound.0, Control::Axis(_))
+                if matches!(bound, Control::Axis(_))
                     && ui.checkbox(&mut inverted, "Invert").accessible_name(format!("Invert {action}")).changed()
                 {
                     self.inverted.retain(|other| *other != place);

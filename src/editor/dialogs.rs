@@ -52,12 +52,7 @@ pub enum Purpose {
 pub enum Dialog {
     /// The system's own dialog is open. It answers with the files chosen and how long it took.
     System(Purpose, mpsc::Receiver<(Vec<PathBuf>, Duration)>),
-    Typed {
-        purpose: Purpose,
-        path: String,
-        fault: Option<String>,
-        fresh: bool,
-    },
+    Typed(TypedPath),
     Replace {
         purpose: Purpose,
         file: PathBuf,
@@ -76,9 +71,40 @@ pub enum Dialog {
     Template(String, Path, Edit),
 }
 
+/// A path that is being typed, where there is no system dialog or the user would rather type.
+pub struct TypedPath {
+    purpose: Purpose,
+    text: String,
+    fault: Option<String>,
+    needs_focus: bool,
+}
+
+impl TypedPath {
+    fn show(&mut self, ui: &mut Ui) {
+        let field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).margin(6);
+        let field = ui.add(field).accessible_name("Path");
+        if self.needs_focus {
+            field.request_focus();
+        }
+        self.needs_focus = ui.is_sizing_pass();
+        if let Some(fault) = &self.fault {
+            ui.colored_label(theme::BAD, fault);
+        }
+    }
+
+    /// As a shell would take it: without its quotes, and with `~` for the home folder.
+    fn path(&self) -> PathBuf {
+        let text = self.text.trim().trim_matches(['"', '\'']);
+        match text.strip_prefix("~/").zip(directories::BaseDirs::new()) {
+            Some((rest, folders)) => folders.home_dir().join(rest),
+            None => PathBuf::from(text),
+        }
+    }
+}
+
 impl Dialog {
     pub fn typed(purpose: Purpose, start: PathBuf) -> Self {
-        Self::Typed { purpose, path: start.display().to_string(), fault: None, fresh: true }
+        Self::Typed(TypedPath { purpose, text: start.display().to_string(), fault: None, needs_focus: true })
     }
 }
 
@@ -114,12 +140,14 @@ pub(super) fn ask(
             body(ui);
             ui.add_space(12.0);
             let buttons = |ui: &mut Ui| {
-                let button = |(index, &answer): (usize, &&'static str)| {
-                    ui.add(egui::Button::new(answer).selected(index == 0).min_size(egui::vec2(76.0, 24.0)))
-                        .clicked()
-                        .then_some(answer)
-                };
-                answers.iter().enumerate().rev().map(button).fold(None, Option::or)
+                let mut clicked = None;
+                for (index, &answer) in answers.iter().enumerate().rev() {
+                    if ui.add(egui::Button::new(answer).selected(index == 0).min_size(egui::vec2(76.0, 24.0))).clicked()
+                    {
+                        clicked = Some(answer);
+                    }
+                }
+                clicked
             };
             ui.horizontal(|ui| widgets::at_right(ui, buttons)).inner
         },
@@ -135,10 +163,11 @@ impl State {
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
         let start = self.suggested_path(&purpose);
         if !self.system_dialogs {
-            return self.dialog = Some(Dialog::typed(purpose, start));
+            self.dialog = Some(Dialog::typed(purpose, start));
+            return;
         }
-        let (dialog, (sender, receiver), context) =
-            (rfd::AsyncFileDialog::new().set_title(purpose.title()), mpsc::channel(), self.context.clone());
+        let (dialog, context) = (rfd::AsyncFileDialog::new().set_title(purpose.title()), self.context.clone());
+        let (sender, receiver) = mpsc::channel();
         let asked = Instant::now();
         let answer = move |files: Vec<rfd::FileHandle>| {
             _ = sender.send((files.iter().map(|file| file.path().to_owned()).collect(), asked.elapsed()));
@@ -176,52 +205,17 @@ impl State {
         self.dialog = Some(Dialog::System(purpose, receiver));
     }
 
+    /// Each kind of dialog is shown by a method that gives whether it is done with.
     pub(super) fn show_dialog(&mut self) {
         let (context, Some(mut dialog)) = (&self.context.clone(), self.dialog.take()) else { return };
         let answered = match &mut dialog {
             Dialog::System(purpose, receiver) => {
                 receiver.try_recv().map(|(files, took)| self.chosen(purpose, files, took)).is_ok()
             }
-            Dialog::Typed { purpose, path, fault, fresh } => self.typed_path(purpose, path, fault, fresh),
-            Dialog::Replace { purpose, file, changed_outside } => {
-                let why = if *changed_outside {
-                    "was changed by another program since it was opened"
-                } else {
-                    "already exists"
-                };
-                let answer = ask(context, "Replace the file?", &["Replace", "Cancel"], |ui| {
-                    _ = ui.label(format!("{} {why}.", file.display()))
-                });
-                if answer == Some("Replace") {
-                    _ = self.use_path(purpose, file).map_err(|error| self.notices.failure(&error));
-                }
-                answer.is_some()
-            }
-            &mut Dialog::Unsaved(id, after) => {
-                let title = format!("Save the changes to {}?", self.name_of(id));
-                let answer = ask(context, &title, &["Save", "Don't save", "Cancel"], |ui| {
-                    _ = ui.label("They are lost if you don't.")
-                });
-                match answer {
-                    Some("Save") => self.save(id, after),
-                    Some("Don't save") => self.go_on(id, after),
-                    _ => {}
-                }
-                answer.is_some()
-            }
-            &mut Dialog::ChangedOutside(id) => {
-                let (title, text) = (
-                    format!("{} was changed by another program", self.name_of(id)),
-                    "It also has edits here that are not saved. After reloading, Undo brings them back.",
-                );
-                let answer = ask(context, &title, &["Reload", "Keep my edits"], |ui| _ = ui.label(text));
-                match (answer, self.garage.get_mut(id).and_then(|entry| entry.outside_change.as_mut())) {
-                    (Some("Reload"), _) => self.reload(id),
-                    (Some(_), Some((_, may_replace))) => *may_replace = true,
-                    _ => {}
-                }
-                answer.is_some()
-            }
+            Dialog::Typed(typed) => self.ask_to_type(typed),
+            Dialog::Replace { purpose, file, changed_outside } => self.ask_to_replace(purpose, file, *changed_outside),
+            Dialog::Unsaved(id, after) => self.ask_to_save(*id, *after),
+            Dialog::ChangedOutside(id) => self.ask_to_reload(*id),
             Dialog::Import(import) => self.import(import),
             Dialog::Fix(fix) => self.ask_about_fix(fix),
             Dialog::Export(stage) => self.export(stage),
@@ -240,61 +234,76 @@ impl State {
         }
     }
 
+    fn ask_to_replace(&mut self, purpose: &Purpose, file: &std::path::Path, changed_outside: bool) -> bool {
+        let why = if changed_outside { "was changed by another program since it was opened" } else { "already exists" };
+        let text = format!("{} {why}.", file.display());
+        let answer = ask(&self.context, "Replace the file?", &["Replace", "Cancel"], |ui| _ = ui.label(text));
+        if answer == Some("Replace")
+            && let Err(error) = self.use_path(purpose, file)
+        {
+            self.notices.failure(&error);
+        }
+        answer.is_some()
+    }
+
+    fn ask_to_save(&mut self, id: Id, after: After) -> bool {
+        let title = format!("Save the changes to {}?", self.name_of(id));
+        let text = "They are lost if you don't.";
+        let answer = ask(&self.context, &title, &["Save", "Don't save", "Cancel"], |ui| _ = ui.label(text));
+        match answer {
+            Some("Save") => self.save(id, after),
+            Some("Don't save") => self.go_on(id, after),
+            _ => {}
+        }
+        answer.is_some()
+    }
+
+    fn ask_to_reload(&mut self, id: Id) -> bool {
+        let title = format!("{} was changed by another program", self.name_of(id));
+        let text = "It also has edits here that are not saved. After reloading, Undo brings them back.";
+        let answer = ask(&self.context, &title, &["Reload", "Keep my edits"], |ui| _ = ui.label(text));
+        match (answer, self.garage.get_mut(id).and_then(|entry| entry.outside_change.as_mut())) {
+            (Some("Reload"), _) => self.reload(id),
+            (Some(_), Some((_, may_replace))) => *may_replace = true,
+            _ => {}
+        }
+        answer.is_some()
+    }
+
     fn chosen(&mut self, purpose: &Purpose, files: Vec<PathBuf>, took: Duration) {
         if files.is_empty() && took < TOO_QUICK {
             self.dialog = Some(Dialog::typed(purpose.clone(), self.suggested_path(purpose)));
         }
         for file in files {
-            _ = self.use_path(purpose, &file).map_err(|error| self.notices.failure(&error));
+            if let Err(error) = self.use_path(purpose, &file) {
+                self.notices.failure(&error);
+            }
         }
     }
 
-    /// Gives whether it is done with.
-    fn typed_path(
-        &mut self,
-        purpose: &Purpose,
-        path: &mut String,
-        fault: &mut Option<String>,
-        fresh: &mut bool,
-    ) -> bool {
-        let ending = self.ending(purpose);
-        let answer = ask(
-            &self.context.clone(),
-            purpose.title(),
-            &[if ending.is_some() { "Save" } else { "Open" }, "Cancel"],
-            |ui| {
-                let field = ui
-                    .add(egui::TextEdit::singleline(path).desired_width(f32::INFINITY).margin(6))
-                    .accessible_name("Path");
-                if std::mem::take(fresh) {
-                    field.request_focus();
-                }
-                *fresh = ui.is_sizing_pass();
-                fault.iter().for_each(|fault| _ = ui.colored_label(theme::BAD, fault));
-            },
-        );
-        if answer.is_none_or(|answer| answer == "Cancel") {
-            return answer.is_some();
+    fn ask_to_type(&mut self, typed: &mut TypedPath) -> bool {
+        let ending = self.ending(&typed.purpose);
+        let answers = [if ending.is_some() { "Save" } else { "Open" }, "Cancel"];
+        match ask(&self.context, typed.purpose.title(), &answers, |ui| typed.show(ui)) {
+            None => return false,
+            Some("Cancel") => return true,
+            Some(_) => typed.needs_focus = true,
         }
-        let typed = path.trim().trim_matches(['"', '\'']);
-        let at_home = typed
-            .strip_prefix("~/")
-            .zip(directories::BaseDirs::new())
-            .map(|(rest, folders)| folders.home_dir().join(rest));
-        let mut file = at_home.unwrap_or_else(|| PathBuf::from(typed));
-        if typed.is_empty() || file.is_dir() && *purpose != Purpose::Folder {
-            *fault = Some("Add the file's name.".to_owned());
-        } else {
-            if let Some(ending) = ending.filter(|_| file.extension().is_none()) {
+        let mut file = typed.path();
+        if file.as_os_str().is_empty() || file.is_dir() && typed.purpose != Purpose::Folder {
+            typed.fault = Some("Add the file's name.".to_owned());
+            return false;
+        }
+        if let Some(ending) = ending {
+            if file.extension().is_none() {
                 file.set_extension(ending);
             }
-            if ending.is_some() && file.is_file() {
-                self.dialog = Some(Dialog::Replace { purpose: purpose.clone(), file, changed_outside: false });
+            if file.is_file() {
+                self.dialog = Some(Dialog::Replace { purpose: typed.purpose.clone(), file, changed_outside: false });
                 return true;
             }
-            *fault = self.use_path(purpose, &file).err().map(|error| notices::summary(&error));
         }
-        *fresh = true;
-        fault.is_none()
+        typed.fault = self.use_path(&typed.purpose, &file).err().map(|error| notices::summary(&error));
+        typed.fault.is_none()
     }
 }

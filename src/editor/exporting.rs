@@ -14,7 +14,6 @@ use crate::{
     Error,
     document::diff::brief,
     export::convert::{Destination, Export},
-    lab::bench::Outcome,
     model::vehicle::STEP_RATE,
 };
 
@@ -36,7 +35,9 @@ pub enum Exporting {
 }
 
 fn report(ui: &mut Ui, export: &Export) {
-    export.files.iter().for_each(|(file, _)| _ = ui.label(format!("Wrote {}", file.display())));
+    for (file, _) in &export.files {
+        ui.label(format!("Wrote {}", file.display()));
+    }
     let Some(fitted) = &export.fitted else { return };
     ui.weak(format!(
         "Fitted to {} steps a second, on ground with a friction of {}.",
@@ -45,14 +46,17 @@ fn report(ui: &mut Ui, export: &Export) {
     ));
     ui.add_space(6.0);
     egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {
-        ["", "Here", "In Jolt"].into_iter().for_each(|heading| _ = ui.strong(heading));
+        for heading in ["", "Here", "In Jolt"] {
+            ui.strong(heading);
+        }
         ui.end_row();
         for (metric, outcomes) in &fitted.results {
-            let cell = |outcome: &Outcome| {
-                outcome.as_ref().map_or("–".to_owned(), |&value| widgets::fixed(value.into(), metric.decimals))
-            };
             ui.label(metric.label);
-            outcomes.iter().for_each(|outcome| _ = ui.label(cell(outcome)));
+            for outcome in outcomes {
+                ui.label(
+                    outcome.as_ref().map_or("–".to_owned(), |&value| widgets::fixed(value.into(), metric.decimals)),
+                );
+            }
             ui.weak(metric.unit);
             ui.end_row();
         }
@@ -60,7 +64,9 @@ fn report(ui: &mut Ui, export: &Export) {
     if !fitted.lost.is_empty() {
         ui.add_space(6.0);
         widgets::caption(ui, "What is lost");
-        fitted.lost.iter().for_each(|lost| _ = ui.label(RichText::new(format!("• {lost}")).size(11.0)));
+        for lost in &fitted.lost {
+            ui.label(RichText::new(format!("• {lost}")).size(11.0));
+        }
     }
 }
 
@@ -77,8 +83,10 @@ impl State {
         match stage {
             Exporting::Choosing(to, rate) => {
                 let answer = ask(context, &title, &["Export…", "Cancel"], |ui| {
-                    ui.horizontal(|ui| widgets::segments(ui, to, &KINDS.map(|kind| (kind.0, kind.1))));
-                    KINDS.iter().filter(|kind| kind.0 == *to).for_each(|kind| _ = ui.weak(kind.2));
+                    ui.horizontal(|ui| widgets::segments(ui, to, &KINDS.map(|(kind, name, _)| (kind, name))));
+                    if let Some((.., about)) = KINDS.into_iter().find(|(kind, ..)| kind == to) {
+                        ui.weak(about);
+                    }
                     ui.add_space(6.0);
                     ui.horizontal(|ui| {
                         let (low, high) = STEP_RATE.scale.valid;

@@ -49,25 +49,27 @@ impl State {
     pub(super) fn open_all(&mut self, files: &[PathBuf]) {
         let (mut first, mut failure) = (None, None::<Error>);
         for file in files {
-            match self.open_file(file) {
-                // Naming a preset is asking for it to be open, so it is not put away when the next one is driven.
-                Ok(()) if files.len() > 1 => self.garage.driven_mut().keep = true,
-                Ok(()) => {}
-                Err(error) => {
-                    eprintln!("{error}");
-                    failure.get_or_insert(error);
-                    continue;
-                }
+            if let Err(error) = self.open_file(file) {
+                eprintln!("{error}");
+                failure.get_or_insert(error);
+                continue;
             }
+            // Naming a preset is asking for it to be open, so it is not put away when the next one is driven.
+            self.garage.driven_mut().keep |= files.len() > 1;
             first.get_or_insert(self.garage.driven().id);
         }
-        first.into_iter().for_each(|id| self.garage.drive(id));
-        failure.iter().for_each(|error| self.notices.failure(error));
+        if let Some(id) = first {
+            self.garage.drive(id);
+        }
+        if let Some(error) = failure {
+            self.notices.failure(&error);
+        }
     }
 
     /// Opens a vehicle and drives it, or opens a recorded drive and loops it.
     pub(super) fn open_file(&mut self, file: &Path) -> Result<(), Error> {
-        if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(Recording::EXTENSION)) {
+        let ends_in = |known: &str| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
+        if ends_in(Recording::EXTENSION) {
             let recording = Arc::new(Recording::open(file)?);
             self.recording = Some(recording.clone());
             self.commands.push(Command::SetPilot(if recording.has_line() {
@@ -75,10 +77,7 @@ impl State {
             } else {
                 Pilot::Inputs(recording)
             }));
-        } else if import::ENDINGS
-            .iter()
-            .any(|known| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known)))
-        {
+        } else if import::ENDINGS.into_iter().any(ends_in) {
             return self.use_path(&Purpose::ImportModel, file);
         } else if let Some(preset) = crate::preset_names().find(|name| file.as_os_str() == *name && !file.is_file()) {
             self.open_preset(preset, false);
@@ -101,10 +100,10 @@ impl State {
             return self.ask_for_path(Purpose::Save(id, after));
         };
         let may_replace = |bytes: Vec<u8>| entry.outside_change == Some((bytes, true));
-        if entry.document.changed_on_disk().is_none_or(may_replace) {
-            _ = self.save_as(id, &file, after).map_err(|error| self.notices.failure(&error));
-        } else {
+        if !entry.document.changed_on_disk().is_none_or(may_replace) {
             self.dialog = Some(Dialog::Replace { purpose: Purpose::Save(id, after), file, changed_outside: true });
+        } else if let Err(error) = self.save_as(id, &file, after) {
+            self.notices.failure(&error);
         }
     }
 
@@ -136,9 +135,10 @@ impl State {
     }
 
     pub(super) fn close(&mut self, id: Id) {
-        match self.garage.get(id).is_some_and(|entry| entry.document.is_edited()) {
-            true => self.dialog = Some(Dialog::Unsaved(id, After::Close)),
-            false => self.go_on(id, After::Close),
+        if self.garage.get(id).is_some_and(|entry| entry.document.is_edited()) {
+            self.dialog = Some(Dialog::Unsaved(id, After::Close));
+        } else {
+            self.go_on(id, After::Close);
         }
     }
 
@@ -197,8 +197,8 @@ impl State {
 
     /// Where a dialog for this purpose starts.
     pub(super) fn suggested_path(&self, purpose: &Purpose) -> PathBuf {
-        let entry = if let Purpose::Save(id, _) = purpose { self.garage.get(*id) } else { None }
-            .unwrap_or(self.garage.driven());
+        let saved = if let Purpose::Save(id, _) = purpose { self.garage.get(*id) } else { None };
+        let entry = saved.unwrap_or(self.garage.driven());
         let near = entry
             .document
             .file()
@@ -233,7 +233,8 @@ impl State {
             Purpose::Open => return self.open_file(file),
             Purpose::OpenLevel => return self.open_level(file),
             Purpose::ImportModel => {
-                return Import::of(file).map(|import| self.dialog = Some(Dialog::Import(Box::new(import))));
+                self.dialog = Some(Dialog::Import(Box::new(Import::of(file)?)));
+                return Ok(());
             }
             Purpose::Folder => {
                 self.folder = Some(Folder::list(file)?);

@@ -49,6 +49,23 @@ impl Import {
 
     fn form(&mut self, ui: &mut Ui) {
         let before = (self.model.clone(), self.wheels.clone());
+        self.numbers(ui);
+        ui.add_space(4.0);
+        self.node_list(ui);
+        if self.model != before.0 || self.wheels != before.1 {
+            (self.fit, self.fault) = (None, None);
+        }
+        ui.add_space(4.0);
+        match self.fit.get_or_insert_with(|| Fit::new(&self.scene, &self.model, &self.wheels)) {
+            Ok(fit) => preview(ui, fit),
+            Err(why) => _ = ui.colored_label(theme::BAD, format!("This cannot be used: {why}.")),
+        }
+        if let Some(fault) = &self.fault {
+            ui.colored_label(theme::BAD, fault);
+        }
+    }
+
+    fn numbers(&mut self, ui: &mut Ui) {
         let number = |value, range| DragValue::new(value).range(range).update_while_editing(false);
         egui::Grid::new("import").min_col_width(92.0).show(ui, |ui| {
             ui.label("Scale");
@@ -59,11 +76,12 @@ impl Import {
                     let spelt = |axis: Axis| ["+X", "−X", "+Y", "−Y", "+Z", "−Z"][axis as usize];
                     ui.label(name);
                     let list = ComboBox::from_id_salt(name).width(46.0).selected_text(spelt(*axis));
-                    list.show_ui(ui, |ui| {
-                        Axis::ALL.into_iter().for_each(|other| _ = ui.selectable_value(axis, other, spelt(other)))
-                    })
-                    .response
-                    .accessible_name(format!("{name} axis"));
+                    let list = list.show_ui(ui, |ui| {
+                        for other in Axis::ALL {
+                            ui.selectable_value(axis, other, spelt(other));
+                        }
+                    });
+                    list.response.accessible_name(format!("{name} axis"));
                 }
             });
             ui.end_row();
@@ -76,7 +94,9 @@ impl Import {
             });
             ui.end_row();
         });
-        ui.add_space(4.0);
+    }
+
+    fn node_list(&mut self, ui: &mut Ui) {
         widgets::caption(ui, "Nodes that are wheels");
         egui::ScrollArea::vertical().max_height(110.0).auto_shrink([false, true]).show_rows(
             ui,
@@ -95,15 +115,6 @@ impl Import {
                 }
             },
         );
-        if before != (self.model.clone(), self.wheels.clone()) {
-            (self.fit, self.fault) = (None, None);
-        }
-        ui.add_space(4.0);
-        match self.fit.get_or_insert_with(|| Fit::new(&self.scene, &self.model, &self.wheels)) {
-            Ok(fit) => preview(ui, fit),
-            Err(why) => _ = ui.colored_label(theme::BAD, format!("This cannot be used: {why}.")),
-        }
-        self.fault.iter().for_each(|fault| _ = ui.colored_label(theme::BAD, fault));
     }
 }
 
@@ -126,13 +137,12 @@ fn preview(ui: &mut Ui, fit: &Fit) {
     });
     let mut outline: Vec<_> = outline.collect();
     outline.dedup();
-    outline
-        .iter()
-        .zip(outline.iter().cycle().skip(1))
-        .for_each(|(from, to)| _ = painter.line_segment([*from, *to], (1.5, theme::ACCENT)));
-    wheels
-        .iter()
-        .for_each(|wheel| _ = painter.circle_stroke(place(wheel.centre), wheel.radius * scale, (1.5, theme::STRONG)));
+    for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        painter.line_segment([*from, *to], (1.5, theme::ACCENT));
+    }
+    for wheel in &wheels {
+        painter.circle_stroke(place(wheel.centre), wheel.radius * scale, (1.5, theme::STRONG));
+    }
     painter.text(
         rect.right_center() - vec2(8.0, 0.0),
         egui::Align2::RIGHT_CENTER,

@@ -53,7 +53,9 @@ pub fn segments<T: PartialEq + Copy>(ui: &mut Ui, chosen: &mut T, options: &[(T,
     let before = *chosen;
     egui::Frame::new().fill(theme::WELL).corner_radius(4).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        options.iter().for_each(|&(value, text)| _ = ui.selectable_value(chosen, value, text));
+        for &(value, text) in options {
+            ui.selectable_value(chosen, value, text);
+        }
     });
     *chosen != before
 }
