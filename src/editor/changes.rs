@@ -57,7 +57,9 @@ impl State {
     pub(super) fn show_changes(&mut self, changes: &Changes) -> bool {
         let title = format!("Changes to {}", self.garage.driven().title());
         let answer = ask(&self.context, &title, &["Save", "Close"], |ui| changes.show(ui));
-        self.commands.extend((answer == Some("Save")).then_some(Command::Save));
+        if answer == Some("Save") {
+            self.commands.push(Command::Save);
+        }
         answer.is_some()
     }
 

@@ -56,16 +56,18 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     widgets::within(ui, widgets::right_end(whole, 220.0), |ui| {
         widgets::at_right(ui, |ui| {
             if state.playback.is_some() {
-                state.commands.extend(
-                    widgets::button(ui, Icon::ArrowLeft, "Back to driving").clicked().then_some(Command::StopPlaying),
-                );
+                if widgets::button(ui, Icon::ArrowLeft, "Back to driving").clicked() {
+                    state.commands.push(Command::StopPlaying);
+                }
             } else if looking_back {
-                state.commands.extend(
-                    widgets::button(ui, Icon::SkipForward, "Present").clicked().then_some(Command::LookAt(None)),
-                );
+                if widgets::button(ui, Icon::SkipForward, "Present").clicked() {
+                    state.commands.push(Command::LookAt(None));
+                }
                 let resume = widgets::button(ui, Icon::Play, "Drive from here")
                     .on_hover_text("Forgets what came after, and keeps the present tune");
-                state.commands.extend(resume.clicked().then_some(Command::ResumeHere));
+                if resume.clicked() {
+                    state.commands.push(Command::ResumeHere);
+                }
             } else {
                 ui.weak("Drag to look back, up to ten minutes");
             }

@@ -206,9 +206,13 @@ fn driver(ui: &mut Ui, state: &mut State) {
         }
         ui.separator();
         item(ui, state, Command::Record, state.session.recorded().is_none());
-        state.commands.extend(option(ui, false, "Open a drive…").then_some(Command::Open));
+        if option(ui, false, "Open a drive…") {
+            state.commands.push(Command::Open);
+        }
         let save = ui.add_enabled_ui(state.recording.is_some(), |ui| option(ui, false, "Save the drive…")).inner;
-        state.commands.extend(save.then_some(Command::Ask(Purpose::SaveDrive)));
+        if save {
+            state.commands.push(Command::Ask(Purpose::SaveDrive));
+        }
     });
     if matches!(present, Pilot::Circle | Pilot::Circuit) {
         let mut pace = state.session.pace() * 100.0;

@@ -26,6 +26,11 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, colour: Color32) -> Resp
     response.on_hover_text(name)
 }
 
+/// An icon's button at the right end of `row`. Gives whether it was clicked.
+pub fn end_button(ui: &mut Ui, row: Rect, icon: Icon, name: &str, colour: Color32) -> bool {
+    within(ui, right_end(row, ROW), |ui| icon_button(ui, icon, name, colour).clicked())
+}
+
 /// A button with an icon and a word.
 pub fn button(ui: &mut Ui, symbol: Icon, text: &str) -> Response {
     ui.add(egui::Button::new((icon(symbol), text))).accessible_name(text)

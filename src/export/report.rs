@@ -56,11 +56,8 @@ pub(crate) fn rows(entries: &[Entry]) -> Vec<(Metric, Vec<Outcome>)> {
     for &(metric, _) in
         manoeuvres.flat_map(|index| entries.iter().flat_map(move |entry| &entry.performances[index].results))
     {
-        let outcome =
-            |entry: &Entry| entry.results().find(|result| result.0.id == metric.id).map(|result| result.1.clone());
         if rows.iter().all(|row| row.0.id != metric.id) {
-            let absent = || Err("its file does not name this type of damage".to_owned());
-            rows.push((metric, entries.iter().map(|entry| outcome(entry).unwrap_or_else(absent)).collect()));
+            rows.push((metric, entries.iter().map(|entry| metric.among(entry.results())).collect()));
         }
     }
     rows

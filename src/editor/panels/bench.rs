@@ -10,7 +10,7 @@ use crate::{
         theme::{self, ROW},
         widgets,
     },
-    lab::bench::{Better, MANOEUVRES, Metric, Outcome, Results},
+    lab::bench::{Better, MANOEUVRES, Metric},
 };
 
 /// One metric of the manoeuvre at an index.
@@ -45,14 +45,9 @@ impl Line {
         lines
     }
 
-    fn among(self, results: &Results) -> Outcome {
-        let found = results.iter().find(|result| result.0.id == self.metric.id);
-        found.map_or_else(|| Err("its file does not name this type of damage".to_owned()), |result| result.1.clone())
-    }
-
     pub fn read(self, state: &State, entry: &Entry) -> Reading {
         let fresh = state.bench.result(entry.document.blueprint(), self.manoeuvre);
-        let outcome = fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|results| self.among(results));
+        let outcome = fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|results| self.metric.among(results));
         let outcome = outcome.as_ref();
         let value = outcome.and_then(|outcome| outcome.as_ref().ok().copied());
         let text =
@@ -84,10 +79,9 @@ impl Line {
             widgets::within(ui, rect, |ui| widgets::list_row(ui, rect.width(), &spoken, false)).on_hover_ui(|ui| {
                 ui.strong(self.metric.label);
                 ui.label(manoeuvre.about);
-                reading
-                    .why_not
-                    .iter()
-                    .for_each(|why| _ = ui.colored_label(theme::CHANGED, format!("No result: {why}.")));
+                if let Some(why) = &reading.why_not {
+                    ui.colored_label(theme::CHANGED, format!("No result: {why}."));
+                }
                 ui.weak("Click to play this run. Right-click for what moves it.");
             });
         let explain = row.secondary_clicked().then_some(Command::Explain(self.metric));
@@ -115,51 +109,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             Rect::from_min_size(top + size * vec2((index / rows) as f32, (index % rows) as f32), size - vec2(10.0, 0.0))
         };
         for (index, &line) in lines.iter().enumerate() {
-            let (rect, metric, reading) = (cell(index), line.metric, line.read(state, entry));
-            if line.manoeuvre % 2 == 0 {
-                ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color);
-            }
-            let saved = state
-                .bench
-                .result(entry.document.saved_blueprint(), line.manoeuvre)
-                .map(|results| line.among(results).ok());
-            let change = match (reading.value, saved) {
-                (Some(value), Some(Some(saved))) => line.change(state, value, saved),
-                (Some(_), Some(None)) if reading.fresh => Some(("new".to_owned(), theme::CHANGED)),
-                (None, Some(Some(_))) if reading.fresh => Some(("lost".to_owned(), theme::CHANGED)),
-                _ => None,
-            };
-            let name =
-                change.as_ref().map_or(metric.label.to_owned(), |change| format!("{} {}", metric.label, change.0));
-            commands.extend(line.button(ui, rect, entry, &reading, &name));
-            let (font, unit) = (theme::plain(12.0), state.settings.units.convert(metric.unit).1);
-            widgets::paint_text(
-                ui,
-                widgets::inset(rect, 6.0, 146.0),
-                Align::Min,
-                metric.label,
-                font.clone(),
-                theme::TEXT,
-            );
-            widgets::paint_text(
-                ui,
-                widgets::inset(rect, 0.0, 92.0),
-                Align::Max,
-                &reading.text,
-                theme::bold(12.0),
-                reading.colour(),
-            );
-            widgets::paint_text(ui, widgets::right_end(rect, 88.0), Align::Min, unit, theme::plain(10.5), theme::WEAK);
-            if let Some((text, colour)) = change {
-                widgets::paint_text(
-                    ui,
-                    widgets::inset(rect, 0.0, 6.0),
-                    Align::Max,
-                    &text,
-                    font,
-                    colour.gamma_multiply(if reading.fresh { 1.0 } else { 0.5 }),
-                );
-            }
+            commands.extend(result(ui, cell(index), state, line));
         }
         let waiting = (0..MANOEUVRES.len())
             .filter(|&manoeuvre| state.bench.result(entry.document.blueprint(), manoeuvre).is_none())
@@ -169,14 +119,36 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         } else {
             "Click to play a result, right-click for what moves it.".to_owned()
         };
-        widgets::paint_text(
-            ui,
-            widgets::inset(cell(lines.len()), 6.0, 0.0),
-            Align::Min,
-            &note,
-            theme::plain(10.5),
-            theme::WEAK,
-        );
+        let room = widgets::inset(cell(lines.len()), 6.0, 0.0);
+        widgets::paint_text(ui, room, Align::Min, &note, theme::plain(10.5), theme::WEAK);
     });
     state.commands.extend(commands);
+}
+
+/// One of the driven vehicle's results: its name, value, unit and change.
+fn result(ui: &mut Ui, rect: Rect, state: &State, line: Line) -> Option<Command> {
+    let (entry, metric) = (state.garage.driven(), line.metric);
+    let reading = line.read(state, entry);
+    if line.manoeuvre.is_multiple_of(2) {
+        ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color);
+    }
+    let saved = state.bench.result(entry.document.saved_blueprint(), line.manoeuvre);
+    let change = match (reading.value, saved.map(|results| metric.among(results))) {
+        (Some(value), Some(Ok(saved))) => line.change(state, value, saved),
+        (Some(_), Some(Err(_))) if reading.fresh => Some(("new".to_owned(), theme::CHANGED)),
+        (None, Some(Ok(_))) if reading.fresh => Some(("lost".to_owned(), theme::CHANGED)),
+        _ => None,
+    };
+    let name = change.as_ref().map_or(metric.label.to_owned(), |(text, _)| format!("{} {text}", metric.label));
+    let command = line.button(ui, rect, entry, &reading, &name);
+    let (label, value) = (widgets::inset(rect, 6.0, 146.0), widgets::inset(rect, 0.0, 92.0));
+    widgets::paint_text(ui, label, Align::Min, metric.label, theme::plain(12.0), theme::TEXT);
+    widgets::paint_text(ui, value, Align::Max, &reading.text, theme::bold(12.0), reading.colour());
+    let unit = state.settings.units.convert(metric.unit).1;
+    widgets::paint_text(ui, widgets::right_end(rect, 88.0), Align::Min, unit, theme::plain(10.5), theme::WEAK);
+    if let Some((text, colour)) = change {
+        let colour = colour.gamma_multiply(if reading.fresh { 1.0 } else { 0.5 });
+        widgets::paint_text(ui, widgets::inset(rect, 0.0, 6.0), Align::Max, &text, theme::plain(12.0), colour);
+    }
+    command
 }

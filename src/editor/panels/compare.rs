@@ -18,7 +18,10 @@ use crate::{
         theme::{self, ROW},
         widgets::{self, Icon},
     },
-    model::{Blueprint, Path, Step, schema::Kind},
+    model::{
+        Blueprint, Path, Step,
+        schema::{Kind, Role, Slot},
+    },
     sim::telemetry::Along,
 };
 
@@ -33,8 +36,9 @@ enum Page {
 #[derive(Default)]
 pub struct Comparison {
     page: Page,
-    /// The differences, and the tunes that they were found between.
-    differences: (Vec<Arc<Blueprint>>, Vec<Difference>),
+    differences: Vec<Difference>,
+    /// The tunes that they were found between.
+    tunes: Vec<Arc<Blueprint>>,
 }
 
 pub fn show(ui: &mut Ui, state: &mut State) {
@@ -45,9 +49,10 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             "Compare up to four vehicles on the same inputs. Click the ghost beside a preset or a file in the garage, or pin the present tune and then change it.",
         );
         ui.add_space(4.0);
-        return state
-            .commands
-            .extend(widgets::button(ui, Icon::Pin, "Pin this tune").clicked().then_some(Command::Pin));
+        if widgets::button(ui, Icon::Pin, "Pin this tune").clicked() {
+            state.commands.push(Command::Pin);
+        }
+        return;
     }
     ui.horizontal(|ui| {
         widgets::segments(
@@ -59,10 +64,14 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             let [swap_key, reset_key] = [Key::X, Key::R].map(|key| state.settings.bindings.key_name(key));
             let swap = widgets::button(ui, Icon::ArrowLeftRight, "Swap")
                 .on_hover_text(format!("Puts the next tune under the driver, without stopping ({swap_key})"));
-            state.commands.extend(swap.clicked().then_some(Command::Swap));
+            if swap.clicked() {
+                state.commands.push(Command::Swap);
+            }
             let line_up = widgets::button(ui, Icon::Flag, "Line up")
                 .on_hover_text(format!("Starts them all again side by side ({reset_key})"));
-            state.commands.extend(line_up.clicked().then_some(Command::Reset));
+            if line_up.clicked() {
+                state.commands.push(Command::Reset);
+            }
             widgets::segments(ui, &mut state.settings.split, &[(true, "Split view"), (false, "Ghosts")]);
         });
     });
@@ -118,43 +127,20 @@ fn results(ui: &mut Ui, state: &mut State) {
         for line in Line::all(entries) {
             let ((name, cells), metric) = (row(ui, entries.len(), line.manoeuvre % 2 == 0), line.metric);
             let unit = state.settings.units.convert(metric.unit).1;
-            widgets::paint_text(
-                ui,
-                name,
-                Align::Min,
-                [metric.label, unit].join(", ").trim_end_matches([',', ' ']),
-                theme::plain(12.0),
-                theme::TEXT,
-            );
+            let title = if unit.is_empty() { metric.label.to_owned() } else { format!("{}, {unit}", metric.label) };
+            widgets::paint_text(ui, name, Align::Min, &title, theme::plain(12.0), theme::TEXT);
             let base = line.read(state, entries[0]).value;
             for (entry, cell) in entries.iter().zip(cells) {
                 let reading = line.read(state, entry);
-                commands.extend(line.button(
-                    ui,
-                    cell,
-                    entry,
-                    &reading,
-                    &format!("{} of {}", metric.label, entry.title()),
-                ));
-                widgets::paint_text(
-                    ui,
-                    widgets::inset(cell, 0.0, CHANGE),
-                    Align::Max,
-                    &reading.text,
-                    theme::plain(12.0),
-                    reading.colour(),
-                );
+                let spoken = format!("{} of {}", metric.label, entry.title());
+                commands.extend(line.button(ui, cell, entry, &reading, &spoken));
+                let room = widgets::inset(cell, 0.0, CHANGE);
+                widgets::paint_text(ui, room, Align::Max, &reading.text, theme::plain(12.0), reading.colour());
                 if let Some((text, colour)) =
                     reading.value.zip(base).and_then(|(value, base)| line.change(state, value, base))
                 {
-                    widgets::paint_text(
-                        ui,
-                        widgets::right_end(cell, CHANGE - 6.0),
-                        Align::Min,
-                        &text,
-                        theme::plain(10.5),
-                        colour,
-                    );
+                    let room = widgets::right_end(cell, CHANGE - 6.0);
+                    widgets::paint_text(ui, room, Align::Min, &text, theme::plain(10.5), colour);
                 }
             }
         }
@@ -178,57 +164,70 @@ fn copy(from: &Document, to: &Document, path: &Path) -> Option<Command> {
 }
 
 /// A group brings its settings and not its names, which the rest of the vehicle depends on.
-fn keep_names((slot, old): (crate::model::schema::Slot, &serde_json::Value), new: &mut serde_json::Value) {
+fn keep_names((slot, old): (Slot, &serde_json::Value), new: &mut serde_json::Value) {
     if old.is_string() {
         return;
     }
     slot.walk(old, &Path::ROOT, &mut |inner, slot, name| {
-        let is_name = matches!(inner.steps(), [.., Step::Key(key)] if key == "name")
-            || matches!(slot.meta.role, crate::model::schema::Role::NameIn(_));
+        let is_name =
+            matches!(inner.steps(), [.., Step::Key(key)] if key == "name") || matches!(slot.meta.role, Role::NameIn(_));
         if let Some(copied) = inner.get_mut(new).filter(|_| is_name) {
             *copied = name.clone();
         }
     });
 }
 
+/// A difference belongs to the list item or else the top-level component that holds it.
+fn group(difference: &Difference) -> Path {
+    let steps = difference.path.steps();
+    let item = steps.iter().position(|step| matches!(step, Step::Index(_))).map_or(1, |index| index + 1);
+    Path::from_steps(&steps[..item.min(steps.len().saturating_sub(1))])
+}
+
+/// Each vehicle's value. One that is the driven vehicle's too is dimmed.
+fn values(ui: &Ui, difference: &Difference, cells: &[Rect]) {
+    for (slot, (value, &cell)) in difference.values.iter().zip(cells).enumerate() {
+        let text = format!("{} {}", brief(value.as_ref()), if value.is_some() { difference.unit } else { "" });
+        let colour = if slot > 0 && *value == difference.values[0] { theme::WEAK } else { theme::STRONG };
+        let room = widgets::inset(cell, 6.0, ROW + 2.0);
+        if widgets::paint_text(ui, room, Align::Max, text.trim_end(), theme::plain(11.5), colour) {
+            let id = ui.make_persistent_id((&difference.path, slot));
+            ui.interact(widgets::inset(cell, 0.0, ROW), id, egui::Sense::hover()).on_hover_text(text);
+        }
+    }
+}
+
 fn properties(ui: &mut Ui, state: &mut State) {
     let documents: Vec<&Document> = state.garage.running().map(|entry| &entry.document).collect();
-    let known = &mut state.comparison.differences;
-    if !known.0.iter().map(Arc::as_ptr).eq(documents.iter().map(|document| Arc::as_ptr(document.blueprint()))) {
-        *known = (documents.iter().map(|document| document.blueprint().clone()).collect(), differences(&documents));
+    let Comparison { differences: known, tunes, .. } = &mut state.comparison;
+    if !tunes.iter().map(Arc::as_ptr).eq(documents.iter().map(|document| Arc::as_ptr(document.blueprint()))) {
+        *tunes = documents.iter().map(|document| document.blueprint().clone()).collect();
+        *known = differences(&documents);
     }
-    let (found, alike, mut commands) = (&state.comparison.differences.1, share_a_format(&documents), Vec::new());
+    let (found, alike, mut commands) = (&state.comparison.differences, share_a_format(&documents), Vec::new());
     if !alike {
         widgets::hint(
             ui,
             "These are in different formats, so they are compared as native vehicles, and values cannot be copied across.",
         );
     }
-    // A difference belongs to the list item or else the top-level component that holds it.
-    let group = |difference: &Difference| {
-        let steps = difference.path.steps();
-        let item = steps.iter().position(|step| matches!(step, Step::Index(_))).map_or(1, |index| index + 1);
-        Path::from_steps(&steps[..item.min(steps.len().saturating_sub(1))])
-    };
+
     let named = |path: &Path| {
         let owner = documents.iter().find(|document| alike && path.get(document.values()).is_some());
         owner.map_or_else(|| path.to_string(), |owner| names::trail(owner, path))
     };
     table(ui, state, ROW + 2.0, "properties", |ui, entries| {
         let mut copy_buttons = |ui: &mut Ui, cells: &[Rect], path: &Path| {
-            for (entry, cell) in entries
-                .iter()
-                .zip(cells)
-                .skip(1)
-                .filter(|(_, cell)| alike && ui.is_rect_visible(**cell))
-                .collect::<Vec<_>>()
-            {
-                let Some(command) = copy(&entry.document, documents[0], path) else { continue };
-                let name = format!("Copy {path} from {}", entry.title());
-                let button = widgets::within(ui, widgets::right_end(*cell, ROW), |ui| {
-                    widgets::icon_button(ui, Icon::ArrowLeftToLine, &name, theme::WEAK)
-                });
-                commands.extend(button.clicked().then_some(command));
+            for (entry, &cell) in entries.iter().zip(cells).skip(1) {
+                if alike
+                    && ui.is_rect_visible(cell)
+                    && let Some(command) = copy(&entry.document, documents[0], path)
+                {
+                    let name = format!("Copy {path} from {}", entry.title());
+                    if widgets::end_button(ui, cell, Icon::ArrowLeftToLine, &name, theme::WEAK) {
+                        commands.push(command);
+                    }
+                }
             }
         };
         if found.is_empty() {
@@ -246,34 +245,9 @@ fn properties(ui: &mut Ui, state: &mut State) {
                 }
                 let whole = named(&difference.path);
                 let own = whole.strip_prefix(&title).unwrap_or(&whole).trim_start_matches([' ', '›', '.']);
-                widgets::paint_text(
-                    ui,
-                    widgets::inset(name, 8.0, 0.0),
-                    Align::Min,
-                    own,
-                    theme::plain(12.0),
-                    theme::TEXT,
-                );
-                for (slot, (value, cell)) in difference.values.iter().zip(&cells).enumerate() {
-                    let text =
-                        format!("{} {}", brief(value.as_ref()), if value.is_some() { difference.unit } else { "" });
-                    let colour = if slot > 0 && *value == difference.values[0] { theme::WEAK } else { theme::STRONG };
-                    if widgets::paint_text(
-                        ui,
-                        widgets::inset(*cell, 6.0, ROW + 2.0),
-                        Align::Max,
-                        text.trim_end(),
-                        theme::plain(11.5),
-                        colour,
-                    ) {
-                        ui.interact(
-                            widgets::inset(*cell, 0.0, ROW),
-                            ui.make_persistent_id((&difference.path, slot)),
-                            egui::Sense::hover(),
-                        )
-                        .on_hover_text(text);
-                    }
-                }
+                let name = widgets::inset(name, 8.0, 0.0);
+                widgets::paint_text(ui, name, Align::Min, own, theme::plain(12.0), theme::TEXT);
+                values(ui, difference, &cells);
                 copy_buttons(ui, &cells, &difference.path);
             }
         }

@@ -27,6 +27,12 @@ pub fn is_component(slot: Slot, path: &Path) -> bool {
     (slot.kind.has_fields() && outstanding || slot.kind.holds_groups()) && !under_a_heading
 }
 
+/// Whether it is an item of a list that may grow and shrink.
+pub fn is_removable(document: &Document, path: &Path) -> bool {
+    let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
+    list.is_some_and(|(slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed)
+}
+
 /// The components directly below this one.
 pub fn below<'a, 'v>(slot: Slot<'a>, value: &'v Value, path: &Path) -> Vec<(Slot<'a>, &'v Value, Path)> {
     let child = |step: Step| Some((slot.child(value, &step)?, step.of(value)?, path.then(step)));
@@ -39,13 +45,15 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let top = below(document.root(), document.values(), &Path::ROOT);
-        let general = Step::all_of(document.values())
+        let mut general = Step::all_of(document.values())
             .into_iter()
             .map(|step| Path::ROOT.then(step))
-            .filter(|path| top.iter().all(|child| child.2 != *path));
-        let changed = general.into_iter().any(|path| tree.is_changed(&path));
+            .filter(|path| top.iter().all(|(.., component)| component != path));
+        let changed = general.any(|path| tree.is_changed(&path));
         tree.row(ui, &Path::ROOT, 0.0, changed);
-        top.into_iter().for_each(|(slot, value, path)| tree.branch(ui, slot, value, &path, 0.0));
+        for (slot, value, path) in top {
+            tree.branch(ui, slot, value, &path, 0.0);
+        }
     });
 }
 
@@ -64,26 +72,23 @@ impl Tree<'_> {
         let selected = self.selected == *path;
         let row = widgets::list_row(ui, ui.available_width(), &names::trail(self.document, path), selected);
         let text = widgets::inset(row.rect, 19.0 + 12.0 * depth, 14.0);
-        widgets::paint_text(
-            ui,
-            text,
-            Align::Min,
-            &names::of(self.document, path),
-            theme::plain(12.0),
-            if selected { theme::STRONG } else { theme::TEXT },
-        );
+        let colour = if selected { theme::STRONG } else { theme::TEXT };
+        widgets::paint_text(ui, text, Align::Min, &names::of(self.document, path), theme::plain(12.0), colour);
         if changed {
             ui.painter().circle_filled(row.rect.right_center() - vec2(8.0, 0.0), 2.5, theme::CHANGED);
         }
-        let list = path.split_last().and_then(|(list, _)| self.document.root().find(self.document.values(), &list));
-        if list.is_some_and(|(slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed) {
+        if is_removable(self.document, path) {
             row.context_menu(|ui| {
                 for (name, edit) in [("Duplicate", Edit::Duplicate), ("Remove", Edit::Remove)] {
-                    self.commands.extend(ui.button(name).clicked().then(|| Command::Edit(path.clone(), edit)));
+                    if ui.button(name).clicked() {
+                        self.commands.push(Command::Edit(path.clone(), edit));
+                    }
                 }
             });
         }
-        self.commands.extend(row.clicked().then(|| Command::Inspect(path.clone())));
+        if row.clicked() {
+            self.commands.push(Command::Inspect(path.clone()));
+        }
         row.rect
     }
 
@@ -96,25 +101,21 @@ impl Tree<'_> {
         let (id, holds_selection) = (ui.make_persistent_id(path), self.selected.starts_with(path));
         let arrow = egui::Rect::from_min_size(rect.min + vec2(12.0 * depth, 0.0), vec2(18.0, rect.height()));
         let toggle = ui.interact(arrow, id, Sense::click());
-        let mut open = ui
-            .data(|data| data.get_temp::<(bool, bool)>(id))
-            .filter(|set| set.1 == holds_selection)
-            .map_or(holds_selection, |set| set.0);
+        let mut open = match ui.data(|data| data.get_temp::<(bool, bool)>(id)) {
+            Some((open, held_selection)) if held_selection == holds_selection => open,
+            _ => holds_selection,
+        };
         toggle.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::DisclosureTriangle, true, open, format!("Expand {path}"))
         });
         open ^= toggle.clicked();
         ui.data_mut(|data| data.insert_temp(id, (open, holds_selection)));
-        widgets::paint_icon(
-            ui,
-            arrow.center(),
-            if open { Icon::ChevronDown } else { Icon::ChevronRight },
-            11.0,
-            theme::WEAK,
-        );
-        children
-            .into_iter()
-            .filter(|_| open)
-            .for_each(|(slot, value, path)| self.branch(ui, slot, value, &path, depth + 1.0));
+        let icon = if open { Icon::ChevronDown } else { Icon::ChevronRight };
+        widgets::paint_icon(ui, arrow.center(), icon, 11.0, theme::WEAK);
+        if open {
+            for (slot, value, path) in children {
+                self.branch(ui, slot, value, &path, depth + 1.0);
+            }
+        }
     }
 }

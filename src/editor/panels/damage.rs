@@ -1,6 +1,8 @@
 //! Trying damage and seats: a gun for the viewport, each zone's health, and the log of events.
 
-use egui::{Align, DragValue, RichText, Sense, Ui, vec2};
+use std::ops::Range;
+
+use egui::{Align, DragValue, RichText, ScrollArea, Sense, Ui, vec2};
 use rapier3d::prelude::Ray;
 
 use crate::{
@@ -40,22 +42,26 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     ui.horizontal_wrapped(|ui| tools(ui, state));
     ui.add_space(2.0);
     let (world, mut commands) = (state.shown().lead().shown(), Vec::new());
-    let room = ui.available_rect_before_wrap();
-    let shares = [(0.0, 0.33), (0.35, 0.55), (0.57, 1.0)];
-    for (index, (from, to)) in shares.into_iter().enumerate() {
-        let column = widgets::inset(room, from * room.width(), (1.0 - to) * room.width());
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(column));
-        widgets::caption(ui, ["Health", "Seats", "Events"][index]);
-        egui::ScrollArea::vertical().id_salt(index).auto_shrink(false).stick_to_bottom(index == 2).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            match index {
-                0 => world.vehicles().enumerate().for_each(|(number, vehicle)| health(ui, vehicle, number)),
-                1 => seats(ui, world, &mut commands),
-                _ => events(ui, world),
-            }
-        });
-    }
+    column(ui, "Health", 0.0..0.33, ScrollArea::vertical(), |ui| {
+        for (number, vehicle) in world.vehicles().enumerate() {
+            health(ui, vehicle, number);
+        }
+    });
+    column(ui, "Seats", 0.35..0.55, ScrollArea::vertical(), |ui| seats(ui, world, &mut commands));
+    column(ui, "Events", 0.57..1.0, ScrollArea::vertical().stick_to_bottom(true), |ui| events(ui, world));
     state.commands.extend(commands);
+}
+
+/// A list between these shares of the panel's width.
+fn column(ui: &mut Ui, title: &str, shares: Range<f32>, scroll: ScrollArea, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.available_rect_before_wrap();
+    let rect = widgets::inset(room, shares.start * room.width(), (1.0 - shares.end) * room.width());
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    widgets::caption(ui, title);
+    scroll.id_salt(title).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        contents(ui);
+    });
 }
 
 fn tools(ui: &mut Ui, state: &mut State) {
@@ -72,11 +78,16 @@ fn tools(ui: &mut Ui, state: &mut State) {
         for kind in
             world.vehicles().flat_map(|vehicle| vehicle.blueprint().vehicle().damage.types()).chain([types::REPAIR])
         {
-            kinds.extend((!kinds.contains(&kind)).then_some(kind));
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
         }
-        for kind in kinds.into_iter().filter(|kind| widgets::option(ui, *kind == gun.kind, kind)).collect::<Vec<_>>() {
-            (gun.kind, gun.radius, gun.in_hand) =
-                (kind.to_owned(), if kind == types::EXPLOSION { 4.0 } else { 0.0 }, true);
+        for kind in kinds {
+            if widgets::option(ui, kind == gun.kind, kind) {
+                gun.kind = kind.to_owned();
+                gun.radius = if kind == types::EXPLOSION { 4.0 } else { 0.0 };
+                gun.in_hand = true;
+            }
         }
     });
     let number = |value| DragValue::new(value).update_while_editing(false);
@@ -85,12 +96,13 @@ fn tools(ui: &mut Ui, state: &mut State) {
         .on_hover_text("What each shot does");
     ui.add(number(&mut gun.radius).range(0.0..=50.0).speed(0.05).max_decimals(1).prefix("blast ").suffix(" m"))
         .accessible_name("Blast radius");
-    commands
-        .extend(widgets::button(ui, Icon::Wrench, "Repair").clicked().then_some(Command::Act(None, Action::Repair)));
+    if widgets::button(ui, Icon::Wrench, "Repair").clicked() {
+        commands.push(Command::Act(None, Action::Repair));
+    }
     let mut spared = world.vehicle().condition().spared;
-    commands.extend(
-        ui.checkbox(&mut spared, "Invulnerable").changed().then_some(Command::Act(None, Action::Spare(spared))),
-    );
+    if ui.checkbox(&mut spared, "Invulnerable").changed() {
+        commands.push(Command::Act(None, Action::Spare(spared)));
+    }
     widgets::menu(ui, Icon::Target, "Spawn", "Spawn", |ui| {
         let open = garage
             .entries()
@@ -100,7 +112,9 @@ fn tools(ui: &mut Ui, state: &mut State) {
         for (title, spawn) in
             open.chain(presets.iter().map(|preset| (preset.title.clone(), Spawn::Preset(preset.name))))
         {
-            commands.extend(widgets::option(ui, false, &title).then_some(Command::Spawn(spawn)));
+            if widgets::option(ui, false, &title) {
+                commands.push(Command::Spawn(spawn));
+            }
         }
     });
     if !world.others().is_empty()
@@ -134,27 +148,15 @@ fn health(ui: &mut Ui, vehicle: &RunningVehicle, number: usize) {
                 egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Health of {owner}{}: {figures}", plan.name))
             });
             ui.painter().rect_filled(rect, 3, theme::WELL);
+            let colour = theme::health(left);
             ui.painter().rect_filled(
                 rect.with_max_x(rect.left() + left * rect.width()),
                 3,
-                theme::health(left).gamma_multiply(0.25),
+                colour.gamma_multiply(0.25),
             );
-            widgets::paint_text(
-                ui,
-                widgets::inset(rect, 5.0, 70.0),
-                Align::Min,
-                &plan.name,
-                theme::plain(11.0),
-                theme::TEXT,
-            );
-            widgets::paint_text(
-                ui,
-                widgets::inset(rect, 0.0, 5.0),
-                Align::Max,
-                &figures,
-                theme::plain(10.5),
-                theme::health(left),
-            );
+            let (name, amount) = (widgets::inset(rect, 5.0, 70.0), widgets::inset(rect, 0.0, 5.0));
+            widgets::paint_text(ui, name, Align::Min, &plan.name, theme::plain(11.0), theme::TEXT);
+            widgets::paint_text(ui, amount, Align::Max, &figures, theme::plain(10.5), colour);
         }
     }
 }
@@ -188,14 +190,18 @@ fn seats(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
                 theme::health(left / HEALTH),
             );
         }
-        commands.extend(row.clicked().then_some(Command::Act(None, Action::Sit(index))));
+        if row.clicked() {
+            commands.push(Command::Act(None, Action::Sit(index)));
+        }
     }
     if seats.is_empty() {
         return widgets::hint(ui, "It has no seats.");
     }
     ui.add_space(4.0);
     let text = if world.walker().is_some() { "Get in" } else { "Get out" };
-    commands.extend(widgets::button(ui, Icon::DoorOpen, text).clicked().then_some(Command::GetInOrOut));
+    if widgets::button(ui, Icon::DoorOpen, text).clicked() {
+        commands.push(Command::GetInOrOut);
+    }
 }
 
 fn events(ui: &mut Ui, world: &World) {

@@ -1,6 +1,6 @@
 //! The open vehicles and the presets.
 
-use egui::{Align, Color32, Key, Rect, Response, Ui, vec2};
+use egui::{Align, Key, Ui, vec2};
 
 use crate::{
     editor::{
@@ -32,12 +32,6 @@ impl Preset {
     }
 }
 
-/// A button in the row, counted from its right end.
-fn row_button(ui: &mut Ui, row: &Response, place: f32, icon: Icon, name: &str, colour: Color32) -> bool {
-    let rect = Rect::from_min_size(row.rect.right_top() - vec2(ROW * place, 0.0), vec2(ROW, ROW));
-    widgets::within(ui, rect, |ui| widgets::icon_button(ui, icon, name, colour).clicked())
-}
-
 fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         let name: String =
@@ -58,7 +52,7 @@ fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
             let (name, room) =
                 (file.file_name().unwrap_or_default().to_string_lossy(), widgets::inset(row.rect, 5.0, ROW));
             widgets::paint_text(ui, room, Align::Min, &name, theme::plain(12.0), theme::TEXT);
-            if row_button(ui, &row, 1.0, Icon::Target, &format!("Spawn {within}"), theme::WEAK) {
+            if widgets::end_button(ui, row.rect, Icon::Target, &format!("Spawn {within}"), theme::WEAK) {
                 commands.push(Command::Spawn(Spawn::File(file.clone())));
             }
         }
@@ -106,16 +100,23 @@ fn open_vehicle(ui: &mut Ui, garage: &Garage, entry: &Entry, pin_key: &str, comm
         (title.clone(), theme::STRONG)
     };
     widgets::paint_text(ui, widgets::inset(row.rect, 24.0, 2.0 * ROW), Align::Min, &text, theme::plain(12.0), shade);
-    if row_button(ui, &row, 1.0, Icon::X, &format!("Close {title}"), theme::WEAK) {
+    if widgets::end_button(ui, row.rect, Icon::X, &format!("Close {title}"), theme::WEAK) {
         commands.push(Command::CloseVehicle(entry.id));
     }
+    let before_close = widgets::inset(row.rect, 0.0, ROW);
     if driven {
-        if row_button(ui, &row, 2.0, Icon::Pin, &format!("Pin this tune as a ghost ({pin_key})"), theme::TEXT) {
+        if widgets::end_button(
+            ui,
+            before_close,
+            Icon::Pin,
+            &format!("Pin this tune as a ghost ({pin_key})"),
+            theme::TEXT,
+        ) {
             commands.push(Command::Pin);
         }
     } else {
         let verb = if running.is_some() { "Stop comparing with" } else { "Compare with" };
-        if row_button(ui, &row, 2.0, Icon::Ghost, &format!("{verb} {title}"), colour) {
+        if widgets::end_button(ui, before_close, Icon::Ghost, &format!("{verb} {title}"), colour) {
             commands.push(Command::Compare(entry.id));
         }
     }
@@ -149,7 +150,7 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, presets: &[Preset], commands: &mut 
                 let compared = garage.running().skip(1).find(|entry| entry.preset == Some(*name));
                 let resting = if row.contains_pointer() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.55) };
                 let colour = compared.and_then(|entry| garage.colour(entry.id)).unwrap_or(resting);
-                if row_button(ui, &row, 1.0, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
+                if widgets::end_button(ui, row.rect, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
                     commands.push(Command::ComparePreset(name));
                 }
                 row.context_menu(|ui| {

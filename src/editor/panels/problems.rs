@@ -1,6 +1,6 @@
 //! The driven vehicle's warnings, each a link to its property, and the fixes for those of its tune.
 
-use egui::{Label, RichText, Sense, Ui};
+use egui::{Color32, Label, RichText, Sense, Ui};
 
 use super::names;
 use crate::{
@@ -21,12 +21,10 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let document = &entry.document;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         if let Some(error) = &entry.broken_on_disk {
-            ui.horizontal(|ui| {
-                (ui.label(widgets::icon(Icon::CircleX).color(theme::BAD)), ui.strong("The file on disk does not load"))
-            });
+            heading(ui, Icon::CircleX, theme::BAD, RichText::new("The file on disk does not load").strong());
             ui.add(Label::new(RichText::new(notices::summary(error)).size(11.0)).wrap());
         } else if document.problems().is_empty() && entry.findings.is_empty() {
-            ui.horizontal(|ui| (ui.label(widgets::icon(Icon::Check).color(theme::GOOD)), ui.weak("No problems")));
+            heading(ui, Icon::Check, theme::GOOD, RichText::new("No problems").weak());
         }
         for finding in &entry.findings {
             commands.extend(problem(ui, document, &finding.problem));
@@ -34,18 +32,25 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 let button = |ui: &mut Ui, text: &str| {
                     ui.small_button(text).accessible_name(format!("{text} {:?}", finding.ailment))
                 };
-                commands.extend(button(ui, "Fix…").clicked().then_some(Command::Fix(finding.ailment)));
+                if button(ui, "Fix…").clicked() {
+                    commands.push(Command::Fix(finding.ailment));
+                }
                 let dismiss =
                     button(ui, "Dismiss").on_hover_text("Notes in the file that the vehicle is meant to be so");
-                let all = [&document.blueprint().vehicle().dismissed[..], &[finding.ailment]].concat();
-                commands.extend(
-                    dismiss
-                        .clicked()
-                        .then(|| Command::Edit(diagnosis::dismissals(document), Edit::Set(to_value(&all)))),
-                );
+                if dismiss.clicked() {
+                    let all = [&document.blueprint().vehicle().dismissed[..], &[finding.ailment]].concat();
+                    commands.push(Command::Edit(diagnosis::dismissals(document), Edit::Set(to_value(&all))));
+                }
             });
         }
         commands.extend(document.problems().iter().filter_map(|own| problem(ui, document, own)));
+    });
+}
+
+fn heading(ui: &mut Ui, icon: Icon, colour: Color32, text: RichText) {
+    ui.horizontal(|ui| {
+        ui.label(widgets::icon(icon).color(colour));
+        ui.add(Label::new(text).truncate());
     });
 }
 
@@ -60,12 +65,7 @@ fn problem(ui: &mut Ui, document: &Document, problem: &Problem) -> Option<Comman
     } else {
         (Icon::TriangleAlert, theme::CHANGED)
     };
-    ui.horizontal(|ui| {
-        (
-            ui.label(widgets::icon(icon).color(colour)),
-            ui.add(Label::new(RichText::new(place).color(theme::STRONG)).truncate()),
-        )
-    });
+    heading(ui, icon, colour, RichText::new(place).color(theme::STRONG));
     let message =
         ui.add(Label::new(RichText::new(widgets::quoted(&problem.message)).size(11.0)).wrap().sense(Sense::click()));
     known.filter(|_| message.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()).cloned().map(Command::Inspect)

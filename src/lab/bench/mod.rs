@@ -60,6 +60,14 @@ impl Metric {
         0.1f32.powi(self.decimals as i32)
     }
 
+    /// Its outcome. Only a metric of damage can be missing from its manoeuvre's results.
+    pub fn among<'a>(self, results: impl IntoIterator<Item = &'a (Self, Outcome)>) -> Outcome {
+        match results.into_iter().find(|(metric, _)| metric.id == self.id) {
+            Some((_, outcome)) => outcome.clone(),
+            None => Err("its file does not name this type of damage".to_owned()),
+        }
+    }
+
     pub fn is_of_damage(self) -> bool {
         self.id.starts_with(toughness::PREFIX)
     }

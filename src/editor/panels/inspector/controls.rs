@@ -129,12 +129,15 @@ impl Control<'_> {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 2.0;
         let (width, scale) = ((ui.available_width() - 4.0) / 3.0, self.slot.meta.scale);
-        let edits = self.value.as_array()?.iter().enumerate().filter_map(|(axis, value)| {
+        let mut edit = None;
+        for (axis, value) in self.value.as_array()?.iter().enumerate() {
             let path = self.path.index(axis);
-            let new = field(ui, value.as_f64()?, scale, width, &path.to_string(), false)?;
-            Some((path, Edit::Set(new.into())))
-        });
-        edits.last()
+            if let Some(new) = value.as_f64().and_then(|value| field(ui, value, scale, width, &path.to_string(), false))
+            {
+                edit = Some((path, Edit::Set(new.into())));
+            }
+        }
+        edit
     }
 
     fn colour(&self, ui: &mut Ui) -> Option<Value> {
@@ -188,11 +191,17 @@ impl Control<'_> {
         shown: fn(&str) -> String,
     ) -> Option<&'o str> {
         let list = |ui: &mut Ui| {
-            let entry = |(name, help): (&'o str, &str)| {
+            let mut chosen = None;
+            for (name, help) in options {
                 let entry = ui.selectable_label(name == present, shown(name));
-                if help.is_empty() { entry } else { entry.on_hover_text(help) }.clicked().then_some(name)
-            };
-            options.filter_map(entry).last()
+                if entry.clicked() {
+                    chosen = Some(name);
+                }
+                if !help.is_empty() {
+                    entry.on_hover_text(help);
+                }
+            }
+            chosen
         };
         let combo = ComboBox::from_id_salt("choice")
             .width(ui.available_width())

@@ -87,13 +87,9 @@ pub(super) fn editor(ui: &mut Ui, meta: Meta, value: &Value, saved: Option<&Valu
 
     paint_axes(ui, frame, area, shown, meta.x.unit);
     let line = |points: &[Point]| {
-        let ends = points
-            .first()
-            .zip(points.last())
-            .map(|(first, last)| (pos2(area.left(), place(first).y), pos2(area.right(), place(last).y)));
-        ends.into_iter()
-            .flat_map(|(left, right)| [left].into_iter().chain(points.iter().map(place)).chain([right]))
-            .collect::<Vec<_>>()
+        let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
+        let (left, right) = (pos2(area.left(), place(first).y), pos2(area.right(), place(last).y));
+        [left].into_iter().chain(points.iter().map(place)).chain([right]).collect::<Vec<_>>()
     };
     let painter = ui.painter_at(frame);
     if let Some(saved) = saved.filter(|saved| *saved != value) {

@@ -44,27 +44,31 @@ struct Found {
     properties: Vec<(Path, Path)>,
 }
 
+/// Whether the document has a component at this path.
+fn has_page(document: &Document, path: &Path) -> bool {
+    document.root().find(document.values(), path).is_some_and(|(slot, _)| is_component(slot, path))
+}
+
 impl Inspector {
     /// The component to show. If this document lacks the one that was chosen, the nearest that it has.
     pub fn selection(&self, document: &Document) -> Path {
-        let has = |path: &Path| {
-            document.root().find(document.values(), path).is_some_and(|(slot, _)| is_component(slot, path))
-        };
         let steps = self.selected.as_ref().map_or(&[][..], Path::steps);
         let chosen =
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
         // Springs are what most people come to tune.
         let usual =
             ["suspensions", "wheels[0]", "wheel[0]", "MovementParams", "entityDef"].into_iter().flat_map(str::parse);
-        chosen.filter(|_| self.selected.is_some()).chain(usual).find(has).unwrap_or_default()
+        chosen
+            .filter(|_| self.selected.is_some())
+            .chain(usual)
+            .find(|path| has_page(document, path))
+            .unwrap_or_default()
     }
 
     /// Selects the component that holds this property.
     pub fn reveal(&mut self, document: &Document, path: &Path) {
-        let holders = (0..=path.steps().len()).rev().map(|depth| Path::from_steps(&path.steps()[..depth]));
-        self.selected = holders.into_iter().find(|path| {
-            document.root().find(document.values(), path).is_some_and(|(slot, _)| is_component(slot, path))
-        });
+        let mut holders = (0..=path.steps().len()).rev().map(|depth| Path::from_steps(&path.steps()[..depth]));
+        self.selected = holders.find(|path| has_page(document, path));
         self.sought = Some(path.clone());
         self.search.clear();
     }

@@ -9,7 +9,10 @@ use crate::{
     document::{Edit, Remark, Source, diff::brief},
     editor::{
         commands::Command,
-        panels::{components::is_component, names},
+        panels::{
+            components::{is_component, is_removable},
+            names,
+        },
         theme::{self, ROW},
         units::Units,
         widgets::{self, Icon},
@@ -89,6 +92,10 @@ impl<'a> Item<'a> {
             .filter_map(move |field| self.child(Step::Key(field.name.to_owned()), depth))
     }
 
+    fn control<'c>(&'c self, document: &'c Document) -> controls::Control<'c> {
+        controls::Control { document, slot: self.slot, value: self.value, path: &self.path }
+    }
+
     /// Whether anything stands beside its name. What belongs to a group, a curve or a script is below it.
     fn has_control(&self) -> bool {
         match self.slot.kind {
@@ -148,7 +155,7 @@ impl<'a> Rows<'a> {
         if !self.header(ui, item) {
             return;
         }
-        self.remarks_on(ui, item, true);
+        self.remarks_on(ui, item, Align::Min);
         if let Kind::Choice { .. } = item.slot.kind {
             self.control_row(ui, item, "Kind");
         }
@@ -164,18 +171,22 @@ impl<'a> Rows<'a> {
             let own: Vec<_> = fields.extract_if(.., |field| field.slot.meta.section == section).collect();
             if !section.is_empty() {
                 ui.add_space(5.0);
-                ui.horizontal(|ui| (ui.add_space(6.0), widgets::caption(ui, section)));
+                ui.horizontal(|ui| {
+                    ui.add_space(6.0);
+                    widgets::caption(ui, section);
+                });
             }
             let is_unset = |field: &Item| self.document.format().is_sparse() && self.is_unset(field);
             let unset: Vec<bool> = own.iter().map(is_unset).collect();
-            let wanted = |field: &Item| self.sought.as_ref().is_some_and(|sought| sought.starts_with(&field.path));
+
             let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
-                || own.iter().zip(&unset).any(|(field, &unset)| unset && wanted(field));
+                || own.iter().zip(&unset).any(|(field, &unset)| unset && self.holds_sought(field));
             // Each keeps its place when it is set, so that a slider does not jump from under the hand.
-            own.iter()
-                .zip(&unset)
-                .filter(|(_, unset)| open || !**unset)
-                .for_each(|(field, _)| self.property(ui, field));
+            for (field, &unset) in own.iter().zip(&unset) {
+                if open || !unset {
+                    self.property(ui, field);
+                }
+            }
             let count = unset.iter().filter(|unset| **unset).count();
             if count > 0 {
                 let (icon, verb) = if open { (Icon::ChevronUp, "Hide") } else { (Icon::Plus, "Show") };
@@ -201,7 +212,10 @@ impl<'a> Rows<'a> {
         let Some((tag, variants)) =
             kind.variants().filter(|(_, variants)| variants.iter().any(|variant| variant.family.is_some()))
         else {
-            return self.commands.extend(button.clicked().then(|| Command::Edit(list.path.clone(), Edit::Append)));
+            if button.clicked() {
+                self.edit(&list.path, Edit::Append);
+            }
+            return;
         };
         egui::Popup::menu(&button).show(|ui| {
             for (name, help, item) in variants.iter().flat_map(|variant| variant.offers(tag)) {
@@ -217,8 +231,8 @@ impl<'a> Rows<'a> {
         ui.add_space(5.0);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 3.0), Sense::click());
         let (id, title) = (ui.make_persistent_id(&item.path), names::trail(self.document, &item.path));
-        let wanted = self.sought.as_ref().is_some_and(|sought| sought.starts_with(&item.path));
-        let open = wanted || ui.data(|data| data.get_temp(id)).unwrap_or(true) != response.clicked();
+
+        let open = self.holds_sought(item) || ui.data(|data| data.get_temp(id)).unwrap_or(true) != response.clicked();
         ui.data_mut(|data| data.insert_temp(id, open));
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::DisclosureTriangle, true, open, format!("Fold {}", item.path))
@@ -240,11 +254,10 @@ impl<'a> Rows<'a> {
             theme::STRONG,
         );
         self.revert_button(ui, rect, &item.path);
-        if self.is_removable(&item.path) {
+        if is_removable(self.document, &item.path) {
             self.remove_button(ui, widgets::inset(rect, 0.0, ROW), &item.path);
-            let copy =
-                |ui: &mut Ui| widgets::icon_button(ui, Icon::Copy, &format!("Duplicate {}", item.path), theme::WEAK);
-            if widgets::within(ui, widgets::right_end(widgets::inset(rect, 0.0, 2.0 * ROW), ROW), copy).clicked() {
+            let name = format!("Duplicate {}", item.path);
+            if widgets::end_button(ui, widgets::inset(rect, 0.0, 2.0 * ROW), Icon::Copy, &name, theme::WEAK) {
                 self.edit(&item.path, Edit::Duplicate);
             }
         }
@@ -252,18 +265,17 @@ impl<'a> Rows<'a> {
         open
     }
 
-    fn is_removable(&self, path: &Path) -> bool {
-        path.split_last()
-            .and_then(|(list, _)| self.item(&list))
-            .is_some_and(|list| matches!(list.slot.kind, Kind::List(_)) && list.slot.meta.role != Role::Fixed)
+    /// Whether the property that is to be scrolled to is this one, or in it.
+    fn holds_sought(&self, item: &Item) -> bool {
+        self.sought.as_ref().is_some_and(|sought| sought.starts_with(&item.path))
     }
 
     /// The row of a group that starts folded away. Gives whether it is open.
     fn fold(&mut self, ui: &mut Ui, item: &Item, name: &str) -> bool {
         let (room, id) = (self.row(ui, item, name), ui.make_persistent_id((&item.path, "open")));
-        let wanted = self.sought.as_ref().is_some_and(|sought| sought.starts_with(&item.path));
+
         // It starts open where the file has something to say.
-        let mut open = wanted
+        let mut open = self.holds_sought(item)
             || ui
                 .data(|data| data.get_temp(id))
                 .unwrap_or_else(|| self.document.source(&item.path).origin != Origin::Default);
@@ -286,10 +298,10 @@ impl<'a> Rows<'a> {
             }
             Kind::Text if item.slot.meta.role == Role::Script => {
                 self.row(ui, item, &name);
-                let control =
-                    controls::Control { document: self.document, slot: item.slot, value: item.value, path: &item.path };
-                let typed = ui.scope_builder(steady(&item.path), |ui| control.script(ui)).inner;
-                typed.into_iter().for_each(|text| self.edit(&item.path, Edit::Set(text.into())));
+                let control = item.control(self.document);
+                if let Some(text) = ui.scope_builder(steady(&item.path), |ui| control.script(ui)).inner {
+                    self.edit(&item.path, Edit::Set(text.into()));
+                }
             }
             Kind::Record(_) => _ = self.row(ui, item, &name),
             Kind::Curve => {
@@ -298,15 +310,14 @@ impl<'a> Rows<'a> {
                 let shown = ui.scope_builder(steady(&item.path), |ui| {
                     curve::editor(ui, item.slot.meta, item.value, saved, &item.path.to_string())
                 });
-                shown.inner.into_iter().for_each(|points| self.edit(&item.path, Edit::Set(points)));
+                if let Some(points) = shown.inner {
+                    self.edit(&item.path, Edit::Set(points));
+                }
             }
             Kind::List(_) | Kind::Series(_) => {
                 let add = self.row(ui, item, &name);
                 if matches!(item.slot.kind, Kind::List(_))
-                    && widgets::within(ui, widgets::right_end(add, ROW), |ui| {
-                        widgets::icon_button(ui, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
-                    })
-                    .clicked()
+                    && widgets::end_button(ui, add, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
                 {
                     self.edit(&item.path, Edit::Append);
                 }
@@ -322,28 +333,28 @@ impl<'a> Rows<'a> {
             _ => self.control_row(ui, item, &name),
         }
         if matches!(item.slot.kind, Kind::Record(_) | Kind::Curve) {
-            self.remarks_on(ui, item, false);
+            self.remarks_on(ui, item, Align::Max);
         }
         item.fields(item.depth + 1.0).for_each(|field| self.property(ui, &field));
     }
 
     fn control_row(&mut self, ui: &mut Ui, item: &Item, name: &str) {
         let mut room = self.row(ui, item, name);
-        if !item.slot.kind.has_fields() && self.is_removable(&item.path) {
+        if !item.slot.kind.has_fields() && is_removable(self.document, &item.path) {
             self.remove_button(ui, Rect::from_min_size(room.min - vec2(ROW + 4.0, 0.0), vec2(ROW, ROW)), &item.path);
         }
         room.max.x -= 1.0;
         if ui.is_rect_visible(room.expand(200.0)) {
-            let control =
-                controls::Control { document: self.document, slot: item.slot, value: item.value, path: &item.path };
             let idle = self.why_idle(&item.path).is_some();
             let builder = steady(&item.path).max_rect(room).layout(egui::Layout::left_to_right(Align::Center));
             let mut ui = ui.new_child(if item.slot.meta.role == Role::Fixed { builder.disabled() } else { builder });
             ui.set_opacity(if idle { 0.45 } else { ui.opacity() });
-            control.show(&mut ui).into_iter().for_each(|(path, edit)| self.edit(&path, edit));
+            if let Some((path, edit)) = item.control(self.document).show(&mut ui) {
+                self.edit(&path, edit);
+            }
         }
         if !is_component(item.slot, &item.path) {
-            self.remarks_on(ui, item, false);
+            self.remarks_on(ui, item, Align::Max);
         }
     }
 
@@ -439,7 +450,9 @@ impl<'a> Rows<'a> {
         if matches!(item.slot.kind, Kind::Number) {
             ui.weak(format!("Usually {} to {} {}", scale.usual.0, scale.usual.1, scale.unit));
         }
-        saved.into_iter().for_each(|saved| _ = ui.weak(format!("Saved as {}", brief(Some(saved)))));
+        if saved.is_some() {
+            ui.weak(format!("Saved as {}", brief(saved)));
+        }
         let origin = origin_in_words(&self.document.source(&item.path));
         ui.label(egui::RichText::new(format!("{}{origin}", item.path)).small().weak());
     }
@@ -453,28 +466,22 @@ impl<'a> Rows<'a> {
     fn revert_button(&mut self, ui: &mut Ui, row: Rect, path: &Path) {
         let differs =
             path.get(self.document.saved_values()).is_some_and(|saved| Some(saved) != path.get(self.document.values()));
-        let button =
-            |ui: &mut Ui| widgets::icon_button(ui, Icon::Undo2, &format!("Revert {path}"), theme::CHANGED).clicked();
-        if differs && widgets::within(ui, widgets::right_end(row, ROW), button) {
+        if differs && widgets::end_button(ui, row, Icon::Undo2, &format!("Revert {path}"), theme::CHANGED) {
             self.edit(path, Edit::Revert);
         }
     }
 
     fn remove_button(&mut self, ui: &mut Ui, row: Rect, path: &Path) {
-        if widgets::within(ui, widgets::right_end(row, ROW), |ui| {
-            widgets::icon_button(ui, Icon::Trash2, &format!("Remove {path}"), theme::WEAK)
-        })
-        .clicked()
-        {
+        if widgets::end_button(ui, row, Icon::Trash2, &format!("Remove {path}"), theme::WEAK) {
             self.edit(path, Edit::Remove);
         }
     }
 
-    fn remarks_on(&self, ui: &mut Ui, item: &Item, at_left: bool) {
+    fn remarks_on(&self, ui: &mut Ui, item: &Item, align: Align) {
         let note = |ui: &mut Ui, text: String, colour: Color32| {
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
-            let align = if at_left { Align::Min } else { Align::Max };
+
             if widgets::paint_text(ui, widgets::inset(rect, 6.0, ROW + 2.0), align, &text, theme::plain(10.5), colour) {
                 response.on_hover_text(text);
             }

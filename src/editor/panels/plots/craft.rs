@@ -7,7 +7,7 @@ use crate::{
     model::{
         Blueprint, Component,
         component::{ThrustControl, of_kind},
-        units::{KMH, WATER_DENSITY},
+        units::{KMH, STANDARD_GRAVITY, WATER_DENSITY},
     },
     sim::{
         channel::{self, Column},
@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-type Maker = fn(&[Subject]) -> Figure;
+pub(super) type Maker = fn(&[Subject]) -> Figure;
 
 /// The three that tell most about a vehicle.
 pub fn most_telling(blueprint: &Blueprint) -> [Maker; 3] {
@@ -59,7 +59,7 @@ fn each(mut figure: Figure, subjects: &[Subject], draw: impl Fn(&mut Figure, &Su
 
 fn track_difference(subjects: &[Subject]) -> Figure {
     each(Figure::new("Outer track less inner", "km/h", ("Speed", "km/h")), subjects, |figure, subject, blueprint| {
-        for tracks in of_kind!(blueprint.vehicle(), Tracks).take(1) {
+        if let Some(tracks) = of_kind!(blueprint.vehicle(), Tracks).next() {
             figure.line("Full input", sampled(0.0, 80.0, |kmh| tracks.speed_difference.at(kmh) * KMH), subject.colour);
             figure.follow(subject, subject.colour, |at| {
                 [value(at, "speed"), (value(at, "left_track") - value(at, "right_track")).abs()]
@@ -70,8 +70,9 @@ fn track_difference(subjects: &[Subject]) -> Figure {
 
 fn lean(subjects: &[Subject]) -> Figure {
     each(Figure::new("Lean", "°", ("Lateral acceleration", "g")), subjects, |figure, subject, blueprint| {
-        for lean in of_kind!(blueprint.vehicle(), Lean).take(1) {
-            let balance = |g: f32| (g * 9.81).atan2(blueprint.vehicle().gravity).to_degrees().min(lean.max_lean_deg);
+        if let Some(lean) = of_kind!(blueprint.vehicle(), Lean).next() {
+            let balance =
+                |g: f32| (g * STANDARD_GRAVITY).atan2(blueprint.vehicle().gravity).to_degrees().min(lean.max_lean_deg);
             figure.line("In balance", sampled(0.0, 1.4, balance), subject.colour);
             figure.follow(subject, subject.colour, |at| [value(at, "lateral_g").abs(), value(at, "roll").abs()]);
         }
@@ -180,7 +181,7 @@ fn thrust(subjects: &[Subject]) -> Figure {
 
 fn hover_drive(subjects: &[Subject]) -> Figure {
     each(Figure::new("Drive and drag", "m/s²", ("Speed", "km/h")), subjects, |figure, subject, blueprint| {
-        for drive in of_kind!(blueprint.vehicle(), HoverDrive).take(1) {
+        if let Some(drive) = of_kind!(blueprint.vehicle(), HoverDrive).next() {
             let top = drive.top_speed * KMH;
             figure.line(
                 "Drive",
@@ -195,7 +196,10 @@ fn hover_drive(subjects: &[Subject]) -> Figure {
                 )
                 .aside(subject);
             figure.follow(subject, subject.colour, |at| {
-                [value(at, "speed"), drive.drag_at(value(at, "speed") / KMH) + 9.81 * value(at, "longitudinal_g")]
+                [
+                    value(at, "speed"),
+                    drive.drag_at(value(at, "speed") / KMH) + STANDARD_GRAVITY * value(at, "longitudinal_g"),
+                ]
             });
         }
     })
@@ -203,7 +207,7 @@ fn hover_drive(subjects: &[Subject]) -> Figure {
 
 fn slope_limit(subjects: &[Subject]) -> Figure {
     each(Figure::new("Drive left uphill", "%", ("Slope", "°")), subjects, |figure, subject, blueprint| {
-        for drive in of_kind!(blueprint.vehicle(), HoverDrive).take(1) {
+        if let Some(drive) = of_kind!(blueprint.vehicle(), HoverDrive).next() {
             figure.line("Drive", sampled(0.0, 60.0, |slope| 100.0 * drive.uphill_share(slope)), subject.colour);
             figure.follow(subject, subject.colour, |at| {
                 [value(at, "pitch").max(0.0), 100.0 * drive.uphill_share(value(at, "pitch"))]

@@ -1,7 +1,7 @@
 //! The panel of curves, three at a time.
 
 use egui::{Align, Rect, Ui, vec2};
-use egui_plot::{Line, LineStyle, Points};
+use egui_plot::{HoverPosition, Line, LineStyle, Points};
 
 use super::{
     craft,
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         since: shown.together(crate::sim::telemetry::Along::Time),
     });
     let subjects: Vec<Subject> = subjects.collect();
-    let makers: [fn(&[Subject]) -> Figure; 3] = match state.settings.curves {
+    let makers: [craft::Maker; 3] = match state.settings.curves {
         Tyres => [figures::longitudinal_friction, figures::lateral_friction, figures::friction_ellipse],
         Suspension => [figures::spring, figures::damper, figures::travel_histogram],
         Drivetrain => [figures::torque, figures::power, figures::gears],
@@ -85,19 +85,13 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
     let converted =
         |points: Vec<[f64; 2]>| points.into_iter().map(|[x, y]| [x * x_factor, y * y_factor]).collect::<Vec<_>>();
     let spoken: Vec<String> = figure.dots.iter().map(|([x, y], ..)| format!("{x:.2} {y:.2}")).collect();
-    let readout = move |at: &egui_plot::HoverPosition| {
-        let (egui_plot::HoverPosition::NearDataPoint { position, .. }
-        | egui_plot::HoverPosition::Elsewhere { position }) = at;
-        let name = if let egui_plot::HoverPosition::NearDataPoint { plot_name, .. } = at { plot_name } else { "" };
-        Some(
-            format!(
-                "{name}\n{} {y_unit} at {} {x_unit}",
-                widgets::figures(position.y, 3),
-                widgets::figures(position.x, 3)
-            )
-            .trim()
-            .to_owned(),
-        )
+    let readout = move |at: &HoverPosition| {
+        let (name, position) = match at {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => (&**plot_name, position),
+            HoverPosition::Elsewhere { position } => ("", position),
+        };
+        let [x, y] = [position.x, position.y].map(|value| widgets::figures(value, 3));
+        Some(format!("{name}\n{y} {y_unit} at {x} {x_unit}").trim().to_owned())
     };
     let plot = super::plot(figure.title, size, true).show_x(true).show_y(true).label_formatter(readout).show(
         &mut below,

@@ -10,7 +10,7 @@ use crate::{
         Blueprint, Grip,
         blueprint::WheelPlan,
         friction::Axis,
-        units::{KMH, RPM},
+        units::{KMH, RPM, STANDARD_GRAVITY},
     },
     sim::{
         World,
@@ -287,9 +287,10 @@ pub fn travel_histogram(subjects: &[Subject]) -> Figure {
         subjects.iter().flat_map(|subject| subject.wheels().map(move |wheel| (subject, wheel)))
     {
         let (mut counts, column) = ([0.0; BINS], Column::of("travel", index));
-        subject.recent(4000).for_each(|sample| {
-            counts[((sample.value(column) / 1e3 / plan.rates.travel * BINS as f32) as usize).min(BINS - 1)] += 1.0
-        });
+        for sample in subject.recent(4000) {
+            let share = sample.value(column) / 1e3 / plan.rates.travel;
+            counts[((share * BINS as f32) as usize).min(BINS - 1)] += 1.0;
+        }
         let (total, edge) = (counts.iter().sum::<f64>().max(1.0), |bin: usize| 100.0 * bin as f64 / BINS as f64);
         let steps = counts
             .iter()
@@ -393,10 +394,12 @@ pub fn g_g(subjects: &[Subject]) -> Figure {
     }
     let reach = subjects
         .iter()
-        .map(|subject| crate::lab::autopilot::cornering_limit(subject.blueprint()) / 9.81)
+        .map(|subject| crate::lab::autopilot::cornering_limit(subject.blueprint()) / STANDARD_GRAVITY)
         .fold(1.0, f32::max);
-    (1..=(2.0 * reach).ceil().min(12.0) as u32)
-        .for_each(|ring| _ = figure.guide(format!("{} g", ring as f32 / 2.0), circle(ring as f32 / 2.0), theme::WEAK));
+    for ring in 1..=(2.0 * reach).ceil().min(12.0) as u32 {
+        let g = ring as f32 / 2.0;
+        figure.guide(format!("{g} g"), circle(g), theme::WEAK);
+    }
     figure
 }
 

@@ -104,7 +104,9 @@ impl Study {
     fn start(&mut self, document: &Document, metric: Metric) {
         // They may have been edited since they were chosen.
         self.knobs.retain_mut(|knob| {
-            knob.path.get(document.values()).and_then(|value| value.as_f64()).map(|value| knob.value = value).is_some()
+            let Some(value) = knob.path.get(document.values()).and_then(|value| value.as_f64()) else { return false };
+            knob.value = value;
+            true
         });
         let (mode, document, knobs, targets) = (self.mode, document.clone(), self.knobs.clone(), self.targets.clone());
         (self.found, self.of) = (None, Some(document.blueprint().clone()));
@@ -183,7 +185,7 @@ impl Study {
             .copied()
             .filter(|&metric| self.targets.iter().all(|target| target.metric != metric))
             .collect();
-        let chosen = metric_menu(ui, Icon::Plus, ("Target", "Add a target"), &unused);
+        let chosen = metric_menu(ui, Icon::Plus, "Target", "Add a target", &unused);
         self.targets.extend(chosen.map(|metric| Target { metric, value: present(metric).unwrap_or(1.0) }));
     }
 }
@@ -202,15 +204,15 @@ fn row(ui: &mut Ui, name: &str, remove: &str, fields: impl FnOnce(&mut Ui)) -> b
     ui.horizontal(|ui| widgets::at_right(ui, contents)).inner
 }
 
-fn metric_menu(ui: &mut Ui, icon: Icon, (text, name): (&str, &str), metrics: &[Metric]) -> Option<Metric> {
+fn metric_menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, metrics: &[Metric]) -> Option<Metric> {
     let mut chosen = None;
     widgets::menu(ui, icon, text, name, |ui| {
         egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
-            chosen = metrics
-                .iter()
-                .copied()
-                .filter(|metric| widgets::option(ui, metric.label == text, metric.label))
-                .fold(None, |_, metric| Some(metric));
+            for &metric in metrics {
+                if widgets::option(ui, metric.label == text, metric.label) {
+                    chosen = Some(metric);
+                }
+            }
         });
     });
     chosen
@@ -232,13 +234,15 @@ pub fn show(ui: &mut Ui, state: &mut State) {
             study.job = None;
         }
         if study.mode != Mode::Targets {
-            metric = metric_menu(ui, Icon::Gauge, (metric.label, "Result"), &metrics).unwrap_or(metric);
+            metric = metric_menu(ui, Icon::Gauge, metric.label, "Result", &metrics).unwrap_or(metric);
             study.metric = Some(metric);
         }
         if let Some(job) = &study.job {
             let cancelled = widgets::button(ui, Icon::Square, "Cancel").clicked();
             job.show(ui);
-            study.job.take_if(|_| cancelled);
+            if cancelled {
+                study.job = None;
+            }
         } else {
             study.due |=
                 ui.add_enabled_ui(study.lacks().is_none(), |ui| widgets::button(ui, Icon::Play, "Run")).inner.clicked();

@@ -80,7 +80,7 @@ impl Found {
             Self::Tune(knobs, targets, trial) => {
                 _ = egui::ScrollArea::both()
                     .auto_shrink(false)
-                    .show(ui, |ui| tune(ui, document, (knobs, targets, trial), commands));
+                    .show(ui, |ui| tune(ui, document, knobs, targets, trial, commands));
             }
         }
     }
@@ -130,13 +130,12 @@ fn influences(
                 theme::bold(11.5),
                 colour,
             );
-            let add = |ui: &mut Ui| {
-                widgets::icon_button(ui, Icon::Plus, &format!("Vary {}", knob.path), theme::WEAK).clicked()
-            };
-            commands.extend(
-                widgets::within(ui, widgets::right_end(row.rect, ROW), add).then(|| Command::Vary(knob.path.clone())),
-            );
-            commands.extend(row.clicked().then(|| Command::Inspect(knob.path.clone())));
+            if widgets::end_button(ui, row.rect, Icon::Plus, &format!("Vary {}", knob.path), theme::WEAK) {
+                commands.push(Command::Vary(knob.path.clone()));
+            }
+            if row.clicked() {
+                commands.push(Command::Inspect(knob.path.clone()));
+            }
         }
     });
 }
@@ -192,7 +191,9 @@ impl<'a> Sweep<'a> {
         let shown = plots::plot("sweep", ui.available_size(), true).show(ui, |plot| {
             plot.set_plot_bounds_x(knob.low.min(knob.high) - side..=knob.low.max(knob.high) + side);
             plot.set_plot_bounds_y(low - margin..=high + margin);
-            self.present(knob).into_iter().for_each(|now| plot.vline(VLine::new("", now).color(theme::CHANGED)));
+            if let Some(now) = self.present(knob) {
+                plot.vline(VLine::new("", now).color(theme::CHANGED));
+            }
             for run in self.points.split(|point| self.value(point).is_none()) {
                 let places: Vec<[f64; 2]> = run.iter().filter_map(place).collect();
                 plot.line(Line::new("", places.clone()).color(theme::ACCENT).width(1.5));
@@ -205,10 +206,13 @@ impl<'a> Sweep<'a> {
                 vec2(16.0, 24.0),
             )
         };
-        self.points
-            .iter()
-            .filter(|point| place(point).is_some_and(|at| self.button(ui, on_screen(at), point)))
-            .fold(None, |_, point| Some(point))
+        let mut chosen = None;
+        for point in self.points {
+            if place(point).is_some_and(|at| self.button(ui, on_screen(at), point)) {
+                chosen = Some(point);
+            }
+        }
+        chosen
     }
 
     fn grid(&self, ui: &mut Ui, steps: usize) -> Option<&'a Point> {
@@ -229,19 +233,25 @@ impl<'a> Sweep<'a> {
             if self.knobs.iter().zip(&point.values).all(|(knob, &value)| self.present(knob) == Some(value)) {
                 ui.painter().rect_stroke(rect, 2, (1.5, theme::CHANGED), egui::StrokeKind::Inside);
             }
-            for (axis, label) in
-                [(0, cell(column, 0)), (1, cell(0, row))].into_iter().filter(|(axis, _)| [row, column][*axis] == 1)
-            {
+            let label = |rect: Rect, value: f64| {
                 widgets::paint_text(
                     ui,
-                    label,
+                    rect,
                     Align::Center,
-                    &widgets::figures(point.values[axis], 3),
+                    &widgets::figures(value, 3),
                     theme::plain(10.0),
                     theme::WEAK,
                 );
+            };
+            if row == 1 {
+                label(cell(column, 0), point.values[0]);
             }
-            chosen = chosen.or(self.button(ui, rect, point).then_some(point));
+            if column == 1 {
+                label(cell(0, row), point.values[1]);
+            }
+            if self.button(ui, rect, point) {
+                chosen = Some(point);
+            }
         }
         chosen
     }
@@ -250,7 +260,9 @@ impl<'a> Sweep<'a> {
 fn tune(
     ui: &mut Ui,
     document: &Document,
-    (knobs, targets, trial): (&[Knob], &[Target], &Trial),
+    knobs: &[Knob],
+    targets: &[Target],
+    trial: &Trial,
     commands: &mut Vec<Command>,
 ) {
     for (target, outcome) in targets.iter().zip(&trial.outcomes) {

@@ -25,44 +25,39 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
         ..0 => "R".to_owned(),
         gear => gear.to_string(),
     };
+    let Gauge { headline, share, caption } = Gauge::of(vehicle, units, &gear);
     let describe = |rect: Rect| {
-        let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {}", gauges(vehicle, units, &gear).2);
+        let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {caption}");
         ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
             .on_hover_text("Speed and gear, revs and steering, and the handbrake, brake and throttle")
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, spoken()));
     };
     // In a small view the whole dashboard would hide the vehicle.
     if view.width() < 2.6 * SIZE.x && view.height() < 3.6 * SIZE.y {
-        return describe(super::tag(
-            painter,
-            rect.left_bottom(),
-            Align2::LEFT_BOTTOM,
-            &format!("{speed} {unit} · {gear}"),
-            theme::STRONG,
-        ));
+        let text = format!("{speed} {unit} · {gear}");
+        return describe(super::tag(painter, rect.left_bottom(), Align2::LEFT_BOTTOM, &text, theme::STRONG));
     }
     painter.rect_filled(rect, 6, theme::SMOKE);
     describe(rect);
     let at = |x: f32, y: f32| rect.min + vec2(x, y);
     painter.text(at(66.0, 40.0), Align2::RIGHT_BOTTOM, &speed, theme::bold(28.0), theme::STRONG);
     painter.text(at(70.0, 35.0), Align2::LEFT_BOTTOM, unit, theme::plain(10.5), theme::WEAK);
-    let (second, gauge, caption) = gauges(vehicle, units, &gear);
-    let big = second.chars().count() <= 2;
-    painter.text(
-        at(132.0, if big { 40.0 } else { 36.0 }),
-        Align2::RIGHT_BOTTOM,
-        second,
-        theme::bold(if big { 28.0 } else { 11.5 }),
-        theme::ACCENT,
-    );
-    bar(
-        painter,
-        Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)),
-        gauge,
-        if gauge > 0.92 && big { theme::BAD } else { theme::TEXT },
-    );
-    painter.text(at(10.0, 63.0), Align2::LEFT_CENTER, caption, theme::plain(10.5), theme::TEXT);
+    let is_short = headline.chars().count() <= 2;
+    let (baseline, size) = if is_short { (40.0, 28.0) } else { (36.0, 11.5) };
+    painter.text(at(132.0, baseline), Align2::RIGHT_BOTTOM, headline, theme::bold(size), theme::ACCENT);
+    let colour = if share > 0.92 && is_short { theme::BAD } else { theme::TEXT };
+    bar(painter, Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)), share, colour);
+    painter.text(at(10.0, 63.0), Align2::LEFT_CENTER, &caption, theme::plain(10.5), theme::TEXT);
     warnings(ui, painter, rect, vehicle);
+    controls(painter, rect, vehicle);
+    if view.width() > SIZE.x + 100.0 {
+        grip_rings(ui, painter, view, vehicle);
+    }
+}
+
+/// The steering and the pedals.
+fn controls(painter: &Painter, dashboard: Rect, vehicle: &RunningVehicle) {
+    let at = |x: f32, y: f32| dashboard.min + vec2(x, y);
 
     let steering = Rect::from_min_max(at(78.0, 61.0), at(132.0, 65.0));
     let lock = vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0).to_radians();
@@ -101,9 +96,6 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
             theme::WEAK,
         );
     }
-    if view.width() > SIZE.x + 100.0 {
-        grip_rings(ui, painter, view, vehicle);
-    }
 }
 
 fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
@@ -111,32 +103,41 @@ fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     painter.rect_filled(rect.with_max_x(rect.left() + share.clamp(0.0, 1.0) * rect.width()), 2, colour);
 }
 
-/// What stands beside the speed, how full the bar is, and what is written under it: gear and revs where there is an
-/// engine, and otherwise what matters to the craft.
-fn gauges(vehicle: &RunningVehicle, units: Units, gear: &str) -> (String, f32, String) {
-    let blueprint = vehicle.blueprint();
-    if let Some((_, redline)) =
-        blueprint.vehicle().drivetrain.speed_range().filter(|_| blueprint.can.drives_on_wheels())
-    {
-        return (
-            gear.to_owned(),
-            vehicle.rpm() / (redline * RPM),
-            format!("{:.0} rpm", (vehicle.rpm() / 10.0).round() * 10.0),
-        );
-    }
-    let measured = |value: f32, unit: &'static str, decimals| {
-        let (factor, unit) = units.convert(unit);
-        format!("{} {unit}", widgets::fixed(f64::from(value) * factor, decimals))
-    };
-    let (altitude, effort) = (vehicle.situation().altitude, vehicle.controls().push().abs());
-    match blueprint.can {
-        can if can.flies => (
-            measured(altitude, "m", 0),
-            vehicle.workings().first().map_or(effort, |lift| lift.level / 2.0),
-            format!("↑ {}", measured(vehicle.chassis().velocity.y, "m/s", 1)),
-        ),
-        can if can.hovers => (String::new(), effort, format!("gap {}", measured(altitude, "m", 1))),
-        _ => (String::new(), effort, format!("↓ {}", measured(vehicle.afloat().draught, "m", 2))),
+/// Gear and revs where there is an engine, and otherwise what matters to the craft.
+struct Gauge {
+    /// What stands beside the speed.
+    headline: String,
+    /// How full the bar is.
+    share: f32,
+    /// What is written under it.
+    caption: String,
+}
+
+impl Gauge {
+    fn of(vehicle: &RunningVehicle, units: Units, gear: &str) -> Self {
+        let (drivetrain, can) = (&vehicle.blueprint().vehicle().drivetrain, vehicle.blueprint().can);
+        if let Some((_, redline)) = drivetrain.speed_range().filter(|_| can.drives_on_wheels()) {
+            let caption = format!("{:.0} rpm", (vehicle.rpm() / 10.0).round() * 10.0);
+            return Self { headline: gear.to_owned(), share: vehicle.rpm() / (redline * RPM), caption };
+        }
+        let measured = |value: f32, unit: &'static str, decimals| {
+            let (factor, unit) = units.convert(unit);
+            format!("{} {unit}", widgets::fixed(f64::from(value) * factor, decimals))
+        };
+        let (altitude, effort) = (vehicle.situation().altitude, vehicle.controls().push().abs());
+        if can.flies {
+            return Self {
+                headline: measured(altitude, "m", 0),
+                share: vehicle.workings().first().map_or(effort, |lift| lift.level / 2.0),
+                caption: format!("↑ {}", measured(vehicle.chassis().velocity.y, "m/s", 1)),
+            };
+        }
+        let caption = if can.hovers {
+            format!("gap {}", measured(altitude, "m", 1))
+        } else {
+            format!("↓ {}", measured(vehicle.afloat().draught, "m", 2))
+        };
+        Self { headline: String::new(), share: effort, caption }
     }
 }
 

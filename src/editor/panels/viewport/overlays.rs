@@ -43,11 +43,8 @@ impl Overlays {
 
 /// `pen` draws in the driven vehicle's axes.
 pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
-    let painter = pen.painter;
     let (vehicle, blueprint) = (world.vehicle(), world.vehicle().blueprint());
-    let (chassis, mass) = (vehicle.chassis(), blueprint.mass());
-    let centre_of_mass = chassis.local_centre;
-    let body_from_world = chassis.rotation.inverse();
+    let (chassis, body_from_world) = (vehicle.chassis(), vehicle.chassis().rotation.inverse());
     if shown.collision_shapes {
         for part in blueprint.vehicle().body.parts.iter().filter(|part| part.is_solid()) {
             let solid = part.shape.solid();
@@ -81,9 +78,25 @@ pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
             );
         }
     }
+    wheels(pen, vehicle, shown);
+    if shown.contacts {
+        for point in vehicle.scrapes(world.physics()) {
+            if let Some(point) = pen.point(body_from_world * (point - chassis.origin)) {
+                pen.painter.circle(point, 4.0, theme::BAD, (1.0, theme::STRONG));
+            }
+        }
+    }
+    if shown.centre_of_mass {
+        centre_of_mass(pen, world);
+    }
+}
+
+fn wheels(pen: Pen, vehicle: &RunningVehicle, shown: Overlays) {
+    let (blueprint, chassis) = (vehicle.blueprint(), vehicle.chassis());
+    let body_from_world = chassis.rotation.inverse();
     // A wheel's share of the weight is drawn this long, in m.
     let scale = 0.3 * blueprint.wheelbase().max(1.0) * blueprint.wheels.len() as f32
-        / (mass.total * blueprint.vehicle().gravity.max(1.0));
+        / (blueprint.mass().total * blueprint.vehicle().gravity.max(1.0));
     for (index, (wheel, plan)) in vehicle.wheels().iter().zip(&blueprint.wheels).enumerate() {
         let colour = theme::wheel(index);
         if shown.collision_shapes {
@@ -96,11 +109,11 @@ pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
             pen.line(plan.hub + outside, wheel.hub + outside, 4.0, if on_stop { theme::BAD } else { colour });
             if let Some(top) = pen.point(plan.hub_at(plan.rates.travel) + outside) {
                 let share = 100.0 * wheel.compression / plan.rates.travel.max(1e-6);
-                super::tag(painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
+                super::tag(pen.painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
             }
         }
         let Some(touch) = wheel.touch.filter(|_| wheel.load > 0.0) else { continue };
-        let point = centre_of_mass + body_from_world * touch.arm;
+        let point = chassis.local_centre + body_from_world * touch.arm;
         if shown.contacts {
             pen.circle(
                 point,
@@ -118,25 +131,20 @@ pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
             );
         }
     }
-    for point in vehicle
-        .scrapes(world.physics())
-        .filter(|_| shown.contacts)
-        .filter_map(|point| pen.point(body_from_world * (point - chassis.origin)))
-    {
-        painter.circle(point, 4.0, theme::BAD, (1.0, theme::STRONG));
-    }
-    if let Some(centre) = pen.point(centre_of_mass).filter(|_| shown.centre_of_mass) {
-        let drop = world.cast(chassis.centre(), Vec3::NEG_Y, 5.0).map_or(0.0, |hit| hit.0);
-        pen.line(centre_of_mass, centre_of_mass + body_from_world * Vec3::NEG_Y * drop, 1.5, theme::CHANGED);
-        painter.circle(centre, 7.0, Color32::BLACK, (1.5, theme::CHANGED));
-        for first in [0, 8] {
-            let rim = (first..=first + 4).map(|step| centre + egui::Vec2::angled(TAU * step as f32 / 16.0) * 7.0);
-            painter.add(egui::Shape::convex_polygon(
-                [centre].into_iter().chain(rim).collect(),
-                theme::CHANGED,
-                Stroke::NONE,
-            ));
-        }
+}
+
+/// Its usual sign, and a line down to the ground.
+fn centre_of_mass(pen: Pen, world: &World) {
+    let chassis = world.vehicle().chassis();
+    let Some(centre) = pen.point(chassis.local_centre) else { return };
+    let drop = world.cast(chassis.centre(), Vec3::NEG_Y, 5.0).map_or(0.0, |hit| hit.0);
+    let ground = chassis.local_centre + chassis.rotation.inverse() * Vec3::NEG_Y * drop;
+    pen.line(chassis.local_centre, ground, 1.5, theme::CHANGED);
+    pen.painter.circle(centre, 7.0, Color32::BLACK, (1.5, theme::CHANGED));
+    for first in [0, 8] {
+        let rim = (first..=first + 4).map(|step| centre + egui::Vec2::angled(TAU * step as f32 / 16.0) * 7.0);
+        let quarter = [centre].into_iter().chain(rim).collect();
+        pen.painter.add(egui::Shape::convex_polygon(quarter, theme::CHANGED, Stroke::NONE));
     }
 }
 

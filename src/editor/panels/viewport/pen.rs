@@ -33,7 +33,9 @@ impl Pen<'_> {
     }
 
     pub fn line(&self, from: Vec3, to: Vec3, width: f32, colour: Color32) {
-        self.segment(from, to).into_iter().for_each(|ends| _ = self.painter.line_segment(ends, (width, colour)));
+        if let Some(ends) = self.segment(from, to) {
+            self.painter.line_segment(ends, (width, colour));
+        }
     }
 
     pub fn arrow(&self, from: Vec3, along: Vec3, colour: Color32) {
@@ -70,9 +72,9 @@ impl Pen<'_> {
     }
 
     pub fn label(&self, at: Vec3, text: &str, colour: Color32) {
-        self.point(at)
-            .into_iter()
-            .for_each(|point| _ = super::tag(self.painter, point, Align2::CENTER_CENTER, text, colour));
+        if let Some(point) = self.point(at) {
+            super::tag(self.painter, point, Align2::CENTER_CENTER, text, colour);
+        }
     }
 
     /// The ray under a point of the screen, as its start and its direction.
