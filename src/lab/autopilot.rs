@@ -49,14 +49,13 @@ pub(crate) fn cornering_limit(blueprint: &Blueprint) -> f32 {
     let lean = of_kind!(vehicle, Lean).next().map(|lean| 0.75 * lean.max_lean_deg.to_radians().tan());
     let grips = blueprint.wheels.iter().map(|wheel| {
         let tyre = blueprint.tyre(wheel);
-        tyre.friction_from(Axis::Lateral, wheel.friction.peak[1], 1.5 * wheel.static_load, tyre.surfaces.asphalt)
+        let peak = wheel.friction.peak[Axis::Lateral as usize];
+        tyre.friction_from(Axis::Lateral, peak, 1.5 * wheel.static_load, tyre.surfaces.asphalt)
     });
     let half_track = blueprint.wheels.iter().map(|wheel| wheel.hub.x.abs()).fold(0.0, f32::max);
     let height = (blueprint.mass().centre.y + blueprint.resting_height()).max(0.01);
-    blueprint.vehicle().gravity
-        * grips
-            .fold(lean.unwrap_or(if blueprint.can.leans { 0.7 } else { 0.85 * half_track / height }), f32::min)
-            .max(0.05)
+    let upright = lean.unwrap_or(if blueprint.can.leans { 0.7 } else { 0.85 * half_track / height });
+    vehicle.gravity * grips.fold(upright, f32::min).max(0.05)
 }
 
 /// What the brakes alone could give, in m/s².
@@ -195,7 +194,7 @@ impl Autopilot {
             .wheels
             .iter()
             .filter(|wheel| wheel.steer != 0.0)
-            .map(|wheel| wheel.friction.peak_slip[1])
+            .map(|wheel| wheel.friction.peak_slip[Axis::Lateral as usize])
             .fold(0.06, f32::max);
         let useful = if speed > 6.0 && per_curvature < 0.0 {
             wanted.clamp(rolling - 1.2 * peak, rolling + 1.2 * peak)

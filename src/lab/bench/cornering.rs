@@ -154,30 +154,28 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     while rig.time() < STARTING + HOLDING + 4.0 {
         let now = rig.chassis().slide().to_degrees();
         // A person steers by where the slide is heading, and not by where it is.
-        let coming = now + 0.25 * (now - std::mem::replace(&mut slide, now)) / rig.dt();
+        let coming = now + 0.25 * (now - slide) / rig.dt();
+        slide = now;
         let key = |pressed: bool| f32::from(u8::from(pressed));
         started |= coming > 20.0 || rig.time() > 1.2;
         let holding = rig.time() < STARTING + HOLDING;
-        let keys = match holding {
-            true => Axes {
+        let keys = if holding {
+            Axes {
                 forward: key(coming < 45.0),
                 steer: if coming < 40.0 { 1.0 } else { -1.0 },
                 handbrake: key(!started),
                 ..Axes::default()
-            },
-            false => Axes { steer: key(coming < -10.0) - key(coming > 10.0), ..Axes::default() },
+            }
+        } else {
+            Axes { steer: key(coming < -10.0) - key(coming > 10.0), ..Axes::default() }
         };
         let controls = driver.controls(Input { keys, ..Input::default() }, rig.vehicle(), rig.dt());
         rig.step(Controls { lever: Lever::Drive, ..controls })?;
         if holding && rig.time() > STARTING {
-            if rig.has_tipped() || !SLIDING.contains(&slide) {
-                return unable(if rig.has_tipped() {
-                    "it tips over"
-                } else if slide.abs() < SLIDING.end {
-                    "it will not hold a slide"
-                } else {
-                    "it spins"
-                });
+            if rig.has_tipped() {
+                return unable("it tips over");
+            } else if !SLIDING.contains(&slide) {
+                return unable(if slide.abs() < SLIDING.end { "it will not hold a slide" } else { "it spins" });
             }
             held.push(slide);
             kept = rig.chassis().speed() / ENTRY;

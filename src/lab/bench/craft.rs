@@ -5,7 +5,7 @@ use rapier3d::math::Pose;
 
 use super::{
     Outcome,
-    rig::{Rig, SETTLING, Stop, crossing, mean, or_because, unable},
+    rig::{Peak, Rig, SETTLING, Stop, crossing, mean, or_because, unable},
     straight,
 };
 use crate::{
@@ -30,7 +30,9 @@ pub(super) fn turning_circle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         let short = SPEED - rig.chassis().speed();
         trim = (trim + 0.15 * short * rig.dt()).clamp(0.0, 1.0);
         rig.step(Controls { throttle: (trim + 0.2 * short).clamp(0.0, 1.0), ..FULL_RIGHT })?;
-        samples.extend((rig.time() > 14.0).then(|| (rig.chassis().speed(), turn_rate(rig))));
+        if rig.time() > 14.0 {
+            samples.push((rig.chassis().speed(), turn_rate(rig)));
+        }
     }
     let diameter =
         2.0 * mean(samples.iter().map(|sample| sample.0)) / mean(samples.iter().map(|sample| sample.1)).abs();
@@ -40,7 +42,7 @@ pub(super) fn turning_circle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 
 pub(super) fn clearance(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin(World::flat(rig.blueprint.clone()));
-    (0..rig.steps(SETTLING)).try_for_each(|_| rig.step(Controls::COASTING))?;
+    rig.coast(SETTLING)?;
     let body = Pose::from_parts(rig.chassis().origin, rig.chassis().rotation);
     let lowest = rig.blueprint.vehicle().body.parts.iter().filter(|part| part.is_solid()).flat_map(|part| {
         let solid = part.shape.solid();
@@ -55,7 +57,9 @@ pub(super) fn pivot(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     let mut rates = Vec::new();
     while rig.time() < 8.0 {
         rig.step(FULL_RIGHT)?;
-        rates.extend((rig.time() > 5.0).then(|| turn_rate(rig).to_degrees()));
+        if rig.time() > 5.0 {
+            rates.push(turn_rate(rig).to_degrees());
+        }
     }
     if rig.has_tipped() { unable("it tipped over") } else { Ok(vec![Ok(mean(rates.into_iter()))]) }
 }
@@ -87,25 +91,24 @@ pub(super) fn float(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 
 pub(super) fn climb(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin_settled()?;
-    let (mut fastest, mut last_gain) = (0.0f32, (0.0, 0.0));
-    while rig.time() - last_gain.1 < 4.0 {
+    let mut fastest = Peak::default();
+    while rig.time() - fastest.gained_at < 4.0 {
         if rig.time() > 60.0 {
-            return unable(format!("it was still gaining speed at {fastest:.0} m/s: give it some drag"));
+            return unable(format!("it was still gaining speed at {:.0} m/s: give it some drag", fastest.value));
         }
         rig.step(Controls { rise: 1.0, test_pilot: true, ..Controls::COASTING })?;
         // Its springs may throw it up faster than it can climb.
-        fastest = fastest.max(rig.chassis().velocity.y * f32::from(rig.vehicle().situation().altitude > 0.5));
-        if fastest > last_gain.0 * 1.001 + 1e-3 {
-            last_gain = (fastest, rig.time());
+        if rig.vehicle().situation().altitude > 0.5 {
+            fastest.note(rig.chassis().velocity.y, rig.time(), 0.001);
         }
     }
-    Ok(vec![or_because((fastest > 0.0).then_some(fastest), "it cannot lift its weight")])
+    Ok(vec![or_because((fastest.value > 0.0).then_some(fastest.value), "it cannot lift its weight")])
 }
 
 pub(super) fn hover(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin_at_home()?;
     rig.act(crate::lab::run::Action::SetVelocity(Vec3::new(0.6, rig.chassis().velocity.y, 0.8)));
     let start = rig.chassis().centre().xz();
-    (0..rig.steps(10.0)).try_for_each(|_| rig.step(Controls::COASTING))?;
+    rig.coast(10.0)?;
     Ok(vec![Ok(rig.chassis().centre().xz().distance(start))])
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     lab::run::Action,
-    model::{Surface, units::KMH},
+    model::{Surface, friction::Axis, units::KMH},
     sim::{
         Controls, Ground, Lever, World,
         ground::{Paint, PropKind, TILT_RATE},
@@ -56,8 +56,8 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
         let driven = || rig.vehicle().wheels().iter().zip(&rig.blueprint.wheels).filter(|(_, plan)| plan.drive > 0.0);
         let spinning = driven().count() > 0
             && driven().all(|(wheel, plan)| {
-                (wheel.spin * plan.radius - velocity.dot(uphill))
-                    > plan.friction.peak_slip[0] * velocity.length().max(0.5)
+                let peak_slip = plan.friction.peak_slip[Axis::Longitudinal as usize];
+                (wheel.spin * plan.radius - velocity.dot(uphill)) > peak_slip * velocity.length().max(0.5)
                     && (!plan.game_grip || wheel.grip_used > 1.0)
             });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);

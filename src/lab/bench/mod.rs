@@ -249,13 +249,13 @@ impl Manoeuvre {
     }
 
     fn on(&self, rig: &mut Rig) -> Option<Results> {
-        let finite = |outcome: Outcome| {
-            outcome.and_then(
-                |value| if value.is_finite() { Ok(value) } else { Err("the run gave no finite value".to_owned()) },
-            )
+        let finite = |outcome: Outcome| match outcome {
+            Ok(value) if !value.is_finite() => Err("the run gave no finite value".to_owned()),
+            other => other,
         };
         let metrics = self.metrics(rig.blueprint).into_iter();
-        match if self.applies(rig.blueprint) { (self.perform)(rig) } else { rig::unable(self.needs.1) } {
+        let performed = if self.applies(rig.blueprint) { (self.perform)(rig) } else { rig::unable(self.needs.1) };
+        match performed {
             Ok(outcomes) => Some(metrics.zip(outcomes.into_iter().map(finite)).collect()),
             Err(Stop::Unable(why)) => Some(metrics.map(|metric| (metric, Err(why.clone()))).collect()),
             Err(Stop::Cancelled) => None,

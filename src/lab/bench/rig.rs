@@ -118,7 +118,7 @@ impl<'a> Rig<'a> {
         let water = Some((Area::Disc { centre: glam::Vec2::ZERO, radius: f32::INFINITY }, depth));
         let mut world = World::on(Arc::new(Ground { water, ..Ground::flat() }), self.blueprint.clone());
         world.place(glam::DVec3::Y * f64::from(depth + height), Quat::IDENTITY, Vec3::ZERO);
-        let world = self.stand(world, Controls::COASTING).and_then(|world| self.stand(world, Controls::COASTING))?;
+        let world = self.stand(self.stand(world, Controls::COASTING)?, Controls::COASTING)?;
         self.begin(world);
         if self.has_tipped() { unable("it capsizes") } else { Ok(()) }
     }
@@ -173,6 +173,11 @@ impl<'a> Rig<'a> {
         self.step_along(controls, None)
     }
 
+    /// Lets time pass with no input.
+    pub fn coast(&mut self, seconds: f32) -> Result<(), Stop> {
+        (0..self.steps(seconds)).try_for_each(|_| self.step(Controls::COASTING))
+    }
+
     /// `progress` is how far along its course the last step went.
     pub fn step_along(&mut self, controls: Controls, progress: Option<f32>) -> Result<(), Stop> {
         self.check()?;
@@ -199,6 +204,25 @@ impl<'a> Rig<'a> {
     }
 }
 
+/// The highest that a speed has been, for telling when it has stopped rising.
+#[derive(Default)]
+pub(super) struct Peak {
+    pub value: f32,
+    /// When it last gained enough to count, and what it was then.
+    pub gained_at: f32,
+    gained_to: f32,
+}
+
+impl Peak {
+    /// A gain counts once it comes to this `share` of the speed.
+    pub fn note(&mut self, speed: f32, time: f32, share: f32) {
+        self.value = self.value.max(speed);
+        if self.value > self.gained_to * (1.0 + share) + 1e-3 {
+            (self.gained_to, self.gained_at) = (self.value, time);
+        }
+    }
+}
+
 /// What `series` of (value, output) gives as output where its value first rises to `level`, between samples.
 pub(super) fn crossing(series: &[(f32, f32)], level: f32) -> Option<f32> {
     let after = series.iter().position(|sample| sample.0 >= level)?;
@@ -220,7 +244,11 @@ pub(super) fn bisect(
 ) -> Result<f32, Stop> {
     while (bad - good).abs() > within {
         let middle = (good + bad) / 2.0;
-        *(if passes(middle)? { &mut good } else { &mut bad }) = middle;
+        if passes(middle)? {
+            good = middle;
+        } else {
+            bad = middle;
+        }
     }
     Ok(good)
 }

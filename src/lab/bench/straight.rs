@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Outcome,
-    rig::{Rig, SETTLING, Stop, crossing, or_because, unable},
+    rig::{Peak, Rig, SETTLING, Stop, crossing, or_because, unable},
 };
 use crate::{
     geometry::Route,
@@ -18,9 +18,7 @@ const FULL_THROTTLE: Controls =
 
 pub(super) fn settle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin(World::flat(rig.blueprint.clone()));
-    for _ in 0..rig.steps(SETTLING) {
-        rig.step(Controls::COASTING)?;
-    }
+    rig.coast(SETTLING)?;
     Ok(vec![Ok(rig.chassis().centre().y)])
 }
 
@@ -83,23 +81,21 @@ pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 /// Holds full throttle along +Z, and gives the highest speed in km/h.
 pub(super) fn flat_out(rig: &mut Rig) -> Result<Outcome, Stop> {
     /// The speed has stopped rising when it gains less than this share in this many seconds.
-    const STEADY: (f32, f32) = (0.0004, 4.0);
+    const STEADY_SHARE: f32 = 0.0004;
+    const STEADY_TIME: f32 = 4.0;
     let mut autopilot =
         Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
     autopilot.preview = 1.5;
-    let (mut fastest, mut last_gain) = (0.0f32, (0.0, 0.0));
-    while rig.time() - last_gain.1 < STEADY.1 {
-        if rig.time() > 300.0 || fastest > 390.0 {
-            return Ok(Err(format!("it was still gaining speed at {:.0} km/h", fastest * KMH)));
+    let mut fastest = Peak::default();
+    while rig.time() - fastest.gained_at < STEADY_TIME {
+        if rig.time() > 300.0 || fastest.value > 390.0 {
+            return Ok(Err(format!("it was still gaining speed at {:.0} km/h", fastest.value * KMH)));
         } else if rig.has_tipped() || rig.chassis().slide().abs() > 1.0 {
             return Ok(Err("it would not run straight".to_owned()));
         }
         let controls = autopilot.drive(rig.vehicle(), 1e3, 0.0, rig.dt());
         rig.step(controls)?;
-        fastest = fastest.max(rig.chassis().speed());
-        if fastest > last_gain.0 * (1.0 + STEADY.0) + 1e-3 {
-            last_gain = (fastest, rig.time());
-        }
+        fastest.note(rig.chassis().speed(), rig.time(), STEADY_SHARE);
     }
-    Ok(or_because((fastest > 0.05).then_some(fastest * KMH), "it did not move"))
+    Ok(or_because((fastest.value > 0.05).then_some(fastest.value * KMH), "it did not move"))
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     lab::run::Action,
     model::{Blueprint, schema::intern},
-    sim::{Controls, Ground, Hit},
+    sim::{Ground, Hit},
 };
 
 pub(super) const PREFIX: &str = "hits_to_destroy_";
@@ -50,7 +50,7 @@ pub(super) fn hits_to_destroy(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             }
         };
         if outcome.is_ok() && outcomes.iter().all(Result::is_err) {
-            (0..rig.steps(5.0)).try_for_each(|_| rig.step(Controls::COASTING))?;
+            rig.coast(5.0)?;
             rig.keep();
         }
         outcomes.push(outcome);

@@ -131,6 +131,9 @@ fn rear_lock(blueprint: &Blueprint) -> Option<Sign> {
         (&blueprint.wheels, at_front(&blueprint.wheels.iter().map(|wheel| wheel.hub.z).collect::<Vec<_>>()));
     // Under the other laws a locked wheel keeps its grip sideways, so the order does no harm.
     let lets_go = wheels.iter().all(|wheel| !wheel.game_grip && !blueprint.tyre(wheel).grip.is_jolt());
+    if !lets_go || blueprint.vehicle().brakes.abs || blueprint.can.tracked {
+        return None;
+    }
     let full = wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum::<f32>() / blueprint.weight();
     let locks_at = |at_front: bool| {
         let end = || wheels.iter().zip(&front).filter(move |pair| *pair.1 == at_front).map(|pair| pair.0);
@@ -143,8 +146,7 @@ fn rear_lock(blueprint: &Blueprint) -> Option<Sign> {
     let words = format!(
         "its rear brakes lock first, which spins it: they lock when slowing at {rear:.2} times gravity, and the front holds to {front:.2}"
     );
-    (lets_go && !blueprint.vehicle().brakes.abs && !blueprint.can.tracked)
-        .then(|| Sign { severity: front / rear - 0.02, words })
+    Some(Sign { severity: front / rear - 0.02, words })
 }
 
 /// The road speed, and the push at full throttle, in a gear of this ratio at an engine speed.
