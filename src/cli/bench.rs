@@ -60,7 +60,9 @@ pub(super) fn metrics_as_json<'a>(
     let (mut metrics, mut reasons) = (Map::new(), Map::new());
     for (metric, outcome) in results {
         metrics.insert(metric.id.to_owned(), to_value(&outcome.as_ref().ok()));
-        reasons.extend(outcome.as_ref().err().map(|why| (metric.id.to_owned(), why.as_str().into())));
+        if let Err(why) = outcome {
+            reasons.insert(metric.id.to_owned(), why.as_str().into());
+        }
     }
     (metrics, reasons)
 }
@@ -157,29 +159,23 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
             &json!({"vehicles": vehicles.collect::<Value>(), "differences": differences.collect::<Value>()}),
         );
     }
-    let (mut rows, mut notes) = (
-        vec![
-            [String::new(), String::new()].into_iter().chain(entries.iter().map(|entry| entry.name.clone())).collect(),
-        ],
-        Vec::new(),
-    );
-    for (metric, outcomes) in report::rows(&entries) {
-        rows.push(
-            [metric.label, metric.unit]
-                .map(str::to_owned)
-                .into_iter()
-                .chain(outcomes.iter().map(|outcome| cell(&metric, outcome)))
-                .collect(),
-        );
-        let reasons = entries
-            .iter()
-            .zip(outcomes)
-            .filter_map(|(entry, outcome)| Some(vec![format!("{}: {}.", entry.name, outcome.as_ref().err()?)]));
-        for reason in reasons {
-            if !notes.contains(&reason) {
-                notes.push(reason);
+    print(&side_by_side(&entries))
+}
+
+/// A column for each vehicle, and below them why any result is missing.
+fn side_by_side(entries: &[Entry]) -> String {
+    let row = |label: &str, unit: &str, cells: Vec<String>| [vec![label.to_owned(), unit.to_owned()], cells].concat();
+    let mut rows = vec![row("", "", entries.iter().map(|entry| entry.name.clone()).collect())];
+    let mut notes = Vec::new();
+    for (metric, outcomes) in report::rows(entries) {
+        rows.push(row(metric.label, metric.unit, outcomes.iter().map(|outcome| cell(&metric, outcome)).collect()));
+        for (entry, outcome) in entries.iter().zip(outcomes) {
+            let Err(why) = outcome else { continue };
+            let note = vec![format!("{}: {why}.", entry.name)];
+            if !notes.contains(&note) {
+                notes.push(note);
             }
         }
     }
-    print(&format!("{}\n{}", table(&rows, 2..usize::MAX), table(&notes, 0..0)))
+    format!("{}\n{}", table(&rows, 2..usize::MAX), table(&notes, 0..0))
 }

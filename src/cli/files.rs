@@ -13,55 +13,84 @@ use crate::{
     model::{Problem, schema::to_value},
 };
 
+/// A problem, with the assignments that would cure it if any are known.
+struct Listed {
+    problem: Problem,
+    fix: Vec<String>,
+}
+
+impl Listed {
+    fn without_fix(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), fix: Vec::new() }
+    }
+
+    /// Those of the file, then those of its tune.
+    fn all(document: &Document) -> Vec<Self> {
+        let of_tune = diagnosis::findings(document).into_iter().map(|finding| {
+            let fix = diagnosis::fix(document, finding.ailment).unwrap_or_default();
+            Self { problem: finding.problem, fix: fix.iter().map(|(path, value)| format!("{path}={value}")).collect() }
+        });
+        document.problems().iter().map(Self::without_fix).chain(of_tune).collect()
+    }
+
+    fn as_json(&self) -> Value {
+        let Self { problem, fix } = self;
+        json!({
+            "severity": problem.severity,
+            "message": problem.message,
+            "path": problem.path.as_ref().map(ToString::to_string),
+            "line": problem.line,
+            "file": problem.companion,
+            "fix": fix,
+        })
+    }
+}
+
 pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let opened = crate::open(file);
-    let mut problems: Vec<(Problem, Vec<String>)> = opened
-        .as_ref()
-        .map_or_else(|error| &error.problems[..], Document::problems)
-        .iter()
-        .map(|problem| (problem.clone(), Vec::new()))
-        .collect();
-    for (document, finding) in opened
-        .iter()
-        .flat_map(|document| diagnosis::findings(document).into_iter().map(move |finding| (document, finding)))
-    {
-        let fix = diagnosis::fix(document, finding.ailment).unwrap_or_default();
-        problems.push((finding.problem, fix.iter().map(|(path, value)| format!("{path}={value}")).collect()));
+    if !as_json {
+        return print(&summary(&opened?));
     }
-    let blueprint = opened.as_ref().ok().map(Document::blueprint);
-    let format = opened.as_ref().ok().map(Document::format).or(formats::format_named(file)).map(|format| format.name());
-    if as_json {
-        let problem = |(problem, fix): &(Problem, Vec<String>)| {
-            let path = problem.path.as_ref().map(ToString::to_string);
-            json!({"severity": problem.severity, "message": problem.message, "path": path, "line": problem.line, "file": problem.companion, "fix": fix})
-        };
-        print_json(&json!({
-            "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
-            "format": format,
-            "mass_kg": to_value(&blueprint.map(|blueprint| blueprint.mass().total)),
-            "wheels": blueprint.map(|blueprint| blueprint.wheel_count()),
-            "seats": blueprint.map(|blueprint| blueprint.vehicle().seats.len()),
-            "problems": problems.iter().map(problem).collect::<Vec<_>>(),
-        }))?;
-        return opened.map(drop).map_err(|error| Failure::Fault(error.to_string()));
-    }
-    let document = opened.as_ref().map_err(Clone::clone)?;
-    let (blueprint, label) = (document.blueprint(), document.label());
-    let (name, mass, wheels) =
-        (blueprint.vehicle().name.replace(char::is_control, " "), blueprint.mass().total, blueprint.wheel_count());
+    let (document, problems) = match &opened {
+        Ok(document) => (Some(document), Listed::all(document)),
+        Err(error) => (None, error.problems.iter().map(Listed::without_fix).collect()),
+    };
+    let blueprint = document.map(Document::blueprint);
+    print_json(&json!({
+        "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
+        "format": document.map(Document::format).or(formats::format_named(file)).map(|format| format.name()),
+        "mass_kg": to_value(&blueprint.map(|blueprint| blueprint.mass().total)),
+        "wheels": blueprint.map(|blueprint| blueprint.wheel_count()),
+        "seats": blueprint.map(|blueprint| blueprint.vehicle().seats.len()),
+        "problems": problems.iter().map(Listed::as_json).collect::<Value>(),
+    }))?;
+    opened?;
+    Ok(())
+}
+
+fn summary(document: &Document) -> String {
+    let (blueprint, format, problems) = (document.blueprint(), document.format(), Listed::all(document));
     let mut lines = vec![format!(
-        "{name}: {} format, {mass:.1} kg, {}, {}",
-        document.format().name(),
-        counted(wheels, "wheel"),
+        "{}: {} format, {:.1} kg, {}, {}",
+        blueprint.vehicle().name.replace(char::is_control, " "),
+        format.name(),
+        blueprint.mass().total,
+        counted(blueprint.wheel_count(), "wheel"),
         counted(blueprint.vehicle().seats.len(), "seat")
     )];
-    lines.extend(document.format().has_foreign_keys().then(|| document.format().trust().to_owned()));
-    for (problem, fix) in &problems {
-        lines.push(problem.in_file(label));
-        lines.extend((!fix.is_empty()).then(|| format!("  To fix it, set '{}'", fix.join("' '"))));
+    if format.has_foreign_keys() {
+        lines.push(format.trust().to_owned());
     }
-    lines.extend(problems.is_empty().then(|| "No problems.".to_owned()));
-    print(&lines.join("\n"))
+    for Listed { problem, fix } in &problems {
+        lines.push(problem.in_file(document.label()));
+        if !fix.is_empty() {
+            lines.push(format!("  To fix it, set '{}'", fix.join("' '")));
+        }
+    }
+    if problems.is_empty() {
+        lines.push("No problems.".to_owned());
+    }
+    lines.join("\n")
 }
 
 pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure> {

@@ -21,10 +21,10 @@ use crate::{
     document::diff::brief,
     export::convert::{Destination, Export},
     lab::{
-        bench::Manoeuvre,
+        bench::{Manoeuvre, Outcome},
         study::{
             self, Knob, Progress, sweep,
-            tuner::{self, Target},
+            tuner::{self, Target, Trial},
         },
     },
     model::{Problem, schema::to_value},
@@ -118,11 +118,8 @@ pub(super) fn tune(
     let document = crate::open(file)?;
     let (knobs, fault) = (knobs(&document, vary)?, |problem| Error::new(document.label(), problem));
     if knobs.len() > MAX_KNOBS {
-        return Err(fault(Problem::error(format!(
-            "up to {MAX_KNOBS} numbers can be varied, and these are {}",
-            knobs.len()
-        )))
-        .into());
+        let why = format!("up to {MAX_KNOBS} numbers can be varied, and these are {}", knobs.len());
+        return Err(fault(Problem::error(why)).into());
     }
     let target = |(id, value): &(String, f32)| {
         study::metric_named(document.blueprint(), id).map(|metric| Target { metric, value: *value })
@@ -136,54 +133,13 @@ pub(super) fn tune(
     if let Some(output) = output {
         document.with(study::changes(&knobs, &found.values))?.save_as(output)?;
     }
-    let results = || targets.iter().zip(before.iter().zip(&found.outcomes));
-    let changed = || knobs.iter().zip(&found.values).filter(|(knob, value)| knob.value != **value);
-    let missed: Vec<_> =
-        results().filter(|(target, (_, after))| !target.is_met(after)).map(|(target, _)| target.metric.id).collect();
+    let tuning = Tuning { knobs: &knobs, targets: &targets, before: &before, found: &found };
     if json {
-        let results = results().map(|(target, (before, after))| {
-            let [before, value] = [before, after].map(|outcome| to_value(&outcome.as_ref().ok()));
-            json!({"metric": target.metric.id, "target": to_value(&target.value), "before": before, "value": value, "met": target.is_met(after), "reason": after.as_ref().err()})
-        });
-        let changes = changed().map(
-            |(knob, value)| json!({"path": knob.path.to_string(), "from": knob.value, "to": value, "unit": knob.unit}),
-        );
-        print_json(
-            &json!({"met": missed.is_empty(), "targets": results.collect::<Value>(), "changes": changes.collect::<Value>()}),
-        )?;
+        print_json(&tuning.as_json())?;
     } else {
-        let results = results().map(|(target, (before, after))| {
-            let (metric, verdict) =
-                (&target.metric, format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.value));
-            vec![
-                metric.id.to_owned(),
-                cell(metric, before),
-                "→".to_owned(),
-                cell(metric, after),
-                metric.unit.to_owned(),
-                after.clone().err().unwrap_or(verdict),
-            ]
-        });
-        let changes = changed().map(|(knob, value)| {
-            let held = if [knob.low, knob.high]
-                .iter()
-                .any(|bound| (bound - value).abs() <= 0.005 * (knob.high - knob.low).abs())
-            {
-                "at its bound"
-            } else {
-                ""
-            };
-            vec![
-                knob.path.to_string(),
-                knob.value.to_string(),
-                "→".to_owned(),
-                value.to_string(),
-                knob.unit.to_owned(),
-                held.to_owned(),
-            ]
-        });
-        print(&table(&results.chain([Vec::new()]).chain(changes).collect::<Vec<_>>(), 1..4))?;
+        print(&tuning.as_table())?;
     }
+    let missed = tuning.missed();
     if output.is_none() {
         eprintln!("Nothing was saved. Say where with -o OUT.");
     }
@@ -191,6 +147,73 @@ pub(super) fn tune(
         Ok(())
     } else {
         Err(Failure::Fault(format!("No tune within these bounds was found to meet {}.", missed.join(" and "))))
+    }
+}
+
+/// What the tuner was asked for, and what it found.
+struct Tuning<'a> {
+    knobs: &'a [Knob],
+    targets: &'a [Target],
+    before: &'a [Outcome],
+    found: &'a Trial,
+}
+
+impl Tuning<'_> {
+    /// Each target, with its outcome before and after.
+    fn results(&self) -> impl Iterator<Item = (&Target, (&Outcome, &Outcome))> {
+        self.targets.iter().zip(self.before.iter().zip(&self.found.outcomes))
+    }
+
+    /// Each knob that has moved, with its new value.
+    fn changes(&self) -> impl Iterator<Item = (&Knob, &f64)> {
+        self.knobs.iter().zip(&self.found.values).filter(|(knob, value)| knob.value != **value)
+    }
+
+    fn missed(&self) -> Vec<&'static str> {
+        self.results()
+            .filter(|(target, (_, after))| !target.is_met(after))
+            .map(|(target, _)| target.metric.id)
+            .collect()
+    }
+
+    fn as_json(&self) -> Value {
+        let results = self.results().map(|(target, (before, after))| {
+            json!({
+                "metric": target.metric.id,
+                "target": to_value(&target.value),
+                "before": to_value(&before.as_ref().ok()),
+                "value": to_value(&after.as_ref().ok()),
+                "met": target.is_met(after),
+                "reason": after.as_ref().err(),
+            })
+        });
+        let changes = self.changes().map(
+            |(knob, value)| json!({"path": knob.path.to_string(), "from": knob.value, "to": value, "unit": knob.unit}),
+        );
+        json!({
+            "met": self.missed().is_empty(),
+            "targets": results.collect::<Value>(),
+            "changes": changes.collect::<Value>(),
+        })
+    }
+
+    fn as_table(&self) -> String {
+        let row = |name: &str, from: &str, to: &str, unit: &str, note: &str| {
+            [name, from, "→", to, unit, note].map(str::to_owned).to_vec()
+        };
+        let mut rows = Vec::new();
+        for (target, (before, after)) in self.results() {
+            let verdict = format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.value);
+            let (metric, note) = (&target.metric, after.as_ref().err().unwrap_or(&verdict));
+            rows.push(row(metric.id, &cell(metric, before), &cell(metric, after), metric.unit, note));
+        }
+        rows.push(Vec::new());
+        for (knob, value) in self.changes() {
+            let is_near = |bound: f64| (bound - value).abs() <= 0.005 * (knob.high - knob.low).abs();
+            let note = if is_near(knob.low) || is_near(knob.high) { "at its bound" } else { "" };
+            rows.push(row(&knob.path.to_string(), &knob.value.to_string(), &value.to_string(), knob.unit, note));
+        }
+        table(&rows, 1..4)
     }
 }
 

@@ -39,7 +39,12 @@ impl Destination {
 
     /// The usual one first.
     pub fn endings(self) -> &'static [&'static str] {
-        [&["ron"][..], &["json"], &["h", "hpp", "cpp"], &["mjs", "js"]][self as usize]
+        match self {
+            Self::Native => &["ron"],
+            Self::Jolt => &["json"],
+            Self::Cpp => &["h", "hpp", "cpp"],
+            Self::Playcanvas => &["mjs", "js"],
+        }
     }
 
     pub fn of(file: &Path) -> Option<Self> {

@@ -24,6 +24,11 @@ fn as_text(cell: &str) -> String {
     format!("{}{cell}", if runs { "'" } else { "" })
 }
 
+/// To five decimals, and never a negative zero. A value that is missing leaves its cell empty.
+fn as_number(value: f32) -> String {
+    if value.is_finite() { ((f64::from(value) * 1e5).round() / 1e5 + 0.0).to_string() } else { String::new() }
+}
+
 /// Writes every channel at every step within `time`, one vehicle's rows after another's.
 pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) -> Result<(), Error> {
     let table = table(sources, time).map_err(|cause| Error::io(file, "write it", cause))?;
@@ -54,12 +59,9 @@ fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u
                 format!("{:.5}", sample.at(Along::Time)),
                 format!("{:.3}", sample.at(Along::Distance)),
             ];
-            let values = columns.iter().map(|column| Some(sample.value(column.0)).filter(|value| value.is_finite()));
-            writer.write_record(stamps.into_iter().chain(values.map(|value| {
-                value
-                    .map(|value| (f64::from(value) * 1e5).round() / 1e5 + 0.0)
-                    .map_or_else(String::new, |value| value.to_string())
-            })))?;
+            writer.write_record(
+                stamps.into_iter().chain(columns.iter().map(|(column, _)| as_number(sample.value(*column)))),
+            )?;
         }
     }
     writer.into_inner().map_err(|failure| failure.into_error())

@@ -14,7 +14,7 @@ use crate::{
     lab::{
         bench::{Metric, Outcome},
         study::{
-            Progress, metric_named,
+            Progress, metrics_of,
             tuner::{self, Range, Target},
         },
     },
@@ -75,21 +75,21 @@ fn fit(
     ready: Option<Value>,
     progress: &Progress,
 ) -> Option<Fitted> {
-    let ids = STAGES.iter().flat_map(|stage| stage.2).chain(&ALSO_COMPARED);
-    let mut metrics: Vec<Metric> = ids.filter_map(|id| metric_named(source, id).ok()).collect();
-    metrics.sort_by_key(|metric| crate::lab::study::metrics_of(source).iter().position(|other| other == metric));
+    let mut metrics = metrics_of(source);
+    metrics
+        .retain(|metric| ALSO_COMPARED.contains(&metric.id) || STAGES.iter().any(|(.., ids)| ids.contains(&metric.id)));
     let wanted = progress.measure(source, &metrics)?;
     // Torque moves the top speed, so drag and torque are gone over twice.
-    for (trim, (low, high), ids) in [&STAGES[..6], &STAGES[4..]].concat().into_iter().filter(|_| ready.is_none()) {
-        let reached = |id: &&str| {
-            metrics.iter().zip(&wanted).find_map(|(&metric, outcome)| {
-                Some(Target { metric, value: *outcome.as_ref().ok().filter(|_| metric.id == *id)? })
-            })
-        };
-        let Some(target) = ids.iter().find_map(reached).filter(|_| trim != Trim::Drag || !translation.with_controller)
-        else {
+    let stages = if ready.is_some() { Vec::new() } else { [&STAGES[..6], &STAGES[4..]].concat() };
+    let reached = |id: &&str| {
+        let index = metrics.iter().position(|metric| metric.id == *id)?;
+        Some(Target { metric: metrics[index], value: *wanted[index].as_ref().ok()? })
+    };
+    for (trim, (low, high), ids) in stages {
+        let Some(target) = ids.iter().find_map(reached) else { continue };
+        if trim == Trim::Drag && translation.with_controller {
             continue;
-        };
+        }
         let trimmed = |value: f64| {
             let mut trimmed = translation;
             trimmed.trims[trim as usize] = value as f32;

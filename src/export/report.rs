@@ -43,28 +43,27 @@ impl Entry<'_> {
     }
 }
 
-/// Whether the manoeuvre at this index applies to any of them.
-fn applies(entries: &[Entry], index: usize) -> bool {
-    entries.iter().any(|entry| entry.performances[index].manoeuvre.applies(entry.document.blueprint()))
+/// The manoeuvres that apply to any of them, each with its index among an entry's performances.
+fn applying(entries: &[Entry]) -> impl Iterator<Item = (usize, &'static Manoeuvre)> {
+    let all = entries.iter().take(1).flat_map(|entry| &entry.performances).map(|performance| performance.manoeuvre);
+    all.enumerate().filter(|(_, manoeuvre)| entries.iter().any(|entry| manoeuvre.applies(entry.document.blueprint())))
 }
 
 /// Each metric that applies to any entry, with every entry's outcome.
 pub(crate) fn rows(entries: &[Entry]) -> Vec<(Metric, Vec<Outcome>)> {
     let mut rows: Vec<(Metric, Vec<Outcome>)> = Vec::new();
-    let manoeuvres =
-        (0..entries.first().map_or(0, |entry| entry.performances.len())).filter(|&index| applies(entries, index));
-    for &(metric, _) in
-        manoeuvres.flat_map(|index| entries.iter().flat_map(move |entry| &entry.performances[index].results))
-    {
-        if rows.iter().all(|row| row.0.id != metric.id) {
-            rows.push((metric, entries.iter().map(|entry| metric.among(entry.results())).collect()));
+    for (index, _) in applying(entries) {
+        for &(metric, _) in entries.iter().flat_map(|entry| &entry.performances[index].results) {
+            if rows.iter().all(|row| row.0.id != metric.id) {
+                rows.push((metric, entries.iter().map(|entry| metric.among(entry.results())).collect()));
+            }
         }
     }
     rows
 }
 
 /// The best of these values, if the metric has a better direction and they are not all alike.
-pub(crate) fn best(metric: &Metric, values: impl Iterator<Item = f32> + Clone) -> Option<f32> {
+fn best(metric: &Metric, values: impl Iterator<Item = f32> + Clone) -> Option<f32> {
     let (low, high) = (values.clone().reduce(f32::min)?, values.reduce(f32::max)?);
     match metric.better {
         Better::Higher if high > low => Some(high),
@@ -115,14 +114,7 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
         writeln!(page, "</tr>")?;
     }
     writeln!(page, "</table>\n<h2>Plots</h2>")?;
-    for (index, manoeuvre) in entries
-        .iter()
-        .take(1)
-        .flat_map(|entry| &entry.performances)
-        .map(|performance| performance.manoeuvre)
-        .enumerate()
-        .filter(|(index, _)| applies(entries, *index))
-    {
+    for (index, manoeuvre) in applying(entries) {
         writeln!(
             page,
             "<h3>{}</h3><p><small>{}{legend}</small></p><div class=\"plots\">",
@@ -132,12 +124,9 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
             entries.iter().map(|entry| entry.performances[index].telemetry.as_ref()).collect();
         let along =
             if ["lap", "lane_change", "ride"].contains(&manoeuvre.name) { Along::Distance } else { Along::Time };
-        manoeuvre
-            .channels
-            .iter()
-            .take(2)
-            .filter_map(|id| Channel::named(id))
-            .try_for_each(|channel| write_plot(page, channel, along, &records))?;
+        for channel in manoeuvre.channels.iter().take(2).filter_map(|id| Channel::named(id)) {
+            write_plot(page, channel, along, &records)?;
+        }
         writeln!(page, "</div>")?;
     }
     writeln!(page, "<h2>Properties that differ</h2>\n<table><tr><th></th>{heading}</tr>")?;
