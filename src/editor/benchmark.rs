@@ -35,7 +35,7 @@ struct Benchmark {
 pub fn run() -> Result<(), String> {
     super::open_window("skidpad-benchmark", |creation| {
         let started = Some(Instant::now());
-        let mut editor = Editor::new(creation, Vec::new(), true)?;
+        let mut editor = Editor::new(creation, None, Vec::new(), true)?;
         editor.state.settings.channels = CHANNELS.map(str::to_owned).into();
         editor.state.settings.muted = true;
         Ok(Benchmark { editor, started, clock: 0.0, stage: 0, work: Vec::new() })

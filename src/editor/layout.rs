@@ -1,7 +1,11 @@
 //! The docked panels.
 
+use std::collections::HashSet;
+
 use egui::{Color32, Stroke, Ui, Visuals};
-use egui_tiles::{Behavior, Linear, LinearDir, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
 
 use super::{State, panels, theme};
 
@@ -75,14 +79,27 @@ pub fn standard() -> Tree<Pane> {
     Tree::new(egui::Id::unique("panels"), root, tiles)
 }
 
-/// Whether a remembered layout still has every panel.
+/// Whether a remembered layout shows every panel once, with room for each.
 pub fn is_whole(tree: &Tree<Pane>) -> bool {
-    tree.root().is_some_and(|root| tree.tiles.get(root).is_some())
-        && Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some())
+    let (mut open, mut seen) = (Vec::from_iter(tree.root()), HashSet::new());
+    while let Some(id) = open.pop() {
+        let Some(tile) = tree.tiles.get(id).filter(|_| seen.insert(id)) else { return false };
+        let Tile::Container(container) = tile else { continue };
+        let shares: Vec<f32> = match container {
+            Container::Linear(line) => line.shares.iter().map(|(_, share)| *share).collect(),
+            Container::Grid(grid) => [&grid.col_shares[..], &grid.row_shares].concat(),
+            Container::Tabs(_) => Vec::new(),
+        };
+        if !shares.iter().all(|share| share.is_finite() && *share > 0.0) {
+            return false;
+        }
+        open.extend(container.children());
+    }
+    Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some_and(|id| seen.contains(&id)))
 }
 
 pub fn bring_forward(tree: &mut Tree<Pane>, pane: Pane) {
-    tree.make_active(|_, tile| matches!(tile, egui_tiles::Tile::Pane(other) if *other == pane));
+    tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
 }
 
 impl Behavior<Pane> for State {

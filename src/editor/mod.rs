@@ -63,7 +63,7 @@ const FIRST_PRESET: &str = "sedan";
 /// Opens the window, and returns when it is closed. An error completes "it cannot open, because …".
 pub(crate) fn run(files: Vec<PathBuf>) -> Result<(), String> {
     open_window("skidpad", |creation| {
-        let mut editor = Editor::new(creation, files, true)?;
+        let mut editor = Editor::new(creation, creation.storage, files, true)?;
         if let Some(folder) = eframe::storage_dir("skidpad") {
             editor.keep_edits_in(&folder.join("recovery"));
         }
@@ -147,7 +147,12 @@ impl State {
 
 impl Editor {
     /// Off the `desktop`, as in a test, it leaves the system's dialogs and gamepads alone.
-    fn new(creation: &eframe::CreationContext, files: Vec<PathBuf>, desktop: bool) -> Result<Self, crate::Error> {
+    fn new(
+        creation: &eframe::CreationContext,
+        stored: Option<&dyn eframe::Storage>,
+        files: Vec<PathBuf>,
+        desktop: bool,
+    ) -> Result<Self, crate::Error> {
         let context = creation.egui_ctx.clone();
         theme::install(&context);
         let garage = Garage::with(formats::preset(FIRST_PRESET)?, Some(FIRST_PRESET));
@@ -157,7 +162,10 @@ impl Editor {
             garage.driven().document.blueprint().clone(),
         );
         let mut state = State {
-            settings: creation.storage.and_then(|storage| eframe::get_value(storage, "settings")).unwrap_or_default(),
+            settings: stored
+                .and_then(|stored| eframe::get_value(stored, "settings"))
+                .filter(Settings::is_usable)
+                .unwrap_or_default(),
             presets: Preset::all(),
             garage,
             session,
@@ -187,11 +195,10 @@ impl Editor {
             context: context.clone(),
         };
         state.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
-        context.set_zoom_factor(Some(state.settings.scale).filter(|scale| (0.5..=3.0).contains(scale)).unwrap_or(1.0));
+        context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
         state.open_all(&files);
-        let layout = creation
-            .storage
-            .and_then(|storage| eframe::get_value(storage, "layout"))
+        let layout = stored
+            .and_then(|stored| eframe::get_value(stored, "layout"))
             .filter(layout::is_whole)
             .unwrap_or_else(layout::standard);
         Ok(Self {

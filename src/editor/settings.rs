@@ -84,6 +84,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// A file that parses may still hold nonsense.
+    pub fn is_usable(&self) -> bool {
+        self.scale > 0.0 && self.rig.is_usable()
+    }
+
     /// Turns the plots to suit a vehicle of another kind than the last. The user's own choice of channels stays.
     pub fn suit(&mut self, before: Option<Abilities>, now: Abilities) {
         let present = PLOT_LAYOUTS.iter().position(|layout| self.channels.iter().eq(layout.1));

@@ -141,13 +141,6 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if text.contains(|c: char| ('1'..='9').contains(&c)) { text } else { text.replace('-', "") }
 }
 
-/// "front left" as "FL", where that is not too short to tell wheels apart.
-pub fn short_wheel_name(name: &str, index: usize, count: usize) -> String {
-    let initials: String =
-        name.split_whitespace().filter_map(|word| word.chars().next()).flat_map(char::to_uppercase).collect();
-    if count <= 4 && initials.len() == 2 { initials } else { format!("{index}") }
-}
-
 /// It grows with its contents up to `height`. A plain one would keep to the size of the dialog before it.
 pub fn dialog_scroll(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)

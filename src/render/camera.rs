@@ -53,6 +53,10 @@ impl Default for Rig {
 }
 
 impl Rig {
+    pub fn is_usable(&self) -> bool {
+        self.orbit.is_finite() && self.zoom.is_finite()
+    }
+
     /// In the cockpit, dragging turns the head as far as the seat allows. In any other view it takes hold of the orbit
     /// camera, from where the chase camera was.
     pub fn drag(&mut self, radians: Vec2, world: &World) {

@@ -1,4 +1,6 @@
-//! The palette, rebinding, scaling, and coming through a crash or a divergence.
+//! The palette, rebinding, scaling, and coming through a crash, a divergence or corrupt settings.
+
+use std::collections::HashMap;
 
 use egui::{Key, Modifiers};
 
@@ -85,4 +87,78 @@ fn a_simulation_that_diverges_is_stopped_and_taken_back() {
     user.presses(Modifiers::NONE, Key::P);
     user.waits(1.0);
     assert!(!user.sees("Paused") && user.chassis().velocity.length() < 0.1);
+}
+
+/// Settings as eframe keeps them.
+#[derive(Default)]
+struct Stored(HashMap<String, String>);
+
+impl eframe::Storage for Stored {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
+impl User {
+    fn quits(mut self) -> Stored {
+        let mut stored = Stored::default();
+        eframe::App::save(self.harness.state_mut(), &mut stored);
+        stored
+    }
+
+    fn comes_back_to(stored: &Stored) -> Self {
+        Self::opens_with(tempfile::tempdir().unwrap(), Vec::new(), Some(stored))
+    }
+}
+
+#[test]
+fn the_interface_is_scaled_by_keys_and_stays_so() {
+    let mut user = User::starts();
+    (0..3).for_each(|_| user.presses(Modifiers::COMMAND, Key::Plus));
+    let user = User::comes_back_to(&user.quits());
+    assert!((user.harness.ctx.zoom_factor() - 1.3).abs() < 1e-3);
+}
+
+#[test]
+fn corrupt_settings_fall_back_to_the_defaults() {
+    let sound = User::starts().quits();
+    let corruptions: [fn(&str) -> String; 5] = [
+        |text| text[..text.len() / 2].to_owned(),
+        |_| "\0\u{fffd}(((".to_owned(),
+        |text| text.replace("1.0", "NaN").replace("0.0", "inf"),
+        |text| text.replace("0.", "-1e30").replace("speed", "sped"),
+        |text| text.replace("children:[", "children:[(999),").replace("active:Some((", "active:Some((9"),
+    ];
+    for corrupt in corruptions {
+        let stored = Stored(sound.0.iter().map(|(key, text)| (key.clone(), corrupt(text))).collect());
+        let mut user = User::comes_back_to(&stored);
+        user.harness.key_down(Key::W);
+        user.waits(1.5);
+        assert!(user.chassis().speed() > 2.0 && user.sees("Speed plot:"), "{:?}", stored.0);
+        assert!(user.finds("Sandbox").rect().width() > 400.0 && user.state().settings.rig.is_usable());
+    }
+}
+
+#[test]
+fn closing_a_minimised_window_asks_about_unsaved_edits() {
+    let mut user = User::starts();
+    user.types("suspensions[0].travel", "0.271");
+    let mut input = egui::RawInput::default();
+    let window = input.viewports.entry(egui::ViewportId::ROOT).or_default();
+    (window.minimized, window.events) = (Some(true), vec![egui::ViewportEvent::Close]);
+    let (context, mut frame) = (user.harness.ctx.clone(), eframe::Frame::_new_kittest());
+    let output = context.run_logic(&input, |context| eframe::App::logic(user.harness.state_mut(), context, &mut frame));
+    assert!(output.viewport_commands[&egui::ViewportId::ROOT].contains(&egui::ViewportCommand::CancelClose));
+    user.waits(0.2);
+    assert!(user.sees("Cancel") && !user.state().quitting);
 }

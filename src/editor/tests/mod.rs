@@ -37,9 +37,15 @@ impl User {
     }
 
     fn opens(folder: tempfile::TempDir, files: Vec<PathBuf>) -> Self {
+        Self::opens_with(folder, files, None)
+    }
+
+    fn opens_with(folder: tempfile::TempDir, files: Vec<PathBuf>, stored: Option<&dyn eframe::Storage>) -> Self {
         let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(FRAME).with_max_steps(1);
-        let mut user =
-            Self { harness: builder.build_eframe(|creation| Editor::new(creation, files, false).unwrap()), folder };
+        let mut user = Self {
+            harness: builder.build_eframe(|creation| Editor::new(creation, stored, files, false).unwrap()),
+            folder,
+        };
         user.waits(0.2);
         user
     }

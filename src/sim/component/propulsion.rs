@@ -51,7 +51,14 @@ pub(super) fn boost(boost: &Boost, working: &mut Working, step: &mut Step) {
         true => (*spent + step.dt / boost.duration).min(1.0),
         false => (*spent - step.dt / boost.recharge_time.max(1e-6)).max(0.0),
     };
-    working.level = 1.0 - *spent;
+    working.level = working.charge();
+}
+
+impl Working {
+    /// What a boost has left, from 1 to 0. Unlike its level, this holds before the first step.
+    pub fn charge(&self) -> f32 {
+        1.0 - self.memory[0]
+    }
 }
 
 pub(super) fn air_brake(brake: &AirBrake, working: &mut Working, step: &mut Step) {

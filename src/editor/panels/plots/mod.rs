@@ -97,10 +97,11 @@ fn legend(ui: &mut Ui, state: &mut State, with_wheels: bool) {
         .map(|other| (state.name_of(other.id), state.garage.colour(other.id).unwrap_or(theme::TEXT)))
         .collect();
     ui.spacing_mut().item_spacing.x = 7.0;
+    let labels = super::names::of_wheels(&plans.wheels);
     for (index, plan) in plans.wheels.iter().enumerate().filter(|_| with_wheels) {
         let hidden = &mut state.plots.hidden_wheels;
         let colour = if hidden.contains(&index) { theme::HOVERED } else { theme::wheel(index) };
-        let swatch = widgets::swatch(ui, colour, &widgets::short_wheel_name(&plan.name, index, plans.wheels.len()));
+        let swatch = widgets::swatch(ui, colour, &labels[index]);
         if swatch.on_hover_text(format!("Show or hide {}", plan.name)).clicked() && !hidden.remove(&index) {
             hidden.insert(index);
         }

@@ -149,7 +149,7 @@ fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicl
         .iter()
         .zip(vehicle.workings())
         .filter(|(fitting, _)| matches!(blueprint.component(fitting), Component::Boost(_)));
-    let boost = boosts.map(|(_, working)| ("Boost", working.level, theme::ACCENT)).take(1);
+    let boost = boosts.map(|(_, working)| ("Boost", working.charge(), theme::ACCENT)).take(1);
     for (name, share, colour) in
         boost.chain([("Health", vehicle.health(), theme::health(vehicle.health()))]).filter(|gauge| gauge.1 < 1.0)
     {

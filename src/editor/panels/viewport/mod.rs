@@ -7,7 +7,7 @@ mod overlays;
 mod pen;
 
 use eframe::egui_wgpu::RenderState;
-use egui::{Align2, Color32, Rect, Sense, TextureId, Ui, pos2, vec2};
+use egui::{Align2, Color32, Key, Rect, Sense, TextureId, Ui, pos2, vec2};
 use glam::Vec3;
 
 pub use self::overlays::Overlays;
@@ -209,17 +209,22 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
     });
     let vehicle = shown.lead().shown().vehicle();
     let flipped = vehicle.chassis().up().y < 0.2 && !shown.is_looking_back();
+    let key = |usual| state.settings.bindings.key_name(usual);
     let parts = [
-        state.session.recorded().map(|seconds| format!("● Recording {}. F9 stops", timeline::clock(seconds))),
+        state
+            .session
+            .recorded()
+            .map(|seconds| format!("● Recording {}. {} stops", timeline::clock(seconds), key(Key::F9))),
         (playing.is_none() && shown.is_looking_back())
             .then(|| format!("{:.1} s ago", shown.span().end() - shown.time())),
         playing,
         state.paused.then(|| "Paused".to_owned()),
         (state.speed < 1.0).then(|| format!("Slow motion ×{}", state.speed)),
         state.gun.in_hand.then(|| "Click to shoot. Esc stops".to_owned()),
-        vehicle.is_destroyed().then(|| "Destroyed. R starts again".to_owned()),
+        vehicle.is_destroyed().then(|| format!("Destroyed. {} starts again", key(Key::R))),
         flipped.then(|| {
-            if vehicle.can_flip() { "O rolls it back, F sets it upright" } else { "F sets it upright" }.to_owned()
+            let upright = format!("{} sets it upright", key(Key::F));
+            if vehicle.can_flip() { format!("{} rolls it back, {upright}", key(Key::O)) } else { upright }
         }),
     ];
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ");
