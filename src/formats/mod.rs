@@ -3,6 +3,8 @@
 mod cry;
 mod derived;
 mod etqw;
+#[cfg(test)]
+mod fuzz;
 mod game;
 pub(crate) mod jolt;
 mod native;
