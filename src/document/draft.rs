@@ -1,5 +1,7 @@
 //! Text under edit. It may pass through states that cannot be simulated on its way to one that can.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{
@@ -12,16 +14,17 @@ use crate::model::{
     schema::{Kind, Role, Slot, names_in},
 };
 
+#[derive(Clone)]
 pub(crate) struct Draft {
     pub format: &'static dyn Format,
     /// The main one first.
     pub texts: Vec<Text>,
-    pub reading: Reading,
+    pub reading: Arc<Reading>,
 }
 
 impl Draft {
     pub fn new(format: &'static dyn Format, texts: Vec<Text>) -> Result<Self, Problem> {
-        Ok(Self { format, reading: format.read(&texts)?, texts })
+        Ok(Self { format, reading: Arc::new(format.read(&texts)?), texts })
     }
 
     pub fn text(&self) -> &str {
@@ -60,8 +63,11 @@ impl Draft {
 
     pub fn patch(&mut self, path: &Path, patch: Patch) -> Result<(), Problem> {
         let mut texts = self.texts.clone();
-        self.format.patch(&mut texts, path, patch)?;
-        if texts.iter().zip(&self.texts).any(|(new, old)| new != old && new.encoding.encode(&new.text).is_none()) {
+        self.format.patch(&mut texts, &self.reading, path, patch)?;
+        if texts == self.texts {
+            return Ok(());
+        } else if texts.iter().zip(&self.texts).any(|(new, old)| new != old && new.encoding.encode(&new.text).is_none())
+        {
             return Err(
                 Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone())
             );
@@ -180,10 +186,11 @@ impl Draft {
                     .concat()
                     .into()
             }
-            None if self.format.patch(&mut texts, path, Patch::Remove).is_err() => return,
+            None if self.format.patch(&mut texts, &self.reading, path, Patch::Remove).is_err() => return,
             None => {}
         }
-        if let Ok(respelt) = Self::new(self.format, texts)
+        if texts != self.texts
+            && let Ok(respelt) = Self::new(self.format, texts)
             && respelt.reading.values == self.reading.values
             && respelt.reading.problems.len() <= self.reading.problems.len()
         {

@@ -113,8 +113,8 @@ pub(crate) trait Format: Sync {
     /// Fails only where a text cannot be parsed. Faults in what they say are among the reading's problems.
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem>;
 
-    /// Makes one change, and leaves everything else as it was.
-    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem>;
+    /// Makes one change, and leaves everything else as it was. `reading` is that of the texts before it.
+    fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem>;
 
     /// A list, vector or group as someone would type it in this format.
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem>;

@@ -253,7 +253,7 @@ impl Document {
 
     /// The present text, with its model named as seen from `file`, so that the two can be moved together.
     fn relinked(&self, file: &FilePath) -> Result<Arc<Revision>, Error> {
-        let (path, draft) = (Path::of("model.file"), &self.present.draft);
+        let (path, mut draft) = (Path::of("model.file"), self.present.draft.clone());
         let named = path.get(self.values()).and_then(Value::as_str).map(FilePath::new);
         let model = self.blueprint().model_file.as_ref().filter(|model| model.is_file() && self.file() != Some(file));
         // One that the user gave in full stays so, as does one that still leads there.
@@ -263,17 +263,14 @@ impl Document {
         let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) else {
             return Ok(self.present.clone());
         };
-        let relinked = Draft::new(draft.format, draft.texts.clone())
-            .and_then(|mut draft| draft.set(&path, &relative_to(model, file).into()).map(|()| draft));
-        Revision::new(relinked.map_err(|problem| Error::new(&self.label, problem))?, Some(file))
-            .map_err(|problems| Error { file: self.label.clone(), problems })
+        draft.set(&path, &relative_to(model, file).into()).map_err(|problem| Error::new(&self.label, problem))?;
+        Revision::new(draft, Some(file)).map_err(|problems| Error { file: self.label.clone(), problems })
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Draft) -> Result<(), Problem>) -> Result<(), Error> {
-        let Draft { format, texts, .. } = &self.present.draft;
-        let changed = Draft::new(*format, texts.clone()).and_then(|mut draft| change(&mut draft).map(|()| draft));
-        let draft = changed.map_err(|problem| Error::new(&self.label, problem))?;
-        if draft.texts != *texts {
+        let mut draft = self.present.draft.clone();
+        change(&mut draft).map_err(|problem| Error::new(&self.label, problem))?;
+        if draft.texts != self.present.draft.texts {
             let revision = Revision::new(draft, self.file.as_deref())
                 .map_err(|problems| Error { file: self.label.clone(), problems })?;
             self.history.record(std::mem::replace(&mut self.present, revision));
@@ -430,7 +427,7 @@ impl Document {
                 },
             }
             if draft.reading.values == saved.draft.reading.values {
-                *draft = Draft::new(draft.format, saved.draft.texts.clone())?;
+                *draft = saved.draft.clone();
             } else {
                 draft.respell(path, &saved.draft);
             }

@@ -70,7 +70,7 @@ impl Game for Cry {
         Ok(Reading { schema: Cow::Owned(tree.schema), spans, values, sources, problems })
     }
 
-    fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         place::patch(texts, variant, path, patch)
     }
 

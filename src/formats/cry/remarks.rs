@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use glam::Vec3;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
@@ -20,7 +19,7 @@ use crate::{
 pub(super) fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
     let (values, log) = (&reading.values, Log::default());
     let outline = Outline::of(Cursor::new(values, &log));
-    translate(&outline, &Estimates::deserialize(&values["estimates"]).unwrap_or_default());
+    translate(&outline, &Estimates::of(reading));
     let mut found = figures(&outline, blueprint);
     found.extend(dangling(outline.root));
     let paths = paths(values, found.iter().map(|(about, _)| address(about.value)));

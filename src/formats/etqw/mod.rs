@@ -47,7 +47,7 @@ impl Game for Etqw {
         read::read(files.texts, files.variant)
     }
 
-    fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         patch::patch(texts, variant, path, patch)
     }
 

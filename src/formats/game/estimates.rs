@@ -1,9 +1,10 @@
 //! What a game keeps in its models and not in the vehicle's file. Skidpad keeps it in a file of its own, in SI.
 
 use glam::{Vec3, vec3};
+use serde::Deserialize;
 
 use crate::{
-    document::Handle,
+    document::{Handle, Reading},
     geometry::scene::{self, Scene},
     model::{
         Ailment, Path, Problem,
@@ -12,6 +13,8 @@ use crate::{
     },
 };
 
+/// Where the estimates stand in the property tree.
+pub(super) const ROOT: &str = "estimates";
 const FIXED: Meta = PLAIN.role(Role::Fixed);
 const PLACE: Meta = num("m", (-4.0, 4.0), (-100.0, 100.0));
 pub(super) const VERSION: u32 = 1;
@@ -73,6 +76,11 @@ record! {
 }
 
 impl Estimates {
+    /// Those that it shows.
+    pub(crate) fn of(reading: &Reading) -> Self {
+        Self::deserialize(&reading.values[ROOT]).unwrap_or_default()
+    }
+
     pub fn point(&self, name: &str) -> Option<Vec3> {
         self.points.iter().find(|point| point.name.eq_ignore_ascii_case(name)).map(|point| point.position)
     }

@@ -8,7 +8,7 @@ use std::{marker::PhantomData, path::Path as FilePath, sync::LazyLock};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::estimates::Stance;
+use self::estimates::{ROOT, Stance};
 pub(super) use self::{
     estimates::{Estimates, Hull, Point},
     finder::Finder,
@@ -27,8 +27,6 @@ use crate::{
     },
 };
 
-/// Where the estimates stand in the property tree.
-const ROOT: &str = "estimates";
 const HEADING: &str = "// Skidpad's estimates for the file of the same name, in metres. The game does not read this.\n";
 static ESTIMATES: LazyLock<Kind> = LazyLock::new(Estimates::kind);
 
@@ -56,8 +54,8 @@ pub(crate) trait Game: Sync {
     /// The schema is a record. Fails only where a text cannot be parsed.
     fn read(files: Files) -> Result<Reading, Problem>;
 
-    /// Makes one change, and leaves everything else as it was.
-    fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem>;
+    /// Makes one change, and leaves everything else as it was. `reading` is that of the texts before it.
+    fn patch(texts: &mut [Text], variant: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem>;
 
     /// The names of the modifications that can be chosen.
     fn variants(_texts: &[Text]) -> Vec<String> {
@@ -106,16 +104,6 @@ fn written(estimates: Estimates) -> String {
 }
 
 impl<G: Game> Adapted<G> {
-    /// The game's own properties, and the estimates that they need.
-    fn parts(texts: &[Text]) -> Result<(Reading, Estimates), Problem> {
-        let (sidecar, texts) = texts.split_last().ok_or_else(|| Problem::error("the file is empty"))?;
-        let kept = stored(sidecar)?;
-        let files = Files { texts, variant: &kept.modification };
-        let reading = G::read(files)?;
-        let fresh = G::estimate(files, &reading, &Finder::around([])).rounded();
-        Ok((reading, kept.completed(fresh)))
-    }
-
     fn first_estimates(texts: &[Text], finder: &Finder) -> Option<Estimates> {
         let files = Files { texts, variant: "" };
         let reading = G::read(files).ok()?;
@@ -130,8 +118,8 @@ impl<G: Game> Adapted<G> {
     }
 
     /// The estimates as they are with this value at `path` within them.
-    fn adjusted(texts: &[Text], path: &Path, value: &Value) -> Result<Estimates, Problem> {
-        let (reading, old) = Self::parts(texts)?;
+    fn adjusted(texts: &[Text], reading: &Reading, path: &Path, value: &Value) -> Result<Estimates, Problem> {
+        let old = stored(&texts[texts.len() - 1])?.completed(Estimates::of(reading));
         let mut values = tree(&old);
         path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
         let mut new = super::typed::<Estimates>(&ESTIMATES, &values).map_err(|mut problems| problems.remove(0))?;
@@ -143,10 +131,10 @@ impl<G: Game> Adapted<G> {
         if new.skeleton != old.skeleton && !new.skeleton.is_empty() {
             let file = texts[0].file.with_file_name("").join(&new.skeleton);
             let bones = scene::load(&file).map_err(|why| Problem::error(format!("{}: {why}", file.display())))?;
-            new.take_bones(&bones, G::body_from_skeleton(&reading, &bones))?;
+            new.take_bones(&bones, G::body_from_skeleton(reading, &bones))?;
         }
-        let variants = G::variants(&texts[..texts.len() - 1]);
         if new.modification != old.modification && !new.modification.is_empty() {
+            let variants = G::variants(&texts[..texts.len() - 1]);
             let found = variants.iter().find(|name| name.eq_ignore_ascii_case(&new.modification));
             new.modification = found.cloned().ok_or_else(|| {
                 crate::document::draft::not_among(&new.modification, variants.iter().map(String::as_str))
@@ -231,8 +219,12 @@ impl<G: Game> Format for Adapted<G> {
     }
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
-        let (mut reading, estimates) = Self::parts(texts)?;
-        let fields = shown(&estimates, &G::variants(&texts[..texts.len() - 1]));
+        let (sidecar, texts) = texts.split_last().ok_or_else(|| Problem::error("the file is empty"))?;
+        let kept = stored(sidecar)?;
+        let files = Files { texts, variant: &kept.modification };
+        let mut reading = G::read(files)?;
+        let estimates = kept.completed(G::estimate(files, &reading, &Finder::around([])).rounded());
+        let fields = shown(&estimates, &G::variants(texts));
         if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
             let values = tree(&estimates);
             reading.values[ROOT] = fields.iter().map(|field| (field.name, values[field.name].clone())).collect();
@@ -244,17 +236,17 @@ impl<G: Game> Format for Adapted<G> {
                 kind: Kind::Record(fields),
                 default: reading.values[ROOT].clone(),
             });
-            let name = texts[texts.len() - 1].file.file_name().unwrap_or_default().display().to_string();
+            let name = sidecar.file.file_name().unwrap_or_default().display().to_string();
             reading.sources.insert(Path::of(ROOT), Source { origin: Origin::Estimated, name });
         }
         Ok(reading)
     }
 
-    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         let (last, dismissed) = (texts.len() - 1, Path::of(ROOT).key("dismissed"));
         match (path.steps(), patch) {
             ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
-                let new = Self::adjusted(texts, &Path::from_steps(within), value)
+                let new = Self::adjusted(texts, reading, &Path::from_steps(within), value)
                     .map_err(|problem| problem.at(path.clone()))?;
                 (texts[last].text, texts[last].adjusted) = (written(new).into(), true);
                 Ok(())
@@ -266,7 +258,7 @@ impl<G: Game> Format for Adapted<G> {
                     (_, [_, _, Step::Index(index)]) if *index < all.len() => _ = all.remove(*index),
                     _ => all.clear(),
                 }
-                self.patch(texts, &dismissed, Patch::Set(&all.into()))
+                self.patch(texts, reading, &dismissed, Patch::Set(&all.into()))
             }
             ([Step::Key(first), ..], _) if first == ROOT => {
                 Err(Problem::error("estimates follow the file's wheels and parts, and can only be adjusted")
@@ -274,7 +266,7 @@ impl<G: Game> Format for Adapted<G> {
             }
             _ => {
                 let variant = stored(&texts[last])?.modification;
-                G::patch(&mut texts[..last], &variant, path, patch)
+                G::patch(&mut texts[..last], &variant, reading, path, patch)
             }
         }
     }
@@ -285,7 +277,7 @@ impl<G: Game> Format for Adapted<G> {
     }
 
     fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
-        let estimates = Estimates::deserialize(&reading.values[ROOT]).unwrap_or_default();
+        let estimates = Estimates::of(reading);
         let files = Files { texts: &texts[..texts.len() - 1], variant: &estimates.modification };
         let (vehicle, mut problems) = G::vehicle(files, reading, &estimates)?;
         let drivetrain = if vehicle.axles.is_empty() && vehicle.drivetrain == Drivetrain::default() {
@@ -309,7 +301,7 @@ impl<G: Game> Format for Adapted<G> {
     }
 
     fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
-        let mut all = Estimates::deserialize(&reading.values[ROOT]).unwrap_or_default().handles(&Path::of(ROOT));
+        let mut all = Estimates::of(reading).handles(&Path::of(ROOT));
         all.extend(G::handles(reading, blueprint));
         Handle::pair(&mut all);
         all

@@ -55,7 +55,7 @@ impl Format for Jolt {
         nested::read(&JSON, &SCHEMA, text)
     }
 
-    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(&self, texts: &mut [Text], _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         nested::patch(&JSON, &SCHEMA, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
     }
 

@@ -67,7 +67,7 @@ impl Format for Native {
         }
     }
 
-    fn patch(&self, texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(&self, texts: &mut [Text], _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         nested::patch(&RON, &SCHEMA, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
     }
 

@@ -57,8 +57,8 @@ impl Game for Unreal {
         Ok(tree::read(&lineage, &merge::merge(&lineage)?))
     }
 
-    fn patch(texts: &mut [Text], _: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-        patch::patch(texts, path, patch)
+    fn patch(texts: &mut [Text], _: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        patch::patch(texts, Some(reading), path, patch)
     }
 
     fn estimate(_: Files, reading: &Reading, finder: &Finder) -> Estimates {

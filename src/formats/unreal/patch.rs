@@ -30,7 +30,7 @@ type Splice = (Range<usize>, String);
 struct Present<'a> {
     lineage: &'a Lineage<'a>,
     merged: &'a Merged<'a>,
-    reading: Reading,
+    reading: &'a Reading,
     text: &'a str,
 }
 
@@ -45,9 +45,10 @@ enum Plan {
     Parts(Vec<(Path, Option<Value>)>),
 }
 
-pub(super) fn patch(texts: &mut [Text], path: &Path, patch: Patch) -> Result<(), Problem> {
+/// `known` is the reading of the texts, if they have been read.
+pub(super) fn patch(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Patch) -> Result<(), Problem> {
     for _ in 0..MOST_ROUNDS {
-        if round(texts, path, patch)? {
+        if round(texts, known.take(), path, patch)? {
             return Ok(());
         }
     }
@@ -55,11 +56,14 @@ pub(super) fn patch(texts: &mut [Text], path: &Path, patch: Patch) -> Result<(),
 }
 
 /// Whether the edit is then complete.
-fn round(texts: &mut [Text], path: &Path, patch: Patch) -> Result<bool, Problem> {
+fn round(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Patch) -> Result<bool, Problem> {
     let lineage = Lineage::new(texts)?;
     let merged = merge::merge(&lineage)?;
-    let present =
-        Present { lineage: &lineage, merged: &merged, reading: tree::read(&lineage, &merged), text: lineage.text(0) };
+    let reading = match known {
+        Some(known) => known,
+        None => &tree::read(&lineage, &merged),
+    };
+    let present = Present { lineage: &lineage, merged: &merged, reading, text: lineage.text(0) };
     let plan = present.plan(path, patch).map_err(|why| Problem::error(why).at(path.clone()))?;
     let (splices, again) = match plan {
         Plan::Nothing => return Ok(true),
@@ -69,7 +73,7 @@ fn round(texts: &mut [Text], path: &Path, patch: Patch) -> Result<bool, Problem>
             return parts
                 .iter()
                 .try_for_each(|(path, value)| {
-                    self::patch(texts, path, value.as_ref().map_or(Patch::Remove, Patch::Set))
+                    self::patch(texts, known.take(), path, value.as_ref().map_or(Patch::Remove, Patch::Set))
                 })
                 .map(|()| true);
         }
