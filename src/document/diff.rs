@@ -1,5 +1,7 @@
 //! Where vehicles differ, property by property.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::Document;
@@ -53,13 +55,8 @@ fn compare(here: &[Option<(Slot, &Value)>], path: &Path, found: &mut Vec<Differe
             values: values.into_iter().map(Option::<&Value>::cloned).collect(),
         });
     }
-    let mut steps = Vec::new();
-    for step in present().flat_map(|item| crate::model::Step::all_of(item.1)) {
-        if !steps.contains(&step) {
-            steps.push(step);
-        }
-    }
-    for step in steps {
+    let mut seen = HashSet::new();
+    for step in present().flat_map(|item| crate::model::Step::all_of(item.1)).filter(|step| seen.insert(step.clone())) {
         let below: Vec<_> = here
             .iter()
             .map(|item| item.and_then(|(slot, value)| slot.child(value, &step).zip(step.of(value))))

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{
-    Format, Origin, Patch, Reading, Text,
-    format::{Source, line_at},
-};
+use super::{Format, Origin, Patch, Reading, Text, format::Source, lines::Lines};
 use crate::model::{
     Path, Problem, Step,
     problem::suggestion,
@@ -36,9 +33,7 @@ impl Draft {
     }
 
     pub fn source(&self, path: &Path) -> Source {
-        let named = (0..=path.steps().len())
-            .rev()
-            .find_map(|depth| self.reading.sources.get(&Path::from_steps(&path.steps()[..depth])));
+        let named = path.ancestry().find_map(|steps| self.reading.sources.get(steps));
         let origin = if self.reading.spans.contains_key(path) { Origin::File } else { Origin::Default };
         named.cloned().unwrap_or(Source { origin, name: String::new() })
     }
@@ -95,16 +90,19 @@ impl Draft {
 
     /// `path` with its keys in the letter case that the tree has.
     pub fn as_spelt(&self, path: &Path) -> Path {
-        path.steps().iter().fold(Path::ROOT, |so_far, step| {
-            let fields = so_far.get(&self.reading.values).and_then(Value::as_object);
-            let spelt = match (step, fields) {
+        let (mut so_far, mut here) = (Path::ROOT, Some(&self.reading.values));
+        for step in path.steps() {
+            let spelt = match (step, here.and_then(Value::as_object)) {
                 (Step::Key(key), Some(fields)) if !fields.contains_key(key) => {
                     fields.keys().find(|other| other.eq_ignore_ascii_case(key))
                 }
                 _ => None,
             };
-            so_far.then(spelt.cloned().map_or_else(|| step.clone(), Step::Key))
-        })
+            let step = spelt.cloned().map_or_else(|| step.clone(), Step::Key);
+            here = here.and_then(|value| step.of(value));
+            so_far.push(step);
+        }
+        so_far
     }
 
     /// Sets a property. Whatever used an item by name follows it when it is renamed.
@@ -198,11 +196,13 @@ impl Draft {
         }
     }
 
-    /// Gives the problem the line of its property, or of the nearest group around it that is written.
-    pub fn locate(&self, problem: Problem) -> Problem {
-        let steps = problem.path.as_ref().map_or(&[][..], Path::steps);
-        let span = (1..=steps.len()).rev().find_map(|depth| self.reading.spans.get(&Path::from_steps(&steps[..depth])));
-        Problem { line: problem.line.or(span.map(|span| line_at(self.text(), span.start))), ..problem }
+    /// What gives a problem the line of its property, or of the nearest group around it that is written.
+    pub fn locator(&self) -> impl Fn(Problem) -> Problem {
+        let lines = Lines::of(self.text());
+        move |problem| Problem {
+            line: problem.line.or_else(|| Some(lines.at(self.reading.offset_of(&problem)?))),
+            ..problem
+        }
     }
 }
 

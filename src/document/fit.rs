@@ -33,9 +33,26 @@ fn to_millimetres(point: Vec3) -> Vec3 {
     (point * 1e3).round() / 1e3 + 0.0
 }
 
-/// The box around a node and all below it.
-fn extent(scene: &Scene, node: usize, place: impl Fn(Vec3) -> Vec3) -> Option<(Vec3, Vec3)> {
-    scene::bounds(scene.points(|other| scene.ancestry(other).any(|above| above == node)).map(place))
+/// For each node, the box around it and all below it.
+fn extents(scene: &Scene, place: impl Fn(Vec3) -> Vec3) -> Vec<Option<(Vec3, Vec3)>> {
+    let own = |node: &scene::Node| {
+        scene::bounds(node.patches.iter().flat_map(|patch| &patch.positions).map(|&point| place(point)))
+    };
+    let mut all: Vec<_> = scene.nodes.iter().map(own).collect();
+    for (child, parent) in (0..all.len()).rev().filter_map(|node| Some((node, scene.nodes[node].parent?))) {
+        all[parent] = scene::bounds([all[parent], all[child]].into_iter().flatten().flat_map(<[Vec3; 2]>::from));
+    }
+    all
+}
+
+/// For each node, whether it is one of `heads` or lies below one.
+fn at_or_below(scene: &Scene, heads: &[usize]) -> Vec<bool> {
+    let mut all = vec![false; scene.nodes.len()];
+    heads.iter().for_each(|&head| all[head] = true);
+    for (index, node) in scene.nodes.iter().enumerate() {
+        all[index] |= node.parent.is_some_and(|parent| all[parent]);
+    }
+    all
 }
 
 impl Fit {
@@ -43,10 +60,10 @@ impl Fit {
     pub fn new(scene: &Scene, model: &Model, wheels: &[usize]) -> Result<Self, &'static str> {
         let turned = Model { offset: Vec3::ZERO, ..model.clone() }.body_from_model();
         let place = |point| turned.transform_point3(point);
-        let body: Vec<Vec3> =
-            scene.points(|node| scene.ancestry(node).all(|above| !wheels.contains(&above))).map(place).collect();
+        let (extents, in_wheel) = (extents(scene, place), at_or_below(scene, wheels));
+        let body: Vec<Vec3> = scene.points(|node| !in_wheel[node]).map(place).collect();
         let (low, high) = scene::bounds(body.iter().copied()).ok_or("it has no mesh but its wheels")?;
-        let boxes: Vec<_> = wheels.iter().filter_map(|&node| Some((node, extent(scene, node, place)?))).collect();
+        let boxes: Vec<_> = wheels.iter().filter_map(|&node| Some((node, extents[node]?))).collect();
         let (near, far) = scene::bounds(boxes.iter().flat_map(|(_, (low, high))| [*low, *high])).unwrap_or((low, high));
         let offset = to_millimetres(-near.midpoint(far).with_y(near.y));
         if !(0.05..150.0).contains(&(high - low).max_element()) {
@@ -104,7 +121,7 @@ impl Fit {
 /// Its scale and axes, and which nodes are wheels, as far as names and shapes tell.
 pub(crate) fn guess(scene: &Scene) -> (Model, Vec<usize>) {
     let (low, high) = scene::bounds(scene.points(|_| true)).unwrap_or((Vec3::ZERO, Vec3::ONE));
-    let size = high - low;
+    let (size, extents) = (high - low, extents(scene, |point| point));
     // glTF says +Y is up, but a model that is longest that way was exported lying on its tail.
     let up = if size.y > 1.3 * size.x.max(size.z) { Axis::PlusZ } else { Axis::PlusY };
     let (height, along) = if up == Axis::PlusY { (1, if size.x > size.z { 0 } else { 2 }) } else { (2, 1) };
@@ -113,24 +130,20 @@ pub(crate) fn guess(scene: &Scene) -> (Model, Vec<usize>) {
     let says =
         |node: usize, words: &[&str]| words.iter().any(|word| scene.nodes[node].name.to_lowercase().contains(word));
     let is_round = |node: usize| {
-        extent(scene, node, |point| point).is_some_and(|(from, to)| {
+        extents[node].is_some_and(|(from, to)| {
             let own = to - from;
             (own[height] / own[along] - 1.0).abs() < 0.12
                 && own[across] < 1.5 * own[height]
                 && own[along] < 0.5 * size[along]
         })
     };
-    let on_ground = |node: usize| {
-        extent(scene, node, |point| point)
-            .is_some_and(|(from, to)| from[height] - low[height] < 0.15 * (to - from)[height])
-    };
+    let on_ground =
+        |node: usize| extents[node].is_some_and(|(from, to)| from[height] - low[height] < 0.15 * (to - from)[height]);
     let outermost = |test: &dyn Fn(usize) -> bool| {
-        let passing: Vec<usize> = (0..scene.nodes.len().min(2000)).filter(|&node| test(node)).collect();
+        let mut passing: Vec<usize> = (0..scene.nodes.len().min(2000)).filter(|&node| test(node)).collect();
+        let covered = at_or_below(scene, &passing);
+        passing.retain(|&node| scene.nodes[node].parent.is_none_or(|parent| !covered[parent]));
         passing
-            .iter()
-            .copied()
-            .filter(|&node| scene.ancestry(node).skip(1).all(|above| !passing.contains(&above)))
-            .collect::<Vec<_>>()
     };
     let named = outermost(&|node| says(node, &WHEEL) && !says(node, &NO_WHEEL) && is_round(node));
     let wheels = if named.len() >= 2 { named } else { outermost(&|node| is_round(node) && on_ground(node)) };
@@ -141,7 +154,7 @@ pub(crate) fn guess(scene: &Scene) -> (Model, Vec<usize>) {
         let has = |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|part| words.contains(&part));
         let ahead = says(node, &["front", "headl"]) || has(&["fl", "fr", "lf", "rf"]);
         let behind = says(node, &["rear", "back", "tail"]) || has(&["rl", "rr", "lr", "bl", "br"]);
-        let (from, to) = extent(scene, node, |point| point).filter(|_| ahead != behind)?;
+        let (from, to) = extents[node].filter(|_| ahead != behind)?;
         Some((from.midpoint(to) - low.midpoint(high))[along] * if ahead { 1.0 } else { -1.0 })
     });
     let leaning: f32 = leaning.sum();

@@ -50,6 +50,13 @@ pub(crate) struct Reading {
     pub problems: Vec<Problem>,
 }
 
+impl Reading {
+    /// Where in the main text the problem's property stands, or the nearest group around it that is written.
+    pub fn offset_of(&self, problem: &Problem) -> Option<usize> {
+        problem.path.as_ref()?.ancestry().find_map(|steps| self.spans.get(steps)).map(|span| span.start)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Source {
     pub origin: Origin,
@@ -136,12 +143,4 @@ pub(crate) trait Format: Sync {
     fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit) -> Result<Value, Problem> {
         Err(Problem::error("only native and Jolt vehicles can wear a model"))
     }
-}
-
-/// The line, counted from 1, on which this byte of the text lies.
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    let before = &text.as_bytes()[..offset.min(text.len())];
-    let ends_line =
-        |(at, &byte): (usize, &u8)| byte == b'\n' || byte == b'\r' && text.as_bytes().get(at + 1) != Some(&b'\n');
-    1 + before.iter().enumerate().filter(|&item| ends_line(item)).count()
 }

@@ -8,6 +8,7 @@ pub(crate) mod format;
 mod handle;
 mod history;
 mod items;
+pub(crate) mod lines;
 pub(crate) mod shelf;
 pub(crate) mod storage;
 
@@ -121,7 +122,7 @@ impl Revision {
             };
             blueprint = built;
             let found = found.into_iter().chain(blueprint.iter_mut().flat_map(|blueprint| find_model(blueprint, file)));
-            problems.extend(found.map(|problem| draft.locate(problem)));
+            problems.extend(found.map(draft.locator()));
         }
         problems.sort_by_key(|problem| (problem.severity, problem.line));
         match blueprint {
@@ -328,7 +329,7 @@ impl Document {
 
     /// Gives a problem the line of its property.
     pub(crate) fn locate(&self, problem: Problem) -> Problem {
-        self.present.draft.locate(problem)
+        self.present.draft.locator()(problem)
     }
 
     pub(crate) fn remarks(&self) -> Vec<(Path, Remark)> {

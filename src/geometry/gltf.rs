@@ -1,15 +1,16 @@
 //! Reads glTF, as text or binary: meshes, base colours and their textures.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
-use gltf::{Gltf, buffer, image::Format, material::AlphaMode, mesh::Mode};
+use gltf::{Gltf, Semantic, buffer, image::Format, material::AlphaMode, mesh::Mode};
 
 use super::scene::{Image, Node, Patch, Scene};
 
 /// A picture larger than this along either side is thinned.
 const MAX_IMAGE: u32 = 2048;
 const MAX_POINTS: usize = 20_000_000;
+const MAX_TRIANGLES: usize = 100_000_000;
 
 /// `folder` is where the files that it names are.
 pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
@@ -44,8 +45,8 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
     scene.companions =
         uris.filter(|uri| !uri.starts_with("data:")).map(|uri| folder.join(uri.replace("%20", " "))).collect();
 
-    let (mut images, mut seen, mut points) =
-        (vec![None; document.images().len()], vec![false; document.nodes().len()], 0);
+    let (mut images, mut seen) = (vec![None; document.images().len()], vec![false; document.nodes().len()]);
+    let (mut names, mut size) = (HashSet::new(), Size::default());
     let roots = document.default_scene().or(document.scenes().next()).ok_or("it has no scene")?.nodes();
     let mut open: Vec<_> = roots.map(|node| (node, None, Mat4::IDENTITY)).collect();
     open.reverse();
@@ -55,31 +56,24 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
         }
         let place = outer * Mat4::from_cols_array_2d(&node.transform().matrix());
         let mut patches = Vec::new();
-        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(has_faces) {
+            size.add(&primitive)?;
             // A skinned mesh is in its bind pose already, wherever its node is.
-            let Some(mut patch) =
-                patch(&primitive, &buffers, if node.skin().is_some() { Mat4::IDENTITY } else { place })?
-            else {
-                continue;
-            };
+            let mut patch = patch(&primitive, &buffers, if node.skin().is_some() { Mat4::IDENTITY } else { place })?;
             let texture =
                 primitive.material().pbr_metallic_roughness().base_color_texture().map(|info| info.texture().source());
             patch.image = texture.and_then(|image| {
                 *images[image.index()].get_or_insert_with(|| add_image(&mut scene, &image, folder, &buffers))
             });
-            points += patch.positions.len();
             patches.push(patch);
-        }
-        if points > MAX_POINTS {
-            return Err(format!("it has more than {MAX_POINTS} vertices"));
         }
         let name = node
             .name()
             .or(node.mesh().and_then(|mesh| mesh.name()))
             .map_or_else(|| format!("node {}", node.index()), str::to_owned);
         // Wheels are often all called the same, and each must be told apart.
-        let name =
-            if scene.nodes.iter().any(|other| other.name == name) { format!("{name} {}", node.index()) } else { name };
+        let name = if names.contains(&name) { format!("{name} {}", node.index()) } else { name };
+        names.insert(name.clone());
         let children: Vec<_> = node.children().map(|child| (child, Some(scene.nodes.len()), place)).collect();
         open.extend(children.into_iter().rev());
         scene.nodes.push(Node { name, parent, position: place.w_axis.truncate(), patches });
@@ -87,16 +81,33 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
     Ok(scene)
 }
 
-/// `None` for points and lines.
-fn patch(primitive: &gltf::Primitive, buffers: &[buffer::Data], place: Mat4) -> Result<Option<Patch>, String> {
-    if primitive
-        .attributes()
-        .map(|attribute| attribute.1)
-        .chain(primitive.indices())
-        .any(|data| !(1..=3 * MAX_POINTS).contains(&data.count()))
-    {
-        return Err("one of its meshes is empty, or far too large".to_owned());
+/// What the meshes add up to. It is counted before they are read, since a few bytes can use a large one many times.
+#[derive(Default)]
+struct Size {
+    points: usize,
+    corners: usize,
+}
+
+impl Size {
+    fn add(&mut self, primitive: &gltf::Primitive) -> Result<(), String> {
+        let mut data = primitive.attributes().map(|attribute| attribute.1).chain(primitive.indices());
+        if data.any(|data| !(1..=3 * MAX_POINTS).contains(&data.count())) {
+            return Err("one of its meshes is empty, or far too large".to_owned());
+        }
+        self.points += primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
+        self.corners += primitive.indices().map_or(0, |indices| indices.count());
+        match self.points > MAX_POINTS || self.corners > 3 * MAX_TRIANGLES {
+            true => Err(format!("it has more than {MAX_POINTS} vertices or {MAX_TRIANGLES} triangles")),
+            false => Ok(()),
+        }
     }
+}
+
+fn has_faces(primitive: &gltf::Primitive) -> bool {
+    matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
+}
+
+fn patch(primitive: &gltf::Primitive, buffers: &[buffer::Data], place: Mat4) -> Result<Patch, String> {
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| &data.0[..]));
     let positions: Vec<Vec3> = reader
         .read_positions()
@@ -112,12 +123,11 @@ fn patch(primitive: &gltf::Primitive, buffers: &[buffer::Data], place: Mat4) -> 
         return Err("a mesh has a vertex that is missing or is not a number".to_owned());
     }
     let mut triangles: Vec<[u32; 3]> = match primitive.mode() {
-        Mode::Triangles => indices.as_chunks().0.to_vec(),
         Mode::TriangleStrip => {
             indices.windows(3).zip(0..).map(|(three, at)| [three[at % 2], three[1 - at % 2], three[2]]).collect()
         }
         Mode::TriangleFan => indices.windows(2).skip(1).map(|two| [indices[0], two[0], two[1]]).collect(),
-        _ => return Ok(None),
+        _ => indices.as_chunks().0.to_vec(),
     };
     if place.determinant() < 0.0 {
         triangles.iter_mut().for_each(|triangle| triangle.swap(0, 1));
@@ -144,7 +154,7 @@ fn patch(primitive: &gltf::Primitive, buffers: &[buffer::Data], place: Mat4) -> 
     if patch.normals.len() != count {
         patch.smooth();
     }
-    Ok(Some(patch))
+    Ok(patch)
 }
 
 fn add_image(scene: &mut Scene, image: &gltf::Image, folder: &Path, buffers: &[buffer::Data]) -> Option<usize> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec2, Vec3, vec3};
 
 use super::scene::{Node, Patch, Scene};
+use crate::model::schema::clipped;
 
 /// The game's unit of length, in m.
 pub(crate) const INCH: f32 = 0.0254;
@@ -129,7 +130,7 @@ fn mesh<'a>(words: &mut Words<'a>) -> Result<Mesh<'a>, String> {
         match words.word()? {
             "{" => depth += 1,
             "}" => depth -= 1,
-            "name" => mesh.name = words.word()?,
+            "name" => mesh.name = clipped(words.word()?),
             "shader" => mesh.shader = words.word()?.to_lowercase(),
             "vert" => {
                 // Its number and its texture point. There are no textures to use that with.

@@ -1,6 +1,6 @@
 //! The address of a property, such as `axles[0].position[1]`.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Borrow, fmt, str::FromStr};
 
 use serde_json::Value;
 
@@ -63,6 +63,19 @@ impl Path {
         Self(self.0.iter().cloned().chain([step]).collect())
     }
 
+    pub(crate) fn push(&mut self, step: Step) {
+        self.0.push(step);
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    /// Its own steps, then those of each group around it, short of the root.
+    pub(crate) fn ancestry(&self) -> impl Iterator<Item = &[Step]> {
+        (1..=self.0.len()).rev().map(|depth| &self.0[..depth])
+    }
+
     pub(crate) fn steps(&self) -> &[Step] {
         &self.0
     }
@@ -85,6 +98,12 @@ impl Path {
             Step::Key(key) => value.get_mut(key),
             Step::Index(index) => value.get_mut(index),
         })
+    }
+}
+
+impl Borrow<[Step]> for Path {
+    fn borrow(&self) -> &[Step] {
+        &self.0
     }
 }
 

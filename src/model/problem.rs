@@ -88,12 +88,12 @@ impl std::error::Error for Problem {}
 
 /// The name among `valid` that is most like `name`.
 pub(crate) fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.chars().take(100).collect::<String>().to_lowercase();
-    let likeness = |other: &str| {
-        let other = other.to_lowercase();
-        strsim::jaro_winkler(&name, &other) + strsim::normalized_damerau_levenshtein(&name, &other)
-    };
-    valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let start = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let name = start(name);
+    let likeness =
+        |other: &str| strsim::jaro_winkler(&name, other) + strsim::normalized_damerau_levenshtein(&name, other);
+    let rated = valid.into_iter().map(|other| (likeness(&start(other)), other));
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
 /// A sentence that offers the nearest valid name, to follow one that refuses `name`.

@@ -3,8 +3,8 @@
 //! The macros in [`super::declare`] build this from a type's declaration, so it is written once, beside the field.
 
 use std::{
-    collections::BTreeSet,
-    sync::{Mutex, PoisonError},
+    collections::HashSet,
+    sync::{LazyLock, Mutex, PoisonError},
 };
 
 use glam::Vec3;
@@ -111,6 +111,7 @@ pub(crate) enum Role {
 const UNSCALED: Scale = Scale { unit: "", usual: (0.0, 1.0), valid: (-1e6, 1e6) };
 pub(crate) const PLAIN: Meta = Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64), section: "" };
 const MAX_CURVE_POINTS: usize = 256;
+const MAX_NAME_BYTES: usize = 256;
 
 /// A number in `unit`, with its usual range and the range outside which it is refused.
 pub(crate) const fn num(unit: &'static str, usual: (f64, f64), valid: (f64, f64)) -> Meta {
@@ -149,13 +150,20 @@ impl Field {
     }
 }
 
+/// As much of a file's own name for something as is kept, since each property below it holds a copy.
+pub(crate) fn clipped(name: &str) -> &str {
+    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+}
+
 /// The one lasting copy of a name that was met at run time, for the places that hold declared names.
 pub(crate) fn intern(name: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    static NAMES: LazyLock<Mutex<HashSet<&'static str>>> = LazyLock::new(Mutex::default);
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let lasting = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
-    names.insert(lasting);
-    lasting
+    names.get(name).copied().unwrap_or_else(|| {
+        let lasting = &*name.to_owned().leak();
+        names.insert(lasting);
+        lasting
+    })
 }
 
 /// The names that a property with [`Role::NameIn`] can take.
@@ -209,6 +217,22 @@ impl<'a> Slot<'a> {
         }
     }
 
+    /// Each step down from here, with the slot and the value that it leads to.
+    pub fn children(self, value: &Value) -> impl Iterator<Item = (Step, Self, &Value)> {
+        let fields = self.kind.fields(value);
+        let members = value.as_object().into_iter().flatten().enumerate().filter_map(move |(index, (key, member))| {
+            // A record's values are in the order of its fields as a rule, which spares a search among thousands.
+            let (step, in_order) = (Step::Key(key.clone()), fields.get(index).filter(|field| field.name == key));
+            in_order.map(Self::of).or_else(|| self.child(value, &step)).map(|slot| (step, slot, member))
+        });
+        let items = value.as_array().into_iter().flatten().enumerate();
+        members.chain(
+            items.filter_map(move |(index, item)| {
+                Some((Step::Index(index), self.child(value, &Step::Index(index))?, item))
+            }),
+        )
+    }
+
     /// The slot and the value at `path` below here.
     pub fn find<'v>(self, value: &'v Value, path: &Path) -> Option<(Self, &'v Value)> {
         path.steps()
@@ -218,10 +242,16 @@ impl<'a> Slot<'a> {
 
     /// Calls `visit` for this value and everything below it, parents first.
     pub fn walk(self, value: &Value, path: &Path, visit: &mut dyn FnMut(&Path, Slot<'a>, &Value)) {
-        visit(path, self, value);
-        for step in Step::all_of(value) {
-            if let (Some(slot), Some(child)) = (self.child(value, &step), step.of(value)) {
-                slot.walk(child, &path.then(step), visit);
+        self.walk_along(value, &mut path.clone(), visit);
+    }
+
+    fn walk_along(self, value: &Value, trail: &mut Path, visit: &mut dyn FnMut(&Path, Slot<'a>, &Value)) {
+        visit(trail, self, value);
+        if value.is_object() || value.is_array() {
+            for (step, slot, child) in self.children(value) {
+                trail.push(step);
+                slot.walk_along(child, trail, visit);
+                trail.pop();
             }
         }
     }
@@ -268,18 +298,25 @@ impl<'a> Slot<'a> {
                 let length: f64 = items.iter().filter_map(Value::as_f64).map(f64::abs).sum();
                 (length < 1e-3).then(|| "a direction cannot be zero".to_owned())
             }
-            Kind::Curve if items.is_empty() || items.len() > MAX_CURVE_POINTS => {
-                Some(format!("a curve needs from 1 to {MAX_CURVE_POINTS} points, and this has {}", items.len()))
-            }
+            Kind::Curve | Kind::List(_) if let Some(fault) = self.length_fault(items.len()) => Some(fault),
             Kind::Curve => {
                 let x = |point: &Value| point[0].as_f64().map(|x| x as f32);
                 let pair = items.windows(2).find(|pair| x(&pair[0]) >= x(&pair[1]))?;
                 Some(format!("a curve's points must ascend in x, but {} follows {}", pair[1][0], pair[0][0]))
             }
-            Kind::List(_) => {
-                let (fewest, most) = self.meta.items;
-                (!(fewest..=most).contains(&items.len()))
-                    .then(|| format!("this list needs from {fewest} to {most} items, and has {}", items.len()))
+            _ => None,
+        }
+    }
+
+    /// Why a list or a curve cannot be this long.
+    pub fn length_fault(self, length: usize) -> Option<String> {
+        let (fewest, most) = self.meta.items;
+        match self.kind {
+            Kind::Curve if !(1..=MAX_CURVE_POINTS).contains(&length) => {
+                Some(format!("a curve needs from 1 to {MAX_CURVE_POINTS} points, and this has {length}"))
+            }
+            Kind::List(_) if !(fewest..=most).contains(&length) => {
+                Some(format!("this list needs from {fewest} to {most} items, and has {length}"))
             }
             _ => None,
         }

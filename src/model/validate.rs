@@ -1,5 +1,7 @@
 //! Checks that involve more than one property. Each property's own range is in its declaration.
 
+use std::collections::{HashMap, HashSet};
+
 use super::{
     AntiRollBar, Blueprint, Component, Drivetrain, Engine, Mass, Path, Problem, Vehicle,
     blueprint::SCHEMA,
@@ -118,15 +120,17 @@ impl Blueprint {
 
 /// Names that nothing has, and custom types that nothing has registered. What uses them does nothing.
 fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
-    let (root, mut problems) = (to_value(vehicle), Vec::new());
+    /// Each suggestion compares with every name.
+    const MOST_HINTS: usize = 50;
+    let (root, mut problems, mut names) = (to_value(vehicle), Vec::new(), HashMap::<_, HashSet<_>>::new());
     Slot::root(&SCHEMA).walk(&root, &Path::ROOT, &mut |path, slot, value| match (slot.kind, slot.meta.role) {
-        (Kind::Text, Role::NameIn(lists)) if names_in(lists, &root).all(|name| value != name) => {
+        (Kind::Text, Role::NameIn(lists)) => {
             let name = value.as_str().unwrap_or_default();
-            let message = format!(
-                "nothing is named `{name}`, so this has no effect.{}",
-                suggestion(name, names_in(lists, &root))
-            );
-            problems.push(Problem::warning(message).at(path.clone()));
+            if !names.entry(lists).or_insert_with(|| names_in(lists, &root).collect()).contains(name) {
+                let hint = (problems.len() < MOST_HINTS).then(|| suggestion(name, names_in(lists, &root)));
+                let message = format!("nothing is named `{name}`, so this has no effect.{}", hint.unwrap_or_default());
+                problems.push(Problem::warning(message).at(path.clone()));
+            }
         }
         (Kind::Choice { variants, .. }, _)
             if let Some(name) = value["type"].as_str()

@@ -139,9 +139,12 @@ impl Translator<'_, '_> {
         }
         for subgroup in chain.iter().rev().flat_map(|group| group.items("DamagesSubGroups")) {
             let behaviours = subgroup.items("DamageBehaviors").flat_map(|at| self.behaviours(at, setting));
-            steps.extend(behaviours.map(|behaviour| Delayed { delay: subgroup.number("delay").max(0.0), behaviour }));
+            steps.extend(
+                behaviours
+                    .take(MOST.saturating_sub(steps.len()))
+                    .map(|behaviour| Delayed { delay: subgroup.number("delay").max(0.0), behaviour }),
+            );
         }
-        steps.truncate(MOST);
         Sequence { name: group.text("name").to_owned(), steps }
     }
 

@@ -12,6 +12,8 @@ use crate::model::{
 };
 
 pub(super) const FILE: &str = "def_vehicle.xml";
+/// Every attribute that it describes holds a copy.
+const LONGEST_HELP: usize = 2000;
 
 /// By element and attribute, in lower case.
 #[derive(Debug, Default)]
@@ -46,7 +48,7 @@ impl Definition {
             let entries = definition.0.entry(element.to_lowercase()).or_default();
             let entry = entries.entry(xml::text(property, "name").to_lowercase()).or_default();
             if entry.help.is_empty() {
-                xml::text(property, "desc").trim().clone_into(&mut entry.help);
+                entry.help = xml::text(property, "desc").trim().chars().take(LONGEST_HELP).collect();
             }
             let [low, high] = ["min", "max"].map(|end| xml::number(xml::text(property, end)));
             entry.range = entry.range.or((low.1 && high.1 && low.0 < high.0).then_some((low.0, high.0)));

@@ -28,7 +28,7 @@ use self::{
     outline::Outline,
     place::Place,
 };
-use super::game::{Estimates, Files, Finder, Game};
+use super::game::{Estimates, Files, Finder, Game, MAX_WHEELS, too_many_wheels};
 use crate::{
     document::{Handle, Patch, Reading, Remark, Text},
     geometry::scene::Scene,
@@ -37,7 +37,6 @@ use crate::{
 
 /// Where a game keeps its vehicles' companions, from its own folder.
 const HOME: &str = "Scripts/Entities/Vehicles";
-const MAX_WHEELS: usize = 64;
 
 pub(crate) struct Cry;
 
@@ -96,8 +95,7 @@ impl Game for Cry {
         let log = Log::default();
         let outline = Outline::of(Cursor::new(&reading.values, &log));
         if outline.wheels.len() > MAX_WHEELS {
-            let message = format!("it has {} wheels, and at most {MAX_WHEELS} can be simulated", outline.wheels.len());
-            return Err(vec![Problem::error(message).at(Path::of("Parts"))]);
+            return Err(vec![too_many_wheels(outline.wheels.len()).at(Path::of("Parts"))]);
         }
         let mut vehicle = translate(&outline, estimates);
         if vehicle.name.is_empty() {

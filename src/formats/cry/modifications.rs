@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::xml;
-use crate::{document::format::line_at, model::Problem};
+use crate::{
+    document::lines::Lines,
+    model::{Problem, schema::clipped},
+};
 
 /// The `Elem` that wins for each id and attribute, with its modification's name.
 pub(super) type Overrides<'a, 't> = HashMap<(&'a str, &'a str), (Node<'a, 't>, &'a str)>;
@@ -14,21 +17,32 @@ pub(super) fn all<'a, 't>(vehicle: Node<'a, 't>) -> impl Iterator<Item = Node<'a
     xml::items(vehicle, "Modifications")
 }
 
+/// Elements by their `name`, in any letter case. Of two with one name, the first counts.
+pub(super) struct ByName<'a, 't>(HashMap<String, Node<'a, 't>>);
+
+impl<'a, 't> ByName<'a, 't> {
+    pub fn new(all: &[Node<'a, 't>]) -> Self {
+        Self(all.iter().rev().map(|&node| (xml::text(node, "name").to_ascii_lowercase(), node)).collect())
+    }
+
+    fn get(&self, name: &str) -> Option<&Node<'a, 't>> {
+        self.0.get(&name.to_ascii_lowercase()).filter(|_| !name.is_empty())
+    }
+}
+
 /// Follows links by name from `first` through `among`. Gives the elements met, and if they come round, a warning.
 pub(super) fn chain<'a, 't>(
     first: Node<'a, 't>,
     link: &str,
-    among: &[Node<'a, 't>],
+    among: &ByName<'a, 't>,
 ) -> (Vec<Node<'a, 't>>, Option<String>) {
     /// Real chains have two or three links.
     const LONGEST: usize = 64;
     let mut chain = vec![first];
     while chain.len() < LONGEST {
-        let name = xml::text(chain[chain.len() - 1], link);
-        let next = among.iter().find(|other| !name.is_empty() && xml::text(**other, "name").eq_ignore_ascii_case(name));
-        match next {
+        match among.get(xml::text(chain[chain.len() - 1], link)) {
             Some(next) if chain.contains(next) => {
-                let names: Vec<_> = chain.iter().chain([next]).map(|node| xml::text(*node, "name")).collect();
+                let names: Vec<_> = chain.iter().chain([next]).map(|node| clipped(xml::text(*node, "name"))).collect();
                 return (chain, Some(format!("`{link}` forms a cycle, which is cut short: {}", names.join(" → "))));
             }
             Some(next) => chain.push(*next),
@@ -40,28 +54,31 @@ pub(super) fn chain<'a, 't>(
 
 /// What the modifications that are `chosen`, between commas, override.
 pub(super) fn overrides<'a, 't>(vehicle: Node<'a, 't>, chosen: &str, problems: &mut Vec<Problem>) -> Overrides<'a, 't> {
-    /// Checking takes the square of their number.
+    /// Real files have a handful.
     const MOST: usize = 256;
     let all: Vec<_> = all(vehicle).take(MOST).collect();
-    let named = |name: &str| all.iter().find(|other| xml::text(**other, "name").eq_ignore_ascii_case(name));
+    let (named, lines) = (ByName::new(&all), Lines::of(vehicle.document().input_text()));
     for &modification in &all {
         let parent = xml::text(modification, "parent");
-        let missing = (!parent.is_empty() && named(parent).is_none())
+        let missing = (!parent.is_empty() && named.get(parent).is_none())
             .then(|| format!("there is no modification `{parent}` to be this one's parent"));
-        problems.extend(chain(modification, "parent", &all).1.or(missing).map(|message| {
-            Problem::warning(message).on_line(line_at(vehicle.document().input_text(), modification.range().start))
-        }));
+        problems.extend(
+            chain(modification, "parent", &named)
+                .1
+                .or(missing)
+                .map(|message| Problem::warning(message).on_line(lines.at(modification.range().start))),
+        );
     }
     let mut overrides = Overrides::new();
     for name in chosen.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-        let Some(&first) = named(name) else {
+        let Some(&first) = named.get(name) else {
             problems.push(Problem::warning(format!("the chosen modification `{name}` is not in the file")));
             continue;
         };
-        for modification in chain(first, "parent", &all).0.into_iter().rev() {
+        for modification in chain(first, "parent", &named).0.into_iter().rev() {
             for elem in xml::items(modification, "Elems").filter(|elem| xml::attribute(*elem, "value").is_some()) {
                 let target = (xml::text(elem, "idRef"), xml::text(elem, "name"));
-                overrides.insert(target, (elem, xml::text(modification, "name")));
+                overrides.insert(target, (elem, clipped(xml::text(modification, "name"))));
             }
         }
     }

@@ -79,10 +79,8 @@ fn mark_unread(slot: Slot, value: &Value, path: &Path, log: &Log, all: &mut Vec<
         return false;
     }
     let (before, mut any) = (all.len(), false);
-    for step in Step::all_of(value) {
-        if let Some((slot, value)) = slot.child(value, &step).zip(step.of(value)) {
-            any |= mark_unread(slot, value, &path.then(step), log, all);
-        }
+    for (step, slot, value) in slot.children(value) {
+        any |= mark_unread(slot, value, &path.then(step), log, all);
     }
     if !any {
         let why = if slot.help.is_empty() {

@@ -1,6 +1,10 @@
 //! The texts as properties. An attribute is a value, an element a group, and an element that holds a list is a list.
 
-use std::{collections::HashMap, ops::Range, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
 
 use roxmltree::{Attribute, Node};
 use serde_json::Value;
@@ -8,16 +12,16 @@ use serde_json::Value;
 use super::{
     definition::{self, Definition},
     keys::{self, ANY, Presence, Table},
-    modifications::{self, Overrides},
+    modifications::{self, ByName, Overrides},
     place::{Anchor, Place},
     xml,
 };
 use crate::{
-    document::{Origin, Source, Text, format::line_at},
+    document::{Origin, Source, Text, lines::line_at},
     formats::game::Files,
     model::{
         Path, Problem, Step,
-        schema::{Field, Kind, PLAIN, Role, intern, num},
+        schema::{Field, Kind, PLAIN, Role, clipped, intern, num},
     },
 };
 
@@ -25,6 +29,8 @@ use crate::{
 pub(super) const TEMPLATES: &str = "DamagesTemplates";
 /// A file that is wrong throughout is told of this many faults.
 const MAX_PROBLEMS: usize = 100;
+/// What a modification may give in all. One value can go to every element with its id.
+const MAX_OVERRIDDEN_BYTES: usize = 64 << 20;
 
 pub(super) struct Tree {
     pub schema: Kind,
@@ -42,6 +48,7 @@ struct Builder<'a, 't> {
     text: usize,
     definition: Arc<Definition>,
     overrides: Overrides<'a, 't>,
+    overridden_bytes: usize,
     tree: Tree,
 }
 
@@ -62,7 +69,7 @@ pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> 
     }
     let overrides = modifications::overrides(vehicle, files.variant, &mut problems);
     let tree = Tree { schema: Kind::Text, values: Value::Null, places: Vec::new(), sources: HashMap::new(), problems };
-    let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, tree };
+    let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, overridden_bytes: 0, tree };
     let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
     builder.overrides.clear();
     properties.extend(builder.templates(vehicle, &templates));
@@ -89,14 +96,15 @@ impl<'a, 't> Builder<'a, 't> {
             xml::items(file.root_element(), "DamagesGroups").map(move |group| (*index, group))
         };
         let (homes, all): (Vec<usize>, Vec<Node>) = files.iter().flat_map(groups).unzip();
-        let (mut used, mut items) = (Vec::new(), Vec::new());
+        let (named, mut used, mut items) = (ByName::new(&all), HashSet::new(), Vec::new());
         for own in xml::child(vehicle, "Damages").into_iter().flat_map(|damages| xml::items(damages, "DamagesGroups")) {
-            let (chain, cycle) = modifications::chain(own, "useTemplate", &all);
+            let (chain, cycle) = modifications::chain(own, "useTemplate", &named);
+            let cycle = cycle.filter(|_| self.tree.problems.len() < MAX_PROBLEMS);
             let line = || line_at(&self.texts[0].text, own.range().start);
             self.tree.problems.extend(cycle.map(|message| Problem::warning(message).on_line(line())));
             used.extend(chain.into_iter().skip(1));
         }
-        for (&template, &home) in all.iter().zip(&homes).filter(|(template, _)| used.contains(template)) {
+        for (&template, &home) in all.iter().zip(&homes).filter(|(template, _)| used.contains(*template)) {
             let (path, file) = (Path::of(TEMPLATES).index(items.len()), &self.texts[home].file);
             let name = file.file_name().unwrap_or_default().display().to_string();
             self.text = home;
@@ -241,6 +249,15 @@ impl<'a, 't> Builder<'a, 't> {
         group(intern(&title), table.map_or("", |table| table.help), self.record(element, table, None, path))
     }
 
+    fn count_override(&mut self, given: Attribute) {
+        self.overridden_bytes += given.value().len();
+        if self.overridden_bytes > MAX_OVERRIDDEN_BYTES {
+            let problem = Problem::error(format!("the modification gives more than {} MB", MAX_OVERRIDDEN_BYTES >> 20));
+            self.tree.problems.insert(0, problem.on_line(line_at(&self.texts[0].text, given.range().start)));
+            self.overrides.clear();
+        }
+    }
+
     /// `whole` is what unsetting it takes out.
     fn value(
         &mut self,
@@ -260,6 +277,7 @@ impl<'a, 't> Builder<'a, 't> {
                 self.tree
                     .sources
                     .insert(path.clone(), Source { origin: Origin::File, name: format!("modification {by}") });
+                self.count_override(value);
                 (value, elem.range())
             }
             None => (written, whole),
@@ -295,7 +313,7 @@ struct Names(HashMap<String, usize>);
 impl Names {
     /// A dot would part a path, and a repeated tag needs a key of its own.
     fn unique(&mut self, name: &str) -> &'static str {
-        let name = name.replace('.', "_");
+        let name = clipped(name).replace('.', "_");
         let count = self.0.entry(name.to_lowercase()).and_modify(|count| *count += 1).or_insert(1);
         intern(&if *count == 1 { name } else { format!("{name}#{count}") })
     }

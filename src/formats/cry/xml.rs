@@ -3,7 +3,7 @@
 use roxmltree::{Attribute, Document, Node};
 
 use crate::{
-    document::{Text, format::line_at},
+    document::{Text, lines::line_at},
     model::Problem,
 };
 

@@ -12,11 +12,11 @@ const MAX_CANDIDATES: usize = 2000;
 
 pub(super) fn gather(main: &Text, finder: &Finder) -> Vec<Text> {
     let (mut texts, candidates) = (vec![main.clone()], candidates(main, finder));
-    let mut absent = Vec::new();
+    let (mut wanted, mut sought) = (wants(&texts), Vec::new());
+    let mut taken = vec![main.file.canonicalize().ok()];
     while texts.len() <= MAX_COMPANIONS {
-        let Some(want) = wants(&texts).into_iter().find(|want| !absent.contains(want)) else { break };
-        let is_new =
-            |file: &&PathBuf| texts.iter().all(|text| text.file.canonicalize().ok() != file.canonicalize().ok());
+        let Some(want) = wanted.iter().find(|want| !sought.contains(*want)).cloned() else { break };
+        let is_new = |file: &&PathBuf| !taken.contains(&file.canonicalize().ok());
         let found = match &want {
             Want::Include(from, name) => {
                 let beside = from.parent().and_then(|folder| Finder::below(folder, name)).filter(|file| file.is_file());
@@ -29,13 +29,17 @@ pub(super) fn gather(main: &Text, finder: &Finder) -> Vec<Text> {
                 texts.into_iter().find(|text| declares(text, kind, name))
             }
         };
-        absent.push(want);
-        texts.extend(found);
+        sought.push(want);
+        if let Some(text) = found {
+            taken.push(text.file.canonicalize().ok());
+            texts.push(text);
+            wanted = wants(&texts);
+        }
     }
     texts.split_off(1)
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Want {
     /// The file that names it, and that name.
     Include(PathBuf, String),

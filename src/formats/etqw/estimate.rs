@@ -7,7 +7,7 @@ use super::{
     values::{Block, Mount},
 };
 use crate::{
-    formats::game::{Estimates, Hull, Point},
+    formats::game::{Estimates, Hull, MAX_WHEELS, Point},
     geometry::{
         md5::INCH,
         scene::{self, Scene},
@@ -161,7 +161,8 @@ fn named_place(name: &str, along: f32) -> Vec3 {
     vec3(side, 0.0, end)
 }
 
-fn wheel(root: Block, mounts: &[Mount], index: usize, frame: &Frame) -> Vec3 {
+/// `sided` is whether any wheel's name tells its side.
+fn wheel(root: Block, mounts: &[Mount], index: usize, sided: bool, frame: &Frame) -> Vec3 {
     let (mount, block) = (&mounts[index], mounts[index].block);
     // Where names tell nothing, wheels are taken to be listed in pairs from the front, left first.
     let (rank, pairs) = ((index / 2) as f32, root.all("wheel").count().div_ceil(2).max(2) as f32);
@@ -173,7 +174,7 @@ fn wheel(root: Block, mounts: &[Mount], index: usize, frame: &Frame) -> Vec3 {
         None => 1.0 - 2.0 * rank / (pairs - 1.0),
     };
     let mut place = named_place(&mount.joint, along);
-    if mounts.iter().all(|other| named_place(&other.joint, 0.0).x == 0.0) {
+    if !sided {
         let second = if mount.in_track.is_some() {
             mount.path != mounts[mounts.len() - 1].path
         } else {
@@ -191,8 +192,9 @@ fn wheel(root: Block, mounts: &[Mount], index: usize, frame: &Frame) -> Vec3 {
 /// Each joint that the vehicle needs, whether it is a wheel's, and a guess at where it is.
 fn points(root: Block, frame: &Frame) -> Vec<(String, bool, Vec3)> {
     let mounts = root.mounts();
-    let mut all: Vec<_> = (0..mounts.len())
-        .map(|index| (mounts[index].joint.clone(), true, wheel(root, &mounts, index, frame)))
+    let sided = mounts.iter().any(|mount| named_place(&mount.joint, 0.0).x != 0.0);
+    let mut all: Vec<_> = (0..mounts.len().min(MAX_WHEELS))
+        .map(|index| (mounts[index].joint.clone(), true, wheel(root, &mounts, index, sided, frame)))
         .collect();
     let mut add = |name: &str, guess: Vec3| all.push((name.to_owned(), false, guess));
     let corner = |name: &str, height: f32| frame.at((named_place(name, 0.0) * vec3(0.85, 0.0, 0.6)).with_y(height));

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::Range};
 
 use crate::{
-    document::{Text, format::line_at},
+    document::{Text, lines::line_at},
     model::Problem,
 };
 

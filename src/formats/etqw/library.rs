@@ -1,6 +1,6 @@
 //! The declarations of all of a vehicle's texts. The game knows them by type and name, whichever file they are in.
 
-use std::{cell::Cell, ops::Range, path::Path};
+use std::{cell::Cell, collections::HashMap, ops::Range, path::Path};
 
 use super::lexer::{self, Cursor, Place, Sort, Token};
 use crate::{document::Text, model::Problem};
@@ -21,6 +21,8 @@ pub(super) struct Library<'a> {
     pub texts: &'a [Text],
     pub tokens: Vec<Vec<Token<'a>>>,
     pub declarations: Vec<Declaration<'a>>,
+    /// The first declaration of each type and name, both in lower case.
+    named: HashMap<[String; 2], usize>,
     /// How many bytes templates and includes have produced so far.
     pub produced: Cell<usize>,
 }
@@ -62,7 +64,13 @@ impl<'a> Library<'a> {
                 }
             }
         }
-        Ok(Self { texts, tokens, declarations, produced: Cell::new(0) })
+        let named = declarations
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, own)| ([own.kind, own.name].map(str::to_ascii_lowercase), index))
+            .collect();
+        Ok(Self { texts, tokens, declarations, named, produced: Cell::new(0) })
     }
 
     pub fn all(&self, kind: &str) -> impl Iterator<Item = &Declaration<'a>> {
@@ -70,7 +78,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn find(&self, kind: &str, name: &str) -> Option<&Declaration<'a>> {
-        self.all(kind).find(|declaration| declaration.name.eq_ignore_ascii_case(name))
+        self.named.get(&[kind, name].map(str::to_ascii_lowercase)).map(|&index| &self.declarations[index])
     }
 
     /// Its tokens as they are written, with the braces.

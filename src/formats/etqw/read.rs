@@ -14,7 +14,7 @@ use crate::{
     document::{Origin, Reading, Source, Text},
     model::{
         Path, Problem, Severity, Step,
-        schema::{Field, Kind, Meta, PLAIN, Role, intern, num},
+        schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num},
     },
 };
 
@@ -181,7 +181,9 @@ impl Reader<'_> {
                 self.reading.problems.push(token.source.locate(self.texts, Problem::warning(fault).at(path.clone())));
             }
             if let Some(parent) = written.parent {
-                self.reading.sources.insert(path, Source { origin: Origin::Inherited, name: parent.to_owned() });
+                self.reading
+                    .sources
+                    .insert(path, Source { origin: Origin::Inherited, name: clipped(parent).to_owned() });
             } else {
                 if row.kind == Type::Vector && token.template.is_none() && token.source.file == 0 {
                     let parts = words(token.source, self.texts).take(3).enumerate();
@@ -198,7 +200,7 @@ impl Reader<'_> {
 
     fn place(&mut self, path: Path, token: &Token) {
         if let Some(template) = token.template {
-            self.reading.sources.insert(path, Source { origin: Origin::Template, name: template.to_owned() });
+            self.reading.sources.insert(path, Source { origin: Origin::Template, name: clipped(template).to_owned() });
         } else if token.source.file > 0 {
             self.reading.sources.insert(path, self.file(token.source.file));
         } else {

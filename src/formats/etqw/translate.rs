@@ -3,7 +3,7 @@
 use super::{body, companions, components, crew, keys::Controller, looks, values::Block, wheels};
 use crate::{
     document::Text,
-    formats::game::Estimates,
+    formats::game::{Estimates, MAX_WHEELS, too_many_wheels},
     geometry::scene,
     model::{Model, Path, Problem, Severity, Vehicle},
 };
@@ -48,7 +48,9 @@ fn errors(root: Block) -> Vec<Problem> {
     let gravity = (root.entity().number("gravity") <= 0.0).then(|| {
         Problem::error("this must be above 0, or nothing holds the vehicle down").at(Path::of("entityDef.gravity"))
     });
-    each.chain(gravity).collect()
+    let mounts = root.mounts();
+    let surplus = mounts.get(MAX_WHEELS).map(|first| too_many_wheels(mounts.len()).at(first.path.clone()));
+    surplus.into_iter().chain(gravity).chain(each).collect()
 }
 
 fn warnings(root: Block) -> Vec<Problem> {

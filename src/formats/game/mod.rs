@@ -27,6 +27,8 @@ use crate::{
     },
 };
 
+/// Each becomes an axle of its own.
+pub(super) const MAX_WHEELS: usize = 64;
 const HEADING: &str = "// Skidpad's estimates for the file of the same name, in metres. The game does not read this.\n";
 static ESTIMATES: LazyLock<Kind> = LazyLock::new(Estimates::kind);
 
@@ -85,6 +87,11 @@ pub(crate) trait Game: Sync {
 
 /// The last of its texts is the file of estimates.
 pub(super) struct Adapted<G>(pub PhantomData<G>);
+
+/// For a vehicle with more than [`MAX_WHEELS`].
+pub(super) fn too_many_wheels(count: usize) -> Problem {
+    Problem::error(format!("it has {count} wheels, and at most {MAX_WHEELS} can be simulated"))
+}
 
 fn stored(sidecar: &Text) -> Result<Estimates, Problem> {
     let read = || {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::nested::{self, Dialect, Notation};
 use crate::{
-    document::{Format, Handle, Patch, Reading, Remark, Text, fit::Fit, format::line_at},
+    document::{Format, Handle, Patch, Reading, Remark, Text, fit::Fit, lines::line_at},
     model::{
         Blueprint, Path, Problem, Step, Vehicle,
         blueprint::SCHEMA,

@@ -67,7 +67,7 @@ impl Notation {
     fn tree(&self, text: &str) -> Result<Node, Problem> {
         // The parsers end a comment only at a line feed. Swapping one byte for another keeps every span true.
         let plain = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
-        let line = |offset| crate::document::format::line_at(text, offset);
+        let line = |offset| crate::document::lines::line_at(text, offset);
         (self.parse)(&plain)
             .map_err(|(offset, cause)| {
                 // The parsers notice it at the comma, or only after the digits that follow it.

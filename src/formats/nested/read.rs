@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Dialect, Form, Node, Notation};
 use crate::{
-    document::{Reading, draft::not_among, format::line_at},
+    document::{Reading, draft::not_among, lines::line_at},
     model::{
         Path, Problem, Severity,
         problem::suggestion,
@@ -16,6 +16,8 @@ use crate::{
 
 /// Past this many, more problems say nothing new, and finding their lines would take long.
 const MAX_PROBLEMS: usize = 50;
+/// A list that is somewhat too long is still read, so that an edit can mend it.
+const MAX_ITEMS_READ: usize = 1024;
 
 pub fn read(notation: &Notation, schema: &'static Kind, text: &str) -> Result<Reading, Problem> {
     let (values, Reader { spans, problems, .. }) =
@@ -52,8 +54,13 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn has_room_for(&self, severity: Severity) -> bool {
+        self.problems.len() < MAX_PROBLEMS
+            || severity == Severity::Error && !self.problems.iter().any(Problem::is_error)
+    }
+
     fn report(&mut self, problem: Problem, offset: usize, path: &Path) {
-        if self.problems.len() < MAX_PROBLEMS || problem.is_error() && !self.problems.iter().any(Problem::is_error) {
+        if self.has_room_for(problem.severity) {
             self.problems.push(problem.at(path.clone()).on_line(line_at(self.text, offset)));
         }
     }
@@ -153,8 +160,14 @@ impl Reader<'_> {
             let key = field.map_or(entry.key.as_str(), |field| field.name);
             let path = path.key(key);
             let Some(field) = field else {
-                let hint = suggestion(key, fields.iter().map(|field| field.name).chain(tag));
-                self.report(Problem::new(severity, format!("unknown field `{key}`.{hint}{kept}")), entry.start, &path);
+                if self.has_room_for(severity) {
+                    let hint = suggestion(key, fields.iter().map(|field| field.name).chain(tag));
+                    self.report(
+                        Problem::new(severity, format!("unknown field `{key}`.{hint}{kept}")),
+                        entry.start,
+                        &path,
+                    );
+                }
                 continue;
             };
             if key != entry.key && self.dialect == Dialect::Json {
@@ -167,7 +180,15 @@ impl Reader<'_> {
                     entry.start,
                     &path,
                 );
-                self.spans.retain(|written, _| !written.starts_with(&path));
+                Slot::of(field).walk(&record[key], &path, &mut |overridden, _, _| _ = self.spans.remove(overridden));
+            }
+            // Every item takes all its defaults, so a list that is too long could fill the memory before it was checked.
+            if let Form::List(items) = &entry.node.form
+                && items.len() > MAX_ITEMS_READ
+                && let Some(fault) = Slot::of(field).length_fault(items.len())
+            {
+                self.report(Problem::error(fault), entry.node.span.start, &path);
+                continue;
             }
             record[key] = self.value(&entry.node, &field.kind, &defaults[key], &path);
         }

@@ -13,7 +13,7 @@ use super::{
     syntax::{self, Form},
 };
 use crate::{
-    formats::game::{Estimates, Finder, Hull, Point},
+    formats::game::{Estimates, Finder, Hull, MAX_WHEELS, Point},
     geometry::scene::{self, Scene},
     model::unreal::METRES_PER_UNIT,
 };
@@ -187,7 +187,8 @@ pub(super) fn body_from_skeleton(class: &Defaults, skeleton: &Scene) -> Mat3 {
 
 pub(super) fn estimate(class: &Defaults, finder: &Finder) -> Estimates {
     let mut all = Estimates { skeleton: skeleton(class, finder).unwrap_or_default(), ..Estimates::default() };
-    let wheels = class.wheels();
+    let mut wheels = class.wheels();
+    wheels.truncate(MAX_WHEELS);
     if class.family == Family::KCar {
         let hubs = kcar::hubs(class);
         let radii = ["FrontTireClass", "RearTireClass"].map(|key| tyre_radius(class, key, finder));

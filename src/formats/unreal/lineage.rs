@@ -1,6 +1,9 @@
 //! A class with its ancestors: finding their files, and putting them in order.
 
-use std::path::{Path as FilePath, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path as FilePath, PathBuf},
+};
 
 use super::{
     family::{self, Family},
@@ -8,9 +11,9 @@ use super::{
     syntax::{self, Class, Form, Object},
 };
 use crate::{
-    document::{Origin, Source, Text, format::line_at},
+    document::{Origin, Source, Text, lines::Lines},
     formats::game::Finder,
-    model::{Problem, Severity},
+    model::{Problem, Severity, schema::clipped},
 };
 
 /// No more files than this are read for one vehicle.
@@ -19,7 +22,10 @@ const MOST_FILES: usize = 64;
 /// The classes of a document's texts, in their order, and then any stand-in.
 pub(super) struct Lineage<'a> {
     texts: &'a [Text],
+    lines: Vec<Lines<'a>>,
     pub classes: Vec<Class<'a>>,
+    /// Which of a class's objects has each name, in lower case.
+    objects: HashMap<(usize, String), usize>,
     /// The class itself, its parent and so on up.
     pub chain: Vec<usize>,
     pub family: Family,
@@ -71,10 +77,19 @@ pub(super) fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
 
 impl<'a> Lineage<'a> {
     pub fn new(texts: &'a [Text]) -> Result<Self, Problem> {
-        let mut lineage = Self { texts, classes: Vec::new(), chain: vec![0], family: Family::Wheeled, missing: "" };
+        let lines = texts.iter().map(|text| Lines::of(&text.text)).collect();
+        let mut lineage = Self {
+            texts,
+            lines,
+            classes: Vec::new(),
+            objects: HashMap::new(),
+            chain: vec![0],
+            family: Family::Wheeled,
+            missing: "",
+        };
         for (file, text) in texts.iter().enumerate() {
             let class = syntax::parse(&text.text).map_err(|(at, why)| lineage.placed(Problem::error(why), file, at))?;
-            lineage.classes.push(class);
+            lineage.add_class(class);
         }
         let (main, mut names) = (&lineage.classes[0], vec![lineage.classes[0].name]);
         lineage.missing = main.parent;
@@ -116,6 +131,12 @@ impl<'a> Lineage<'a> {
             keys::of_family(self.family).any(|key| key.name == entry.key) && !(supports && sets(entry.key))
         });
         self.chain.push(self.classes.len());
+        self.add_class(class);
+    }
+
+    fn add_class(&mut self, class: Class<'a>) {
+        let names = class.objects.iter().map(|object| (self.classes.len(), object.name.to_ascii_lowercase()));
+        self.objects.extend(names.zip(0..));
         self.classes.push(class);
     }
 
@@ -134,10 +155,11 @@ impl<'a> Lineage<'a> {
         // A copied class often still names the one that it was copied from, while holding the objects itself.
         let named = owner(reference).and_then(|owner| self.class_named(owner));
         let nearby = [file].into_iter().chain(ancestors.filter(|_| owner(reference).is_none()));
-        named.into_iter().chain(nearby).find_map(|class| {
-            let mut objects = self.classes[class].objects.iter();
-            Some((class, objects.rfind(|object| object.name.eq_ignore_ascii_case(syntax::last_part(reference)))?))
-        })
+        let name = syntax::last_part(reference).to_ascii_lowercase();
+        named
+            .into_iter()
+            .chain(nearby)
+            .find_map(|class| Some((class, &self.classes[class].objects[*self.objects.get(&(class, name.clone()))?])))
     }
 
     pub fn text(&self, file: usize) -> &'a str {
@@ -148,9 +170,9 @@ impl<'a> Lineage<'a> {
         match file {
             0 => Source { origin: Origin::File, name: String::new() },
             _ if file < self.texts.len() => {
-                Source { origin: Origin::Inherited, name: self.classes[file].name.to_owned() }
+                Source { origin: Origin::Inherited, name: clipped(self.classes[file].name).to_owned() }
             }
-            _ => Source { origin: Origin::Estimated, name: format!("a stand-in for {}", self.missing) },
+            _ => Source { origin: Origin::Estimated, name: format!("a stand-in for {}", clipped(self.missing)) },
         }
     }
 
@@ -159,7 +181,7 @@ impl<'a> Lineage<'a> {
         let Some(text) = self.texts.get(file) else { return problem };
         Problem {
             companion: (file > 0).then(|| text.file.display().to_string()),
-            ..problem.on_line(line_at(&text.text, at))
+            ..problem.on_line(self.lines[file].at(at))
         }
     }
 

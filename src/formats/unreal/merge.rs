@@ -1,6 +1,6 @@
 //! What a class and its ancestors set, laid over each other by key, element and member, as the engine does it.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     keys::{self, Type},
@@ -12,12 +12,16 @@ use crate::model::{Problem, Step};
 /// The highest index that an array may have, and the most values in all. Both are far above any real class's.
 const LAST_INDEX: usize = 1023;
 const MOST_VALUES: usize = 20_000;
+/// What sub-objects may give in all. Each reference to one is a copy of it.
+const MOST_OBJECT_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Merged<'a> {
     pub shape: Shape<'a>,
     /// Where it was last written. For an object, that is the reference to it.
     pub place: Option<Place>,
+    /// Which member of a group has each key, in lower case.
+    index: BTreeMap<String, usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -40,7 +44,7 @@ pub(super) enum Shape<'a> {
     Group(Vec<(&'a str, Merged<'a>)>, Option<(usize, &'a Object<'a>)>),
 }
 
-pub(super) static UNSET: Merged = Merged { shape: Shape::Unset, place: None };
+pub(super) static UNSET: Merged = Merged { shape: Shape::Unset, place: None, index: BTreeMap::new() };
 
 impl<'a> Merged<'a> {
     pub fn members(&self) -> &[(&'a str, Merged<'a>)] {
@@ -81,6 +85,7 @@ impl<'a> Merged<'a> {
 struct Merger<'a> {
     lineage: &'a Lineage<'a>,
     room: usize,
+    object_bytes: usize,
 }
 
 impl<'a> Merger<'a> {
@@ -89,10 +94,14 @@ impl<'a> Merger<'a> {
             Shape::Group(members, object) => (members, object),
             _ => Default::default(),
         };
+        if members.is_empty() {
+            group.index.clear();
+        }
         for entry in entries {
-            let known = members.iter().position(|member| member.0.eq_ignore_ascii_case(entry.key));
-            let at = known.unwrap_or(members.len());
-            members.extend(known.is_none().then(|| (entry.key, Merged::default())));
+            let at = *group.index.entry(entry.key.to_ascii_lowercase()).or_insert_with(|| {
+                members.push((entry.key, Merged::default()));
+                members.len() - 1
+            });
             let mut slot = &mut members[at].1;
             let whole = matches!(entry.node.form, Form::List(_) | Form::Lost | Form::Atom("") | Form::Broken(..));
             let first = (matches!(slot.shape, Shape::Items(_)) && !whole).then_some(0);
@@ -148,6 +157,11 @@ impl<'a> Merger<'a> {
             (Shape::Items(items), _) => items.iter_mut().try_for_each(|item| self.resolve(item)),
             (Shape::Atom(reference), Some(place)) if !reference.starts_with('"') => {
                 let Some((file, object)) = self.lineage.object(reference, place.file) else { return Ok(()) };
+                self.object_bytes += object.end - object.start;
+                if self.object_bytes > MOST_OBJECT_BYTES {
+                    let message = format!("the sub-objects give more than {} MB", MOST_OBJECT_BYTES >> 20);
+                    return Err(self.lineage.placed(Problem::error(message), place.file, place.span.start));
+                }
                 slot.shape = Shape::Group(Vec::new(), Some((file, object)));
                 self.enter(slot, &object.entries, file)
             }
@@ -171,7 +185,7 @@ fn element<'m, 'a>(array: &'m mut Merged<'a>, index: usize) -> &'m mut Merged<'a
 }
 
 pub(super) fn merge<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem> {
-    let (mut merger, mut root) = (Merger { lineage, room: MOST_VALUES }, Merged::default());
+    let (mut merger, mut root) = (Merger { lineage, room: MOST_VALUES, object_bytes: 0 }, Merged::default());
     for &file in lineage.chain.iter().rev() {
         merger.enter(&mut root, &lineage.classes[file].entries, file)?;
     }

@@ -24,7 +24,7 @@ mod wheeled;
 use glam::Mat3;
 
 use self::{lineage::Lineage, props::Defaults};
-use super::game::{Estimates, Files, Finder, Game};
+use super::game::{Estimates, Files, Finder, Game, MAX_WHEELS, too_many_wheels};
 use crate::{
     document::{Patch, Reading, Remark, Text},
     geometry::scene::Scene,
@@ -70,7 +70,11 @@ impl Game for Unreal {
     }
 
     fn vehicle(_: Files, reading: &Reading, estimates: &Estimates) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        Ok(translate::vehicle(&Defaults::new(reading), estimates))
+        let class = Defaults::new(reading);
+        match class.wheels().len() {
+            count if count > MAX_WHEELS => Err(vec![too_many_wheels(count).at(Path::of("Wheels").index(MAX_WHEELS))]),
+            _ => Ok(translate::vehicle(&class, estimates)),
+        }
     }
 
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::model::schema::clipped;
+
 /// No real struct is nested nearly this deep.
 const DEEPEST: usize = 16;
 
@@ -161,7 +163,7 @@ impl<'a> Cursor<'a> {
             self.gap();
         }
         if sound && self.eat("=") {
-            return Some((key, index));
+            return Some((clipped(key), index));
         }
         self.at = start;
         None
