@@ -28,3 +28,30 @@ impl<'a> Lines<'a> {
         1 + self.ends.get_or_init(|| ends(self.text).collect()).partition_point(|&end| end < offset)
     }
 }
+
+/// How the text ends its lines, if it has more than one.
+pub(crate) fn line_end(text: &str) -> Option<&'static str> {
+    ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end))
+}
+
+pub(crate) fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
+}
+
+/// What stands before this byte on its line.
+pub(crate) fn line_before(text: &str, at: usize) -> &str {
+    &text[line_start(text, at)..at]
+}
+
+pub(crate) fn rest_of_line(text: &str, at: usize) -> &str {
+    text[at..].split(['\r', '\n']).next().unwrap_or_default()
+}
+
+pub(crate) fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+/// That of the line on which this byte lies.
+pub(crate) fn indent_at(text: &str, at: usize) -> &str {
+    indent_of(line_before(text, at))
+}

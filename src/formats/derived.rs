@@ -54,9 +54,14 @@ pub(super) fn gear(blueprint: &Blueprint, ratio: f32) -> Option<Remark> {
     speed.is_finite().then(|| Remark::Derived(format!("{speed:.0} km/h at the redline")))
 }
 
+/// What the `stiffness` of one of Jolt's bars is multiplied by on a wheel with this spring: `dt·(c + k·dt)`.
+pub(super) fn jolt_bar_gain(spring: f32, damping: f32, step_rate: f32) -> f32 {
+    (damping + spring / step_rate) / step_rate
+}
+
 /// The real rate of one of Jolt's bars on this wheel.
 pub(super) fn jolt_bar(blueprint: &Blueprint, wheel: &WheelPlan, stiffness: f32) -> Remark {
     let rate = blueprint.vehicle().step_rate;
-    let real = stiffness / rate * (wheel.rates.bump + wheel.rates.spring / rate);
+    let real = stiffness * jolt_bar_gain(wheel.rates.spring, wheel.rates.bump, rate);
     Remark::Derived(format!("really {:.1} kN/m at {rate:.0} Hz", real / 1e3))
 }

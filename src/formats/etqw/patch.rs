@@ -10,7 +10,10 @@ use super::{
     tree::{Group, Node, Row, Tree, Written},
 };
 use crate::{
-    document::{Patch, Text},
+    document::{
+        Patch, Text,
+        lines::{indent_at, line_before, line_end},
+    },
     model::{Path, Problem, Step},
 };
 
@@ -141,36 +144,23 @@ fn set(texts: &[Text], group: &Group, name: &str, row: &Row, value: &Value) -> R
     Ok(vec![(token.source, if needs_quotes { format!("\"{}\"", new.join(" ")) } else { new.join(" ") })])
 }
 
-fn line_end(text: &str) -> &'static str {
-    ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n")
-}
-
-/// The last line of a text.
-fn last_line(text: &str) -> &str {
-    text.rsplit(['\n', '\r']).next().unwrap_or_default()
-}
-
-fn indent(line: &str) -> &str {
-    &line[..line.len() - line.trim_start().len()]
-}
-
 /// Puts an entry last in the block that `close` ends, on a line of its own if the brace has one.
 fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
     let text = &texts[close.file].text;
     let (before, at) = (&text[..close.start], |start| Place { start, end: start, ..close });
-    let own = last_line(before);
+    let own = line_before(text, close.start);
     if !own.trim().is_empty() {
         return (at(close.start), format!(" {} ", entry.replace('\t', " ")));
     }
-    let above = indent(last_line(before.trim_end()));
+    let above = indent_at(text, before.trim_end().len());
     let depth = if above.len() > own.len() { above.to_owned() } else { format!("{own}\t") };
-    (at(close.start - own.len()), format!("{depth}{entry}{}", line_end(text)))
+    (at(close.start - own.len()), format!("{depth}{entry}{}", line_end(text).unwrap_or("\n")))
 }
 
 /// The place with its whole line, if nothing else is on that.
 fn with_blanks(texts: &[Text], place: Place) -> Place {
     let text = &texts[place.file].text;
-    let (before, after) = (last_line(&text[..place.start]), text[place.end..].trim_start_matches([' ', '\t']));
+    let (before, after) = (line_before(text, place.start), text[place.end..].trim_start_matches([' ', '\t']));
     match after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\n', '\r'])) {
         Some(next) if before.trim().is_empty() => {
             Place { start: place.start - before.len(), end: text.len() - next.len(), ..place }
@@ -192,7 +182,7 @@ fn inline(library: &Library, site: Place) -> Result<Change, String> {
         return Err(format!("the template `{}` was not found, so this cannot be written out", missing.name));
     }
     let text = &texts[site.file].text;
-    let margin = format!("{}{}", line_end(text), indent(last_line(&text[..site.start])));
+    let margin = format!("{}{}", line_end(text).unwrap_or("\n"), indent_at(text, site.start));
     let (mut out, mut depth, mut previous) = (String::new(), 0usize, None::<Place>);
     for token in tokens.iter().filter(|token| token.site == Some(site)) {
         depth = depth.saturating_sub(usize::from(token.is("}")));

@@ -17,7 +17,7 @@ use crate::{
 pub(super) const ROOT: &str = "estimates";
 const FIXED: Meta = PLAIN.role(Role::Fixed);
 const PLACE: Meta = num("m", (-4.0, 4.0), (-100.0, 100.0));
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 record! {
     /// What the game's file lacks. It is estimated once, stays put as the tune changes, and is saved beside that file.

@@ -105,9 +105,7 @@ fn stored(sidecar: &Text) -> Result<Estimates, Problem> {
 }
 
 fn written(estimates: Estimates) -> String {
-    let text = nested::write(Dialect::Ron, &ESTIMATES, &to_value(&estimates.rounded()));
-    let gap = if text.starts_with("(\n") { "\n    " } else { "" };
-    format!("{HEADING}({gap}version: {},{}", estimates::VERSION, &text[1..])
+    format!("{HEADING}{}", nested::write(Dialect::Ron, &ESTIMATES, &to_value(&estimates.rounded())))
 }
 
 impl<G: Game> Adapted<G> {

@@ -4,13 +4,16 @@ use glam::{Vec3, vec3};
 use serde_json::Value;
 
 use super::settings::{Bar, Car, Cast, Chassis, Controller, Spring, Wheel};
-use crate::model::{
-    self, Blueprint, Contact, Curve, Drivetrain, Grip, Model,
-    blueprint::{BarPlan, WheelPlan},
-    friction::Axis,
-    jolt::{Differential, Engine, Mode, Transmission},
-    schema::to_value,
-    units::RPM,
+use crate::{
+    formats::derived::jolt_bar_gain,
+    model::{
+        self, Blueprint, Contact, Curve, Drivetrain, Grip, Model,
+        blueprint::{BarPlan, WheelPlan},
+        friction::Axis,
+        jolt::{Differential, Engine, Mode, Transmission},
+        schema::to_value,
+        units::RPM,
+    },
 };
 
 /// From the top of a strut to its hub at the hard stop, in m. Only Jolt has such a length.
@@ -199,18 +202,16 @@ impl Translation<'_> {
     }
 
     fn bar(&self, bar: &BarPlan, wheels: &[Wheel]) -> Bar {
-        // Jolt's real rate is `stiffness·dt·(c + k·dt)`.
-        let gain = |spring: f32, damping: f32, rate: f32| (damping + spring / rate) / rate;
         let (pair, real) = match *bar {
             BarPlan::Torsion { wheels, rate } => (wheels, rate),
             BarPlan::Jolt { wheels, stiffness } => {
                 let rates = &self.source.wheels[wheels[0]].rates;
-                (wheels, stiffness * gain(rates.spring, rates.bump, self.source.vehicle().step_rate))
+                (wheels, stiffness * jolt_bar_gain(rates.spring, rates.bump, self.source.vehicle().step_rate))
             }
         };
         let (Spring::Stiffness { stiffness, damping } | Spring::Frequency { frequency: stiffness, damping }) =
             wheels[pair[0]].spring;
-        let stiffness = real * self.trim(Trim::RollStiffness) / gain(stiffness, damping, self.rate);
+        let stiffness = real * self.trim(Trim::RollStiffness) / jolt_bar_gain(stiffness, damping, self.rate);
         Bar { left_wheel: pair[0] as u32, right_wheel: pair[1] as u32, stiffness }
     }
 

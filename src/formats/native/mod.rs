@@ -25,10 +25,7 @@ pub(crate) struct Native;
 /// A native file for this vehicle, under a `comment`.
 pub(crate) fn write(vehicle: &Vehicle, comment: &str) -> String {
     let comment: String = comment.lines().map(|line| format!("// {}\n", line.replace(char::is_control, " "))).collect();
-    let text = nested::write(Dialect::Ron, &SCHEMA, &to_value(vehicle));
-    // The version is as by default, and is written all the same.
-    let gap = if text.starts_with("(\n") { "\n    " } else { "" };
-    format!("{comment}({gap}version: {FORMAT_VERSION},{}", &text[1..])
+    format!("{comment}{}", nested::write(Dialect::Ron, &SCHEMA, &to_value(vehicle)))
 }
 
 impl Format for Native {

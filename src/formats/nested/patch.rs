@@ -13,7 +13,10 @@ use super::{
     write::{Writer, number},
 };
 use crate::{
-    document::Patch,
+    document::{
+        Patch,
+        lines::{indent_at, line_start, rest_of_line},
+    },
     model::{
         Path, Problem, Step,
         schema::{Kind, Slot},
@@ -291,17 +294,4 @@ fn members(node: &Node) -> (usize, Vec<Range<usize>>) {
         Form::List(items) => (node.span.start, items.iter().map(|item| item.span.clone()).collect()),
         _ => (node.span.start, Vec::new()),
     }
-}
-
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
-}
-
-fn rest_of_line(text: &str, at: usize) -> &str {
-    text[at..].split(['\r', '\n']).next().unwrap_or_default()
-}
-
-fn indent_at(text: &str, at: usize) -> &str {
-    let line = &text[line_start(text, at)..at];
-    &line[..line.len() - line.trim_start().len()]
 }

@@ -3,14 +3,20 @@
 use serde_json::Value;
 
 use super::Dialect;
-use crate::model::schema::Kind;
+use crate::{
+    document::lines::{indent_of, line_end},
+    model::schema::Kind,
+};
 
 /// Longer values are spread over lines.
 const MAX_INLINE: usize = 90;
 
-/// A whole file for `value`, leaving out what is as by default.
+/// A whole file for `value`. RON leaves out what is as by default, except for the format's `version`.
 pub fn write(dialect: Dialect, kind: &Kind, value: &Value) -> String {
-    let blank = (dialect == Dialect::Ron).then(|| kind.blank());
+    let mut blank = (dialect == Dialect::Ron).then(|| kind.blank());
+    if let Some(version) = blank.as_mut().and_then(|blank| blank.get_mut("version")) {
+        *version = Value::Null;
+    }
     Writer { dialect, line_end: "\n", step: "    " }.value(value, kind, blank.as_ref(), "") + "\n"
 }
 
@@ -23,9 +29,9 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn like(text: &'a str, dialect: Dialect) -> Self {
-        let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+        let line_end = line_end(text).unwrap_or("\n");
         let indents = text.split(['\r', '\n']).filter(|line| !line.trim_start().starts_with('*'));
-        let step = indents.map(|line| &line[..line.len() - line.trim_start().len()]).find(|indent| !indent.is_empty());
+        let step = indents.map(indent_of).find(|indent| !indent.is_empty());
         Self { dialect, line_end, step: step.unwrap_or("    ") }
     }
 

@@ -13,7 +13,10 @@ use super::{
     tree,
 };
 use crate::{
-    document::{Patch, Reading, Text},
+    document::{
+        Patch, Reading, Text,
+        lines::{line_before, line_end, line_start, rest_of_line},
+    },
     model::{
         Path, Problem, Step,
         schema::{Kind, Role, Slot},
@@ -253,20 +256,16 @@ impl<'a> Present<'a> {
     }
 
     fn newline(&self) -> &'static str {
-        ["\r\n", "\n", "\r"].into_iter().find(|end| self.text.contains(end)).unwrap_or("\r\n")
-    }
-
-    fn line_start(&self, at: usize) -> usize {
-        self.text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
+        line_end(self.text).unwrap_or("\r\n")
     }
 
     /// New lines before what stands at `at`, indented like it, or if it `closes` a block like what the block holds.
     fn lines_before(&self, at: usize, lines: &[String], closes: bool) -> Splice {
-        let (class, newline, start) = (&self.lineage.classes[0], self.newline(), self.line_start(at));
+        let (class, newline, start) = (&self.lineage.classes[0], self.newline(), line_start(self.text, at));
         let entries =
             class.objects.iter().find(|object| object.end == at).map_or(&class.entries, |object| &object.entries);
         let model = if closes { entries.last().map(|entry| entry.start) } else { Some(at) };
-        let indent = model.map(|model| &self.text[self.line_start(model)..model]);
+        let indent = model.map(|model| line_before(self.text, model));
         let deeper = format!("{}    ", self.text[start..at].replace(|letter: char| !letter.is_whitespace(), ""));
         let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or(&deeper);
         let added: String = lines.iter().flat_map(|line| [indent, line, newline]).collect();
@@ -305,12 +304,12 @@ impl<'a> Present<'a> {
         let (before, after) = (self.text[..start].trim_end(), self.text[end..].trim_start());
         let class = &self.lineage.classes[0];
         let mut lines = class.entries.iter().chain(class.objects.iter().flat_map(|object| &object.entries));
-        let line_end = self.text[end..].find(['\r', '\n']).map_or(self.text.len(), |length| end + length);
-        let alone =
-            self.text[self.line_start(start)..start].trim().is_empty() && self.text[end..line_end].trim().is_empty();
+        let rest = rest_of_line(self.text, end);
+        let (alone, line_end) =
+            (line_before(self.text, start).trim().is_empty() && rest.trim().is_empty(), end + rest.len());
         let span = match lines.any(|entry| entry.start == start) {
             true if alone => {
-                self.line_start(start)..line_end + if self.text[line_end..].starts_with("\r\n") { 2 } else { 1 }
+                line_start(self.text, start)..line_end + if self.text[line_end..].starts_with("\r\n") { 2 } else { 1 }
             }
             false if before.ends_with(',') => before.len() - 1..end,
             false if after.starts_with(',') => start..self.text.len() - after.len() + 1,
