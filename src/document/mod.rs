@@ -427,7 +427,10 @@ impl Document {
                     None => draft.patch(path, Patch::Remove)?,
                 },
             }
-            if draft.reading.values == saved.draft.reading.values {
+            if draft.reading.problems.iter().any(Problem::is_error) {
+                // A value that does not fit reads as its default, and must not pass for one that was put back.
+                return Ok(());
+            } else if draft.reading.values == saved.draft.reading.values {
                 *draft = saved.draft.clone();
             } else {
                 draft.respell(path, &saved.draft);

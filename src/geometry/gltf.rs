@@ -5,7 +5,7 @@ use std::{collections::HashSet, path::Path};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::{Gltf, Semantic, buffer, image::Format, material::AlphaMode, mesh::Mode};
 
-use super::scene::{Image, Node, Patch, Scene};
+use super::scene::{Image, MAX_BYTES, Node, Patch, Scene};
 
 /// A picture larger than this along either side is thinned.
 const MAX_IMAGE: u32 = 2048;
@@ -32,8 +32,6 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
         }
         fault => format!("it is not valid glTF: {fault}"),
     })?;
-    let buffers = gltf::import_buffers(&document, Some(folder), blob)
-        .map_err(|fault| format!("its data cannot be read: {fault}"))?;
     let mut scene = Scene::default();
     let uris = document
         .buffers()
@@ -44,6 +42,13 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
         }));
     scene.companions =
         uris.filter(|uri| !uri.starts_with("data:")).map(|uri| folder.join(uri.replace("%20", " "))).collect();
+    if let Some(file) = scene.companions.iter().find(|file| {
+        file.metadata().is_ok_and(|about| !about.is_dir() && (!about.is_file() || about.len() > MAX_BYTES))
+    }) {
+        return Err(format!("{} is not a plain file of at most 1 GB", file.display()));
+    }
+    let buffers = gltf::import_buffers(&document, Some(folder), blob)
+        .map_err(|fault| format!("its data cannot be read: {fault}"))?;
 
     let (mut images, mut seen) = (vec![None; document.images().len()], vec![false; document.nodes().len()]);
     let (mut names, mut size) = (HashSet::new(), Size::default());
@@ -55,6 +60,9 @@ fn read_trusting(bytes: &[u8], folder: &Path) -> Result<Scene, String> {
             return Err(format!("its node {} is reached twice", node.index()));
         }
         let place = outer * Mat4::from_cols_array_2d(&node.transform().matrix());
+        if !place.w_axis.is_finite() {
+            return Err(format!("the position of its node {} is not a number", node.index()));
+        }
         let mut patches = Vec::new();
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(has_faces) {
             size.add(&primitive)?;
@@ -151,8 +159,12 @@ fn patch(primitive: &gltf::Primitive, buffers: &[buffer::Data], place: Mat4) -> 
         triangles,
         ..Patch::default()
     };
+    if patch.colours.len() != count {
+        patch.colours.clear();
+    }
+    // The format says that a mesh without normals is shaded flat.
     if patch.normals.len() != count {
-        patch.smooth();
+        patch.facet();
     }
     Ok(patch)
 }

@@ -70,6 +70,19 @@ impl Patch {
         }
         self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     }
+
+    /// Gives each triangle corners of its own, with its own normal.
+    pub fn facet(&mut self) {
+        fn at_corners<T: Copy>(values: &[T], triangles: &[[u32; 3]]) -> Vec<T> {
+            triangles.iter().flatten().filter_map(|&corner| values.get(corner as usize).copied()).collect()
+        }
+        self.positions = at_corners(&self.positions, &self.triangles);
+        self.texture_points = at_corners(&self.texture_points, &self.triangles);
+        self.colours = at_corners(&self.colours, &self.triangles);
+        self.triangles =
+            (0..self.triangles.len() as u32).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner)).collect();
+        self.smooth();
+    }
 }
 
 impl Scene {
@@ -144,7 +157,7 @@ fn fetch(file: &Path, patience: Duration) -> Loaded {
 }
 
 /// Far above any game's model, and low enough to refuse a wrong file quickly.
-const MAX_BYTES: u64 = 1 << 30;
+pub(super) const MAX_BYTES: u64 = 1 << 30;
 
 fn read(file: &Path) -> Result<Scene, String> {
     let plainly =

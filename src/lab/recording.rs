@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::driver::Input;
 use crate::{
-    document::{Encoding, Error, storage},
+    document::{Encoding, Error, lines::line_at, storage},
     geometry::Route,
     model::Problem,
     sim::Chassis,
@@ -96,32 +96,42 @@ impl Recording {
             )
         })?;
         match recording.fault() {
-            Some(fault) => Err(refuse(Problem::error(fault))),
+            Some((key, fault)) => {
+                Err(refuse(Problem::error(fault).on_line(line_at(&text, text.find(key).unwrap_or(0)))))
+            }
             None => Ok(recording),
         }
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    /// The key at fault, and the cause.
+    fn fault(&self) -> Option<(&'static str, &'static str)> {
         let near = |point: Vec2| point.abs().cmplt(Vec2::splat(1e5)).all();
         let pressable = |axes: super::driver::Axes| axes.all().all(|axis| axis.abs() <= 1.0);
         let checks = [
-            (self.version <= VERSION, "this drive was recorded by a newer Skidpad"),
-            (self.duration > 0.0 && self.duration < 1e6, "`duration` must be a positive number of seconds"),
+            (self.version <= VERSION, "version", "this drive was recorded by a newer Skidpad"),
+            (self.duration > 0.0 && self.duration < 1e6, "duration", "`duration` must be a positive number of seconds"),
             (
                 near(self.position.xz()) && self.position.y.abs() < 1e3 && self.heading.is_finite(),
+                "position",
                 "`position` or `heading` is out of range",
             ),
-            (self.inputs.is_sorted_by(|a, b| a.0 <= b.0), "the times of `inputs` must ascend"),
+            (self.inputs.is_sorted_by(|a, b| a.0 <= b.0), "inputs", "the times of `inputs` must ascend"),
             (
                 self.inputs.iter().all(|change| pressable(change.1.keys) && pressable(change.1.pad)),
+                "inputs",
                 "`inputs` must lie between −1 and 1",
             ),
-            (self.line.iter().all(|point| near(point.0) && point.1.is_finite()), "a point of `line` is out of range"),
+            (
+                self.line.iter().all(|point| near(point.0) && point.1.is_finite()),
+                "line",
+                "a point of `line` is out of range",
+            ),
             (
                 self.line.windows(2).all(|pair| (0.1..50.0).contains(&pair[0].0.distance(pair[1].0))),
+                "line",
                 "the points of `line` must be 0.1 to 50 m apart",
             ),
         ];
-        checks.into_iter().find(|check| !check.0).map(|check| check.1)
+        checks.into_iter().find(|check| !check.0).map(|(_, key, fault)| (key, fault))
     }
 }

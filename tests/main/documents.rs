@@ -258,19 +258,6 @@ proptest! {
         while document.undo() {}
         prop_assert_eq!(document.text(), text);
     }
-
-    #[test]
-    fn damaged_text_is_read_or_refused_without_panic(sample: prop::sample::Index, cuts in prop::collection::vec((any::<prop::sample::Index>(), 0usize..12, prop::sample::select(&["", "(", ")", "[", "]", ",", "\"", "é", "-", "e99", "/*", "null", "r#"][..])), 1..4)) {
-        let (name, text) = sample.get(&samples()).clone();
-        let mut characters: Vec<char> = text.chars().collect();
-        for (at, length, insert) in cuts {
-            let at = at.index(characters.len() + 1);
-            characters.splice(at..(at + length).min(characters.len()), insert.chars());
-        }
-        if let Err(error) = skidpad::from_text(name, &characters.into_iter().collect::<String>()) {
-            prop_assert!(error.to_string().starts_with(name) && error.problems.iter().any(|problem| problem.severity == Severity::Error));
-        }
-    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What holds for a file of any format, under seeded edits and seeded damage.
+//! What holds for a file of any format, under seeded edits.
 
 use std::{
     fs,
@@ -56,34 +56,5 @@ proptest! {
         prop_assert!(document.undo());
         document.save_as(&file).unwrap();
         prop_assert_eq!(fs::read(&file).unwrap(), bytes);
-    }
-
-
-    #[test]
-    fn a_damaged_file_is_refused_by_name_or_drives(ending in endings(), which: Index, seed: u64) {
-        const PIECES: [&str; 20] = ["{", "}", "(", ")", "[", "]", "\"", "<", ">", "=", ",", "\n", "-", "1e39", "0", "/*", "é", "999999999", "nan", "\0"];
-        let (folder, file) = fixture(ending, which); let (original, mut state) = (fs::read(&file).unwrap(), seed | 1);
-        let mut random = |below: usize| {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-            (state >> 33) as usize % below.max(1)
-        };
-        for _ in 0..20 {
-            let mut bytes = original.clone();
-            for _ in 0..=random(3) {
-                let (at, from) = (random(bytes.len()), random(original.len()));
-                let moved = &original[from..original.len().min(from + random(200))];
-                let piece = if random(3) == 0 { moved } else { PIECES[random(PIECES.len())].as_bytes() };
-                bytes.splice(at..bytes.len().min(at + [0, 1, 3, 40][random(4)]), piece.iter().copied());
-            }
-            fs::write(&file, &bytes).unwrap();
-            match skidpad::open(&file) {
-                Err(error) => prop_assert!(error.to_string().contains(folder.path().to_str().unwrap()), "{}", error),
-                Ok(document) => {
-                    let mut drive = crate::support::Drive::among(crate::support::scene(Default::default(), 1.0, []), &document).with_throttle(1.0);
-                    drive.run(0.2);
-                    prop_assert!(!drive.world.vehicle().has_diverged(), "{}", document.text());
-                }
-            }
-        }
     }
 }

@@ -83,8 +83,15 @@ fn spelt(value: &Value) -> String {
         Value::Number(number) => (number.as_f64().unwrap_or(0.0) + 0.0).to_string(),
         Value::Array(parts) => parts.iter().map(spelt).collect::<Vec<_>>().join(","),
         other => {
-            let escapes =
-                [("&", "&amp;"), ("<", "&lt;"), ("\"", "&quot;"), ("'", "&apos;"), ("\n", "&#10;"), ("\t", "&#9;")];
+            let escapes = [
+                ("&", "&amp;"),
+                ("<", "&lt;"),
+                ("\"", "&quot;"),
+                ("'", "&apos;"),
+                ("\n", "&#10;"),
+                ("\r", "&#13;"),
+                ("\t", "&#9;"),
+            ];
             let text = other.as_str().unwrap_or_default().to_owned();
             escapes.iter().fold(text, |text, (plain, escaped)| text.replace(plain, escaped))
         }

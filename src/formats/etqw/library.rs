@@ -157,6 +157,14 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
+    /// Whether the text at `source` stands in quotation marks of its own.
+    pub fn is_quoted(&self, source: Place) -> bool {
+        let tokens = &self.tokens[source.file];
+        tokens
+            .binary_search_by_key(&source.start, |token| token.source.start)
+            .is_ok_and(|found| tokens[found].sort == Sort::Quoted)
+    }
+
     /// The text that an `#include` names.
     pub fn included(&self, name: &str) -> Option<usize> {
         let name = name.replace('\\', "/").to_lowercase();

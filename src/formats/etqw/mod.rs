@@ -77,6 +77,7 @@ impl Game for Etqw {
         estimates: &Estimates,
     ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
         translate::vehicle(Block(&reading.values), files.texts, estimates)
+            .map_err(|errors| read::locate(files.texts, files.variant, errors))
     }
 
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {

@@ -28,8 +28,12 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
         let tree = if suffices { tree } else { Tree::whole(&library, variant)? };
         within(&library, &tree.root, path.steps(), patch).map_err(|why| Problem::error(why).at(path.clone()))?
     };
-    changes.sort_by_key(|change| std::cmp::Reverse(change.0.start));
+    changes.sort_by_key(|change| std::cmp::Reverse((change.0.file, change.0.start)));
     changes.dedup();
+    if changes.windows(2).any(|pair| pair[0].0.file == pair[1].0.file && pair[0].0.start < pair[1].0.end) {
+        let message = "a template gives several of these one value, so inline the template first";
+        return Err(Problem::error(message).at(path.clone()));
+    }
     for (place, new) in changes {
         let old = &texts[place.file].text;
         texts[place.file].text = [&old[..place.start], &new, &old[place.end..]].concat().into();
@@ -64,13 +68,23 @@ fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Res
         (Node::Row(row), _, Patch::Set(value)) => {
             let mut whole = read::value(row.kind, row.text());
             *Path::from_steps(rest).get_mut(&mut whole).ok_or("there is no such property")? = value.clone();
-            set(library.texts, group, name, row, &whole)
+            set(library, group, name, row, &whole)
         }
         (Node::Row(Row { written: Some(written @ Written { parent: None, .. }), .. }), _, Patch::Remove) => {
             if written.key.template.is_some() && written.value.template.is_none() {
                 return Err("a template gives this key to all its users, so inline the template first".to_owned());
             }
-            Ok(vec![(with_blanks(library.texts, Place { end: written.value.at.end, ..written.key.at }), String::new())])
+            let (key, value) = (written.key.at, written.value.at);
+            let tokens = &library.tokens[key.file];
+            if tokens
+                .get(tokens.partition_point(|token| token.at.start <= key.start))
+                .is_none_or(|next| next.at != value)
+            {
+                return Err(
+                    "its value is not written beside it, so it can only be removed in the file's text".to_owned()
+                );
+            }
+            Ok(vec![(with_blanks(library.texts, Place { end: value.end, ..key }), String::new())])
         }
         (
             Node::Row(Row { written: Some(Written { key: Token { site: Some(site), .. }, parent: None, .. }), .. }),
@@ -105,8 +119,8 @@ fn spelt(kind: Type, value: &Value) -> Result<Vec<String>, String> {
     }
 }
 
-fn set(texts: &[Text], group: &Group, name: &str, row: &Row, value: &Value) -> Result<Vec<Change>, String> {
-    let new = spelt(row.kind, value)?;
+fn set(library: &Library, group: &Group, name: &str, row: &Row, value: &Value) -> Result<Vec<Change>, String> {
+    let (texts, new) = (library.texts, spelt(row.kind, value)?);
     let (old, wanted) = (read::value(row.kind, row.text()), read::value(row.kind, &new.join(" ")));
     // A value that the game misreads is mended by setting what it is read as.
     let clean = row.kind == Type::Text || row.text().split_whitespace().all(|word| lexer::number(word).1);
@@ -139,8 +153,7 @@ fn set(texts: &[Text], group: &Group, name: &str, row: &Row, value: &Value) -> R
     } else if token.built {
         return Err(built());
     }
-    let quoted = texts[token.source.file].text[..token.source.start].ends_with('"');
-    let needs_quotes = !quoted && matches!(row.kind, Type::Text | Type::Vector);
+    let needs_quotes = !library.is_quoted(token.source) && matches!(row.kind, Type::Text | Type::Vector);
     Ok(vec![(token.source, if needs_quotes { format!("\"{}\"", new.join(" ")) } else { new.join(" ") })])
 }
 

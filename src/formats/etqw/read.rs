@@ -45,6 +45,17 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     Ok(Reading { schema: Cow::Owned(kind), values, ..reader.reading })
 }
 
+/// Gives errors the file and line of their key, which may be a template's or a parent's, or else of their block.
+pub(super) fn locate(texts: &[Text], variant: &str, errors: Vec<Problem>) -> Vec<Problem> {
+    let Ok(library) = Library::new(texts) else { return errors };
+    let Ok(tree) = Tree::new(&library, variant) else { return errors };
+    let located = |error: Problem| match error.path.as_ref().and_then(|path| tree.root.place(path.steps())) {
+        Some(place) => place.locate(texts, error),
+        None => error,
+    };
+    errors.into_iter().take(MAX_WARNINGS).map(located).collect()
+}
+
 /// What is named and was not found.
 fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
     let mut problems = Vec::new();

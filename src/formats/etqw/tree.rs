@@ -11,7 +11,7 @@ use super::{
     library::{self, Declaration, Library, Missing},
 };
 use crate::model::{
-    Problem,
+    Problem, Step,
     problem::suggestion,
     schema::{clipped, intern},
 };
@@ -72,6 +72,16 @@ impl<'a> Group<'a> {
 
     pub fn value(&self, key: &str) -> Option<&Token<'a>> {
         if let Node::Row(row) = self.get(key)? { row.written.as_ref().map(|written| &written.value) } else { None }
+    }
+
+    /// Where the value at these steps is written, or else the end of the block that lacks it.
+    pub fn place(&self, steps: &[Step]) -> Option<Place> {
+        let [Step::Key(name), rest @ ..] = steps else { return self.close };
+        match (self.get(name), rest) {
+            (Some(Node::Group(inner)), _) => inner.place(rest),
+            (Some(Node::Series(items)), [Step::Index(index), rest @ ..]) => items.get(*index)?.place(rest),
+            _ => self.value(name).map(|value| value.source).or(self.close),
+        }
     }
 
     /// Of the keys in `written` the first of each name counts. The block's other keys that do something are offered.

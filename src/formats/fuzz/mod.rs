@@ -4,6 +4,7 @@
 mod corpus;
 mod models;
 mod mutate;
+mod regressions;
 mod runner;
 mod vehicles;
 

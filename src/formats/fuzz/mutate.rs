@@ -73,7 +73,7 @@ fn block(dice: &mut Dice, text: &[u8]) -> Range<usize> {
     first.start..first.end + rest.map(<[u8]>::len).sum::<usize>()
 }
 
-/// What stands between a bracket or a quotation mark and the one that closes it.
+/// A bracket, and all up to the one that closes it.
 fn bracketed(dice: &mut Dice, text: &[u8]) -> Range<usize> {
     let start = token(dice, text, |byte| b"([{".contains(byte)).start;
     let mut depth = 0;

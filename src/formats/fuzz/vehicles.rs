@@ -46,7 +46,7 @@ pub fn open_edit_and_drive(dice: &mut Dice, seed: &Seed) -> bool {
     let (mut document, rows) = (opened.clone(), opened.properties(&Path::ROOT).unwrap());
     let damaged = rows.iter().zip(&seed.properties).position(|(row, sound)| row != sound).filter(|_| !dice.one_in(3));
     let written: Vec<_> = (0..rows.len()).filter(|&row| rows[row].origin == Origin::File).collect();
-    for round in 0..2 {
+    for round in 0..4 {
         let index = match damaged {
             Some(first) if round == 0 => (first + *dice.pick(&[0, 0, 1, 2, 5])).min(rows.len() - 1),
             _ if !written.is_empty() && dice.one_in(2) => *dice.pick(&written),
@@ -97,8 +97,12 @@ fn set(dice: &mut Dice, document: &mut Document, before: &[Property], Property {
         before.iter().filter(|row| row.path != *path && !matches!(row.origin, Origin::Default | Origin::Estimated))
     {
         let now = after.get(&other.path);
+        // Two keys may name one sub-object.
+        let is_alias = other.value == *value
+            && now == path.get(document.values())
+            && other.path.steps().last() == path.steps().last();
         assert!(
-            now == Some(&other.value),
+            now == Some(&other.value) || is_alias && format == "unreal",
             "an edit of {format} changes others: {path}={new} makes {} {now:?}",
             other.path
         );

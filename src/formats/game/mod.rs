@@ -18,7 +18,9 @@ use super::{
     nested::{self, Dialect},
 };
 use crate::{
-    document::{Encoding, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, shelf::sidecar_of},
+    document::{
+        Encoding, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, lines::line_at, shelf::sidecar_of,
+    },
     geometry::scene,
     model::{
         Blueprint, Drivetrain, Path, Problem, Step, Vehicle,
@@ -95,11 +97,12 @@ pub(super) fn too_many_wheels(count: usize) -> Problem {
 
 fn stored(sidecar: &Text) -> Result<Estimates, Problem> {
     let read = || {
-        let mut reading = nested::read(&RON, &ESTIMATES, &sidecar.text)?;
-        match reading.problems.drain(..).find(Problem::is_error) {
-            Some(problem) => Err(problem),
-            None => super::typed(&ESTIMATES, &reading.values).map_err(|mut problems| problems.remove(0)),
-        }
+        let reading = nested::read(&RON, &ESTIMATES, &sidecar.text)?;
+        reading.problems.iter().find(|problem| problem.is_error()).cloned().map_or(Ok(()), Err)?;
+        super::typed(&ESTIMATES, &reading.values).map_err(|mut problems| {
+            let line = reading.offset_of(&problems[0]).map(|offset| line_at(&sidecar.text, offset));
+            Problem { line, ..problems.swap_remove(0) }
+        })
     };
     read().map_err(|problem| Problem { companion: Some(sidecar.file.display().to_string()), ..problem })
 }

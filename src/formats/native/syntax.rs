@@ -1,6 +1,7 @@
 //! RON text as nodes.
 
 use ron2::{
+    __internal::Lexer,
     ast::{Expr, StructBody, StructField, parse_document},
     error::Span,
 };
@@ -8,11 +9,33 @@ use serde_json::Value;
 
 use crate::formats::nested::{Entry, Form, Node, Parsed};
 
+/// The parser's own limit.
+const MAX_DEPTH: usize = 128;
+
 pub(super) fn parse(text: &str) -> Parsed {
+    if let Some(at) = too_deep(text) {
+        return Err((at, format!("brackets are nested more than {MAX_DEPTH} deep")));
+    }
     match parse_document(text) {
         Ok(document) => Ok(document.value.as_ref().map(node)),
         Err(error) => Err((error.span().start_offset, format!("this is not valid RON: {}", error.kind()))),
     }
+}
+
+/// Where the first bracket past the limit is. The parser does not count those of `a(b(c(`, and would overflow the stack.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut open, mut last) = (Vec::new(), "");
+    for token in Lexer::new(text) {
+        match (open.last(), token.text) {
+            (_, "(" | "[" | "{") if open.len() == MAX_DEPTH => return Some(token.span.start_offset),
+            (_, "(" | "[" | "{") => open.push(token.text),
+            // The parser takes a bracket that stands in a value's place for that value, and goes on inside.
+            (Some(&"("), ")") | (Some(&"["), "]") | (Some(&"{"), "}") if last != ":" => _ = open.pop(),
+            _ => {}
+        }
+        last = token.text;
+    }
+    None
 }
 
 fn node(expr: &Expr) -> Node {
