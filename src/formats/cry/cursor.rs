@@ -46,11 +46,15 @@ impl Log {
 
 /// The path of the value at each of these addresses.
 pub(super) fn paths(root: &Value, addresses: impl Iterator<Item = usize>) -> HashMap<usize, Path> {
-    fn search(value: &Value, trail: &mut Vec<Step>, found: &mut HashMap<usize, Path>) {
-        found.entry(address(value)).and_modify(|path| *path = Path::from_steps(trail));
-        for step in Step::all_of(value) {
-            let Some(child) = step.of(value) else { continue };
-            trail.push(step);
+    /// The trail holds keys and indices, which become steps only for a value that is wanted.
+    fn search<'a>(value: &'a Value, trail: &mut Vec<(Option<&'a String>, usize)>, found: &mut HashMap<usize, Path>) {
+        if let Some(path) = found.get_mut(&address(value)) {
+            trail.iter().for_each(|&(key, index)| path.push(key.cloned().map_or(Step::Index(index), Step::Key)));
+        }
+        let members = value.as_object().into_iter().flatten().map(|(key, member)| (Some(key), member));
+        let items = value.as_array().into_iter().flatten().map(|item| (None, item));
+        for (index, (key, child)) in members.chain(items).enumerate() {
+            trail.push((key, index));
             search(child, trail, found);
             trail.pop();
         }

@@ -273,8 +273,8 @@ impl<G: Game> Format for Adapted<G> {
                     .at(path.clone()))
             }
             _ => {
-                let variant = stored(&texts[last])?.modification;
-                G::patch(&mut texts[..last], &variant, reading, path, patch)
+                let variant = reading.values[ROOT]["modification"].as_str().unwrap_or_default();
+                G::patch(&mut texts[..last], variant, reading, path, patch)
             }
         }
     }

@@ -55,8 +55,8 @@ impl Format for Jolt {
         nested::read(&JSON, &SCHEMA, text)
     }
 
-    fn patch(&self, texts: &mut [Text], _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
-        nested::patch(&JSON, &SCHEMA, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
+    fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        nested::patch(&JSON, reading, &texts[0].text, path, patch).map(|text| texts[0].text = text.into())
     }
 
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {

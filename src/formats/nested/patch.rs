@@ -3,7 +3,7 @@
 //! A change to a group or a list is made as changes to its members, one at a time, so that the comments and the layout
 //! among them survive.
 
-use std::ops::Range;
+use std::{borrow::Cow, cell::OnceCell, ops::Range};
 
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     document::{
-        Patch,
+        Patch, Reading,
         lines::{indent_at, line_start, rest_of_line},
     },
     model::{
@@ -23,8 +23,10 @@ use crate::{
     },
 };
 
-pub fn patch(notation: &Notation, schema: &Kind, text: &str, path: &Path, patch: Patch) -> Result<String, Problem> {
-    let mut patcher = Patcher::new(notation, schema, text.to_owned())?;
+/// `reading` is that of `text`.
+pub fn patch(notation: &Notation, reading: &Reading, text: &str, path: &Path, patch: Patch) -> Result<String, Problem> {
+    let (schema, values) = (&*reading.schema, Cow::Borrowed(&reading.values).into());
+    let mut patcher = Patcher { notation, schema, text: text.to_owned(), tree: notation.tree(text)?, values };
     match patch {
         Patch::Set(value) => patcher.set(path, value)?,
         Patch::Insert(index, value) => patcher.insert(path, index, value)?,
@@ -39,23 +41,23 @@ struct Patcher<'a> {
     schema: &'a Kind,
     text: String,
     tree: Node,
-    values: Value,
+    /// Read from the tree only when they are needed, which after the last change they are not.
+    values: OnceCell<Cow<'a, Value>>,
 }
 
 impl<'a> Patcher<'a> {
-    fn new(notation: &'a Notation, schema: &'a Kind, text: String) -> Result<Self, Problem> {
-        let tree = notation.tree(&text)?;
-        let values = read_tree(notation.dialect, schema, &text, &tree, &Path::ROOT).0;
-        Ok(Self { notation, schema, text, tree, values })
+    fn values(&self) -> &Value {
+        self.values.get_or_init(|| {
+            Cow::Owned(read_tree(self.notation.dialect, self.schema, &self.text, &self.tree, &Path::ROOT).0)
+        })
     }
 
     /// Makes replacements, which must be given from the end of the text toward its start.
     fn splice(&mut self, replacements: &[(Range<usize>, &str)]) -> Result<(), Problem> {
-        let mut text = self.text.clone();
         for (range, new) in replacements {
-            text.replace_range(range.clone(), new);
+            self.text.replace_range(range.clone(), new);
         }
-        *self = Self::new(self.notation, self.schema, text)?;
+        (self.tree, self.values) = (self.notation.tree(&self.text)?, OnceCell::new());
         Ok(())
     }
 
@@ -64,7 +66,7 @@ impl<'a> Patcher<'a> {
     }
 
     fn property(&self, path: &Path) -> Result<(&'a Kind, Value), Problem> {
-        let found = Slot::root(self.schema).find(&self.values, path).map(|(slot, value)| (slot.kind, value.clone()));
+        let found = Slot::root(self.schema).find(self.values(), path).map(|(slot, value)| (slot.kind, value.clone()));
         found.ok_or_else(|| Problem::error("there is no such property").at(path.clone()))
     }
 
