@@ -137,5 +137,5 @@ fn typed<T: DeserializeOwned>(schema: &Kind, values: &Value) -> Result<T, Vec<Pr
 
 /// A computed number as a person would write it, to four figures.
 fn rounded(number: f32) -> Value {
-    format!("{number:.3e}").parse::<f64>().map_or(Value::Null, Value::from)
+    crate::model::units::four_figures(number.into()).into()
 }

@@ -70,15 +70,70 @@ pub(crate) struct Run {
 
 struct Chapter {
     start: World,
-    actions: Vec<Action>,
+    deeds: Vec<Deed>,
+    /// Those of its last step.
+    controls: Controls,
+}
+
+/// An action as it is kept.
+enum Deed {
+    /// A step in which only these differ from the step before. Most are such, and take a quarter of the room.
+    Drive {
+        throttle: f32,
+        brake: f32,
+        steer: f32,
+    },
+    Other(Box<Action>),
 }
 
 /// A moment of a run's past.
 pub(crate) struct Moment {
     pub world: World,
-    /// When its chapter starts, and how many of that chapter's actions have been done.
+    /// When its chapter starts, how many of that chapter's deeds have been done, and the last step's controls.
     chapter: f64,
     done: usize,
+    controls: Controls,
+}
+
+impl Chapter {
+    fn starting_with(world: &World) -> Self {
+        Self { start: world.clone(), deeds: Vec::new(), controls: Controls::default() }
+    }
+
+    fn keep(&mut self, action: Action) {
+        let deed = match action {
+            Action::Step(controls @ Controls { throttle, brake, steer, .. }) => {
+                let before = std::mem::replace(&mut self.controls, controls);
+                (controls == Controls { throttle, brake, steer, ..before }).then_some(Deed::Drive {
+                    throttle,
+                    brake,
+                    steer,
+                })
+            }
+            _ => None,
+        };
+        self.deeds.push(deed.unwrap_or_else(|| Deed::Other(Box::new(action))));
+    }
+}
+
+impl Moment {
+    fn starting_with(world: &World) -> Self {
+        Self { world: world.clone(), chapter: world.time(), done: 0, controls: Controls::default() }
+    }
+
+    fn redo(&mut self, deed: &Deed) {
+        let action = match *deed {
+            Deed::Drive { throttle, brake, steer } => {
+                &Action::Step(Controls { throttle, brake, steer, ..self.controls })
+            }
+            Deed::Other(ref action) => action,
+        };
+        if let Action::Step(controls) = action {
+            self.controls = *controls;
+        }
+        action.apply(&mut self.world);
+        self.done += 1;
+    }
 }
 
 impl Run {
@@ -88,7 +143,7 @@ impl Run {
     }
 
     pub fn recorded(world: World) -> Self {
-        Self { chapters: [Chapter { start: world.clone(), actions: Vec::new() }].into(), ..Self::unrecorded(world) }
+        Self { chapters: [Chapter::starting_with(&world)].into(), ..Self::unrecorded(world) }
     }
 
     /// A run that begins where this one now is.
@@ -103,7 +158,7 @@ impl Run {
     pub fn act(&mut self, action: Action) {
         action.apply(&mut self.world);
         if let Some(chapter) = self.chapters.back_mut() {
-            chapter.actions.push(action);
+            chapter.keep(action);
         }
     }
 
@@ -113,8 +168,8 @@ impl Run {
         let (Some(chapter), now) = (self.chapters.back_mut(), self.world.time()) else { return };
         self.telemetry.record(&self.world, progress);
         if now >= chapter.start.time() + CHAPTER {
-            chapter.actions.shrink_to_fit();
-            self.chapters.push_back(Chapter { start: self.world.clone(), actions: Vec::new() });
+            chapter.deeds.shrink_to_fit();
+            self.chapters.push_back(Chapter::starting_with(&self.world));
             while self.chapters.get(1).is_some_and(|next| next.start.time() <= now - MEMORY) {
                 self.chapters.pop_front();
             }
@@ -131,19 +186,14 @@ impl Run {
     pub fn seek(&self, time: f64, moment: Option<Moment>) -> Moment {
         let index = self.chapters.partition_point(|chapter| chapter.start.time() < time).saturating_sub(1);
         let Some(chapter) = self.chapters.get(index) else {
-            return Moment { world: self.world.clone(), chapter: 0.0, done: 0 };
+            return Moment::starting_with(&self.world);
         };
         let usable = |moment: &Moment| {
             moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time
         };
-        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment {
-            world: chapter.start.clone(),
-            chapter: chapter.start.time(),
-            done: 0,
-        });
-        while let Some(action) = chapter.actions.get(moment.done).filter(|_| moment.world.time() < time) {
-            action.apply(&mut moment.world);
-            moment.done += 1;
+        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment::starting_with(&chapter.start));
+        while let Some(deed) = chapter.deeds.get(moment.done).filter(|_| moment.world.time() < time) {
+            moment.redo(deed);
         }
         moment
     }
@@ -152,7 +202,8 @@ impl Run {
     pub fn rewind(&mut self, moment: Moment) {
         while self.chapters.pop_back_if(|chapter| chapter.start.time() > moment.chapter).is_some() {}
         if let Some(chapter) = self.chapters.back_mut() {
-            chapter.actions.truncate(moment.done);
+            chapter.deeds.truncate(moment.done);
+            chapter.controls = moment.controls;
         }
         self.telemetry.forget_after(moment.world.time());
         self.world = moment.world;

@@ -99,7 +99,8 @@ impl Controls {
 
     /// Within range, and with anything that is not a number taken as zero.
     pub(crate) fn sane(self) -> Self {
-        let within = |value: f32, low, high| if value.is_nan() { 0.0 } else { value.clamp(low, high) };
+        // Adding zero drops the sign of a zero, so that controls which compare equal also act alike.
+        let within = |value: f32, low, high| if value.is_nan() { 0.0 } else { value.clamp(low, high) + 0.0 };
         Self {
             throttle: within(self.throttle, 0.0, 1.0),
             brake: within(self.brake, 0.0, 1.0),

@@ -1,15 +1,17 @@
 //! The record of a run: every channel at every step, with summaries that let a long stretch be drawn quickly.
 
+mod block;
+
 use std::{collections::VecDeque, ops::RangeInclusive};
 
+use self::block::{BLOCK, Block, GROUP, Range, widened};
 use super::{
     World,
-    channel::{self, Column, Counts},
+    channel::{self, Column},
 };
 
-/// Rows that one summary covers, and summaries in a block.
-const GROUP: usize = 16;
-const BLOCK: usize = GROUP * GROUP;
+/// The newest blocks keep their values exactly. That is a minute at 240 Hz.
+const EXACT_BLOCKS: usize = 60;
 
 /// What a record is laid out along.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,84 +25,6 @@ pub(crate) enum Along {
 pub(crate) struct Telemetry {
     blocks: VecDeque<Block>,
     distance: f64,
-}
-
-#[derive(Debug, Clone)]
-struct Block {
-    columns: usize,
-    counts: Counts,
-    /// Each row's time and distance.
-    stamps: Vec<[f64; 2]>,
-    /// Row after row. Once it is old they are `packed` instead: each as its place between its column's least and most.
-    values: Vec<f32>,
-    packed: Vec<u16>,
-    /// The least and the most of each column: for each group of rows, and for the whole block.
-    groups: Vec<[f32; 2]>,
-    whole: Vec<[f32; 2]>,
-}
-
-/// The newest blocks keep their values exactly. That is a minute at 240 Hz.
-const EXACT_BLOCKS: usize = 60;
-/// It divides by every number up to 8, so that gears stay whole.
-const PLACES: f32 = 65_520.0;
-const NO_NUMBER: u16 = u16::MAX;
-const NOTHING: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
-
-fn widened([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2] {
-    [low.min(other_low), high.max(other_high)]
-}
-
-impl Block {
-    fn new(columns: usize, counts: Counts) -> Self {
-        let (stamps, values) = (Vec::with_capacity(BLOCK), Vec::with_capacity(BLOCK * columns));
-        Self {
-            columns,
-            counts,
-            stamps,
-            values,
-            packed: Vec::new(),
-            groups: vec![NOTHING; GROUP * columns],
-            whole: vec![NOTHING; columns],
-        }
-    }
-
-    fn push(&mut self, stamp: [f64; 2], row: impl Iterator<Item = f32>) {
-        let group = &mut self.groups[self.stamps.len() / GROUP * self.columns..];
-        for ((value, group), whole) in row.zip(group).zip(&mut self.whole) {
-            self.values.push(value);
-            (*group, *whole) = (widened(*group, [value; 2]), widened(*whole, [value; 2]));
-        }
-        self.stamps.push(stamp);
-    }
-
-    fn value(&self, row: usize, column: Column) -> f32 {
-        column.within(self.counts).map_or(f32::NAN, |column| self.at(row, column))
-    }
-
-    fn at(&self, row: usize, column: usize) -> f32 {
-        let (index, [low, high]) = (row * self.columns + column, self.whole[column]);
-        match self.packed.get(index) {
-            None => self.values[index],
-            Some(&NO_NUMBER) => f32::NAN,
-            Some(&place) => low + (high - low) * (f32::from(place) / PLACES),
-        }
-    }
-
-    fn pack(&mut self) {
-        let place = |(value, [low, high]): (f32, &[f32; 2])| match value.is_nan() {
-            true => NO_NUMBER,
-            false => ((value - low) / (high - low) * PLACES).round() as u16,
-        };
-        if !self.values.is_empty() {
-            self.packed =
-                std::mem::take(&mut self.values).into_iter().zip(self.whole.iter().cycle()).map(place).collect();
-            self.packed.shrink_to_fit();
-        }
-    }
-
-    fn last(&self, along: Along) -> f64 {
-        self.stamps[self.stamps.len() - 1][along as usize]
-    }
 }
 
 /// One step of a record.
@@ -153,11 +77,7 @@ impl Telemetry {
 
     pub fn forget_after(&mut self, time: f64) {
         while self.blocks.pop_back_if(|block| block.stamps[0][0] > time).is_some() {}
-        if let Some(old) = self.blocks.pop_back() {
-            let mut block = Block::new(old.columns, old.counts);
-            for (row, stamp) in old.stamps.iter().enumerate().take_while(|(_, stamp)| stamp[0] <= time) {
-                block.push(*stamp, (0..old.columns).map(|column| old.at(row, column)));
-            }
+        if let Some(block) = self.blocks.pop_back().map(|last| last.until(time)) {
             self.distance = block.last(Along::Distance);
             self.blocks.push_back(block);
         }
@@ -200,7 +120,7 @@ impl Telemetry {
     pub fn trace(&self, column: Column, along: Along, span: RangeInclusive<f64>, buckets: usize) -> Vec<[f64; 2]> {
         let (start, end) = span.into_inner();
         let width = ((end - start) / buckets.max(1) as f64).max(1e-9);
-        let mut trace = Trace { width, points: Vec::with_capacity(2 * buckets + 8), open: None };
+        let mut trace = Trace { width, points: Vec::with_capacity(2 * buckets + 8), open: None, end: 0.0 };
         let (start, end, axis) = (start - width, end + width, along as usize);
         for (block, column) in self
             .blocks_from(along, start)
@@ -216,7 +136,7 @@ impl Telemetry {
                 if last < start || first > end {
                     continue;
                 } else if last - first <= width {
-                    trace.add(first, block.groups[group * block.columns + column]);
+                    trace.add(first, block.group(group, column));
                 } else {
                     stamps
                         .iter()
@@ -233,20 +153,21 @@ impl Telemetry {
 struct Trace {
     width: f64,
     points: Vec<[f64; 2]>,
-    /// The bucket being filled: where it starts, and its range.
-    open: Option<(f64, [f32; 2])>,
+    /// The bucket being filled: its first position and its range.
+    open: Option<(f64, Range)>,
+    /// Where that bucket ends.
+    end: f64,
 }
 
 impl Trace {
-    fn add(&mut self, position: f64, range: [f32; 2]) {
+    fn add(&mut self, position: f64, range: Range) {
         // Buckets stand still as the plot scrolls, so that the trace does not shimmer.
         match &mut self.open {
-            Some((start, open)) if (*start / self.width).floor() == (position / self.width).floor() => {
-                *open = widened(*open, range)
-            }
+            Some((_, open)) if position < self.end => *open = widened(*open, range),
             _ => {
                 self.close();
                 self.open = Some((position, range));
+                self.end = ((position / self.width).floor() + 1.0) * self.width;
             }
         }
     }
