@@ -1,36 +1,12 @@
 //! What opening a file costs at the size of the largest real one, and at ten times that. `docs/limits.md` has the method.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    error::Error,
-    fs,
-    path::Path,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    time::Instant,
-};
+mod heap;
+
+use std::{error::Error, fs, path::Path, sync::atomic::Ordering::Relaxed, time::Instant};
+
+use heap::{HELD, PEAK};
 
 const RUNS: usize = 9;
-
-struct Measuring;
-
-static HELD: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
-
-// SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Measuring {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        PEAK.fetch_max(HELD.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HELD.fetch_sub(layout.size(), Relaxed);
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Measuring = Measuring;
 
 /// A format's ending, how many items make a file as large as its largest real one, and that file for any count.
 type Sample = (&'static str, usize, fn(usize) -> String);
@@ -40,7 +16,7 @@ const SAMPLES: [Sample; 6] = [
     ("json", 6, jolt),
     ("vscript", 50, etqw),
     ("uc", 100, unreal),
-    ("xml", 170, cry),
+    ("xml", 190, cry),
     ("md5mesh", 9000, mesh),
 ];
 

@@ -40,7 +40,7 @@ pub mod sim;
 
 #[cfg(feature = "editor")]
 #[doc(hidden)]
-pub use editor::benchmark::run as benchmark_frames;
+pub use editor::benchmark;
 pub use glam;
 pub use rapier3d;
 

@@ -20,6 +20,7 @@ const FRAMES: usize = 100;
 
 struct Benchmark {
     editor: Editor,
+    gauges: Gauges,
     /// When the graphics device was ready. Taken once the first frame has been shown.
     started: Option<Instant>,
     clock: f64,
@@ -28,24 +29,34 @@ struct Benchmark {
     work: Vec<Duration>,
 }
 
+/// What the benchmark reads, which needs code that this crate forbids.
+pub struct Gauges {
+    /// The time that the calling thread has spent on a processor.
+    pub processor_time: fn() -> Duration,
+    /// The bytes that Rust code holds, without those of the graphics driver.
+    pub heap: fn() -> usize,
+}
+
 /// Prints a table.
 ///
 /// # Errors
 /// If the window cannot be opened.
-pub fn run() -> Result<(), String> {
+pub fn run(gauges: Gauges) -> Result<(), String> {
     super::open_window("skidpad-benchmark", |creation| {
         let started = Some(Instant::now());
         let mut editor = Editor::new(creation, None, Vec::new(), true)?;
         editor.state.settings.channels = CHANNELS.map(str::to_owned).into();
         editor.state.settings.muted = true;
-        Ok(Benchmark { editor, started, clock: 0.0, stage: 0, work: Vec::new() })
+        Ok(Benchmark { editor, gauges, started, clock: 0.0, stage: 0, work: Vec::new() })
     })
 }
 
 impl Benchmark {
     fn begin(&mut self, ready: Duration) {
         println!("The first frame was shown {:.2} s after the graphics device was ready.\n", ready.as_secs_f64());
-        println!("| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Memory, MB |\n|---|---|---|---|---|");
+        println!(
+            "| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Heap, MB | Process, MB |\n|---|---|---|---|---|---|"
+        );
         let state = &mut self.editor.state;
         COMPARED.into_iter().for_each(|name| state.run(Command::ComparePreset(name)));
         state.apply_edits();
@@ -65,7 +76,8 @@ impl Benchmark {
         work.sort();
         let [median, slow] = [FRAMES / 2, FRAMES * 9 / 10].map(|rank| work[rank].as_secs_f64() * 1e3);
         let memory = resident_megabytes().map_or("not known".to_owned(), |size| format!("{size:.0}"));
-        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {memory} |");
+        let heap = (self.gauges.heap)() / 1_000_000;
+        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {heap} | {memory} |");
     }
 }
 
@@ -95,14 +107,15 @@ impl App for Benchmark {
             self.begin(started.elapsed());
         }
         self.drive_ahead(stage);
-        let started = Instant::now();
+        let now = self.gauges.processor_time;
+        let started = now();
         self.editor.ui(ui, frame);
-        let interface = started.elapsed();
+        let interface = now() - started;
         // eframe makes triangles of the shapes after this has returned, so a copy is timed here.
         let shapes = ui.graphics(|layers| layers.clone()).drain(&[], &Default::default());
-        let started = Instant::now();
+        let started = now();
         std::hint::black_box(ui.tessellate(shapes, ui.pixels_per_point()));
-        let work = interface + started.elapsed();
+        let work = interface + (now() - started);
         if self.editor.state.bench.is_idle() {
             self.work.push(work);
         }

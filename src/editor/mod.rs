@@ -1,7 +1,7 @@
 //! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
 
 mod bench_runner;
-pub(crate) mod benchmark;
+pub mod benchmark;
 mod bindings;
 mod changes;
 mod commands;

@@ -1,6 +1,6 @@
 //! The bar along the bottom, for scrubbing through the past.
 
-use egui::{Align, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::{
     State,
@@ -17,14 +17,7 @@ pub fn clock(seconds: f64) -> String {
 pub fn show(ui: &mut Ui, state: &mut State) {
     let (whole, shown) = (ui.max_rect(), state.shown());
     let (span, time) = (shown.span(), shown.time());
-    widgets::paint_text(
-        ui,
-        whole.with_max_x(whole.left() + 58.0),
-        Align::Min,
-        &clock(time),
-        theme::plain(12.0),
-        theme::TEXT,
-    );
+    widgets::paint_reading(ui, whole.left_center() + vec2(52.0, 0.0), &clock(time), &theme::plain(12.0), theme::TEXT);
     // The buttons' room is always kept, so that the bar does not change length under the pointer.
     let bar = widgets::inset(whole, 66.0, 232.0);
     let response = ui.interact(bar, ui.make_persistent_id("timeline"), Sense::click_and_drag());

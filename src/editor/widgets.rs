@@ -77,12 +77,33 @@ pub fn at_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 /// One line of text in `rect`, cut short with an ellipsis if it must be. Gives whether it was.
 pub fn paint_text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour: Color32) -> bool {
+    if !ui.is_rect_visible(rect) {
+        return false;
+    }
     let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, colour);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(1.0));
     let galley = ui.painter().layout_job(job);
     let (place, cut) = (Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect).min, galley.elided);
     ui.painter().galley(place, galley, colour);
     cut
+}
+
+/// A changing number that ends at `right`. Its digits are set one by one on a fixed pitch, so that it neither shivers nor
+/// has to be laid out anew in each frame.
+pub fn paint_reading(ui: &Ui, mut right: egui::Pos2, text: &str, font: &FontId, colour: Color32) {
+    let lay_out = |text: &str| ui.painter().layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER);
+    let pitch = (0.62 * font.size * ui.pixels_per_point()).ceil() / ui.pixels_per_point();
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let words = rest.trim_end_matches(|letter| !is_digit(letter)).len();
+        let piece;
+        (rest, piece) = rest.split_at(words.min(rest.len() - 1));
+        let galley = lay_out(piece);
+        let width = if piece.starts_with(is_digit) { pitch } else { galley.size().x.round() };
+        ui.painter().galley(right - (galley.size() + vec2(width, 0.0)) / 2.0, galley, colour);
+        right.x -= width;
+    }
 }
 
 pub fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {

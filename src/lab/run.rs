@@ -15,6 +15,9 @@ use crate::{
 pub(crate) const MEMORY: f64 = 600.0;
 /// Seconds between snapshots, and so the most that seeking has to simulate again.
 const CHAPTER: f64 = 4.0;
+/// Snapshots take much of the memory, so all but this many of the newest chapters are joined up to this many seconds.
+const SHORT_CHAPTERS: usize = 15;
+const LONG_CHAPTER: f64 = 16.0;
 
 /// Anything that changes a world.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,6 +66,8 @@ impl Action {
 
 pub(crate) struct Run {
     world: World,
+    /// Those of the last step.
+    controls: Controls,
     /// Empty if no past is kept.
     chapters: VecDeque<Chapter>,
     pub telemetry: Telemetry,
@@ -70,9 +75,9 @@ pub(crate) struct Run {
 
 struct Chapter {
     start: World,
-    deeds: Vec<Deed>,
-    /// Those of its last step.
+    /// Those of the step before it.
     controls: Controls,
+    deeds: Vec<Deed>,
 }
 
 /// An action as it is kept.
@@ -95,30 +100,22 @@ pub(crate) struct Moment {
     controls: Controls,
 }
 
-impl Chapter {
-    fn starting_with(world: &World) -> Self {
-        Self { start: world.clone(), deeds: Vec::new(), controls: Controls::default() }
-    }
-
-    fn keep(&mut self, action: Action) {
-        let deed = match action {
-            Action::Step(controls @ Controls { throttle, brake, steer, .. }) => {
-                let before = std::mem::replace(&mut self.controls, controls);
-                (controls == Controls { throttle, brake, steer, ..before }).then_some(Deed::Drive {
-                    throttle,
-                    brake,
-                    steer,
-                })
+impl Deed {
+    fn new(action: Action, before: Controls) -> Self {
+        match action {
+            Action::Step(controls @ Controls { throttle, brake, steer, .. })
+                if controls == Controls { throttle, brake, steer, ..before } =>
+            {
+                Self::Drive { throttle, brake, steer }
             }
-            _ => None,
-        };
-        self.deeds.push(deed.unwrap_or_else(|| Deed::Other(Box::new(action))));
+            other => Self::Other(Box::new(other)),
+        }
     }
 }
 
 impl Moment {
-    fn starting_with(world: &World) -> Self {
-        Self { world: world.clone(), chapter: world.time(), done: 0, controls: Controls::default() }
+    fn new(world: &World, controls: Controls) -> Self {
+        Self { world: world.clone(), chapter: world.time(), done: 0, controls }
     }
 
     fn redo(&mut self, deed: &Deed) {
@@ -139,11 +136,13 @@ impl Moment {
 impl Run {
     /// A run that keeps no past, and so costs no more than its world.
     pub fn unrecorded(world: World) -> Self {
-        Self { world, chapters: VecDeque::new(), telemetry: Telemetry::default() }
+        Self { world, controls: Controls::default(), chapters: VecDeque::new(), telemetry: Telemetry::default() }
     }
 
     pub fn recorded(world: World) -> Self {
-        Self { chapters: [Chapter::starting_with(&world)].into(), ..Self::unrecorded(world) }
+        let mut run = Self::unrecorded(world);
+        run.begin_chapter();
+        run
     }
 
     /// A run that begins where this one now is.
@@ -157,9 +156,12 @@ impl Run {
 
     pub fn act(&mut self, action: Action) {
         action.apply(&mut self.world);
-        if let Some(chapter) = self.chapters.back_mut() {
-            chapter.keep(action);
+        let Some(chapter) = self.chapters.back_mut() else { return };
+        let before = self.controls;
+        if let Action::Step(controls) = action {
+            self.controls = controls;
         }
+        chapter.deeds.push(Deed::new(action, before));
     }
 
     /// `progress` is how far along a course the last step went, if it follows one.
@@ -169,7 +171,8 @@ impl Run {
         self.telemetry.record(&self.world, progress);
         if now >= chapter.start.time() + CHAPTER {
             chapter.deeds.shrink_to_fit();
-            self.chapters.push_back(Chapter::starting_with(&self.world));
+            self.begin_chapter();
+            self.join_old_chapters();
             while self.chapters.get(1).is_some_and(|next| next.start.time() <= now - MEMORY) {
                 self.chapters.pop_front();
             }
@@ -177,21 +180,35 @@ impl Run {
         }
     }
 
+    fn begin_chapter(&mut self) {
+        self.chapters.push_back(Chapter { start: self.world.clone(), controls: self.controls, deeds: Vec::new() });
+    }
+
+    fn join_old_chapters(&mut self) {
+        let Some(first) = self.chapters.len().checked_sub(SHORT_CHAPTERS + 2) else { return };
+        let [start, end] = [first, first + 2].map(|index| self.chapters[index].start.time());
+        if let Some(second) = (end - start < LONG_CHAPTER + 1.0).then(|| self.chapters.remove(first + 1)).flatten() {
+            self.chapters[first].deeds.reserve_exact(second.deeds.len());
+            self.chapters[first].deeds.extend(second.deeds);
+        }
+    }
+
     /// The first time that can be gone back to.
     pub fn earliest(&self) -> f64 {
-        self.chapters.front().map_or(&self.world, |chapter| &chapter.start).time()
+        let kept = self.chapters.front().map_or(&self.world, |chapter| &chapter.start).time();
+        kept.max(self.world.time() - MEMORY)
     }
 
     /// The world after the first step that ends at or after `time`. Going on from an earlier `moment` is quicker.
     pub fn seek(&self, time: f64, moment: Option<Moment>) -> Moment {
         let index = self.chapters.partition_point(|chapter| chapter.start.time() < time).saturating_sub(1);
         let Some(chapter) = self.chapters.get(index) else {
-            return Moment::starting_with(&self.world);
+            return Moment::new(&self.world, self.controls);
         };
         let usable = |moment: &Moment| {
             moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time
         };
-        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment::starting_with(&chapter.start));
+        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment::new(&chapter.start, chapter.controls));
         while let Some(deed) = chapter.deeds.get(moment.done).filter(|_| moment.world.time() < time) {
             moment.redo(deed);
         }
@@ -203,9 +220,8 @@ impl Run {
         while self.chapters.pop_back_if(|chapter| chapter.start.time() > moment.chapter).is_some() {}
         if let Some(chapter) = self.chapters.back_mut() {
             chapter.deeds.truncate(moment.done);
-            chapter.controls = moment.controls;
         }
         self.telemetry.forget_after(moment.world.time());
-        self.world = moment.world;
+        (self.world, self.controls) = (moment.world, moment.controls);
     }
 }

@@ -261,6 +261,21 @@ fn past_is_seen_exactly_and_can_be_driven_on_from() {
 }
 
 #[test]
+fn the_distant_past_is_seen_exactly_whatever_was_held() {
+    let (mut session, mut seen) = (Session::new(Arc::new(Ground::flat()), 1, tune("sedan", &[])), Vec::new());
+    for turn in 0..40 {
+        let handbrake = f32::from(turn % 5 > 2);
+        let keys = Axes { forward: 1.0, steer: (turn % 3) as f32 - 1.0, handbrake, ..Axes::default() };
+        drive(&mut session, 3, Input { keys, ..Input::default() });
+        seen.push((session.lead().shown().time(), chassis(&session, 0)));
+    }
+    for &(time, then) in seen.iter().rev() {
+        session.look_at(Some(time));
+        assert_eq!(chassis(&session, 0), then, "at {time} s");
+    }
+}
+
+#[test]
 fn ten_minutes_are_kept_and_thinning_hides_no_spike() {
     let mut session = Session::new(Arc::new(Ground::flat()), 1, tune("sedan", &[]));
     drive(&mut session, 400, Input::default());

@@ -1,6 +1,7 @@
 //! Draws worlds with wgpu, into textures that the editor shows.
 
 mod bodywork;
+mod buffers;
 pub(crate) mod camera;
 mod looks;
 mod machinery;
@@ -15,11 +16,11 @@ mod vehicle;
 use std::sync::mpsc;
 
 use glam::{Mat4, Vec3, Vec4, vec3};
-use wgpu::util::DeviceExt;
 
 use self::{
+    buffers::{Fleeting, Model},
     camera::View,
-    models::{Model, Models},
+    models::Models,
     pipelines::{COLOUR, DEPTH, Frame, Instance, Pipelines, SAMPLES, SHADOW_SIZE, Stage, texture},
     skid_marks::{CAPACITY, Piece},
     vehicle::Portrait,
@@ -61,6 +62,7 @@ pub(crate) struct Renderer {
     queue: wgpu::Queue,
     pipelines: Pipelines,
     models: Models,
+    fleeting: Fleeting,
     faults: mpsc::Receiver<String>,
 }
 
@@ -78,7 +80,14 @@ impl Renderer {
         let (report, faults) = mpsc::sync_channel(1);
         device
             .on_uncaptured_error(std::sync::Arc::new(move |error: wgpu::Error| _ = report.try_send(error.to_string())));
-        Self { device: device.clone(), queue: queue.clone(), pipelines, models: Models::new(device, textures), faults }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            pipelines,
+            models: Models::new(device, textures),
+            fleeting: Fleeting::new(device),
+            faults,
+        }
     }
 
     pub fn take_fault(&self) -> Option<String> {
@@ -109,31 +118,22 @@ impl Renderer {
         let mut draws = self.gather(scene);
         draws.sort_by_key(|draw| draw.stage);
         let instances: Vec<Instance> = draws.iter().map(|draw| draw.instance).chain([at(Mat4::IDENTITY)]).collect();
-        let contents = wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::cast_slice(&instances),
-            usage: wgpu::BufferUsages::VERTEX,
-        };
-        let instances = self.device.create_buffer_init(&contents);
-        // Each draw binds its own slice, since OpenGL may be unable to start from an instance other than the first.
-        let instance = |index: usize| instances.slice((index * size_of::<Instance>()) as u64..);
+        self.fleeting.send(&self.device, &self.queue, &instances);
         self.queue.write_buffer(&self.pipelines.frame, 0, bytemuck::bytes_of(&frame));
         self.send_skid_marks(target, scene.skid_marks);
+        let seen = |stage: Stage, clip_from_world: Mat4| {
+            let is_seen = move |draw: &Draw| {
+                draw.stage == stage && draw.model.is_seen(clip_from_world * draw.instance.world_from_model)
+            };
+            draws.iter().enumerate().filter(move |(_, draw)| is_seen(draw)).map(|(index, draw)| (index, &draw.model))
+        };
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = begin(&mut encoder, None, &self.pipelines.shadow_map);
         pass.set_pipeline(&self.pipelines.shadow);
         pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
-        for (index, draw) in draws
-            .iter()
-            .enumerate()
-            .filter(|(_, draw)| matches!(draw.stage, Stage::Terrain | Stage::Solid | Stage::Textured))
-        {
-            draw.model.draw_if_seen(
-                &mut pass,
-                instance(index),
-                frame.shadow_from_world * draw.instance.world_from_model,
-            );
+        for stage in [Stage::Terrain, Stage::Solid, Stage::Textured] {
+            seen(stage, frame.shadow_from_world).for_each(|(index, model)| self.fleeting.draw(&mut pass, model, index));
         }
         drop(pass);
 
@@ -142,24 +142,18 @@ impl Renderer {
         pass.set_bind_group(1, &self.pipelines.texture_group, &[]);
         for stage in Stage::ALL {
             pass.set_pipeline(self.pipelines.of(stage));
-            for (index, draw) in draws.iter().enumerate().filter(|(_, draw)| draw.stage == stage) {
-                draw.model
-                    .texture
-                    .iter()
-                    .filter(|_| stage == Stage::Textured)
-                    .for_each(|texture| pass.set_bind_group(2, texture, &[]));
-                draw.model.draw_if_seen(
-                    &mut pass,
-                    instance(index),
-                    frame.clip_from_world * draw.instance.world_from_model,
-                );
+            for (index, model) in seen(stage, frame.clip_from_world) {
+                if let Some(texture) = model.texture.as_ref().filter(|_| stage == Stage::Textured) {
+                    pass.set_bind_group(2, texture, &[]);
+                }
+                self.fleeting.draw(&mut pass, model, index);
             }
             if stage == Stage::Floor {
                 pass.set_pipeline(&self.pipelines.sky);
                 pass.draw(0..3, 0..1);
             } else if stage == Stage::SkidMarks {
                 pass.set_vertex_buffer(0, target.skid_marks.slice(..));
-                pass.set_vertex_buffer(1, instance(draws.len()));
+                self.fleeting.bind_instance(&mut pass, draws.len());
                 pass.draw(0..6 * scene.skid_marks.pieces.len() as u32, 0..1);
             }
         }
@@ -211,22 +205,18 @@ impl Renderer {
             wheel_colours,
         });
         for portrait in others.chain(ghosts).chain([Portrait { ..own }]) {
-            for (model, instance) in portrait.gather(&self.device, &mut self.models) {
+            for (model, instance) in portrait.gather(&mut self.fleeting, &mut self.models) {
                 let stages =
                     if portrait.ghost.is_some() { &[Stage::GhostDepth, Stage::Ghost][..] } else { &[solid(&model)] };
                 stages.iter().for_each(|&stage| add(stage, &model, instance));
             }
         }
         if let Some(walker) = world.walker().filter(|_| scene.view.eye.distance(scene.view.focus) > 1.0) {
-            add(
-                Stage::Solid,
-                &Model::new(&self.device, &people::walker(walker)),
-                at(Mat4::from_translation(walker.position)),
-            );
+            add(Stage::Solid, &self.fleeting.add(&people::walker(walker)), at(Mat4::from_translation(walker.position)));
         }
         let particles = scene.particles.mesh(&scene.view, world);
         if !particles.indices.is_empty() {
-            add(Stage::Particles, &Model::new(&self.device, &particles), at(Mat4::IDENTITY));
+            add(Stage::Particles, &self.fleeting.add(&particles), at(Mat4::IDENTITY));
         }
         draws
     }

@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
-use glam::{Affine3A, Mat4, Vec3};
-use wgpu::util::DeviceExt;
+use glam::{Affine3A, Vec3};
 
-use super::{bodywork, looks, pipelines::Textures, scenery};
+use super::{bodywork, buffers::Model, looks, pipelines::Textures, scenery};
 use crate::{
     geometry::{
         mesh::{Mesh, Vertex},
@@ -14,15 +13,6 @@ use crate::{
     model::{Blueprint, Finish, blueprint::WheelPlan},
     sim::Ground,
 };
-
-#[derive(Clone)]
-pub(super) struct Model {
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    count: u32,
-    bounds: (Vec3, f32),
-    pub texture: Option<wgpu::BindGroup>,
-}
 
 pub(super) struct Scenery {
     pub floor: Model,
@@ -49,39 +39,6 @@ pub(super) struct Models {
     sceneries: Cache<Ground, Scenery>,
     vehicles: Cache<Blueprint, Arc<VehicleModels>>,
     scenes: Cache<Scene, Arc<SceneModels>>,
-}
-
-impl Model {
-    pub fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
-        let buffer = |contents, usage| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-        };
-        Self {
-            vertices: buffer(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
-            indices: buffer(bytemuck::cast_slice(&mesh.indices), wgpu::BufferUsages::INDEX),
-            count: mesh.indices.len() as u32,
-            bounds: mesh.bounds(),
-            texture: None,
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    /// Skips it if it lies wholly beyond one side of the view.
-    pub fn draw_if_seen(&self, pass: &mut wgpu::RenderPass, instance: wgpu::BufferSlice, clip_from_model: Mat4) {
-        let ((centre, radius), [x, y, w]) = (self.bounds, [0, 1, 3].map(|row| clip_from_model.row(row)));
-        let outside = [w + x, w - x, w + y, w - y]
-            .iter()
-            .any(|side| side.dot(centre.extend(1.0)) < -radius * side.truncate().length());
-        if self.count > 0 && !outside {
-            pass.set_vertex_buffer(0, self.vertices.slice(..));
-            pass.set_vertex_buffer(1, instance);
-            pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..self.count, 0, 0..1);
-        }
-    }
 }
 
 /// The last few things made, by the identity of what they were made from.
@@ -166,13 +123,9 @@ impl Models {
                     vertices: (0..patch.positions.len()).map(vertex).collect(),
                     indices: patch.triangles.concat(),
                 };
-                (
-                    Model {
-                        texture: patch.image.map(|image| images[image].clone()),
-                        ..Model::new(&self.device, &mesh)
-                    },
-                    patch.transparent,
-                )
+                let mut model = Model::new(&self.device, &mesh);
+                model.texture = patch.image.map(|image| images[image].clone());
+                (model, patch.transparent)
             };
             // A buffer larger than the device allows would be the end of the program.
             let fits = |patch: &&Patch| {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
 
 use super::{
+    buffers::{Fleeting, Model},
     machinery,
-    models::{Model, Models, SceneModels},
+    models::{Models, SceneModels},
     people,
     pipelines::Instance,
 };
@@ -68,7 +69,7 @@ impl Worn {
 }
 
 impl Portrait<'_> {
-    pub fn gather(&self, device: &wgpu::Device, models: &mut Models) -> Vec<(Model, Instance)> {
+    pub fn gather(&self, fleeting: &mut Fleeting, models: &mut Models) -> Vec<(Model, Instance)> {
         let (vehicle, blueprint, mut all) = (self.vehicle, self.vehicle.blueprint(), Vec::new());
         let (plain, worn) = (models.vehicle(blueprint), Worn::of(blueprint, models));
         // Below zero, the brake lamps' brightness tells the shader to char it.
@@ -114,9 +115,12 @@ impl Portrait<'_> {
         }
         let mut moving = Mesh::default();
         machinery::build(&mut moving, vehicle, worn.is_none());
-        people::aboard(&mut moving, vehicle, self.from_inside);
+        // A ghost shows only its outer skin.
+        if self.ghost.is_none() {
+            people::aboard(&mut moving, vehicle, self.from_inside);
+        }
         if !moving.indices.is_empty() {
-            add(&Model::new(device, &moving), false, self.world_from_body, Vec3::ONE);
+            add(&fleeting.add(&moving), false, self.world_from_body, Vec3::ONE);
         }
         all
     }

@@ -31,7 +31,7 @@ pub(crate) enum Source {
 }
 
 /// What a channel has one value for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scope {
     Vehicle,
     Craft,
@@ -159,7 +159,7 @@ fn level_acceleration(vehicle: &RunningVehicle) -> glam::Vec3 {
 pub(super) type Counts = [usize; 4];
 
 /// One column of the record: a channel, and which wheel or component it is read from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Column {
     scope: Scope,
     item: usize,

@@ -178,10 +178,11 @@ fn car_built_along_other_axes_drives_the_same() {
             format!("wheels[{index}].wheelForward=[1, 0, 0]"),
         ]);
     }
-    let (turned, plain) = (
-        bench("jolt", "brake,step_steer", &edits.iter().map(String::as_str).collect::<Vec<_>>()),
-        bench("jolt", "brake,step_steer", &[]),
-    );
+    // Wheels on the edge of locking are chaotic under Jolt's law, and would magnify rounding. These lock at once.
+    let brakes = [0, 1, 2, 3].map(|index| format!("wheels[{index}].maxBrakeTorque=9000"));
+    let [turned, plain] = [&edits[..], &[]].map(|edits| {
+        bench("jolt", "brake,step_steer", &edits.iter().chain(&brakes).map(String::as_str).collect::<Vec<_>>())
+    });
     for metric in ["brake_80_kmh_m", "yaw_rate_deg_s", "roll_deg"] {
         assert_near!(number(&turned[metric]), number(&plain[metric]), percent = 0.1);
     }

@@ -52,9 +52,11 @@ fn vehicles_that_meet_from_far_apart_collide_at_any_speed() {
         let ahead = |world: &World| (world.others()[0].chassis().origin - world.vehicle().chassis().origin).z;
         let closing = |world: &World| (world.vehicle().chassis().velocity - world.others()[0].chassis().velocity).z;
         while closing(&world) > 0.5 {
+            let (apart, before) = (ahead(&world), closing(&world));
             world.step(coasting);
-            // Each is over 4 m long, so nose to nose their middles are further apart than this.
-            assert!(ahead(&world) > 2.5 && world.time() < 10.0, "at {speed} m/s they were {} m apart", ahead(&world));
+            // Each is over 4 m long. A step that begins with them overlapping must not be one that rapier is spared.
+            assert!(apart > 4.0 || closing(&world) < before - 0.5, "at {speed} m/s nothing happened {apart} m apart");
+            assert!(ahead(&world) > 0.0 && world.time() < 10.0, "at {speed} m/s they passed each other");
         }
         assert!(ahead(&world) < 6.0);
     }

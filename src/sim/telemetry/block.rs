@@ -1,5 +1,7 @@
 //! Some rows of a record, with the least and the most of each column.
 
+use std::borrow::Cow;
+
 use super::Along;
 use crate::sim::channel::{Column, Counts};
 
@@ -9,10 +11,11 @@ pub const BLOCK: usize = GROUP * GROUP;
 
 /// The least and the most.
 pub type Range = [f32; 2];
-const NOTHING: Range = [f32::INFINITY, f32::NEG_INFINITY];
+pub const NOTHING: Range = [f32::INFINITY, f32::NEG_INFINITY];
 
+/// What is not a number in the second leaves the first as it is.
 pub fn widened([low, high]: Range, [other_low, other_high]: Range) -> Range {
-    [low.min(other_low), high.max(other_high)]
+    [if other_low < low { other_low } else { low }, if other_high > high { other_high } else { high }]
 }
 
 #[derive(Debug, Clone)]
@@ -20,6 +23,8 @@ pub struct Block {
     pub counts: Counts,
     /// Each row's time and distance.
     pub stamps: Vec<[f64; 2]>,
+    /// The first and the last of those, which a long trace reads of every block.
+    ends: [[f64; 2]; 2],
     /// One for each column.
     pub whole: Vec<Range>,
     rows: Rows,
@@ -27,10 +32,19 @@ pub struct Block {
 
 #[derive(Debug, Clone)]
 enum Rows {
-    /// Row after row, and group after group.
-    Exact { values: Vec<f32>, groups: Vec<Range> },
+    Exact(Box<[Exact]>),
     /// In a fifth of the room. `slots` leads from a column to its values, unless it is constant.
-    Packed { slots: Box<[Option<u16>]>, columns: Box<[Packed]> },
+    Packed {
+        slots: Box<[Option<u16>]>,
+        columns: Box<[Packed]>,
+    },
+}
+
+/// One column.
+#[derive(Debug, Clone)]
+struct Exact {
+    groups: [Range; GROUP],
+    values: [f32; BLOCK],
 }
 
 /// One column: each group's range as places in the block's, and each value as a place in its group's.
@@ -54,13 +68,10 @@ fn along([low, high]: Range, share: f32) -> f32 {
 }
 
 impl Packed {
-    fn new(block: &Block, column: usize) -> Self {
-        let (whole, mut packed) = (block.whole[column], Self { groups: [[0; 2]; GROUP], values: [0; BLOCK] });
-        for (group, places) in packed.groups.iter_mut().enumerate() {
-            *places = block.group(group, column).map(|end| (share_of(whole, end) * PLACES_IN_BLOCK).round() as u16);
-        }
-        for row in 0..block.stamps.len() {
-            let value = block.at(row, column);
+    fn new(exact: &Exact, whole: Range) -> Self {
+        let places = |range: Range| range.map(|end| (share_of(whole, end) * PLACES_IN_BLOCK).round() as u16);
+        let mut packed = Self { groups: exact.groups.map(places), values: [0; BLOCK] };
+        for (row, &value) in exact.values.iter().enumerate() {
             let place = (share_of(packed.group(row / GROUP, whole), value) * PLACES_IN_GROUP).round() as u8;
             packed.values[row] = if value.is_nan() { NO_NUMBER } else { place };
         }
@@ -81,19 +92,20 @@ impl Packed {
 
 impl Block {
     pub fn new(columns: usize, counts: Counts) -> Self {
-        let rows = Rows::Exact { values: Vec::with_capacity(BLOCK * columns), groups: vec![NOTHING; GROUP * columns] };
-        Self { counts, stamps: Vec::with_capacity(BLOCK), whole: vec![NOTHING; columns], rows }
+        let rows = Rows::Exact(vec![Exact { groups: [NOTHING; GROUP], values: [0.0; BLOCK] }; columns].into());
+        Self { counts, stamps: Vec::with_capacity(BLOCK), ends: [[0.0; 2]; 2], whole: vec![NOTHING; columns], rows }
     }
 
     /// A packed block takes no more.
-    pub fn push(&mut self, stamp: [f64; 2], row: impl Iterator<Item = f32>) {
-        let Rows::Exact { values, groups } = &mut self.rows else { return };
-        let group = &mut groups[self.stamps.len() / GROUP * self.whole.len()..];
-        for ((value, group), whole) in row.zip(group).zip(&mut self.whole) {
-            values.push(value);
+    pub fn push(&mut self, stamp: [f64; 2], values: impl Iterator<Item = f32>) {
+        let (Rows::Exact(columns), row) = (&mut self.rows, self.stamps.len()) else { return };
+        for ((value, column), whole) in values.zip(columns).zip(&mut self.whole) {
+            let group = &mut column.groups[row / GROUP];
             (*group, *whole) = (widened(*group, [value; 2]), widened(*whole, [value; 2]));
+            column.values[row] = value;
         }
         self.stamps.push(stamp);
+        self.ends = [self.stamps[0], stamp];
     }
 
     /// A copy of the rows up to `time`, which can be added to.
@@ -106,17 +118,14 @@ impl Block {
     }
 
     pub fn pack(&mut self) {
-        if matches!(self.rows, Rows::Packed { .. }) {
-            return;
-        }
-        let mut columns = Vec::new();
-        let slot = |(column, [low, high]): (usize, &Range)| {
-            (low != high).then(|| {
-                columns.push(Packed::new(self, column));
+        let (Rows::Exact(exact), mut columns) = (&self.rows, Vec::new()) else { return };
+        let slot = |(exact, &whole): (&Exact, &Range)| {
+            (whole[0] != whole[1]).then(|| {
+                columns.push(Packed::new(exact, whole));
                 columns.len() as u16 - 1
             })
         };
-        let slots = self.whole.iter().enumerate().map(slot).collect();
+        let slots = exact.iter().zip(&self.whole).map(slot).collect();
         self.rows = Rows::Packed { slots, columns: columns.into() };
     }
 
@@ -124,28 +133,40 @@ impl Block {
         column.within(self.counts).map_or(f32::NAN, |column| self.at(row, column))
     }
 
-    pub fn at(&self, row: usize, column: usize) -> f32 {
+    fn at(&self, row: usize, column: usize) -> f32 {
         let whole = self.whole[column];
         match &self.rows {
-            Rows::Exact { values, .. } => values[row * self.whole.len() + column],
+            Rows::Exact(columns) => columns[column].values[row],
             Rows::Packed { slots, columns } => {
                 slots[column].map_or(whole[0], |slot| columns[usize::from(slot)].at(row, whole))
             }
         }
     }
 
-    pub fn group(&self, group: usize, column: usize) -> Range {
-        let whole = self.whole[column];
+    /// Those beyond the last stamp mean nothing.
+    pub fn values(&self, column: usize) -> Cow<'_, [f32]> {
         match &self.rows {
-            Rows::Exact { groups, .. } => groups[group * self.whole.len() + column],
-            Rows::Packed { slots, columns } => {
-                slots[column].map_or(whole, |slot| columns[usize::from(slot)].group(group, whole))
-            }
+            Rows::Exact(columns) => columns[column].values[..].into(),
+            Rows::Packed { .. } => (0..BLOCK).map(|row| self.at(row, column)).collect(),
         }
     }
 
+    pub fn groups(&self, column: usize) -> [Range; GROUP] {
+        let whole = self.whole[column];
+        match &self.rows {
+            Rows::Exact(columns) => columns[column].groups,
+            Rows::Packed { slots, columns } => slots[column].map_or([whole; GROUP], |slot| {
+                std::array::from_fn(|group| columns[usize::from(slot)].group(group, whole))
+            }),
+        }
+    }
+
+    pub fn first(&self, along: Along) -> f64 {
+        self.ends[0][along as usize]
+    }
+
     pub fn last(&self, along: Along) -> f64 {
-        self.stamps[self.stamps.len() - 1][along as usize]
+        self.ends[1][along as usize]
     }
 }
 
@@ -169,6 +190,6 @@ mod tests {
             // The ramp rises by 150 in a group, and by 2,490 in the block.
             assert!((block.at(index, 3) - ramp).abs() <= 150.0 / 480.0 + 2490.0 / 131_040.0, "row {index}");
         }
-        assert_eq!(block.group(3, 1), [-1.0, 0.0]);
+        assert_eq!(block.groups(1)[3], [-1.0, 0.0]);
     }
 }

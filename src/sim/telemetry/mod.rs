@@ -1,10 +1,18 @@
 //! The record of a run: every channel at every step, with summaries that let a long stretch be drawn quickly.
 
 mod block;
+mod trace;
 
-use std::{collections::VecDeque, ops::RangeInclusive};
+use std::{
+    collections::VecDeque,
+    ops::RangeInclusive,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
-use self::block::{BLOCK, Block, GROUP, Range, widened};
+use self::{
+    block::{BLOCK, Block},
+    trace::Trace,
+};
 use super::{
     World,
     channel::{self, Column},
@@ -14,15 +22,27 @@ use super::{
 const EXACT_BLOCKS: usize = 60;
 
 /// What a record is laid out along.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Along {
     #[default]
     Time,
     Distance,
 }
 
-#[derive(Debug, Clone, Default)]
+/// Stays the same for as long as one record is only added to. Each default is a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Edition(u64);
+
+impl Default for Edition {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Telemetry {
+    edition: Edition,
     blocks: VecDeque<Block>,
     distance: f64,
 }
@@ -59,12 +79,16 @@ impl Telemetry {
 
     /// An empty record whose distance goes on from this one's.
     pub fn continued(&self) -> Self {
-        Self { blocks: VecDeque::new(), distance: self.distance }
+        Self { distance: self.distance, ..Self::default() }
     }
 
     /// Makes the distance from here on count from `distance`, if that is not a step back.
     pub fn skip_to(&mut self, distance: f64) {
         self.distance = self.distance.max(distance);
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.edition
     }
 
     pub fn distance(&self) -> f64 {
@@ -76,7 +100,8 @@ impl Telemetry {
     }
 
     pub fn forget_after(&mut self, time: f64) {
-        while self.blocks.pop_back_if(|block| block.stamps[0][0] > time).is_some() {}
+        self.edition = Edition::default();
+        while self.blocks.pop_back_if(|block| block.first(Along::Time) > time).is_some() {}
         if let Some(block) = self.blocks.pop_back().map(|last| last.until(time)) {
             self.distance = block.last(Along::Distance);
             self.blocks.push_back(block);
@@ -84,7 +109,7 @@ impl Telemetry {
     }
 
     pub fn span(&self, along: Along) -> Option<RangeInclusive<f64>> {
-        Some(self.blocks.front()?.stamps[0][along as usize]..=self.blocks.back()?.last(along))
+        Some(self.blocks.front()?.first(along)..=self.blocks.back()?.last(along))
     }
 
     fn blocks_from(&self, along: Along, start: f64) -> impl Iterator<Item = &Block> {
@@ -108,7 +133,8 @@ impl Telemetry {
     /// The samples within a span of time, evenly thinned to about `most`. For clouds and trails, not for traces.
     pub fn samples(&self, time: RangeInclusive<f64>, most: usize) -> impl Iterator<Item = Sample<'_>> {
         let (start, end) = time.into_inner();
-        let blocks = move || self.blocks_from(Along::Time, start).take_while(move |block| block.stamps[0][0] <= end);
+        let blocks =
+            move || self.blocks_from(Along::Time, start).take_while(move |block| block.first(Along::Time) <= end);
         // A power of two picks the same rows from frame to frame, so that a cloud does not shimmer.
         let stride = (blocks().count() * BLOCK).div_ceil(most.max(1)).next_power_of_two();
         let rows =
@@ -119,63 +145,18 @@ impl Telemetry {
     /// A trace for a plot about `buckets` pixels wide. Each bucket keeps its least and its most, so no spike is lost.
     pub fn trace(&self, column: Column, along: Along, span: RangeInclusive<f64>, buckets: usize) -> Vec<[f64; 2]> {
         let (start, end) = span.into_inner();
-        let width = ((end - start) / buckets.max(1) as f64).max(1e-9);
-        let mut trace = Trace { width, points: Vec::with_capacity(2 * buckets + 8), open: None, end: 0.0 };
-        let (start, end, axis) = (start - width, end + width, along as usize);
-        for (block, column) in self
-            .blocks_from(along, start)
-            .take_while(|block| block.stamps[0][axis] <= end)
-            .filter_map(|block| Some((block, column.within(block.counts)?)))
-        {
-            if block.last(along) - block.stamps[0][axis] <= width {
-                trace.add(block.stamps[0][axis], block.whole[column]);
-                continue;
-            }
-            for (group, stamps) in block.stamps.chunks(GROUP).enumerate() {
-                let (first, last) = (stamps[0][axis], stamps[stamps.len() - 1][axis]);
-                if last < start || first > end {
-                    continue;
-                } else if last - first <= width {
-                    trace.add(first, block.group(group, column));
-                } else {
-                    stamps
-                        .iter()
-                        .zip(group * GROUP..)
-                        .for_each(|(stamp, row)| trace.add(stamp[axis], [block.at(row, column); 2]));
-                }
-            }
-        }
-        trace.close();
-        trace.points
-    }
-}
-
-struct Trace {
-    width: f64,
-    points: Vec<[f64; 2]>,
-    /// The bucket being filled: its first position and its range.
-    open: Option<(f64, Range)>,
-    /// Where that bucket ends.
-    end: f64,
-}
-
-impl Trace {
-    fn add(&mut self, position: f64, range: Range) {
-        // Buckets stand still as the plot scrolls, so that the trace does not shimmer.
-        match &mut self.open {
-            Some((_, open)) if position < self.end => *open = widened(*open, range),
-            _ => {
-                self.close();
-                self.open = Some((position, range));
-                self.end = ((position / self.width).floor() + 1.0) * self.width;
-            }
-        }
+        let width = (end - start) / buckets.max(1) as f64;
+        self.trace_by(column, along, start - width..=end + width, width)
     }
 
-    fn close(&mut self) {
-        let Some((position, [low, high])) = self.open.take() else { return };
-        let falling = self.points.last().is_some_and(|last| last[1] > f64::from(low + high) / 2.0);
-        let ends = if falling { [high, low] } else { [low, high] };
-        self.points.extend(ends[..1 + usize::from(low != high)].iter().map(|&value| [position, f64::from(value)]));
+    /// Like [`Self::trace`], with buckets of this `width` that begin at its multiples.
+    pub fn trace_by(&self, column: Column, along: Along, span: RangeInclusive<f64>, width: f64) -> Vec<[f64; 2]> {
+        let mut trace = Trace::new(width.max(1e-9));
+        for block in self.blocks_from(along, *span.start()).take_while(|block| block.first(along) <= *span.end()) {
+            if let Some(column) = column.within(block.counts) {
+                trace.add_block(block, column, along, &span);
+            }
+        }
+        trace.into_points()
     }
 }

@@ -21,31 +21,28 @@ fn table(ui: &mut Ui, headings: &[String], rows: &[(String, Color32, Vec<String>
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Live {}: {}", headings.join(", "), spoken()))
     });
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
     ui.painter().rect_filled(rect, 4, theme::WELL);
-    let width = (rect.width() - 42.0) / headings.len() as f32;
-    let line = |index: usize, name: &str, colour: Color32, cells: &[String], shade: Color32| {
-        let top = rect.min + vec2(6.0, 3.0 + LINE * index as f32);
-        widgets::paint_text(
-            ui,
-            Rect::from_min_size(top, vec2(30.0, LINE)),
-            Align::Min,
-            name,
-            theme::bold(10.0),
-            colour,
-        );
-        for (column, cell) in cells.iter().enumerate() {
-            widgets::paint_text(
-                ui,
-                Rect::from_min_size(top + vec2(30.0 + width * column as f32, 0.0), vec2(width, LINE)),
-                Align::Max,
-                cell,
-                theme::plain(10.5),
-                shade,
-            );
-        }
+    let (width, font) = ((rect.width() - 42.0) / headings.len() as f32, theme::plain(10.5));
+    let place = |line: usize, left: f32, width: f32| {
+        Rect::from_min_size(rect.min + vec2(6.0 + left, 3.0 + LINE * line as f32), vec2(width, LINE))
     };
-    line(0, "LIVE", theme::WEAK, headings, theme::WEAK);
-    rows.iter().zip(1..).for_each(|((name, colour, cells), index)| line(index, name, *colour, cells, theme::TEXT));
+    let cell = |line: usize, column: usize| place(line, 30.0 + width * column as f32, width);
+    let title = |line, name, colour| {
+        widgets::paint_text(ui, place(line, 0.0, 30.0), Align::Min, name, theme::bold(10.0), colour)
+    };
+    title(0, "LIVE", theme::WEAK);
+    for (column, heading) in headings.iter().enumerate() {
+        widgets::paint_text(ui, cell(0, column), Align::Max, heading, font.clone(), theme::WEAK);
+    }
+    for ((name, colour, cells), line) in rows.iter().zip(1..) {
+        title(line, name, *colour);
+        for (column, text) in cells.iter().enumerate() {
+            widgets::paint_reading(ui, cell(line, column).right_center(), text, &font, theme::TEXT);
+        }
+    }
 }
 
 fn measured(value: f32, unit: &'static str, units: Units) -> String {

@@ -3,6 +3,8 @@
 mod craft;
 pub mod curves;
 mod figures;
+mod kept;
+mod strokes;
 pub mod telemetry;
 
 use egui::{Align, Rect, Ui, UiBuilder};

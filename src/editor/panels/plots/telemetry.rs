@@ -1,11 +1,11 @@
 //! Channels on stacked plots that share an axis of time or distance, with two cursors.
 
-use std::{collections::HashSet, ops::RangeInclusive};
+use std::{cell::RefCell, collections::HashSet, ops::RangeInclusive};
 
-use egui::{Align, Align2, Color32, Rect, Response, Ui, pos2, vec2};
-use egui_plot::{Line, PlotTransform};
+use egui::{Align, Color32, Rect, Response, Ui, pos2, vec2};
+use egui_plot::PlotTransform;
 
-use super::TITLE;
+use super::{TITLE, kept::KeptTraces};
 use crate::{
     editor::{
         State,
@@ -32,6 +32,7 @@ pub struct Plots {
     /// The second cursor, as a time. The first is the time being looked at.
     pub second: Option<f64>,
     pub(super) hidden_wheels: HashSet<usize>,
+    kept: RefCell<KeptTraces>,
 }
 
 impl Plots {
@@ -42,7 +43,7 @@ impl Plots {
 
 impl Default for Plots {
     fn default() -> Self {
-        Self { widths: [10.0, 200.0], end: None, second: None, hidden_wheels: HashSet::new() }
+        Self { widths: [10.0, 200.0], end: None, second: None, hidden_wheels: HashSet::new(), kept: RefCell::default() }
     }
 }
 
@@ -100,6 +101,7 @@ fn shown_channels(state: &State) -> Vec<&'static Channel> {
 
 pub fn show(ui: &mut Ui, state: &mut State) {
     fit_to_playback(ui, state);
+    state.plots.kept.get_mut().next_frame();
     let (frame, panel) = (Frame::new(state), ui.max_rect());
     ui.horizontal(|ui| header(ui, state, &frame, panel));
     let channels = shown_channels(state);
@@ -240,7 +242,8 @@ struct Trace<'a> {
     telemetry: &'a Telemetry,
     column: Column,
     colour: Color32,
-    driven: bool,
+    /// Whether it is one of several of a vehicle that is not the driven one.
+    faint: bool,
 }
 
 fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
@@ -255,10 +258,10 @@ fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
                 telemetry,
                 column: channel.column(wheel),
                 colour: if driven { theme::wheel(wheel) } else { own },
-                driven,
+                faint: !driven,
             }));
         } else {
-            all.push(Trace { telemetry, column: channel.column(0), colour: own, driven });
+            all.push(Trace { telemetry, column: channel.column(0), colour: own, faint: false });
         }
     }
     all
@@ -270,13 +273,13 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
     let (title_end, mut below) = super::titled(ui, cell, channel.label, unit);
     let traces = traces(state, channel);
     let points = |trace: &Trace| {
-        let points =
-            trace.telemetry.trace(trace.column, frame.along, frame.span.clone(), (cell.width() / 1.5) as usize);
-        points.into_iter().map(|[x, y]| [x * x_factor, y * factor]).collect::<Vec<_>>()
+        let buckets = (cell.width() / if trace.faint { 3.0 } else { 1.5 }) as usize;
+        state.plots.kept.borrow_mut().trace(trace.telemetry, trace.column, frame.along, frame.span.clone(), buckets)
     };
-    let lines: Vec<Vec<[f64; 2]>> = traces.iter().map(points).collect();
-    let heights = || lines.iter().flatten().map(|point| point[1]).filter(|height| height.is_finite());
-    let (low, high) = (heights().reduce(f64::min).unwrap_or(0.0), heights().reduce(f64::max).unwrap_or(0.0));
+    let lines: Vec<_> = traces.iter().map(points).collect();
+    let heights =
+        lines.iter().flat_map(|line| line.iter()).map(|point| point[1] * factor).filter(|height| height.is_finite());
+    let (low, high) = heights.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     let half = 0.58 * (high - low).max(f64::from(channel.least_span) * factor);
     // What is never negative gets no negative axis to sit in the middle of.
     let never_negative = low >= 0.0 && ["km/h", "%", "rpm", "mm"].contains(&channel.unit);
@@ -286,16 +289,19 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
         |plot| {
             plot.set_plot_bounds_x(frame.span.start() * x_factor..=frame.span.end() * x_factor);
             plot.set_plot_bounds_y(middle - half..=middle + half);
-            for (trace, points) in traces.iter().zip(lines).rev() {
-                let faint = !trace.driven && channel.is_plural();
-                plot.line(
-                    Line::new("", points)
-                        .color(trace.colour.gamma_multiply(if faint { 0.6 } else { 1.0 }))
-                        .width(if faint { 1.0 } else { 1.3 }),
-                );
-            }
         },
     );
+    let painter = ui.painter_at(*plot.transform.frame());
+    let (origin, [across, up]) = (plot.transform.bounds().min(), plot.transform.dpos_dvalue());
+    let corner = plot.transform.frame().left_bottom();
+    let place = |[x, y]: [f64; 2]| {
+        corner + vec2(((x * x_factor - origin[0]) * across) as f32, ((y * factor - origin[1]) * up) as f32)
+    };
+    for (trace, points) in traces.iter().zip(lines).rev() {
+        let stroke = if trace.faint { (1.0, trace.colour.gamma_multiply(0.6)) } else { (1.3, trace.colour) };
+        painter
+            .add(super::strokes::shape(points.iter().copied().map(place).filter(|at| at.is_finite()), stroke.into()));
+    }
     let spoken = readings(
         ui,
         frame,
@@ -313,7 +319,7 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
 
 /// Writes each trace's value at the cursor, or its change between the two cursors. Gives them as text.
 fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor: f64, room: Rect) -> String {
-    const WIDTH: f32 = 40.0;
+    const WIDTH: f32 = 42.0;
     let decimals = (1.7 - (f64::from(channel.least_span) * factor).log10()).floor().clamp(0.0, 3.0) as usize;
     let decimals = if channel.id == "gear" { 0 } else { decimals };
     let reading = |trace: &Trace| {
@@ -326,14 +332,14 @@ fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor:
         let text = widgets::fixed(at(frame.first) - frame.second.map_or(0.0, at), decimals);
         (if frame.second.is_some() && !text.starts_with('-') { format!("+{text}") } else { text }, trace.colour)
     };
-    let all: Vec<_> = traces.iter().filter(|trace| trace.driven || !channel.is_plural()).map(reading).collect();
+    let all: Vec<_> = traces.iter().filter(|trace| !trace.faint).map(reading).collect();
     let shown = &all[..all.len().min((room.width() / WIDTH) as usize)];
     for (place, (text, colour)) in shown.iter().rev().enumerate() {
-        ui.painter().text(
+        widgets::paint_reading(
+            ui,
             room.right_center() - vec2(WIDTH * place as f32, 0.0),
-            Align2::RIGHT_CENTER,
             text,
-            theme::plain(10.5),
+            &theme::plain(10.5),
             *colour,
         );
     }

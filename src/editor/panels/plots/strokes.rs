@@ -1,0 +1,82 @@
+//! Draws a trace with as few triangles as the eye allows.
+
+use egui::{Color32, Mesh, Pos2, Shape, Stroke, pos2};
+
+/// How far above or below its true place a line may be drawn, in points.
+const TOLERANCE: f32 = 0.2;
+/// A trace with more turns than this in each point of its width is solid to the eye.
+const SOLID: f32 = 0.5;
+/// The width of a band's columns, in points.
+const COLUMN: f32 = 1.5;
+
+/// `points` go from left to right.
+pub fn shape(points: impl Iterator<Item = Pos2>, stroke: Stroke) -> Shape {
+    let corners = corners(points);
+    let turns = corners.windows(3).filter(|three| (three[1].y - three[0].y) * (three[2].y - three[1].y) < 0.0).count();
+    match corners[..] {
+        [first, .., last] if turns as f32 > SOLID * (last.x - first.x).max(20.0) => band(&corners, stroke).into(),
+        _ => Shape::line(corners, stroke),
+    }
+}
+
+/// Leaves out each point that a straight line between the others passes.
+fn corners(mut points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
+    let Some(mut from) = points.next() else { return Vec::new() };
+    // The slopes of the lines from the last corner that pass every point since.
+    let (mut corners, mut before, mut slopes) = (vec![from], from, [f32::MIN, f32::MAX]);
+    for point in points {
+        let slope = (point.y - from.y) / (point.x - from.x);
+        if before != from && !(slopes[0]..=slopes[1]).contains(&slope) {
+            (from, slopes) = (*corners.push_mut(before), [f32::MIN, f32::MAX]);
+        }
+        let (run, rise) = ((point.x - from.x).max(1e-3), point.y - from.y);
+        (before, slopes) = (point, [slopes[0].max((rise - TOLERANCE) / run), slopes[1].min((rise + TOLERANCE) / run)]);
+    }
+    corners.push(before);
+    corners
+}
+
+/// The area between the highest and the lowest points, which a line would cover many times over.
+fn band(points: &[Pos2], Stroke { width, color }: Stroke) -> Mesh {
+    let mut mesh = Mesh::default();
+    let mut before = points[0].y;
+    for column in points.chunk_by(|a, b| (a.x / COLUMN) as i32 == (b.x / COLUMN) as i32) {
+        let (top, bottom) = column.iter().fold((before, before), |(top, bottom), at| (top.min(at.y), bottom.max(at.y)));
+        edge(&mut mesh, [top - width / 2.0, bottom + width / 2.0].map(|y| pos2(column[0].x, y)), color);
+        before = column[column.len() - 1].y;
+    }
+    mesh
+}
+
+/// Extends a strip to these two points.
+fn edge(mesh: &mut Mesh, ends: [Pos2; 2], colour: Color32) {
+    let next = mesh.vertices.len() as u32;
+    ends.into_iter().for_each(|end| mesh.colored_vertex(end, colour));
+    if next > 0 {
+        mesh.indices.extend([next - 2, next - 1, next, next - 1, next, next + 1]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_straight_stretch_is_one_line_and_a_spike_is_kept() {
+        let height = |x: u16| if x == 50 { 40.0 } else { f32::from(x) / 4.0 };
+        let corners = corners((0..=100).map(|x| pos2(x.into(), height(x))));
+        assert_eq!(corners, [0, 49, 50, 51, 100].map(|x| pos2(x.into(), height(x))));
+    }
+
+    #[test]
+    fn a_curve_is_followed_within_the_tolerance() {
+        let points: Vec<_> = (0..600_u16).map(|x| pos2(x.into(), 30.0 * (f32::from(x) / 40.0).sin())).collect();
+        let corners = corners(points.iter().copied());
+        for point in &points[1..] {
+            let after = corners.partition_point(|corner| corner.x < point.x);
+            let [a, b] = [corners[after - 1], corners[after]];
+            assert!((a.lerp(b, (point.x - a.x) / (b.x - a.x)).y - point.y).abs() < TOLERANCE + 1e-3);
+        }
+        assert!(corners.len() < points.len() / 5);
+    }
+}

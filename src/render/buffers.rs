@@ -1,0 +1,98 @@
+//! Meshes on the device: those that last, and those that are made anew for each picture.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{Mat4, Vec3};
+use wgpu::{BufferUsages, util::DeviceExt};
+
+use super::pipelines::Instance;
+use crate::geometry::mesh::Mesh;
+
+/// What is smaller than this share of its distance covers no pixel.
+const UNSEEN: f32 = 2e-3;
+
+#[derive(Clone)]
+pub(super) struct Model {
+    /// Its vertices and indices, unless they are among the [`Fleeting`] ones.
+    buffers: Option<Arc<[wgpu::Buffer; 2]>>,
+    indices: Range<u32>,
+    bounds: (Vec3, f32),
+    pub texture: Option<wgpu::BindGroup>,
+}
+
+impl Model {
+    pub fn new(device: &wgpu::Device, mesh: &Mesh) -> Self {
+        let buffer = |contents, usage| {
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        };
+        let vertices = buffer(bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
+        let buffers = Some(Arc::new([vertices, buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX)]));
+        Self { buffers, indices: 0..mesh.indices.len() as u32, bounds: mesh.bounds(), texture: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// False if it lies wholly beyond one side of the view, or is too small to see.
+    pub fn is_seen(&self, clip_from_model: Mat4) -> bool {
+        let ((centre, radius), [x, y, w]) = (self.bounds, [0, 1, 3].map(|row| clip_from_model.row(row)));
+        let (centre, sides) = (centre.extend(1.0), [w + x, w - x, w + y, w - y]);
+        let outside = sides.iter().any(|side| side.dot(centre) < -radius * side.truncate().length());
+        !self.is_empty() && !outside && radius * y.truncate().length() > UNSEEN * w.dot(centre)
+    }
+}
+
+/// One picture's instances and moving meshes, in buffers that are used again for the next.
+pub(super) struct Fleeting {
+    mesh: Mesh,
+    /// Vertices, indices and instances.
+    buffers: [wgpu::Buffer; 3],
+}
+
+fn empty_buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+    let usage = usage | BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}
+
+impl Fleeting {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let usages = [BufferUsages::VERTEX, BufferUsages::INDEX, BufferUsages::VERTEX];
+        Self { mesh: Mesh::default(), buffers: usages.map(|usage| empty_buffer(device, 1 << 16, usage)) }
+    }
+
+    /// The model can be drawn after the next [`Self::send`], until the one after that.
+    pub fn add(&mut self, mesh: &Mesh) -> Model {
+        let (first_vertex, first) = (self.mesh.vertices.len() as u32, self.mesh.indices.len() as u32);
+        self.mesh.vertices.extend_from_slice(&mesh.vertices);
+        self.mesh.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
+        Model { buffers: None, indices: first..self.mesh.indices.len() as u32, bounds: mesh.bounds(), texture: None }
+    }
+
+    pub fn send(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, instances: &[Instance]) {
+        let Mesh { vertices, indices } = &mut self.mesh;
+        let contents: [&[u8]; 3] =
+            [bytemuck::cast_slice(vertices), bytemuck::cast_slice(indices), bytemuck::cast_slice(instances)];
+        for (buffer, bytes) in self.buffers.iter_mut().zip(contents) {
+            if bytes.len() as u64 > buffer.size() {
+                *buffer = empty_buffer(device, bytes.len().next_power_of_two() as u64, buffer.usage());
+            }
+            queue.write_buffer(buffer, 0, bytes);
+        }
+        vertices.clear();
+        indices.clear();
+    }
+
+    /// Each draw binds its own slice, since OpenGL may be unable to start from an instance other than the first.
+    pub fn bind_instance(&self, pass: &mut wgpu::RenderPass, index: usize) {
+        pass.set_vertex_buffer(1, self.buffers[2].slice((index * size_of::<Instance>()) as u64..));
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instance: usize) {
+        let buffers = model.buffers.as_deref().map_or(&self.buffers[..], |own| own);
+        pass.set_vertex_buffer(0, buffers[0].slice(..));
+        pass.set_index_buffer(buffers[1].slice(..), wgpu::IndexFormat::Uint32);
+        self.bind_instance(pass, instance);
+        pass.draw_indexed(model.indices.clone(), 0, 0..1);
+    }
+}
