@@ -24,6 +24,9 @@ pub(crate) struct Speaker {
 
 impl Speaker {
     pub fn open() -> Self {
+        // Without a device ALSA prints eight lines of alarm, which this takes in.
+        #[cfg(target_os = "linux")]
+        let _ = alsa::Output::local_error_handler();
         let (mut device, mix) = (rodio::DeviceSinkBuilder::open_default_sink().ok(), Arc::<Mutex<Mix>>::default());
         if let Some(device) = &mut device {
             device.log_on_drop(false);

@@ -55,7 +55,7 @@ impl Benchmark {
     fn begin(&mut self, ready: Duration) {
         println!("The first frame was shown {:.2} s after the graphics device was ready.\n", ready.as_secs_f64());
         println!(
-            "| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Heap, MB | Process, MB |\n|---|---|---|---|---|---|"
+            "| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Heap, MB | Private, MB | Resident, MB |\n|---|---|---|---|---|---|---|"
         );
         let state = &mut self.editor.state;
         COMPARED.into_iter().for_each(|name| state.run(Command::ComparePreset(name)));
@@ -75,16 +75,16 @@ impl Benchmark {
         let mut work = std::mem::take(&mut self.work).split_off(WARM_UP);
         work.sort();
         let [median, slow] = [FRAMES / 2, FRAMES * 9 / 10].map(|rank| work[rank].as_secs_f64() * 1e3);
-        let memory = resident_megabytes().map_or("not known".to_owned(), |size| format!("{size:.0}"));
+        let [private, resident] = ["RssAnon:", "VmRSS:"].map(|key| megabytes(key).map_or("not known".to_owned(), |size| format!("{size:.0}")));
         let heap = (self.gauges.heap)() / 1_000_000;
-        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {heap} | {memory} |");
+        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {heap} | {private} | {resident} |");
     }
 }
 
-/// Only Linux tells it so simply.
-fn resident_megabytes() -> Option<f64> {
+/// A figure of the process's memory. Only Linux tells them so simply.
+fn megabytes(key: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
