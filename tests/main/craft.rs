@@ -73,6 +73,19 @@ fn a_boat_rises_onto_the_plane() {
 }
 
 #[test]
+fn the_boat_banks_into_a_turn_and_stays_upright_under_sudden_full_lock() {
+    for boost in [false, true] {
+        let mut drive = afloat(&preset("boat", &[])).with_throttle(1.0).with(|controls| controls.boost = boost);
+        drive.run(20.0);
+        for steer in [1.0, -1.0, 1.0] {
+            drive = drive.with(|controls| controls.steer = steer);
+            assert!(most(drive.watch(4.0, |drive| -drive.chassis().up().y)) < -0.8, "it heels by over 37°");
+            assert!(drive.chassis().roll() * steer > 0.0, "it leans out of the turn");
+        }
+    }
+}
+
+#[test]
 fn thrust_accelerates_the_mass_and_ends_against_drag() {
     let thruster = "Thruster(position: (0.0, 0.0, -2.0), force: 2000.0, spool_time: 0.0, reverse_scale: 0.25)";
     assert_near!(weightless(thruster, &[]).with_throttle(1.0).acceleration(2.0), 2.0, percent = 0.5);
