@@ -41,7 +41,7 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         progress.inc(1);
         // A log gets no bar, but a long run should still show that it is alive.
         if !std::io::stderr().is_terminal() && progress.elapsed() > Duration::from_secs(2) {
-            eprintln!("{}/{total} {}", progress.position(), manoeuvre.name);
+            super::tell(format!("{}/{total} {}", progress.position(), manoeuvre.name));
         }
         Performance { manoeuvre, results, telemetry: run.map(|run| run.telemetry) }
     };

@@ -133,5 +133,5 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(super) fn warn(document: &Document) {
-    document.problems().iter().for_each(|problem| eprintln!("{}", problem.in_file(document.label())));
+    document.problems().iter().for_each(|problem| super::tell(problem.in_file(document.label())));
 }

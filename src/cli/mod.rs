@@ -218,7 +218,7 @@ pub fn main() -> ExitCode {
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Fault(message)) => eprintln!("{message}"),
+        Err(Failure::Fault(message)) => tell(message),
         Err(Failure::Usage(message)) => {
             Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
         }
@@ -261,6 +261,11 @@ fn print(text: &str) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// To standard error. Unlike `eprintln!`, it does not panic when nobody is listening.
+fn tell(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
 }
 
 fn print_json(value: &serde_json::Value) -> Result<(), Failure> {

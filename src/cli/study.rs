@@ -44,7 +44,7 @@ fn watched<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Failure> {
                 let (done, total) = progress.tried();
                 let message =
                     format!("{done}{} tunes tried", total.map(|total| format!(" of {total}")).unwrap_or_default());
-                if on_terminal { spinner.set_message(message) } else { eprintln!("{message}") }
+                if on_terminal { spinner.set_message(message) } else { super::tell(message) }
             }
             spinner.finish_and_clear();
         });
@@ -141,7 +141,7 @@ pub(super) fn tune(
     }
     let missed = tuning.missed();
     if output.is_none() {
-        eprintln!("Nothing was saved. Say where with -o OUT.");
+        super::tell("Nothing was saved. Say where with -o OUT.");
     }
     if missed.is_empty() {
         Ok(())

@@ -46,7 +46,10 @@ impl Draft {
             here = slot.child(value, step).zip(step.of(value)).ok_or_else(|| {
                 let parent = Path::from_steps(&path.steps()[..depth]);
                 let hint = match (step, value) {
-                    (Step::Key(key), Value::Object(fields)) => suggestion(key, fields.keys().map(String::as_str)),
+                    (Step::Key(key), Value::Object(fields)) => match first_named(key, slot, value, &parent) {
+                        Some(deeper) => format!(" Did you mean `{deeper}`?"),
+                        None => suggestion(key, fields.keys().map(String::as_str)),
+                    },
                     (_, Value::Array(items)) => format!(" `{parent}` has {} items, counted from [0].", items.len()),
                     _ => format!(" `{parent}` is not a list or a group."),
                 };
@@ -209,4 +212,16 @@ impl Draft {
 pub(crate) fn not_among<'a>(name: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Problem {
     let all = valid.clone().collect::<Vec<_>>().join(", ");
     Problem::error(format!("`{name}` is not one of {all}.{}", suggestion(name, valid)))
+}
+
+/// The first property with this key, at any depth below `path`.
+fn first_named(key: &str, slot: Slot, value: &Value, path: &Path) -> Option<Path> {
+    let mut found = None;
+    slot.walk(value, path, &mut |below, _, _| {
+        let is_named = matches!(below.steps().last(), Some(Step::Key(own)) if own.eq_ignore_ascii_case(key));
+        if found.is_none() && is_named && below != path {
+            found = Some(below.clone());
+        }
+    });
+    found
 }

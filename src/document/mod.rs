@@ -340,6 +340,11 @@ impl Document {
         self.format().handles(&self.present.draft.reading, self.blueprint())
     }
 
+    /// The file of estimates that saving an edit would make beside a game's own.
+    pub(crate) fn new_sidecar(&self) -> Option<&FilePath> {
+        self.shelf.unwritten_sidecar(&self.present.draft.texts).map(|text| &*text.file)
+    }
+
     /// Each file that saving would change, with its text as saved and as it now is.
     pub(crate) fn changes(&self) -> impl Iterator<Item = (&FilePath, &str, &str)> {
         let pairs = self.saved.draft.texts.iter().zip(&self.present.draft.texts).filter(|(saved, now)| saved != now);

@@ -30,6 +30,11 @@ impl Shelf {
         self.0.get(&text.file).map(|kept| &kept.1).or(text.original.as_ref())
     }
 
+    /// The sidecar of these texts, if they have one that has never been written.
+    pub fn unwritten_sidecar<'a>(&self, texts: &'a [Text]) -> Option<&'a Text> {
+        texts.iter().find(|text| text.file == sidecar_of(&texts[0].file) && self.on_disk(text).is_none())
+    }
+
     /// Writes the main text to `file`, and those others that need it. Saving under a new name leaves every old file
     /// alone: a companion that was edited goes beside the new one, under its name.
     pub fn save(&mut self, texts: &[Text], old: Option<&Path>, file: &Path) -> Result<(), Error> {

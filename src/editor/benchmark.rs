@@ -75,7 +75,8 @@ impl Benchmark {
         let mut work = std::mem::take(&mut self.work).split_off(WARM_UP);
         work.sort();
         let [median, slow] = [FRAMES / 2, FRAMES * 9 / 10].map(|rank| work[rank].as_secs_f64() * 1e3);
-        let [private, resident] = ["RssAnon:", "VmRSS:"].map(|key| megabytes(key).map_or("not known".to_owned(), |size| format!("{size:.0}")));
+        let [private, resident] = ["RssAnon:", "VmRSS:"]
+            .map(|key| megabytes(key).map_or("not known".to_owned(), |size| format!("{size:.0}")));
         let heap = (self.gauges.heap)() / 1_000_000;
         println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {heap} | {private} | {resident} |");
     }

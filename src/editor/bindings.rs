@@ -158,7 +158,7 @@ impl Bindings {
             if ui.button("Restore the usual ones").clicked() {
                 *self = Self::default();
             }
-            ui.weak("Click a key, then press its new one. The arrows drive too, and Shift boosts.");
+            ui.weak("Click a key, then press its new one. If that is taken, the two swap. The arrows drive too, and Shift boosts.");
         });
     }
 

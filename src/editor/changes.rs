@@ -27,6 +27,12 @@ impl Changes {
                 }));
             }
         }
+        if let Some(name) = document.new_sidecar().and_then(|file| file.file_name()).filter(|_| !lines.is_empty()) {
+            lines.push((
+                None,
+                format!("\nNew: {}, with Skidpad's estimates. The game does not read it.", name.display()),
+            ));
+        }
         Self(lines)
     }
 

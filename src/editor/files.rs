@@ -1,6 +1,7 @@
 //! Opening, saving, reloading and closing, in ways that lose nothing unasked.
 
 use std::{
+    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -50,7 +51,7 @@ impl State {
         let (mut first, mut failure) = (None, None::<Error>);
         for file in files {
             if let Err(error) = self.open_file(file) {
-                eprintln!("{error}");
+                _ = writeln!(std::io::stderr(), "{error}");
                 failure.get_or_insert(error);
                 continue;
             }

@@ -28,8 +28,8 @@ impl<T: Send + 'static> Job<T> {
         // A spinner would have the whole window drawn at every frame, and take a core from the work.
         ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
         match self.progress.tried() {
-            (done, Some(total)) => ui.weak(format!("{done} of {total} tunes tried")),
-            (done, None) => ui.weak(format!("{done} tunes tried")),
+            (done, Some(total)) => ui.weak(format!("Tunes tried: {done} of {total}")),
+            (done, None) => ui.weak(format!("Tunes tried: {done}")),
         };
     }
 }

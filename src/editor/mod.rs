@@ -29,6 +29,7 @@ mod timeline;
 mod times;
 mod toolbar;
 mod transport;
+mod type_ahead;
 mod units;
 mod watcher;
 mod widgets;
@@ -98,6 +99,7 @@ struct Editor {
     layout: egui_tiles::Tree<Pane>,
     state: State,
     devices: input::Devices,
+    type_ahead: type_ahead::TypeAhead,
     watcher: watcher::Watcher,
     /// When the last frame was, if time was passing then.
     last_frame: Option<f64>,
@@ -205,6 +207,7 @@ impl Editor {
             layout,
             state,
             devices: input::Devices::new(desktop),
+            type_ahead: Default::default(),
             watcher: watcher::Watcher::new(context),
             last_frame: None,
             title: String::new(),
@@ -288,6 +291,12 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.type_ahead.filter(input) {
+            context.request_repaint();
+        }
+    }
+
     /// While the window is minimised, this is all that runs.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         let (hidden, closing) =

@@ -48,15 +48,19 @@ impl State {
         all
     }
 
-    /// Gives whether it is done with.
-    pub(super) fn show_palette(&mut self, palette: &mut Palette) -> bool {
-        let (typed, mut found) = (palette.typed.to_lowercase(), self.all_commands());
+    fn commands_named(&self, typed: &str) -> Vec<(String, Command)> {
+        let (typed, mut found) = (typed.to_lowercase(), self.all_commands());
         found.retain(|(name, _)| names::has_words(name, &typed));
         found.sort_by_key(|(name, _)| !name.to_lowercase().starts_with(&typed));
         found.truncate(SHOWN);
+        found
+    }
+
+    /// Gives whether it is done with.
+    pub(super) fn show_palette(&mut self, palette: &mut Palette) -> bool {
+        let mut found = Vec::new();
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| self.context.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-        palette.chosen = (palette.chosen + down).saturating_sub(up).min(found.len().saturating_sub(1));
         let mut clicked = false;
         let answer = ask(&self.context, "Find a command", &["Run", "Cancel"], |ui| {
             let field = egui::TextEdit::singleline(&mut palette.typed).desired_width(f32::INFINITY).margin(6);
@@ -65,6 +69,8 @@ impl State {
             if field.changed() {
                 palette.chosen = 0;
             }
+            found = self.commands_named(&palette.typed);
+            palette.chosen = (palette.chosen + down).saturating_sub(up).min(found.len().saturating_sub(1));
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, (name, command)) in found.iter().enumerate() {
                 let row = widgets::list_row(ui, ui.available_width(), name, index == palette.chosen);
@@ -77,7 +83,11 @@ impl State {
                 }
             }
             // It keeps its height, so that the field does not jump as the list shortens.
-            ui.add_space(theme::ROW * (SHOWN - found.len()) as f32);
+            let rest = ui.allocate_space(egui::vec2(ui.available_width(), theme::ROW * (SHOWN - found.len()) as f32)).1;
+            if found.is_empty() {
+                let text = "No command has these words. Ctrl+F finds a property.";
+                widgets::paint_text(ui, rest, Align::Center, text, theme::plain(12.0), theme::WEAK);
+            }
         });
         if clicked || answer == Some("Run") {
             self.commands.extend(found.into_iter().nth(palette.chosen).map(|(_, command)| command));

@@ -11,7 +11,7 @@ use crate::{
 
 pub(super) fn weight(blueprint: &Blueprint) -> Remark {
     let (mass, (rear, front)) = (blueprint.mass(), blueprint.axle_span());
-    let mut text = format!("{:.0} kg", mass.total);
+    let mut text = format!("{:.0} kg in all", mass.total);
     if front - rear > 0.01 {
         let share = 100.0 * (mass.centre.z - rear) / (front - rear);
         text += &format!(", {share:.0}% front, {:.0}% rear", 100.0 - share);

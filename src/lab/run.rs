@@ -196,7 +196,7 @@ impl Run {
     /// The first time that can be gone back to.
     pub fn earliest(&self) -> f64 {
         let kept = self.chapters.front().map_or(&self.world, |chapter| &chapter.start).time();
-        kept.max(self.world.time() - MEMORY)
+        kept.max(self.world.time() - MEMORY - CHAPTER)
     }
 
     /// The world after the first step that ends at or after `time`. Going on from an earlier `moment` is quicker.

@@ -87,7 +87,7 @@ pub(crate) static CHANNELS: [Channel; 51] = [
     whole("Body", "longitudinal_g", "Longitudinal acceleration", "g", 0.2, |v| level_acceleration(v).z),
     whole("Body", "vertical_g", "Vertical acceleration", "g", 0.2, |v| level_acceleration(v).y),
     whole("Body", "yaw_rate", "Yaw rate", "°/s", 4.0, |v| -v.chassis().angular_velocity.y.to_degrees()),
-    whole("Body", "roll", "Roll", "°", 1.0, |v| -v.chassis().roll().to_degrees()),
+    whole("Body", "roll", "Roll", "°", 1.0, roll_all_round),
     whole("Body", "pitch", "Pitch", "°", 1.0, |v| v.chassis().pitch().to_degrees()),
     whole("Body", "slide", "Slide angle", "°", 2.0, |v| v.chassis().slide().to_degrees()),
     whole("Body", "height", "Height", "m", 0.02, |v| v.chassis().centre().y),
@@ -136,6 +136,12 @@ pub(crate) static CHANNELS: [Channel; 51] = [
     each("brake_torque", "Brake torque", "N·m", 100.0, |w| w.brake_torque),
     each("wheel_steer", "Wheel angle", "°", 2.0, |w| w.steer.to_degrees()),
 ];
+
+/// To the left. It goes on to 180° where [`Chassis::roll`](super::Chassis::roll) would turn back at 90°.
+fn roll_all_round(vehicle: &RunningVehicle) -> f32 {
+    let roll = -vehicle.chassis().roll().to_degrees();
+    if vehicle.chassis().up().y < 0.0 { 180f32.copysign(roll) - roll } else { roll }
+}
 
 fn track_speed(vehicle: &RunningVehicle, side: f32) -> f32 {
     let mut wheels = vehicle.wheels().iter().zip(&vehicle.blueprint().wheels);

@@ -50,10 +50,11 @@ fn set_saves_in_place_or_elsewhere_and_can_mend_a_file() {
 
 #[test]
 fn faults_exit_1_and_wrong_usage_exits_2() {
-    let cases: [(&[&str], i32, &str); 11] = [
+    let cases: [(&[&str], i32, &str); 12] = [
         (&["check", "sedn"], 1, "Did you mean `sedan`?"),
         (&["check", "missing.ron"], 1, "missing.ron: error: cannot read it"),
         (&["get", "sedan", "tyres[0].radious"], 1, "Did you mean `radius`?"),
+        (&["get", "sedan", "body.mass"], 1, "Did you mean `body.parts[0].mass`?"),
         (&["get", "sedan", "tyres[3]"], 1, "`tyres` has 1 items"),
         (&["test", "sedan", "--set", "gravity=heavy"], 1, "gravity: expected a finite number"),
         (&["set", "sedan", "-o", "target/wrong.json"], 1, "ends in .ron"),

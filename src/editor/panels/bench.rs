@@ -10,7 +10,7 @@ use crate::{
         theme::{self, ROW},
         widgets,
     },
-    lab::bench::{Better, MANOEUVRES, Metric},
+    lab::bench::{Better, MANOEUVRES, Metric, is_unbeaten},
 };
 
 /// One metric of the manoeuvre at an index.
@@ -50,8 +50,12 @@ impl Line {
         let outcome = fresh.or(state.bench.latest(entry.id, self.manoeuvre)).map(|results| self.metric.among(results));
         let outcome = outcome.as_ref();
         let value = outcome.and_then(|outcome| outcome.as_ref().ok().copied());
-        let text =
-            value.map_or(if outcome.is_some() { "–" } else { "…" }.to_owned(), |value| self.shown(state, value));
+        let text = match outcome {
+            Some(Ok(value)) => self.shown(state, *value),
+            Some(Err(why)) if is_unbeaten(why) => "never".to_owned(),
+            Some(Err(_)) => "–".to_owned(),
+            None => "…".to_owned(),
+        };
         Reading { value, text, fresh: fresh.is_some(), why_not: outcome.and_then(|outcome| outcome.clone().err()) }
     }
 
@@ -90,8 +94,12 @@ impl Line {
 }
 
 impl Reading {
+    fn is_unbeaten(&self) -> bool {
+        self.why_not.as_deref().is_some_and(is_unbeaten)
+    }
+
     pub fn colour(&self) -> Color32 {
-        if self.fresh && self.value.is_some() { theme::STRONG } else { theme::WEAK }
+        if self.fresh && (self.value.is_some() || self.is_unbeaten()) { theme::STRONG } else { theme::WEAK }
     }
 }
 
@@ -135,6 +143,8 @@ fn result(ui: &mut Ui, rect: Rect, state: &State, line: Line) -> Option<Command>
     let saved = state.bench.result(entry.document.saved_blueprint(), line.manoeuvre);
     let change = match (reading.value, saved.map(|results| metric.among(results))) {
         (Some(value), Some(Ok(saved))) => line.change(state, value, saved),
+        (Some(_), Some(Err(why))) if reading.fresh && is_unbeaten(&why) => Some(("new".to_owned(), theme::BAD)),
+        (None, Some(Ok(_))) if reading.fresh && reading.is_unbeaten() => Some(("cured".to_owned(), theme::GOOD)),
         (Some(_), Some(Err(_))) if reading.fresh => Some(("new".to_owned(), theme::CHANGED)),
         (None, Some(Ok(_))) if reading.fresh => Some(("lost".to_owned(), theme::CHANGED)),
         _ => None,
@@ -144,7 +154,7 @@ fn result(ui: &mut Ui, rect: Rect, state: &State, line: Line) -> Option<Command>
     let (label, value) = (widgets::inset(rect, 6.0, 146.0), widgets::inset(rect, 0.0, 92.0));
     widgets::paint_text(ui, label, Align::Min, metric.label, theme::plain(12.0), theme::TEXT);
     widgets::paint_text(ui, value, Align::Max, &reading.text, theme::bold(12.0), reading.colour());
-    let unit = state.settings.units.convert(metric.unit).1;
+    let unit = if reading.value.is_some() { state.settings.units.convert(metric.unit).1 } else { "" };
     widgets::paint_text(ui, widgets::right_end(rect, 88.0), Align::Min, unit, theme::plain(10.5), theme::WEAK);
     if let Some((text, colour)) = change {
         let colour = colour.gamma_multiply(if reading.fresh { 1.0 } else { 0.5 });

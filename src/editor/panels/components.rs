@@ -27,6 +27,10 @@ pub fn is_component(slot: Slot, path: &Path) -> bool {
     (slot.kind.has_fields() && outstanding || slot.kind.holds_groups()) && !under_a_heading
 }
 
+pub fn is_empty_list(value: &Value) -> bool {
+    value.as_array().is_some_and(Vec::is_empty)
+}
+
 /// Whether it is an item of a list that may grow and shrink.
 pub fn is_removable(document: &Document, path: &Path) -> bool {
     let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
@@ -65,14 +69,17 @@ struct Tree<'a> {
 
 impl Tree<'_> {
     fn is_changed(&self, path: &Path) -> bool {
-        path.get(self.document.values()) != path.get(self.document.saved_values())
+        let (now, saved) = (self.document.values(), self.document.saved_values());
+        !std::ptr::eq(now, saved) && path.get(now) != path.get(saved)
     }
 
     fn row(&mut self, ui: &mut Ui, path: &Path, depth: f32, changed: bool) -> egui::Rect {
         let selected = self.selected == *path;
         let row = widgets::list_row(ui, ui.available_width(), &names::trail(self.document, path), selected);
         let text = widgets::inset(row.rect, 19.0 + 12.0 * depth, 14.0);
-        let colour = if selected { theme::STRONG } else { theme::TEXT };
+        let resting =
+            if path.get(self.document.values()).is_some_and(is_empty_list) { theme::WEAK } else { theme::TEXT };
+        let colour = if selected { theme::STRONG } else { resting };
         widgets::paint_text(ui, text, Align::Min, &names::of(self.document, path), theme::plain(12.0), colour);
         if changed {
             ui.painter().circle_filled(row.rect.right_center() - vec2(8.0, 0.0), 2.5, theme::CHANGED);

@@ -132,10 +132,7 @@ fn health(ui: &mut Ui, vehicle: &RunningVehicle, number: usize) {
         ui.label(RichText::new(format!("{} {number}", blueprint.vehicle().name)).font(theme::bold(11.0)));
     }
     if blueprint.zones.is_empty() {
-        widgets::hint(
-            ui,
-            "It has no damage zones, so nothing can hurt it. Add one under Damage in the component tree.",
-        );
+        widgets::hint(ui, "It has no damage zones, so nothing can hurt it. A native file lists them under Damage.");
     }
     for (index, plan) in blueprint.zones.iter().enumerate() {
         let (full, left) =

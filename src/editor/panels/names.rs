@@ -58,7 +58,11 @@ pub fn of(document: &Document, path: &Path) -> String {
                 return title.to_owned();
             }
             if let Some(Kind::Vector) = list.map(|list| list.0.kind) {
-                return ["x", "y", "z"][*index % 3].to_owned();
+                let is_place = matches!(path.steps(), [.., Step::Key(key), _] if key == "position");
+                let is_native = !document.format().has_foreign_keys();
+                return if is_place && is_native { ["x, left", "y, up", "z, forward"] } else { ["x", "y", "z"] }
+                    [*index % 3]
+                    .to_owned();
             }
             let kind =
                 path.get(document.values()).and_then(|item| item.get("behaviour").unwrap_or(item)["kind"].as_str());

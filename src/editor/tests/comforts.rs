@@ -18,6 +18,25 @@ fn the_palette_finds_and_runs_a_command() {
 }
 
 #[test]
+fn what_is_typed_in_the_very_frame_that_opens_the_palette_reaches_it() {
+    let mut user = User::starts();
+    let key = |key, modifiers| egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let typed = egui::Event::Text("drive boat".to_owned());
+    let mut events =
+        vec![key(Key::K, Modifiers::COMMAND), key(Key::R, Modifiers::NONE), typed, key(Key::Enter, Modifiers::NONE)];
+    for _ in 0..6 {
+        // The harness does not call the hook itself.
+        let mut input = egui::RawInput { events: std::mem::take(&mut events), ..Default::default() };
+        user.harness.state_mut().type_ahead.filter(&mut input);
+        user.harness.input_mut().events.extend(input.events);
+        user.harness.step();
+    }
+    assert_eq!(user.value("name"), "Boat");
+    user.waits(0.15);
+    assert!(user.sees("Fold components[0]"), "a boat opens at its outboard, and not at its empty suspensions");
+}
+
+#[test]
 fn rebinding_swaps_two_keys_and_moves_an_axis() {
     let mut user = User::starts();
     user.picks("Help", "Keys and gamepad…");

@@ -77,6 +77,8 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
     Ok(false)
 }
 
+pub(super) const NEVER_TIPS: &str = "it does not tip over";
+
 pub(super) fn rollover(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     let tilt = tilt(rig)?;
     rig.keep();
@@ -130,5 +132,5 @@ fn tip_speed(rig: &mut Rig) -> Result<Outcome, Stop> {
             return bisect(kmh, kmh - STEP, 0.5, tips).map(Ok);
         }
     }
-    Ok(Err(format!("it does not tip over at up to {FASTEST} km/h")))
+    Ok(Err(format!("{NEVER_TIPS} at up to {FASTEST} km/h")))
 }

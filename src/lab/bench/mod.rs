@@ -17,6 +17,11 @@ use crate::model::{Blueprint, abilities::Element};
 /// A measured value, or why there is none.
 pub(crate) type Outcome = Result<f32, String>;
 
+/// Whether this reason for having no result is that the vehicle cannot be made to fail.
+pub(crate) fn is_unbeaten(why: &str) -> bool {
+    why.starts_with(limits::NEVER_TIPS) || why == toughness::IMMUNE
+}
+
 /// A manoeuvre's metrics, each with its outcome.
 pub(crate) type Results = Vec<(Metric, Outcome)>;
 

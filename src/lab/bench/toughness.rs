@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub(super) const PREFIX: &str = "hits_to_destroy_";
+pub(super) const IMMUNE: &str = "it is immune";
 const DAMAGE: f32 = 100.0;
 const MOST_HITS: u32 = 10_000;
 
@@ -44,7 +45,7 @@ pub(super) fn hits_to_destroy(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             if rig.vehicle().condition().is_doomed() {
                 break Ok(hits as f32);
             } else if rig.vehicle().log().count == before {
-                break Err(if hits == 1 { "it is immune" } else { "no Destroy behaviour follows" }.to_owned());
+                break Err(if hits == 1 { IMMUNE } else { "no Destroy behaviour follows" }.to_owned());
             } else if hits == MOST_HITS {
                 break Err(format!("it outlasts {MOST_HITS} hits"));
             }

@@ -36,6 +36,10 @@ fn essentials(blueprint: &Blueprint, metric: Metric) -> Vehicle {
     }
 }
 
+fn is_balanced(blueprint: &Blueprint) -> bool {
+    blueprint.mass().centre.x.abs() < 1e-4
+}
+
 /// The strongest first, or why the result itself cannot be measured. `None` if it was called off.
 pub(crate) fn of(document: &Document, metric: Metric, progress: &Progress) -> Option<Result<Vec<Influence>, String>> {
     let base = match progress.measure(document.blueprint(), &[metric])?.remove(0) {
@@ -47,7 +51,9 @@ pub(crate) fn of(document: &Document, metric: Metric, progress: &Progress) -> Op
         let mut values = [1.0, -1.0].into_iter().map(|steps| knob.nudged(steps));
         let (tried, blueprint) =
             values.find_map(|value| Some((value, tuned(document, std::slice::from_ref(&knob), &[value]).ok()?)))?;
-        (essentials(&blueprint, metric) != unchanged).then_some((knob, tried, blueprint))
+        // The bench turns and tips one way only, so a lopsided load would look like a cure.
+        let unbalances = is_balanced(document.blueprint()) && !is_balanced(&blueprint);
+        (!unbalances && essentials(&blueprint, metric) != unchanged).then_some((knob, tried, blueprint))
     };
     let trials: Vec<_> = Knob::all(document).into_par_iter().filter_map(nudge).collect();
     progress.expect(trials.len() + 1);

@@ -28,10 +28,12 @@ impl Trace {
             return self.add(block.first(along), block.whole[column]);
         }
         let (axis, mut values) = (along as usize, None);
-        for ((stamps, range), row) in block.stamps.chunks(GROUP).zip(block.groups(column)).zip((0..).step_by(GROUP)) {
+        let groups = block.stamps.chunks(GROUP).zip(block.groups(column)).zip((0..).step_by(GROUP));
+        let before = block.stamps.partition_point(|stamp| stamp[axis] < *span.start()) / GROUP;
+        for ((stamps, range), row) in groups.skip(before) {
             let (first, last) = (stamps[0][axis], stamps[stamps.len() - 1][axis]);
-            if last < *span.start() || first > *span.end() {
-                continue;
+            if first > *span.end() {
+                break;
             } else if last - first <= self.width {
                 self.add(first, range);
             } else {

@@ -10,7 +10,10 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 
 use self::rows::Rows;
-use super::{components::is_component, names};
+use super::{
+    components::{is_component, is_empty_list},
+    names,
+};
 use crate::{
     Document,
     editor::{
@@ -55,9 +58,12 @@ impl Inspector {
         let steps = self.selected.as_ref().map_or(&[][..], Path::steps);
         let chosen =
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
-        // Springs are what most people come to tune.
-        let usual =
-            ["suspensions", "wheels[0]", "wheel[0]", "MovementParams", "entityDef"].into_iter().flat_map(str::parse);
+        // Springs are what most people come to tune, and without them, whatever drives it.
+        let usual = ["suspensions", "components", "wheels[0]", "wheel[0]", "MovementParams", "entityDef"];
+        let usual = usual
+            .into_iter()
+            .flat_map(str::parse)
+            .filter(|path: &Path| path.get(document.values()).is_some_and(|value| !is_empty_list(value)));
         chosen
             .filter(|_| self.selected.is_some())
             .chain(usual)

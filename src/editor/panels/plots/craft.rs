@@ -170,6 +170,7 @@ fn thrust(subjects: &[Subject]) -> Figure {
             [value(at, "speed"), total(at, blueprint, "force", |it| matches!(it, Component::Thruster(_)))]
         });
         if blueprint.can.floats {
+            figure.title = "Thrust; water drag in blue";
             let drag = subject
                 .recent(800)
                 .map(|at| wide([value(at, "speed"), value(at, "water_drag")]))

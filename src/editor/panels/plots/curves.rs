@@ -36,9 +36,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         );
         widgets::at_right(ui, |ui| {
             super::picture_button(ui, state, panel);
-            ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
-                super::legend(ui, state, matches!(state.settings.curves, Tyres | Suspension))
-            });
+            super::legend(ui, state, matches!(state.settings.curves, Tyres | Suspension), false);
         });
     });
     let shown = state.shown();
@@ -71,6 +69,9 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
     let ((x_factor, x_unit), (y_factor, y_unit)) = (units.convert(figure.x.1), units.convert(figure.y_unit));
     let footer = cell.with_min_y(cell.bottom() - 13.0);
     let (_, mut below) = super::titled(ui, cell.with_max_y(footer.top()), figure.title, y_unit);
+    if figure.lines.is_empty() && figure.clouds.is_empty() && figure.dots.is_empty() {
+        return widgets::hint(&mut below, "This vehicle has nothing to draw here.");
+    }
     let x_label = if x_unit.is_empty() { figure.x.0.to_owned() } else { format!("{}, {x_unit}", figure.x.0) };
     widgets::paint_text(
         ui,
@@ -114,6 +115,8 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
                     Line::new(stroke.name, converted(stroke.points))
                         .color(stroke.colour)
                         .width(stroke.width)
+                        // A band would fill the area under a line that turns straight down.
+                        .allow_band(false)
                         .style(style),
                 );
             }

@@ -396,6 +396,8 @@ pub fn g_g(subjects: &[Subject]) -> Figure {
         .iter()
         .map(|subject| crate::lab::autopilot::cornering_limit(subject.blueprint()) / STANDARD_GRAVITY)
         .fold(1.0, f32::max);
+    // A crash would shrink all the rest to a dot.
+    figure.include.extend(figure.dots.iter().map(|dot| dot.0.map(|g| g.clamp(-3.0, 3.0))));
     for ring in 1..=(2.0 * reach).ceil().min(12.0) as u32 {
         let g = ring as f32 / 2.0;
         figure.guide(format!("{g} g"), circle(g), theme::WEAK);

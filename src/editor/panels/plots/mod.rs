@@ -11,9 +11,12 @@ use egui::{Align, Rect, Ui, UiBuilder};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 pub use self::{curves::CurveGroup, figures::Figure};
-use crate::editor::{
-    State, theme,
-    widgets::{self, Icon},
+use crate::{
+    editor::{
+        State, theme,
+        widgets::{self, Icon},
+    },
+    sim::channel::Scope,
 };
 
 /// The room that a plot's title takes above it.
@@ -89,8 +92,24 @@ pub fn titled(ui: &mut Ui, cell: Rect, title: &str, unit: &str) -> (f32, Ui) {
     (end, below)
 }
 
+/// It fills what is left of a row, and scrolls if that is too little.
+fn legend(ui: &mut Ui, state: &mut State, with_wheels: bool, with_components: bool) {
+    let area =
+        egui::ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+    widgets::within(ui, ui.available_rect_before_wrap(), |ui| {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        area.show(ui, |ui| {
+            vehicle_swatches(ui, state, with_wheels);
+            let blueprint = state.shown().lead().shown().vehicle().blueprint();
+            for (index, name) in Scope::Component.items(blueprint).into_iter().enumerate().filter(|_| with_components) {
+                widgets::swatch(ui, theme::wheel(index), name);
+            }
+        })
+    });
+}
+
 /// The driven vehicle, or its wheels, which a click hides and shows. Then the other vehicles.
-fn legend(ui: &mut Ui, state: &mut State, with_wheels: bool) {
+fn vehicle_swatches(ui: &mut Ui, state: &mut State, with_wheels: bool) {
     let entrants = state.shown().entrants();
     let plans = entrants[0].shown().vehicle().blueprint().clone();
     let others: Vec<_> = entrants
@@ -109,8 +128,7 @@ fn legend(ui: &mut Ui, state: &mut State, with_wheels: bool) {
         }
     }
     for (name, colour) in others {
-        let room = (ui.available_width() / 14.0).clamp(3.0, 16.0) as usize;
-        widgets::swatch(ui, colour, &name.chars().take(room).collect::<String>())
+        widgets::swatch(ui, colour, &name.chars().take(16).collect::<String>())
             .accessible_name(format!("{name} in the plots"))
             .on_hover_text(name);
     }

@@ -8,6 +8,7 @@ const TOLERANCE: f32 = 0.2;
 const SOLID: f32 = 0.5;
 /// The width of a band's columns, in points.
 const COLUMN: f32 = 1.5;
+const ANY_SLOPE: [f32; 2] = [-1e9, 1e9];
 
 /// `points` go from left to right.
 pub fn shape(points: impl Iterator<Item = Pos2>, stroke: Stroke) -> Shape {
@@ -23,14 +24,16 @@ pub fn shape(points: impl Iterator<Item = Pos2>, stroke: Stroke) -> Shape {
 fn corners(mut points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
     let Some(mut from) = points.next() else { return Vec::new() };
     // The slopes of the lines from the last corner that pass every point since.
-    let (mut corners, mut before, mut slopes) = (vec![from], from, [f32::MIN, f32::MAX]);
+    let (mut corners, mut before, mut slopes) = (Vec::with_capacity(128), from, ANY_SLOPE);
+    corners.push(from);
     for point in points {
-        let slope = (point.y - from.y) / (point.x - from.x);
-        if before != from && !(slopes[0]..=slopes[1]).contains(&slope) {
-            (from, slopes) = (*corners.push_mut(before), [f32::MIN, f32::MAX]);
+        let (run, rise) = (point.x - from.x, point.y - from.y);
+        if before != from && !(slopes[0] * run..=slopes[1] * run).contains(&rise) {
+            (from, slopes) = (*corners.push_mut(before), ANY_SLOPE);
         }
-        let (run, rise) = ((point.x - from.x).max(1e-3), point.y - from.y);
-        (before, slopes) = (point, [slopes[0].max((rise - TOLERANCE) / run), slopes[1].min((rise + TOLERANCE) / run)]);
+        let (per_run, rise) = (1.0 / (point.x - from.x).max(1e-3), point.y - from.y);
+        let (low, high) = ((rise - TOLERANCE) * per_run, (rise + TOLERANCE) * per_run);
+        (before, slopes) = (point, [slopes[0].max(low), slopes[1].min(high)]);
     }
     corners.push(before);
     corners

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::HashSet, ops::RangeInclusive};
 
-use egui::{Align, Color32, Rect, Response, Ui, pos2, vec2};
+use egui::{Color32, Rect, Response, Ui, pos2, vec2};
 use egui_plot::PlotTransform;
 
 use super::{TITLE, kept::KeptTraces};
@@ -213,16 +213,9 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
                 state.plots.second = None;
             }
         }
-        ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
-            ui.shrink_clip_rect(ui.max_rect());
-            let has = |scope| shown_channels(state).iter().any(|channel| channel.scope() == scope);
-            let (wheels, components) = (has(Scope::Wheel), has(Scope::Component));
-            super::legend(ui, state, wheels);
-            let blueprint = state.shown().lead().shown().vehicle().blueprint();
-            for (index, name) in Scope::Component.items(blueprint).into_iter().enumerate().filter(|_| components) {
-                widgets::swatch(ui, theme::wheel(index), name);
-            }
-        });
+        let has = |scope| shown_channels(state).iter().any(|channel| channel.scope() == scope);
+        let (wheels, components) = (has(Scope::Wheel), has(Scope::Component));
+        super::legend(ui, state, wheels, components);
     });
 }
 
@@ -333,7 +326,14 @@ fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor:
         (if frame.second.is_some() && !text.starts_with('-') { format!("+{text}") } else { text }, trace.colour)
     };
     let all: Vec<_> = traces.iter().filter(|trace| !trace.faint).map(reading).collect();
-    let shown = &all[..all.len().min((room.width() / WIDTH) as usize)];
+    let fit = (room.width() / WIDTH) as usize;
+    let mut shown = all[..all.len().min(fit)].to_vec();
+    if let Some(last) = shown.last_mut().filter(|_| all.len() > fit) {
+        *last = (format!("{} more", all.len() + 1 - fit), theme::WEAK);
+    }
+    ui.interact(room, ui.make_persistent_id(("readings", channel.id)), egui::Sense::hover()).on_hover_ui(|ui| {
+        ui.horizontal_wrapped(|ui| all.iter().for_each(|(text, colour)| _ = ui.colored_label(*colour, text)));
+    });
     for (place, (text, colour)) in shown.iter().rev().enumerate() {
         widgets::paint_reading(
             ui,

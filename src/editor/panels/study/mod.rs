@@ -30,6 +30,7 @@ use crate::{
 const FORM_WIDTH: f32 = 300.0;
 /// The property menu lists no more than this many.
 const MAX_LISTED: usize = 40;
+const MAX_SET_ASIDE: usize = 8;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Mode {
@@ -55,6 +56,8 @@ pub struct Study {
     of: Option<Arc<Blueprint>>,
     /// Whether to start as soon as the panel is shown.
     due: bool,
+    /// Those of the vehicles that were driven before, the latest first.
+    set_aside: Vec<Study>,
 }
 
 /// What the property menu lists, by name, and the tune that it was worked out for.
@@ -73,7 +76,12 @@ impl Offers {
 impl Study {
     fn follow(&mut self, vehicle: Id) {
         if self.vehicle != Some(vehicle) {
-            *self = Self { mode: self.mode, vehicle: Some(vehicle), ..Self::default() };
+            let mut others = std::mem::take(&mut self.set_aside);
+            let earlier = others.extract_if(.., |other| other.vehicle == Some(vehicle)).next();
+            let next = earlier.unwrap_or_else(|| Self { mode: self.mode, vehicle: Some(vehicle), ..Self::default() });
+            others.insert(0, std::mem::replace(self, next));
+            others.truncate(MAX_SET_ASIDE);
+            self.set_aside = others;
         }
     }
 
@@ -130,10 +138,10 @@ impl Study {
     }
 
     fn knob_rows(&mut self, ui: &mut Ui, document: &Document) {
-        widgets::caption(ui, if self.mode == Mode::Sweep { "Sweep" } else { "May change" });
+        widgets::caption(ui, if self.mode == Mode::Sweep { "Sweep, from and to" } else { "May change, from and to" });
         self.knobs.retain_mut(|knob| {
             let speed = (knob.high - knob.low).abs().max(1e-3) / 200.0;
-            row(ui, &names::brief_trail(document, &knob.path), &format!("Stop varying {}", knob.path), |ui| {
+            row(ui, &results::axis(document, knob), &format!("Stop varying {}", knob.path), |ui| {
                 for (bound, name) in [(&mut knob.high, "Most"), (&mut knob.low, "Least")] {
                     let field =
                         DragValue::new(bound).speed(speed).custom_formatter(|value, _| widgets::figures(value, 4));
@@ -270,7 +278,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
     match study.found.as_ref().filter(|found| found.answers(study.mode, metric)) {
         Some(found) => found.show(ui, document, metric, study.of.as_ref() == Some(document.blueprint()), commands),
-        None if study.job.is_some() => {}
+        None if study.job.is_some() => widgets::hint(ui, "The bench is running each tune. You can drive meanwhile."),
         None if study.mode == Mode::Influence => widgets::hint(
             ui,
             "Run changes each property a little, runs the bench, and lists those that move this result most.",

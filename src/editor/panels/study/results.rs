@@ -43,6 +43,12 @@ pub fn measured_with(blueprint: &Blueprint, metric: Metric) -> Vec<Metric> {
         .unwrap_or_default()
 }
 
+/// A property's name with its unit.
+pub fn axis(document: &Document, knob: &Knob) -> String {
+    let name = names::brief_trail(document, &knob.path);
+    if knob.unit.is_empty() { name } else { format!("{name} ({})", knob.unit) }
+}
+
 fn reading(metric: Metric, outcome: &Outcome) -> String {
     outcome.as_ref().map_or_else(Clone::clone, |&value| {
         format!("{} {}", widgets::fixed(value.into(), metric.decimals), metric.unit)
@@ -167,11 +173,6 @@ impl<'a> Sweep<'a> {
         knob.path.get(self.document.values())?.as_f64()
     }
 
-    fn axis(&self, knob: &Knob) -> String {
-        let name = names::brief_trail(self.document, &knob.path);
-        if knob.unit.is_empty() { name } else { format!("{name} ({})", knob.unit) }
-    }
-
     /// Makes a point's place clickable, and gives whether it was clicked.
     fn button(&self, ui: &mut Ui, rect: Rect, point: &Point) -> bool {
         let values: Vec<String> = point.values.iter().map(f64::to_string).collect();
@@ -184,7 +185,7 @@ impl<'a> Sweep<'a> {
     fn line(&self, ui: &mut Ui) -> Option<&'a Point> {
         let (knob, (low, high)) = (&self.knobs[0], self.span());
         let Metric { label, unit, .. } = self.metric;
-        caption(ui, format!("{label} ({unit}) against {}. Click a point to apply it", self.axis(knob)));
+        caption(ui, format!("{label} ({unit}) against {}. Click a point to apply it", axis(self.document, knob)));
         let place = |point: &Point| Some([point.values[0], self.value(point)?]);
         let (margin, side) =
             ((0.08 * (high - low)).max(self.metric.resolution().into()), 0.04 * (knob.high - knob.low).abs());
@@ -216,7 +217,10 @@ impl<'a> Sweep<'a> {
     }
 
     fn grid(&self, ui: &mut Ui, steps: usize) -> Option<&'a Point> {
-        caption(ui, format!("Across: {}. Up: {}", self.axis(&self.knobs[0]), self.axis(&self.knobs[1])));
+        caption(
+            ui,
+            format!("Across: {}. Up: {}", axis(self.document, &self.knobs[0]), axis(self.document, &self.knobs[1])),
+        );
         let (room, (low, high)) = (ui.available_rect_before_wrap(), self.span());
         let size = room.size() / (steps + 1) as f32;
         let cell = |column: usize, row: usize| {
