@@ -141,6 +141,8 @@ fn lift(subjects: &[Subject]) -> Figure {
         figure.follow(subject, subject.colour, |at| {
             [value(at, "rise_input"), total(at, blueprint, "force", |it| matches!(it, Component::MainRotor(_)))]
         });
+        // Banked, a rotor gives more than its collective asks for.
+        figure.include.extend(figure.dots.last().map(|dot| dot.0));
     })
 }
 

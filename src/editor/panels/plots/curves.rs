@@ -104,11 +104,12 @@ pub(in crate::editor) fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Un
                 stroke.points.dedup_by(|a, b| {
                     (a[0] - b[0]).abs() < 0.004 * (x[1] - x[0]) && (a[1] - b[1]).abs() < 0.004 * (y[1] - y[0])
                 });
-                if let Some(&[x, y]) = stroke.points.last().filter(|_| stroke.labelled) {
+                if let Some(&[right, height]) = stroke.points.last().filter(|_| stroke.labelled) {
+                    let place = [right * x_factor, height.min(y[1] - 0.1 * (y[1] - y[0])) * y_factor];
                     let label = egui::RichText::new(&stroke.name).size(9.5).color(theme::WEAK);
                     let anchor =
                         if stroke.name.len() > 2 { egui::Align2::RIGHT_BOTTOM } else { egui::Align2::LEFT_BOTTOM };
-                    plot.text(egui_plot::Text::new("", [x * x_factor, y * y_factor].into(), label).anchor(anchor));
+                    plot.text(egui_plot::Text::new("", place.into(), label).anchor(anchor));
                 }
                 let style = if stroke.dashed { LineStyle::Dashed { length: 4.0 } } else { LineStyle::Solid };
                 plot.line(
