@@ -170,6 +170,9 @@ impl Draft {
             Kind::Optional(_) if ["none", "null"].contains(&word.to_lowercase().as_str()) => Value::Null,
             _ => self.format.parse_value(typed, slot, &path)?,
         };
+        if let Some(refusal) = overlong_list(slot, &value, &path) {
+            return Err(refusal);
+        }
         self.set(&path, &value)
     }
 
@@ -221,6 +224,18 @@ fn first_named(key: &str, slot: Slot, value: &Value, path: &Path) -> Option<Path
         let is_named = matches!(below.steps().last(), Some(Step::Key(own)) if own.eq_ignore_ascii_case(key));
         if found.is_none() && is_named && below != path {
             found = Some(below.clone());
+        }
+    });
+    found
+}
+
+/// Items are written one at a time, so a list that will be refused anyway is refused before that.
+fn overlong_list(slot: Slot, value: &Value, path: &Path) -> Option<Problem> {
+    let mut found = None;
+    slot.walk(value, path, &mut |below, slot, value| {
+        let length = value.as_array().map_or(0, Vec::len);
+        if found.is_none() && matches!(slot.kind, Kind::List(_) | Kind::Curve) && length > slot.meta.items.1 {
+            found = slot.length_fault(length).map(|fault| Problem::error(fault).at(below.clone()));
         }
     });
     found

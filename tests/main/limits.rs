@@ -61,6 +61,9 @@ fn lists_and_curves_have_a_greatest_length() {
         let text = format!("(\n{})", list.replace('@', &item.repeat(most + excess)));
         assert_refused("a.ron", &text, 2, &format!("to {most} "));
     }
+    let assignment = format!("components=[{}]", "Thruster(force: 1.0),".repeat(1000));
+    let refusal = from_text("a.ron", "()").unwrap().assign(&[assignment]).unwrap_err().to_string();
+    assert!(refusal.contains("components: ") && refusal.contains("to 256 "), "{refusal}");
     assert_refused("a.json", &format!("{{\n\"wheels\": [{}]}}", "{},".repeat(65)), 2, "to 64 items");
 }
 

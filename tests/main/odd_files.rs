@@ -20,6 +20,19 @@ fn a_bare_word_right_after_a_quoted_key_gets_quotes_of_its_own() {
 }
 
 #[test]
+fn a_tab_in_a_value_survives_being_added_on_a_brace_s_line() {
+    let text = r#"vehicleDef v { mass { "mass" "9" } }"#;
+    let document = edited(from_text("v.vscript", text).unwrap(), &[r#"mass[0].name="a\tb""#]);
+    assert!(document.text().contains("\"name\" \"a\tb\""), "{}", document.text());
+}
+
+#[test]
+fn a_key_of_no_break_spaces_has_a_path_that_can_be_typed() {
+    let text = "vehicleDef v { mass { \"mass\" \"9\" \"\u{a0}\" \"7\" } }";
+    assert_eq!(edited(from_text("v.vscript", text).unwrap(), &["mass[0]._=8"]).text(), text.replace('7', "8"));
+}
+
+#[test]
 fn a_fault_in_a_template_or_a_companion_has_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("v.vscript");

@@ -163,7 +163,12 @@ fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
     let (before, at) = (&text[..close.start], |start| Place { start, end: start, ..close });
     let own = line_before(text, close.start);
     if !own.trim().is_empty() {
-        return (at(close.start), format!(" {} ", entry.replace('\t', " ")));
+        // Every other piece lies between quotes, and is somebody's text.
+        let spaced = |(index, piece): (usize, &str)| piece.replace('\t', if index % 2 == 0 { " " } else { "\t" });
+        return (
+            at(close.start),
+            format!(" {} ", entry.split('"').enumerate().map(spaced).collect::<Vec<_>>().join("\"")),
+        );
     }
     let above = indent_at(text, before.trim_end().len());
     let depth = if above.len() > own.len() { above.to_owned() } else { format!("{own}\t") };

@@ -142,7 +142,7 @@ impl<'a> Group<'a> {
 
 /// A key as a step of a path. One that is `known` by a pattern is in lower case, however the file spells it.
 fn spelt(key: &str, known: bool) -> Cow<'_, str> {
-    let key = Some(clipped(key).trim_ascii()).filter(|key| !key.is_empty()).unwrap_or("_");
+    let key = Some(clipped(key).trim()).filter(|key| !key.is_empty()).unwrap_or("_");
     if key.bytes().all(|byte| !(matches!(byte, b'.' | b'[' | b']' | b'=') || known && byte.is_ascii_uppercase())) {
         return key.into();
     }

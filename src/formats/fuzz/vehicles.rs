@@ -86,7 +86,9 @@ fn set(dice: &mut Dice, document: &mut Document, before: &[Property], Property {
     }
     let (now, format) = (path.get(document.values()), document.format().name());
     let is_new = now == Some(&new) || new.is_number() && now.and_then(Value::as_f64) == new.as_f64();
-    assert!(is_new, "an edit of {format} gives another value: {path}={new} gives {now:?}");
+    // Only the damage templates in use are listed, so a name can move them.
+    let may_move = new.is_string() && path.starts_with(&Path::of("DamagesTemplates"));
+    assert!(is_new || may_move, "an edit of {format} gives another value: {path}={new} gives {now:?}");
     // A name leads to other things, and a template has other users.
     if new.is_string() || *origin == Origin::Template {
         return;
