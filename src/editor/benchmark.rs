@@ -11,7 +11,7 @@ use crate::lab::{driver::Input, session::Pilot};
 const COMPARED: [&str; 3] = ["hatchback", "sports", "rally"];
 const CHANNELS: [&str; 8] = ["travel", "load", "speed", "slip_ratio", "slip_angle", "rpm", "lateral_g", "steer"];
 /// For each row: the seconds of driving before it, and how many of them the plots show.
-const STAGES: [(f64, f64); 5] = [(10.0, 10.0), (600.0, 10.0), (600.0, 600.0), (1800.0, 10.0), (3600.0, 10.0)];
+const STAGES: [(f64, f64); 5] = [(10.0, 10.0), (600.0, 10.0), (1800.0, 10.0), (3600.0, 10.0), (3600.0, 600.0)];
 /// Each frame is told that this long has passed, however slowly the device draws.
 const FRAME: f64 = 1.0 / 60.0;
 /// Frames that are left out at the start of a row, and frames that count.

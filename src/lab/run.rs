@@ -181,7 +181,8 @@ impl Run {
     }
 
     fn begin_chapter(&mut self) {
-        self.chapters.push_back(Chapter { start: self.world.clone(), controls: self.controls, deeds: Vec::new() });
+        let deeds = Vec::with_capacity((CHAPTER / f64::from(self.world.dt())) as usize + 2);
+        self.chapters.push_back(Chapter { start: self.world.clone(), controls: self.controls, deeds });
     }
 
     fn join_old_chapters(&mut self) {

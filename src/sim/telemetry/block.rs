@@ -118,7 +118,8 @@ impl Block {
     }
 
     pub fn pack(&mut self) {
-        let (Rows::Exact(exact), mut columns) = (&self.rows, Vec::new()) else { return };
+        let Rows::Exact(exact) = &self.rows else { return };
+        let mut columns = Vec::with_capacity(self.whole.iter().filter(|[low, high]| low != high).count());
         let slot = |(exact, &whole): (&Exact, &Range)| {
             (whole[0] != whole[1]).then(|| {
                 columns.push(Packed::new(exact, whole));

@@ -69,8 +69,9 @@ impl Telemetry {
         let (vehicle, counts) = (world.vehicle(), channel::counts(world.vehicle().blueprint()));
         self.distance += f64::from(progress.unwrap_or(vehicle.chassis().speed() * world.dt()).max(0.0));
         if self.blocks.back().is_none_or(|block| block.stamps.len() == BLOCK || block.counts != counts) {
+            // In this order the new block takes the room that packing frees, before smaller things can break it up.
+            self.blocks.iter_mut().nth_back(EXACT_BLOCKS - 1).into_iter().for_each(Block::pack);
             self.blocks.push_back(Block::new(channel::sample(vehicle).count(), counts));
-            self.blocks.iter_mut().nth_back(EXACT_BLOCKS).into_iter().for_each(Block::pack);
         }
         if let Some(block) = self.blocks.back_mut() {
             block.push([world.time(), self.distance], channel::sample(vehicle));
