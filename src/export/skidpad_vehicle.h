@@ -27,7 +27,9 @@
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <locale>
 #include <memory>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -74,10 +76,14 @@ struct Json {
             kind = *word == 'n' ? Null : Number, number = *word == 't', at += std::strlen(word);
             return true;
         }
-        // Unlike strtof, this does not follow the locale's decimal comma.
-        auto read = std::from_chars(at, at + std::strspn(at, "0123456789+-.eE"), number);
-        kind = Number, at = read.ptr;
-        return read.ec == std::errc();
+        // Unlike strtof, this does not follow the locale's decimal comma. libc++ has no from_chars for floats.
+        const std::size_t length = std::strspn(at, "0123456789+-.eE");
+        std::istringstream digits(std::string(at, length));
+        digits.imbue(std::locale::classic());
+        double read = 0;
+        if (!(digits >> read) || !digits.eof()) return false;
+        kind = Number, number = float(std::clamp<double>(read, -FLT_MAX, FLT_MAX)), at += length;
+        return true;
     }
 
 private:
@@ -130,6 +136,7 @@ struct Input {
     float throttle = 0;  // From -1 for reverse to 1.
     float steer = 0;     // From -1 to 1, to the right.
     float brake = 0, handbrake = 0;
+    int gear = 1;  // For a manual gearbox: the forward gear, or 0 for neutral. A negative throttle takes reverse.
 };
 
 class Vehicle {
@@ -175,6 +182,9 @@ public:
         if (input.throttle != 0 || input.steer != 0) system.GetBodyInterface().ActivateBody(body->GetID());
         const JPH::Vec3 before = body->GetLinearVelocity();
         Steer(input, dt);
+        JPH::VehicleTransmission &gearbox = Controller().GetTransmission();
+        if (gearbox.mMode == JPH::ETransmissionMode::Manual)
+            gearbox.Set(input.throttle < 0 ? -1 : std::clamp(input.gear, 0, int(gearbox.mGearRatios.size())), 1);
         Controller().SetDriverInput(input.throttle, lock > 0 ? angle / lock : 0, input.brake, input.handbrake);
         if (!body->IsActive()) return;
         KeepSpeed(input);

@@ -7,11 +7,11 @@ const { perform } = await import(`${process.cwd()}/manoeuvres.mjs`);
 const run = (program, ...rest) => JSON.parse(execFileSync(program, rest, { stdio: ['ignore', 'pipe', 'inherit'] }));
 // Each metric's manoeuvre and name in the scripts for Jolt's npm package, and its tolerance.
 const METRICS = {
-  com_height_m: ['settle', 'comHeight', 0.05],
-  time_to_100_kmh_s: ['throttle', 'timeTo100', 0.1],
-  brake_80_kmh_m: ['brake', 'distance', 0.05],
-  yaw_rate_deg_s: ['stepSteer', 'yawRate', 0.05],
-  roll_deg: ['stepSteer', 'roll', 0.05],
+  com_height_m: ['settle', 'comHeight', 0.01],
+  time_to_100_kmh_s: ['throttle', 'timeTo100', rate < 240 ? 0.1 : 0.01],
+  brake_80_kmh_m: ['brake', 'distance', 0.02],
+  yaw_rate_deg_s: ['stepSteer', 'yawRate', 0.01],
+  roll_deg: ['stepSteer', 'roll', 0.01],
 };
 
 for (const name of names) {
