@@ -181,8 +181,10 @@ impl Autopilot {
         let astray = course.angle_to(self.route.direction(self.distance)) + (self.offset / (2.0 * ahead)).atan();
         let astray = (astray + std::f32::consts::PI).rem_euclid(std::f32::consts::TAU) - std::f32::consts::PI;
         let curvature = self.route.curvature(self.distance + 0.25 * self.preview * speed) - 2.0 * astray / ahead;
+        // Angles from here on are those of the road wheel that steers most, however its share is written.
+        let share = blueprint.wheels.iter().map(|wheel| wheel.steer.abs()).fold(1e-3, f32::max);
         let per_curvature =
-            -1.0 / Some(blueprint.curvature_per_steer()).filter(|gain| gain.abs() > 1e-4).unwrap_or(f32::MAX);
+            -share / Some(blueprint.curvature_per_steer()).filter(|gain| gain.abs() > 1e-4).unwrap_or(f32::MAX);
         // Turning faster than meant is a slide, and this term is the opposite lock that catches it.
         let lacking = (curvature - chassis.angular_velocity.y / speed.max(3.0)) * (speed / 8.0).min(1.0);
         let wanted = ((curvature + lacking) * per_curvature).atan() + self.steer_trim;
@@ -201,7 +203,7 @@ impl Autopilot {
         } else {
             wanted
         };
-        let input = useful / blueprint.vehicle().steering.lock(speed).max(1e-4);
+        let input = useful / (share * blueprint.vehicle().steering.lock(speed)).max(1e-4);
         let learning =
             if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
         self.steer_trim = (self.steer_trim + learning * dt).clamp(-0.3, 0.3);

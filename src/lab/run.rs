@@ -32,8 +32,8 @@ pub(crate) enum Action {
     Tidy,
     /// A shot, and its range.
     Shoot(Box<(Hit, f32)>),
-    /// A hit where it is, with no flight.
-    Hit(Box<Hit>),
+    /// A hit that the hull takes in full, whatever other zones are there.
+    HitHull(Box<Hit>),
     Repair,
     Spare(bool),
     Spawn(Arc<Blueprint>, Vec3, f32),
@@ -53,7 +53,7 @@ impl Action {
             Self::Stand(point, heading) => world.stand_at(*point, *heading),
             Self::Tidy => world.tidy(),
             Self::Shoot(shot) => world.shoot(&shot.0, shot.1),
-            Self::Hit(hit) => world.hit(hit),
+            Self::HitHull(hit) => world.hit_hull(hit),
             Self::Repair => world.repair(),
             Self::Spare(spared) => world.spare(*spared),
             Self::Spawn(blueprint, point, heading) => world.spawn(blueprint.clone(), *point, *heading),

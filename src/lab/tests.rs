@@ -345,3 +345,13 @@ fn a_boat_starts_on_the_lake_and_an_amphibian_swims_off_the_slipway() {
         assert!(vehicle.chassis().speed() > 2.0 && vehicle.chassis().up().y > 0.95, "{preset}");
     }
 }
+
+#[test]
+fn a_run_that_diverges_gives_no_figure() {
+    crate::extend::component("blow-up", "", [], |hook| hook.kick(glam::Vec3::splat(3e38), glam::Vec3::X * 50.0));
+    let car = crate::from_text("car.ron", "(components: [Custom(type: \"blow-up\")])").unwrap();
+    for name in ["settle", "launch", "grade"] {
+        let results = super::bench::Manoeuvre::named(name).unwrap().measure(car.blueprint(), &false.into()).unwrap();
+        assert!(results.iter().all(|result| result.1 == Err("the simulation diverged".to_owned())), "{results:?}");
+    }
+}

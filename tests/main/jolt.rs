@@ -16,19 +16,20 @@ fn cars() -> impl Iterator<Item = (PathBuf, Value)> {
     })
 }
 
-/// The tolerances allow for how far Jolt differs from itself when the mass changes in its fifth figure.
+/// At 60 Hz a launch is allowed as much as Jolt differs from itself when the mass changes in its fifth figure.
 fn assert_bench_agrees(car: &Path, rate: &str, jolt: &Value) {
     println!("{} at {rate} Hz", car.display());
     let ours = bench(car.to_str().unwrap(), "settle,drop,launch,brake,step_steer", &[&format!("stepRate={rate}")]);
-    assert_near!(number(&ours["com_height_m"]), number(&jolt["settle"]["comHeight"]), within = 0.5e-3);
-    assert_near!(number(&ours["drop_low_point_m"]), number(&jolt["drop"]["minHeave"]), within = 2e-3);
+    assert_near!(number(&ours["com_height_m"]), number(&jolt["settle"]["comHeight"]), within = 0.15e-3);
+    assert_near!(number(&ours["drop_low_point_m"]), number(&jolt["drop"]["minHeave"]), within = 0.2e-3);
+    let at_60_and_240 = |slow: f64, fast: f64| if rate == "60" { slow } else { fast };
     let relative = [
-        ("time_to_60_kmh_s", &jolt["throttle"]["timeTo60"], if rate == "60" { 10.0 } else { 3.0 }),
-        ("time_to_100_kmh_s", &jolt["throttle"]["timeTo100"], 10.0),
-        ("speed_at_20_s_kmh", &jolt["throttle"]["speedAt20"], 3.0),
-        ("brake_80_kmh_m", &jolt["brake"]["distance"], 1.0),
-        ("yaw_rate_deg_s", &jolt["stepSteer"]["yawRate"], 1.0),
-        ("roll_deg", &jolt["stepSteer"]["roll"], 3.0),
+        ("time_to_60_kmh_s", &jolt["throttle"]["timeTo60"], at_60_and_240(10.0, 1.5)),
+        ("time_to_100_kmh_s", &jolt["throttle"]["timeTo100"], at_60_and_240(10.0, 1.0)),
+        ("speed_at_20_s_kmh", &jolt["throttle"]["speedAt20"], at_60_and_240(1.5, 0.1)),
+        ("brake_80_kmh_m", &jolt["brake"]["distance"], at_60_and_240(0.3, 0.05)),
+        ("yaw_rate_deg_s", &jolt["stepSteer"]["yawRate"], 0.05),
+        ("roll_deg", &jolt["stepSteer"]["roll"], 0.05),
     ];
     for (metric, theirs, percent) in relative {
         print!("{metric}: ");
@@ -70,13 +71,13 @@ fn inertia_suspension_lengths_and_the_whole_drop_agree_with_jolt() {
             assert_near!(
                 number(longest) - f64::from(wheel.compression),
                 number(&results[rate]["settle"]["suspensionLength"][index]),
-                within = 0.5e-3
+                within = 0.15e-3
             );
         }
         let (rest, mut drive) = (drive.chassis().centre().y, drive.launched(Vec3::Y * 0.3, 0.0));
         for heave in &results[rate]["dropTrace"].as_array().unwrap()[1..] {
             drive.run(0.1);
-            assert_near!(drive.chassis().centre().y - rest, number(heave), within = 3e-3);
+            assert_near!(drive.chassis().centre().y - rest, number(heave), within = 0.2e-3);
         }
     }
 }

@@ -12,9 +12,30 @@ use crate::{
         autopilot::Autopilot,
         driver::{Axes, Driver, Input},
     },
-    model::units::{KMH, STANDARD_GRAVITY},
-    sim::{Controls, Ground, Lever, ground::Paint},
+    model::{
+        blueprint::WheelPlan,
+        units::{KMH, STANDARD_GRAVITY},
+    },
+    sim::{Controls, Ground, Lever, RunningVehicle, ground::Paint},
 };
+
+/// A slide past this is a spin, in radians.
+const SPINNING: f32 = 0.5;
+
+/// The curvature to the right, in 1/m, of the turn in which these wheels would slip least. Each is its place from the
+/// centre of mass and the tangent of its angle to the right.
+///
+/// On a turn of curvature κ with a slide of tan β, the wheel at (x, z) travels along (tan β + κz) / (1 + κx). So
+/// tan δ = tan β + κ·(z − x·tan δ), which is a straight line whose slope is κ.
+fn curvature(wheels: impl Iterator<Item = (Vec3, f32)>) -> f32 {
+    slope(&wheels.map(|(at, tangent)| vec2(at.z - at.x * tangent, tangent)).collect::<Vec<_>>())
+}
+
+/// That [`curvature`] for the road wheels as they now point.
+fn steered_curvature(vehicle: &RunningVehicle) -> f32 {
+    let centre = vehicle.blueprint().mass().centre;
+    curvature(vehicle.wheels().iter().map(|wheel| (wheel.hub - centre, wheel.spin_axis.z / wheel.spin_axis.x)))
+}
 
 pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const SPEED: f32 = 50.0 / KMH;
@@ -28,13 +49,21 @@ pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     };
     let wheelbase = along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min);
     let angle = (wheelbase * 4.0 / SPEED.powi(2)).atan();
-    // The angle is that of the wheel that steers most, counting those that steer against the input only if all do.
-    let shares = || rig.blueprint.wheels.iter().map(|wheel| wheel.steer);
-    let share =
-        Some(shares().fold(0.0, f32::max)).filter(|&share| share > 0.0).unwrap_or(-shares().fold(0.0, f32::min));
+    // The steering that bends the path as much as that angle would on the front axle alone.
+    let wheels = &rig.blueprint.wheels;
+    let front = rig.blueprint.axle_span().1;
+    let bend = |angle_of: &dyn Fn(&WheelPlan) -> f32| {
+        curvature(wheels.iter().map(|wheel| (wheel.hub.with_x(0.0), angle_of(wheel))))
+    };
+    let is_front = |wheel: &WheelPlan| wheel.hub.z > front - 0.1 * wheelbase;
+    let share = (bend(&|wheel| wheel.steer) / bend(&|wheel| f32::from(is_front(wheel)))).abs();
     if angle > share * rig.blueprint.vehicle().steering.max_angle_deg.to_radians() {
-        return unable(format!("the turn needs {:.1}° of lock, which is more than it has", angle.to_degrees()));
+        return unable(format!(
+            "the turn needs {:.1}° of lock, which is more than it has",
+            (angle / share).to_degrees()
+        ));
     }
+    let share = share.copysign(rig.blueprint.curvature_per_steer());
     rig.begin_settled()?;
     rig.launch(Vec3::ZERO, 0.0, SPEED);
     let hold = |rig: &mut Rig, angle: f32| {
@@ -49,8 +78,8 @@ pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         yaw_rates.push((-rig.chassis().angular_velocity.y.to_degrees(), rig.time()));
         rolls.push(-rig.chassis().roll().to_degrees());
     }
-    if rig.has_tipped() {
-        return unable("it tipped over");
+    if rig.chassis().slide().abs() > SPINNING {
+        return unable("it spun");
     }
     let steady = rig.steps(4.0) + 1;
     let yaw_rate = mean(yaw_rates[steady..].iter().map(|sample| sample.0));
@@ -77,6 +106,10 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const START: f32 = 0.6;
     const RISE: f32 = 0.2;
     const LEAD_IN: f32 = 3.0;
+    /// A path whose curvature is further than this share from the circle's is no steady turn.
+    const WEAVING: f32 = 0.75;
+    /// Any car needs up to this share more steering than the circle does, for its tyres' scrub and the rising speed.
+    const ORDINARY_SCRUB: f32 = 0.05;
     rig.require_drive()?;
     rig.require_steering()?;
     let (centre, mut ground) = (vec2(RADIUS, 0.0), Ground::flat());
@@ -85,26 +118,31 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin(world);
     rig.launch(Vec3::ZERO, 0.0, (START * RADIUS).sqrt());
     let mut autopilot = Autopilot::new(Route::circle(centre, RADIUS), [0.0].into(), rig.vehicle());
-    let (window, gain) = (rig.steps(0.5).max(1), rig.blueprint.curvature_per_steer());
+    let window = rig.steps(0.5).max(1);
     let mut held: Vec<Turning> = Vec::new();
     'circling: while rig.time() < 400.0 {
         let speed_at = |time: f32| ((START + RISE * (time - LEAD_IN).max(0.0)) * RADIUS).sqrt();
-        let (course, mut sums) = (rig.chassis().velocity, Vec3::ZERO);
+        let course = rig.chassis().velocity;
+        let mut sums = Vec3::ZERO;
         for _ in 0..window {
             let speed = speed_at(rig.time());
             let controls = autopilot.drive(rig.vehicle(), speed, speed_at(rig.time() + 1.0) - speed, rig.dt());
-            rig.step(controls)?;
+            rig.try_step(controls)?;
             let chassis = rig.chassis();
             let off_line = autopilot.offset().abs() > 1.5 && rig.time() > LEAD_IN;
-            if off_line || rig.has_tipped() || chassis.slide().abs() > 0.5 || chassis.speed() < 0.8 * speed {
+            if off_line || rig.has_tipped() || chassis.slide().abs() > SPINNING || chassis.speed() < 0.8 * speed {
                 break 'circling;
             }
-            sums += Vec3::new(chassis.speed(), -rig.vehicle().steering_angle(), chassis.roll()) / window as f32;
+            let lost_curvature = -steered_curvature(rig.vehicle()) - chassis.angular_velocity.y / chassis.speed();
+            sums += Vec3::new(chassis.speed(), lost_curvature, chassis.roll()) / window as f32;
         }
         let flat = |velocity: Vec3| vec2(velocity.z, velocity.x);
         let turn_rate = flat(course).angle_to(flat(rig.chassis().velocity)) / (window as f32 * rig.dt());
         if rig.time() > LEAD_IN {
-            let understeer = (sums.y - (turn_rate / sums.x / gain).atan()) * gain.signum();
+            if (turn_rate / sums.x * RADIUS - 1.0).abs() > WEAVING {
+                break;
+            }
+            let understeer = sums.y * rig.blueprint.wheelbase();
             held.push(Turning {
                 lateral_g: turn_rate * sums.x / STANDARD_GRAVITY,
                 understeer: understeer.to_degrees(),
@@ -122,20 +160,24 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             .take_while(|turning| turning.lateral_g <= *linear.end())
             .filter(|turning| linear.contains(&turning.lateral_g))
     };
-    let gradient = |of: fn(&Turning) -> f32| {
-        or_because(
-            slope(&rising().map(|turning| vec2(turning.lateral_g, of(turning))).collect::<Vec<_>>()),
-            "it held too little of the circle to take a gradient",
-        )
-    };
-    Ok(vec![Ok(limit), gradient(|turning| turning.understeer), gradient(|turning| turning.roll)])
+    let points =
+        |of: fn(&Turning) -> f32| rising().map(|turning| vec2(turning.lateral_g, of(turning))).collect::<Vec<_>>();
+    let too_little = "it held too little of the circle to take a gradient";
+    let gradient = |value: f32| or_because((rising().count() >= 4).then_some(value), too_little);
+    // A locked differential or a third axle needs extra steering even at a crawl, which a slope does not show.
+    let extra = points(|turning| turning.understeer);
+    let middle = extra.iter().sum::<Vec2>() / extra.len() as f32;
+    let at_a_crawl = middle.y - slope(&extra) * middle.x;
+    let ordinary = ORDINARY_SCRUB * (rig.blueprint.wheelbase() / RADIUS).to_degrees();
+    let understeer = slope(&extra) + (at_a_crawl - ordinary).max(0.0) / middle.x;
+    Ok(vec![Ok(limit), gradient(understeer), gradient(slope(&points(|turning| turning.roll)))])
 }
 
 /// Of the least squares line.
-fn slope(points: &[Vec2]) -> Option<f32> {
+fn slope(points: &[Vec2]) -> f32 {
     let centre = points.iter().sum::<Vec2>() / points.len() as f32;
     let spread: Vec2 = points.iter().map(|point| (*point - centre) * (point.x - centre.x)).sum();
-    (points.len() >= 4).then(|| spread.y / spread.x)
+    spread.y / spread.x
 }
 
 pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
@@ -172,9 +214,7 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         let controls = driver.controls(Input { keys, ..Input::default() }, rig.vehicle(), rig.dt());
         rig.step(Controls { lever: Lever::Drive, ..controls })?;
         if holding && rig.time() > STARTING {
-            if rig.has_tipped() {
-                return unable("it tips over");
-            } else if !SLIDING.contains(&slide) {
+            if !SLIDING.contains(&slide) {
                 return unable(if slide.abs() < SLIDING.end { "it will not hold a slide" } else { "it spins" });
             }
             held.push(slide);

@@ -115,7 +115,7 @@ fn swerve(rig: &mut Rig, world: World, lanes: &[Lane], line: &Route, preview: f3
             rig.hold_speed(speed);
         }
         let steer = autopilot.steer(rig.vehicle(), rig.dt());
-        rig.step(Controls { steer, ..Controls::COASTING })?;
+        rig.try_step(Controls { steer, ..Controls::COASTING })?;
         let chassis = rig.chassis();
         let strays = rig.vehicle().wheels().iter().zip(&rig.blueprint.wheels).any(|(wheel, plan)| {
             let (hub, half) = (chassis.origin + chassis.rotation * wheel.hub, plan.width / 2.0);
@@ -154,7 +154,7 @@ pub(super) fn ride(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         rig.hold_speed(SPEED);
         let (steer, rising) = (autopilot.steer(rig.vehicle(), rig.dt()), rig.chassis().velocity.y);
         rig.step(Controls { steer, ..Controls::COASTING })?;
-        if rig.has_tipped() || autopilot.offset().abs() > 2.0 || rig.time() > 30.0 {
+        if autopilot.offset().abs() > 2.0 || rig.time() > 30.0 {
             return unable("it did not stay on the road");
         } else if rig.chassis().origin.z > START + ENDS {
             accelerations.push((rig.chassis().velocity.y - rising) / rig.dt());

@@ -5,12 +5,12 @@ use rapier3d::math::Pose;
 
 use super::{
     Outcome,
-    rig::{Peak, Rig, SETTLING, Stop, crossing, mean, or_because, unable},
+    rig::{Peak, Rig, Stop, crossing, mean, or_because, unable},
     straight,
 };
 use crate::{
     model::units::KMH,
-    sim::{Controls, Lever, World},
+    sim::{Controls, Lever},
 };
 
 const FULL_RIGHT: Controls = Controls { steer: 1.0, lever: Lever::Drive, test_pilot: true, ..Controls::COASTING };
@@ -36,13 +36,11 @@ pub(super) fn turning_circle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     }
     let diameter =
         2.0 * mean(samples.iter().map(|sample| sample.0)) / mean(samples.iter().map(|sample| sample.1)).abs();
-    let why = if rig.has_tipped() { "it tipped over" } else { "it hardly turned" };
-    Ok(vec![or_because((!rig.has_tipped() && diameter < 2000.0).then_some(diameter), why)])
+    Ok(vec![or_because((diameter < 2000.0).then_some(diameter), "it hardly turned")])
 }
 
 pub(super) fn clearance(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
-    rig.begin(World::flat(rig.blueprint.clone()));
-    rig.coast(SETTLING)?;
+    rig.watch_it_settle()?;
     let body = Pose::from_parts(rig.chassis().origin, rig.chassis().rotation);
     let lowest = rig.blueprint.vehicle().body.parts.iter().filter(|part| part.is_solid()).flat_map(|part| {
         let solid = part.shape.solid();
@@ -61,7 +59,7 @@ pub(super) fn pivot(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             rates.push(turn_rate(rig).to_degrees());
         }
     }
-    if rig.has_tipped() { unable("it tipped over") } else { Ok(vec![Ok(mean(rates.into_iter()))]) }
+    Ok(vec![Ok(mean(rates.into_iter()))])
 }
 
 pub(super) fn lean(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
@@ -74,7 +72,7 @@ pub(super) fn lean(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         rig.step(Controls { steer: 1.0, ..Controls::COASTING })?;
         leans.push((rig.chassis().roll().to_degrees(), rig.time()));
     }
-    if rig.has_tipped() || rig.chassis().slide().abs() > 0.5 {
+    if rig.chassis().slide().abs() > 0.5 {
         return unable("it fell");
     }
     let held = mean(leans.iter().filter(|lean| lean.1 > 4.0).map(|lean| lean.0));

@@ -61,7 +61,7 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
                     && (!plan.game_grip || wheel.grip_used > 1.0)
             });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);
-        rig.step(if rig.time() < 1.0 {
+        rig.try_step(if rig.time() < 1.0 {
             BRAKED
         } else {
             Controls { throttle, lever: Lever::Drive, ..Controls::COASTING }
@@ -97,7 +97,7 @@ fn tilt(rig: &mut Rig) -> Result<Outcome, Stop> {
     rig.launch(Vec3::Y * lift, 0.0, 0.0);
     let mut last_loaded = 0.0;
     while (rig.time() * TILT_RATE).to_degrees() < STEEPEST {
-        rig.step(BRAKED)?;
+        rig.try_step(BRAKED)?;
         let mut wheels = rig.vehicle().wheels().iter();
         if wheels.any(|wheel| wheel.hub.x > 0.0 && wheel.load > 0.0) {
             last_loaded = rig.time();
@@ -119,7 +119,7 @@ fn tip_speed(rig: &mut Rig) -> Result<Outcome, Stop> {
         rig.begin(settled.clone());
         rig.launch(Vec3::ZERO, 0.0, kmh / KMH);
         while rig.time() < 4.0 {
-            rig.step(Controls { steer: 1.0, ..Controls::COASTING })?;
+            rig.try_step(Controls { steer: 1.0, ..Controls::COASTING })?;
             if rig.has_tipped() {
                 rig.keep();
                 return Ok(true);

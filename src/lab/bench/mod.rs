@@ -217,7 +217,7 @@ pub(crate) static MANOEUVRES: [Manoeuvre; 21] = {
             channels: ["speed", "altitude", "pitch", "roll"], perform: craft::hover,
         },
         Manoeuvre {
-            name: "toughness", needs: Needs(|it| !it.zones.is_empty(), "it has no damage zones"), title: "Toughness", about: "Hits of 100 points on its side, of each type of damage.",
+            name: "toughness", needs: Needs(|it| !it.zones.is_empty(), "it has no damage zones"), title: "Toughness", about: "Hits of 100 points on its hull, of each type of damage.",
             metrics: &[],
             channels: ["health", "height", "roll", "vertical_g"], perform: toughness::hits_to_destroy,
         },

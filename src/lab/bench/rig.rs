@@ -20,6 +20,10 @@ use crate::{
 /// How long a fresh vehicle stands before a manoeuvre, in s.
 pub(super) const SETTLING: f32 = 5.0;
 
+/// No force changes a body's velocity by this much in one step, in m/s.
+const BLOW_UP: f32 = 60.0;
+const TIPPED: &str = "it tipped over";
+
 pub(super) enum Stop {
     Cancelled,
     /// None of the manoeuvre's metrics can be measured, and why.
@@ -74,9 +78,15 @@ impl<'a> Rig<'a> {
     fn stand(&self, mut world: World, controls: Controls) -> Result<World, Stop> {
         for _ in 0..self.steps(SETTLING) {
             self.check()?;
+            let before = world.vehicle().chassis().velocity;
             world.step(controls);
+            require_stable(world.vehicle(), before)?;
         }
-        Ok(world)
+        if has_tipped(world.vehicle()) {
+            unable(if world.vehicle().situation().afloat { "it capsizes" } else { "it tips over at rest" })
+        } else {
+            Ok(world)
+        }
     }
 
     /// Begins a run from `world`, at time zero.
@@ -120,7 +130,7 @@ impl<'a> Rig<'a> {
         world.place(glam::DVec3::Y * f64::from(depth + height), Quat::IDENTITY, Vec3::ZERO);
         let world = self.stand(self.stand(world, Controls::COASTING)?, Controls::COASTING)?;
         self.begin(world);
-        if self.has_tipped() { unable("it capsizes") } else { Ok(()) }
+        Ok(())
     }
 
     /// Makes the present run the one to show.
@@ -169,7 +179,14 @@ impl<'a> Rig<'a> {
         self.run().act(action);
     }
 
+    /// A step of a run that has no result if the vehicle tips over.
     pub fn step(&mut self, controls: Controls) -> Result<(), Stop> {
+        self.try_step(controls)?;
+        if self.has_tipped() { unable(TIPPED) } else { Ok(()) }
+    }
+
+    /// A step of a search for the vehicle's limit, in which tipping over only ends one try.
+    pub fn try_step(&mut self, controls: Controls) -> Result<(), Stop> {
         self.step_along(controls, None)
     }
 
@@ -178,11 +195,12 @@ impl<'a> Rig<'a> {
         (0..self.steps(seconds)).try_for_each(|_| self.step(Controls::COASTING))
     }
 
-    /// `progress` is how far along its course the last step went.
+    /// Like [`Self::try_step`]. `progress` is how far along its course the last step went.
     pub fn step_along(&mut self, controls: Controls, progress: Option<f32>) -> Result<(), Stop> {
         self.check()?;
+        let before = self.chassis().velocity;
         self.run().step(controls, progress);
-        Ok(())
+        require_stable(self.vehicle(), before)
     }
 
     /// Moves the body by `shift`, turns it about +Y, and sends it off along its new heading with its wheels rolling.
@@ -200,8 +218,42 @@ impl<'a> Rig<'a> {
     }
 
     pub fn has_tipped(&self) -> bool {
-        self.chassis().up().y < 0.35
+        has_tipped(self.vehicle())
     }
+
+    /// Begins a run on level asphalt, and lets the vehicle come to rest in it.
+    pub fn watch_it_settle(&mut self) -> Result<(), Stop> {
+        /// In m, over a whole second.
+        const STILL: f32 = 0.01;
+        const LONGEST: f32 = 30.0;
+        self.begin(World::flat(self.blueprint.clone()));
+        self.coast(SETTLING - 1.0)?;
+        for second in SETTLING as u32..=LONGEST as u32 {
+            let mut heights = Vec::new();
+            while self.steps(self.time()) < self.steps(second as f32) {
+                self.step(Controls::COASTING)?;
+                heights.push(self.chassis().centre().y);
+            }
+            let [lowest, highest] =
+                [f32::min, f32::max].map(|pick| heights.iter().copied().reduce(pick).unwrap_or(0.0));
+            if highest - lowest <= STILL {
+                return Ok(());
+            }
+        }
+        unable(format!("it was still moving after {LONGEST} s"))
+    }
+}
+
+fn has_tipped(vehicle: &RunningVehicle) -> bool {
+    vehicle.chassis().up().y < 0.35
+}
+
+/// `before` is its velocity before the last step.
+fn require_stable(vehicle: &RunningVehicle, before: Vec3) -> Result<(), Stop> {
+    if vehicle.has_diverged() || vehicle.chassis().velocity.distance(before) > BLOW_UP {
+        return unable("the simulation diverged");
+    }
+    Ok(())
 }
 
 /// The highest that a speed has been, for telling when it has stopped rising.

@@ -4,21 +4,17 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Outcome,
-    rig::{Peak, Rig, SETTLING, Stop, crossing, or_because, unable},
+    rig::{Peak, Rig, Stop, crossing, or_because, unable},
 };
-use crate::{
-    geometry::Route,
-    lab::autopilot::Autopilot,
-    model::units::KMH,
-    sim::{Controls, World},
-};
+use crate::{geometry::Route, lab::autopilot::Autopilot, model::units::KMH, sim::Controls};
 
 const FULL_THROTTLE: Controls =
     Controls { throttle: 1.0, test_pilot: true, lever: crate::sim::Lever::Drive, ..Controls::COASTING };
+/// In s.
+const LAUNCH_TIME: f32 = 20.0;
 
 pub(super) fn settle(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
-    rig.begin(World::flat(rig.blueprint.clone()));
-    rig.coast(SETTLING)?;
+    rig.watch_it_settle()?;
     Ok(vec![Ok(rig.chassis().centre().y)])
 }
 
@@ -48,14 +44,20 @@ pub(super) fn drop(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     Ok(vec![Ok(lowest), or_because(still.then_some(last_outside), "it was still bouncing after 3 s")])
 }
 
-pub(super) fn launch(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+/// The speed in km/h and the time at each step of full throttle, with no steering.
+fn accelerate(rig: &mut Rig) -> Result<Vec<(f32, f32)>, Stop> {
     rig.require_drive()?;
     rig.begin_at_home()?;
     let mut speeds = vec![(rig.chassis().speed() * KMH, 0.0)];
-    for _ in 0..rig.steps(20.0) {
+    for _ in 0..rig.steps(LAUNCH_TIME) {
         rig.step(FULL_THROTTLE)?;
         speeds.push((rig.chassis().speed() * KMH, rig.time()));
     }
+    Ok(speeds)
+}
+
+pub(super) fn launch(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    let speeds = accelerate(rig)?;
     let time_to = |kmh: f32| or_because(crossing(&speeds, kmh), &format!("it did not reach {kmh} km/h in 20 s"));
     Ok(vec![time_to(60.0), time_to(100.0), Ok(rig.chassis().speed() * KMH)])
 }
@@ -73,9 +75,14 @@ pub(super) fn brake(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 }
 
 pub(super) fn top_speed(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
+    // Steering costs a little speed, so the launch may have been the faster.
+    let launched = match accelerate(rig) {
+        Err(Stop::Cancelled) => return Err(Stop::Cancelled),
+        speeds => speeds.into_iter().flatten().map(|sample| sample.0).fold(0.0, f32::max),
+    };
     rig.require_drive()?;
     rig.begin_at_home()?;
-    Ok(vec![flat_out(rig)?])
+    Ok(vec![flat_out(rig)?.map(|steered| steered.max(launched))])
 }
 
 /// Holds full throttle along +Z, and gives the highest speed in km/h.
@@ -87,14 +94,14 @@ pub(super) fn flat_out(rig: &mut Rig) -> Result<Outcome, Stop> {
         Autopilot::new(Route::through(&[Vec2::ZERO, Vec2::Y * 2e5], false, 1e3), [f32::MAX].into(), rig.vehicle());
     autopilot.preview = 1.5;
     let mut fastest = Peak::default();
-    while rig.time() - fastest.gained_at < STEADY_TIME {
+    while rig.time() - fastest.gained_at < STEADY_TIME || rig.time() < LAUNCH_TIME {
         if rig.time() > 300.0 || fastest.value > 390.0 {
             return Ok(Err(format!("it was still gaining speed at {:.0} km/h", fastest.value * KMH)));
         } else if rig.has_tipped() || rig.chassis().slide().abs() > 1.0 {
             return Ok(Err("it would not run straight".to_owned()));
         }
         let controls = autopilot.drive(rig.vehicle(), 1e3, 0.0, rig.dt());
-        rig.step(controls)?;
+        rig.try_step(controls)?;
         fastest.note(rig.chassis().speed(), rig.time(), STEADY_SHARE);
     }
     Ok(or_because((fastest.value > 0.05).then_some(fastest.value * KMH), "it did not move"))

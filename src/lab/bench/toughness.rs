@@ -9,7 +9,7 @@ use super::{
 use crate::{
     lab::run::Action,
     model::{Blueprint, schema::intern},
-    sim::{Ground, Hit},
+    sim::{Controls, Ground, Hit},
 };
 
 pub(super) const PREFIX: &str = "hits_to_destroy_";
@@ -40,7 +40,7 @@ pub(super) fn hits_to_destroy(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         let mut hits = 0;
         let outcome = loop {
             let before = rig.vehicle().log().count;
-            rig.act(Action::Hit(Box::new(Hit::new(kind, DAMAGE, side))));
+            rig.act(Action::HitHull(Box::new(Hit::new(kind, DAMAGE, side))));
             hits += 1;
             if rig.vehicle().condition().is_doomed() {
                 break Ok(hits as f32);
@@ -51,7 +51,7 @@ pub(super) fn hits_to_destroy(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             }
         };
         if outcome.is_ok() && outcomes.iter().all(Result::is_err) {
-            rig.coast(5.0)?;
+            (0..rig.steps(5.0)).try_for_each(|_| rig.try_step(Controls::COASTING))?;
             rig.keep();
         }
         outcomes.push(outcome);

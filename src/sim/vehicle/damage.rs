@@ -135,6 +135,17 @@ impl RunningVehicle {
         self.behave(physics, 0.0);
     }
 
+    /// Without a hull, its first zone takes the hit.
+    pub(crate) fn hit_hull(&mut self, physics: &mut PhysicsWorld, hit: &Hit) {
+        let blueprint = self.blueprint.clone();
+        let damage = &blueprint.vehicle().damage;
+        let zones = blueprint.zones.iter().map(|plan| &damage.zones[plan.zone]).enumerate();
+        if let Some((index, zone)) = zones.min_by_key(|(_, zone)| (zone.health <= 0.0, !zone.hull)) {
+            self.hurt(index, &hit.kind, hit.damage * damage.multiplier(zone, &hit.kind, false));
+            self.behave(physics, 0.0);
+        }
+    }
+
     /// Makes it whole again, and clears its debris away.
     pub fn repair(&mut self, physics: &mut PhysicsWorld) {
         let fresh = Condition {

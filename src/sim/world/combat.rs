@@ -27,6 +27,14 @@ impl World {
         self.pass_on_hits();
     }
 
+    /// Deals a hit to the driven vehicle's hull alone.
+    pub(crate) fn hit_hull(&mut self, hit: &Hit) {
+        self.flash(Flash { from: None, hit: hit.clone(), landed: true });
+        self.vehicle.hit_hull(&mut self.physics, hit);
+        self.disturbed = true;
+        self.pass_on_hits();
+    }
+
     /// Follows a shot from `hit.position` along `hit.direction`, and deals it where it first meets something.
     pub fn shoot(&mut self, hit: &Hit, range: f32) {
         self.follow(hit, range, None, false);
