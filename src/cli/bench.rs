@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Failure, files::warn, print, print_json, table};
+use super::{Failure, files::warn, print, print_json, table, tell};
 use crate::{
     Document, Error,
     document::{diff::differences, storage},
@@ -41,7 +41,7 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         progress.inc(1);
         // A log gets no bar, but a long run should still show that it is alive.
         if !std::io::stderr().is_terminal() && progress.elapsed() > Duration::from_secs(2) {
-            super::tell(format!("{}/{total} {}", progress.position(), manoeuvre.name));
+            tell(format!("{}/{total} {}", progress.position(), manoeuvre.name));
         }
         Performance { manoeuvre, results, telemetry: run.map(|run| run.telemetry) }
     };
@@ -79,6 +79,10 @@ pub(super) fn cell(metric: &Metric, outcome: &Outcome) -> String {
     outcome.as_ref().map_or_else(|_| "–".to_owned(), |value| format!("{value:.*}", metric.decimals))
 }
 
+fn table_of(manoeuvre: &Manoeuvre, folder: &Path) -> PathBuf {
+    folder.join(format!("{}.csv", manoeuvre.name))
+}
+
 pub(super) fn test(
     file: &Path,
     only: &[&'static Manoeuvre],
@@ -87,27 +91,32 @@ pub(super) fn test(
     json: bool,
     csv_folder: Option<&Path>,
 ) -> Result<(), Failure> {
-    let document = formats::open_with(file, assignments, true)?;
+    let document = formats::open_with(file, assignments, false)?;
     warn(&document);
     let mut vehicle = document.blueprint().vehicle().clone();
     vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);
     let blueprint = Arc::new(
         Blueprint::in_range(vehicle).map_err(|problems| Error { file: document.label().to_owned(), problems })?,
     );
-    if let Some(folder) = csv_folder {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, "make this folder", cause))?;
-    }
     let chosen: Vec<_> = MANOEUVRES
         .iter()
         .filter(|manoeuvre| only.is_empty() || only.iter().any(|wanted| wanted.name == manoeuvre.name))
         .collect();
+    if let Some(folder) = csv_folder {
+        let mut files = chosen.iter().map(|manoeuvre| table_of(manoeuvre, folder));
+        if let Some(taken) = files.find(|file| file.exists() && !csv::is_own(file)) {
+            let why = "it is not one of Skidpad's tables. Choose another folder, or move that file";
+            return Err(Error::io(&taken, "replace it", why).into());
+        }
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, "make this folder", cause))?;
+    }
     let performances =
         perform(std::slice::from_ref(&blueprint), &chosen, csv_folder.is_some()).into_iter().flatten().collect();
     let entry = Entry { name: blueprint.vehicle().name.clone(), document: &document, performances };
     for Performance { manoeuvre, telemetry, .. } in &entry.performances {
         if let Some((folder, telemetry)) = csv_folder.zip(telemetry.as_ref()) {
             let source = csv::Source { name: &entry.name, blueprint: &blueprint, telemetry };
-            csv::write(&folder.join(format!("{}.csv", manoeuvre.name)), &[source], 0.0..=f64::MAX)?;
+            tell(csv::write(&table_of(manoeuvre, folder), &[source], 0.0..=f64::MAX)?);
         }
     }
     if json {
@@ -128,6 +137,9 @@ pub(super) fn test(
 
 pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Result<(), Failure> {
     let documents = files.iter().map(crate::open).collect::<Result<Vec<Document>, Error>>()?;
+    if let Some(page) = html {
+        documents.iter().try_for_each(|document| document.refuse_as_output(page))?;
+    }
     documents.iter().for_each(warn);
     let blueprints: Vec<_> = documents.iter().map(|document| document.blueprint().clone()).collect();
     let all = perform(&blueprints, &MANOEUVRES.iter().collect::<Vec<_>>(), html.is_some());
@@ -143,8 +155,8 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
         .map(|(document, performances)| Entry { name: name(document), document, performances })
         .collect();
     if let Some(page) = html {
-        storage::write_atomically(page, report::html(&entries).as_bytes())
-            .map_err(|cause| Error::io(page, "write it", cause))?;
+        let written = storage::write_atomically(page, report::html(&entries).as_bytes());
+        tell(written.map_err(|cause| Error::io(page, "write it", cause))?);
     }
     if json {
         let vehicles = entries.iter().map(|entry| {

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Failure, print, print_json, table};
+use super::{Failure, print, print_json, table, tell};
 use crate::{
     Document, Error, Origin,
-    document::diff::brief,
+    document::{diff::brief, save::OnConflict},
     formats,
     lab::diagnosis,
-    model::{Problem, schema::to_value},
+    model::{Problem, problem::printable, schema::to_value},
 };
 
 /// A problem, with the assignments that would cure it if any are known.
@@ -72,7 +72,7 @@ fn summary(document: &Document) -> String {
     let (blueprint, format, problems) = (document.blueprint(), document.format(), Listed::all(document));
     let mut lines = vec![format!(
         "{}: {} format, {:.1} kg, {}, {}",
-        blueprint.vehicle().name.replace(char::is_control, " "),
+        printable(&blueprint.vehicle().name),
         format.name(),
         blueprint.mass().total,
         counted(blueprint.wheel_count(), "wheel"),
@@ -84,7 +84,8 @@ fn summary(document: &Document) -> String {
     for Listed { problem, fix } in &problems {
         lines.push(problem.in_file(document.label()));
         if !fix.is_empty() {
-            lines.push(format!("  To fix it, set '{}'", fix.join("' '")));
+            let quoted = fix.iter().map(|assignment| format!("'{}'", printable(assignment).replace('\'', r"'\''")));
+            lines.push(format!("  To fix it, set {}", quoted.collect::<Vec<_>>().join(" ")));
         }
     }
     if problems.is_empty() {
@@ -122,8 +123,16 @@ pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>, in
     let Some(target) = output.or(document.file()).map(Path::to_owned) else {
         return Err(Failure::Usage(format!("`{}` is a preset, so say where to save it with -o OUT", file.display())));
     };
-    document.save_as(&target)?;
+    save(&mut document, &target)?;
     warn(&document);
+    Ok(())
+}
+
+/// Lists what was written on standard error.
+pub(super) fn save(document: &mut Document, file: &Path) -> Result<(), Error> {
+    let saved = document.save(file, OnConflict::Refuse)?;
+    saved.written.iter().for_each(tell);
+    saved.remarks.iter().for_each(|remark| tell(remark.in_file(document.label())));
     Ok(())
 }
 
@@ -133,5 +142,5 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(super) fn warn(document: &Document) {
-    document.problems().iter().for_each(|problem| super::tell(problem.in_file(document.label())));
+    document.problems().iter().for_each(|problem| tell(problem.in_file(document.label())));
 }

@@ -16,7 +16,10 @@ use crate::{
     Error,
     export::convert::Destination,
     lab::bench::{MANOEUVRES, Manoeuvre},
-    model::problem::suggestion,
+    model::{
+        problem::{printable, suggestion},
+        quantity,
+    },
 };
 
 /// Tune a vehicle while you drive it. With no subcommand, this opens the editor.
@@ -105,7 +108,7 @@ enum Command {
         file: PathBuf,
         /// A result of the test bench, like time_to_100_kmh_s=6
         #[arg(long, value_name = "METRIC=VALUE", required = true, value_parser = target)]
-        target: Vec<(String, f32)>,
+        target: Vec<(String, String)>,
         /// A number that may change, or a group of them. Without bounds it may get 2.5 times smaller or larger
         #[arg(long, value_name = "PATH[=LOW..HIGH]", required = true)]
         vary: Vec<String>,
@@ -156,10 +159,12 @@ fn assignment(text: &str) -> Result<String, &'static str> {
     if text.contains('=') { Ok(text.to_owned()) } else { Err("expected PATH=VALUE") }
 }
 
-fn target(text: &str) -> Result<(String, f32), &'static str> {
-    let parts =
-        text.split_once('=').and_then(|(id, value)| Some((id.trim().to_owned(), value.trim().parse::<f32>().ok()?)));
-    parts.filter(|target| target.1.is_finite()).ok_or("expected METRIC=NUMBER, with a point and not a decimal comma")
+/// The metric's unit is not known yet, so its value stays text.
+fn target(text: &str) -> Result<(String, String), &'static str> {
+    let is_number = |value: &str| quantity::split(value).is_some_and(|(_, unit)| !unit.starts_with(','));
+    let parts = text.split_once('=').filter(|(_, value)| is_number(value));
+    let (id, value) = parts.ok_or("expected METRIC=NUMBER, with a point and not a decimal comma")?;
+    Ok((id.trim().to_owned(), value.to_owned()))
 }
 
 fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
@@ -171,9 +176,9 @@ fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
 
 fn rate(text: &str) -> Result<f32, String> {
     let (low, high) = crate::model::vehicle::STEP_RATE.scale.valid;
-    text.parse()
-        .ok()
-        .filter(|&rate: &f32| (low..=high).contains(&rate.into()))
+    quantity::parse(text, "Hz")
+        .filter(|rate| (low..=high).contains(rate))
+        .map(|rate| rate as f32)
         .ok_or_else(|| format!("expected a rate from {low} to {high} Hz"))
 }
 
@@ -212,7 +217,7 @@ pub fn main() -> ExitCode {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "skidpad", &mut script);
-            print(&String::from_utf8_lossy(&script))
+            write_out(String::from_utf8_lossy(&script).trim_end())
         }
         Some(Command::Compare { files, json, html }) => bench::compare(&files, json, html.as_deref()),
     };
@@ -220,7 +225,7 @@ pub fn main() -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Fault(message)) => tell(message),
         Err(Failure::Usage(message)) => {
-            Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, message).exit()
+            Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, printable(&message)).exit()
         }
     }
     ExitCode::FAILURE
@@ -253,9 +258,14 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
     })
 }
 
-/// Prints a result. A reader that has stopped listening, as `head` does, is no fault.
+/// Prints a result, which may hold a file's text.
 fn print(text: &str) -> Result<(), Failure> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+    write_out(&printable_lines(text.trim_end()))
+}
+
+/// A reader that has stopped listening, as `head` does, is no fault.
+fn write_out(text: &str) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{text}") {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::Fault(format!("cannot print the result: {cause}")))
         }
@@ -265,7 +275,11 @@ fn print(text: &str) -> Result<(), Failure> {
 
 /// To standard error. Unlike `eprintln!`, it does not panic when nobody is listening.
 fn tell(message: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
+    _ = writeln!(std::io::stderr(), "{}", printable_lines(&message.to_string()));
+}
+
+fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
@@ -280,7 +294,7 @@ fn table(rows: &[Vec<String>], numeric: std::ops::Range<usize>) -> String {
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            // Text from a file must not steer the terminal.
+            // A line break or a tab would spoil the columns.
             let cell = cell.replace(char::is_control, " ");
             if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
         });

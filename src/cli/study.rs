@@ -13,8 +13,8 @@ use serde_json::{Map, Value, json};
 use super::{
     Failure,
     bench::{cell, metrics_as_json},
-    files::warn,
-    print, print_json, table,
+    files::{save, warn},
+    print, print_json, table, tell,
 };
 use crate::{
     Document, Error,
@@ -27,7 +27,7 @@ use crate::{
             tuner::{self, Target, Trial},
         },
     },
-    model::{Problem, schema::to_value},
+    model::{Problem, quantity, schema::to_value},
 };
 
 /// More take minutes for each step of the search.
@@ -44,7 +44,7 @@ fn watched<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Failure> {
                 let (done, total) = progress.tried();
                 let message =
                     format!("{done}{} tunes tried", total.map(|total| format!(" of {total}")).unwrap_or_default());
-                if on_terminal { spinner.set_message(message) } else { super::tell(message) }
+                if on_terminal { spinner.set_message(message) } else { tell(message) }
             }
             spinner.finish_and_clear();
         });
@@ -61,6 +61,7 @@ fn knobs(document: &Document, typed: &[String]) -> Result<Vec<Knob>, Error> {
             knob.add_to(&mut all);
         }
     }
+    Knob::drop_aliases(&mut all, document);
     Ok(all)
 }
 
@@ -110,7 +111,7 @@ pub(super) fn sweep(
 
 pub(super) fn tune(
     file: &Path,
-    targets: &[(String, f32)],
+    targets: &[(String, String)],
     vary: &[String],
     output: Option<&Path>,
     json: bool,
@@ -121,8 +122,11 @@ pub(super) fn tune(
         let why = format!("up to {MAX_KNOBS} numbers can be varied, and these are {}", knobs.len());
         return Err(fault(Problem::error(why)).into());
     }
-    let target = |(id, value): &(String, f32)| {
-        study::metric_named(document.blueprint(), id).map(|metric| Target { metric, value: *value })
+    let target = |(id, typed): &(String, String)| {
+        let metric = study::metric_named(document.blueprint(), id)?;
+        let value = quantity::parse(typed, metric.unit).map(|value| value as f32).filter(|value| value.is_finite());
+        let why = || Problem::error(format!("`{typed}` is not a number that `{id}` can be, in {}", metric.unit));
+        Ok(Target { metric, value: value.ok_or_else(why)? })
     };
     let targets = targets.iter().map(target).collect::<Result<Vec<_>, _>>().map_err(fault)?;
     warn(&document);
@@ -131,7 +135,7 @@ pub(super) fn tune(
         progress.measure(document.blueprint(), &metrics).zip(tuner::tune(&document, &knobs, &targets, progress))
     })?;
     if let Some(output) = output {
-        document.with(study::changes(&knobs, &found.values))?.save_as(output)?;
+        save(&mut document.with(study::changes(&knobs, &found.values))?, output)?;
     }
     let tuning = Tuning { knobs: &knobs, targets: &targets, before: &before, found: &found };
     if json {
@@ -141,7 +145,7 @@ pub(super) fn tune(
     }
     let missed = tuning.missed();
     if output.is_none() {
-        super::tell("Nothing was saved. Say where with -o OUT.");
+        tell("Nothing was saved. Say where with -o OUT.");
     }
     if missed.is_empty() {
         Ok(())
@@ -223,8 +227,9 @@ pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate:
     let (to, document) = (to.or(Destination::of(output)).ok_or_else(unknown)?, crate::open(file)?);
     warn(&document);
     let export = watched(|progress| Export::prepare(&document, output, to, rate, progress).transpose())??;
-    export.write()?;
-    let mut lines: Vec<String> = export.files.iter().map(|file| format!("Wrote {}", file.0.display())).collect();
+    export.write()?.iter().for_each(tell);
+    export.warnings.iter().for_each(|warning| tell(warning.in_file(&output.display().to_string())));
+    let mut lines = Vec::new();
     if let Some(fitted) = &export.fitted {
         lines.push(format!(
             "It is fitted to {} steps a second, on ground with a friction of {}.\n",
@@ -238,5 +243,5 @@ pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate:
         lines.push(table(&[heading].into_iter().chain(rows).collect::<Vec<_>>(), 2..4));
         lines.extend(fitted.lost.iter().map(|lost| format!("Lost: {lost}.")));
     }
-    print(&lines.join("\n"))
+    if lines.is_empty() { Ok(()) } else { print(&lines.join("\n")) }
 }

@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::{Format, Origin, Patch, Reading, Text, format::Source, lines::Lines};
 use crate::model::{
     Path, Problem, Step,
+    doubts::decimal_commas,
     problem::suggestion,
+    quantity,
     schema::{Kind, Role, Slot, names_in},
 };
 
@@ -17,11 +19,18 @@ pub(crate) struct Draft {
     /// The main one first.
     pub texts: Vec<Text>,
     pub reading: Arc<Reading>,
+    /// Warnings about how a value was typed, which the text no longer shows.
+    pub doubts: Vec<Problem>,
 }
 
 impl Draft {
     pub fn new(format: &'static dyn Format, texts: Vec<Text>) -> Result<Self, Problem> {
-        Ok(Self { format, reading: Arc::new(format.read(&texts)?), texts })
+        Ok(Self { format, reading: Arc::new(format.read(&texts)?), texts, doubts: Vec::new() })
+    }
+
+    /// Its own version of the text that stands at `index` in another draft of the same vehicle.
+    pub fn counterpart(&self, index: usize, text: &Text) -> Option<&Text> {
+        if index == 0 { self.texts.first() } else { self.texts[1..].iter().find(|own| own.file == text.file) }
     }
 
     pub fn text(&self) -> &str {
@@ -70,7 +79,9 @@ impl Draft {
                 Problem::error("this file's encoding, Windows-1252, lacks one of these characters").at(path.clone())
             );
         }
-        *self = Self::new(self.format, texts)?;
+        let still_holds = |doubt: &&Problem| doubt.path.as_ref().is_some_and(|own| !path.starts_with(own));
+        let doubts = self.doubts.iter().filter(still_holds).cloned().collect();
+        *self = Self { doubts, ..Self::new(self.format, texts)? };
         Ok(())
     }
 
@@ -123,11 +134,11 @@ impl Draft {
         let (slot, old) = self.find(path)?;
         let variants = if let Kind::Choice { variants, .. } = slot.kind { variants.as_slice() } else { &[] };
         let (Kind::Choice { tag, .. }, Some(variant)) =
-            (slot.kind, variants.iter().find(|variant| variant.name == name))
+            (slot.kind, variants.iter().find(|variant| variant.name.eq_ignore_ascii_case(name)))
         else {
             return Err(not_among(name, variants.iter().map(|variant| variant.name)).at(path.clone()));
         };
-        if old[tag] == name {
+        if old[tag] == variant.name {
             return Ok(());
         }
         let mut value = variant.blank(tag);
@@ -164,16 +175,44 @@ impl Draft {
         }
         let value = match slot.kind {
             Kind::Text => serde_json::from_str::<String>(typed).unwrap_or_else(|_| typed.to_owned()).into(),
-            Kind::Word(words) if words.iter().any(|(name, _)| *name == word) => word.into(),
-            Kind::Word(words) => return Err(not_among(word, words.iter().map(|(name, _)| *name)).at(path)),
+            Kind::Word(words) => {
+                let names = words.iter().map(|(name, _)| *name);
+                let found = names.clone().find(|name| name.eq_ignore_ascii_case(word));
+                found.ok_or_else(|| not_among(word, names).at(path.clone()))?.into()
+            }
+            Kind::Bool if let Some(on) = switch(word) => on.into(),
             Kind::Choice { .. } if word.chars().all(char::is_alphanumeric) => return self.choose(&path, word, &[]),
             Kind::Optional(_) if ["none", "null"].contains(&word.to_lowercase().as_str()) => Value::Null,
-            _ => self.format.parse_value(typed, slot, &path)?,
+            _ => self
+                .format
+                .parse_value(typed, slot, &path)
+                .or_else(|fault| self.parse_quantity(word, slot, &path, fault))?,
         };
         if let Some(refusal) = overlong_list(slot, &value, &path) {
             return Err(refusal);
         }
-        self.set(&path, &value)
+        let doubt =
+            decimal_commas(typed).filter(|_| value.as_array().is_some_and(|items| items.iter().all(Value::is_number)));
+        self.set(&path, &value)?;
+        self.doubts.extend(doubt.map(|doubt| Problem::warning(doubt).at(path)));
+        Ok(())
+    }
+
+    /// A number with a unit, in the property's own. `fault` says why it is no plain number.
+    fn parse_quantity(&self, typed: &str, slot: Slot, path: &Path, fault: Problem) -> Result<Value, Problem> {
+        let is_number = matches!(slot.kind, Kind::Number | Kind::Integer | Kind::Optional(_));
+        let Some((_, rest)) = quantity::split(typed).filter(|_| is_number) else { return Err(fault) };
+        let (rest, unit) = (rest.trim(), slot.meta.scale.unit);
+        let why = match quantity::parse(typed, unit) {
+            Some(number) => return self.format.parse_value(&number.to_string(), slot, path),
+            None if rest.starts_with(|letter: char| letter.is_ascii_digit()) => {
+                "write the digits without a space".to_owned()
+            }
+            None if rest.starts_with([',', '.']) => return Err(fault),
+            None if unit.is_empty() => "this has no unit".to_owned(),
+            None => format!("this is in {unit}, and `{rest}` cannot be turned into that"),
+        };
+        Err(Problem { message: format!("{}: {why}", fault.message), ..fault })
     }
 
     /// Spells the property as `original` does, if it has the same value there, so that putting a value back by hand
@@ -209,6 +248,15 @@ impl Draft {
             line: problem.line.or_else(|| Some(lines.at(self.reading.offset_of(&problem)?))),
             ..problem
         }
+    }
+}
+
+/// On or off, as any of the formats spells it.
+fn switch(word: &str) -> Option<bool> {
+    match word.to_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
     }
 }
 

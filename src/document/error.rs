@@ -16,7 +16,11 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(file: impl fmt::Display, problem: Problem) -> Self {
-        Self { file: file.to_string(), problems: vec![problem] }
+        Self::of(file, vec![problem])
+    }
+
+    pub(crate) fn of(file: impl fmt::Display, problems: Vec<Problem>) -> Self {
+        Self { file: file.to_string(), problems }
     }
 
     /// `doing` completes "cannot …", as in "read it".

@@ -1,10 +1,16 @@
 //! What a file format must do for its files to be edited and driven.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range, path::PathBuf, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    ops::Range,
+    path::{Path as FilePath, PathBuf},
+    sync::Arc,
+};
 
 use serde_json::Value;
 
-use super::{Encoding, Handle, Origin, fit::Fit};
+use super::{Encoding, Error, Handle, Origin, fit::Fit, storage};
 use crate::model::{
     Blueprint, Path, Problem,
     schema::{Kind, Slot},
@@ -17,17 +23,46 @@ pub(crate) struct Text {
     pub file: PathBuf,
     pub encoding: Encoding,
     pub text: Arc<str>,
-    /// As it was read. `None` for a file that Skidpad makes, and has not yet written.
-    pub original: Option<Arc<str>>,
-    /// For such a file, whether the user has changed it.
-    pub adjusted: bool,
+    /// False for a file that Skidpad makes, and has not yet written.
+    pub stored: bool,
 }
 
 impl Text {
     pub fn new(file: impl Into<PathBuf>, encoding: Encoding, text: &str) -> Self {
-        let text = Arc::<str>::from(text);
-        Self { file: file.into(), encoding, original: Some(text.clone()), text, adjusted: false }
+        Self { file: file.into(), encoding, text: text.into(), stored: true }
     }
+
+    pub fn read(file: &FilePath) -> Result<Self, Error> {
+        let bytes =
+            storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| Error::io(file, "read it", cause))?;
+        if bytes.starts_with(b"CryXmlB") {
+            return Err(Error::io(file, "read it", "it is CryEngine's binary XML. Convert it to text first"));
+        }
+        let (text, encoding) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
+        Ok(Self::new(file, encoding, &text))
+    }
+
+    /// The same text, to be written to `file`.
+    pub fn bound_for(&self, file: impl Into<PathBuf>) -> Self {
+        Self { file: file.into(), stored: false, ..self.clone() }
+    }
+
+    pub fn is_sidecar(&self) -> bool {
+        self.file.extension().is_some_and(|ending| ending == storage::SIDECAR)
+    }
+}
+
+/// A vehicle's texts as they are to be in another place.
+#[derive(Default)]
+pub(crate) struct Replica {
+    /// In the order that opening gives. Those that are `stored` belong to other vehicles too, and stay as they are.
+    pub texts: Vec<Text>,
+    /// Which of the original's texts were not copied, so that edits to them are not among `texts`.
+    pub shared: Vec<usize>,
+    /// The files that Skidpad wrote for a vehicle that this one replaces.
+    pub replaceable: Vec<PathBuf>,
+    /// Why the game may not load it.
+    pub warnings: Vec<String>,
 }
 
 /// Texts are the same if they say the same.
@@ -38,7 +73,7 @@ impl PartialEq for Text {
 }
 
 /// A document's texts as properties.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Reading {
     pub schema: Cow<'static, Kind>,
     /// Every property, with defaults for those left out.
@@ -113,8 +148,18 @@ pub(crate) trait Format: Sync {
     fn trust(&self) -> &'static str;
 
     /// The main text, then any others that the vehicle is spread over. They are read once, when it is opened.
-    fn gather(&self, main: Text) -> Vec<Text> {
-        vec![main]
+    fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
+        Ok(vec![main])
+    }
+
+    /// The texts of a copy whose main file is `file`.
+    fn copy(&self, texts: &[Text], _reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
+        Ok(Replica { texts: vec![texts[0].bound_for(file)], ..Replica::default() })
+    }
+
+    /// Whether the text at `index` belongs to the vehicle that this one is a copy of, and so must not be written.
+    fn is_borrowed(&self, _texts: &[Text], _index: usize) -> bool {
+        false
     }
 
     /// Fails only where a text cannot be parsed. Faults in what they say are among the reading's problems.

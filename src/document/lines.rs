@@ -55,3 +55,20 @@ pub(crate) fn indent_of(line: &str) -> &str {
 pub(crate) fn indent_at(text: &str, at: usize) -> &str {
     indent_of(line_before(text, at))
 }
+
+/// The text with each range replaced. The ranges do not overlap.
+pub(crate) fn spliced(
+    text: &str,
+    changes: impl IntoIterator<Item = (std::ops::Range<usize>, impl AsRef<str>)>,
+) -> String {
+    let mut changes: Vec<_> = changes.into_iter().collect();
+    changes.sort_by_key(|change| change.0.start);
+    let mut out = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (range, new) in changes {
+        out += &text[copied..range.start];
+        out += new.as_ref();
+        copied = range.end;
+    }
+    out + &text[copied..]
+}

@@ -9,7 +9,9 @@ mod handle;
 mod history;
 mod items;
 pub(crate) mod lines;
-pub(crate) mod shelf;
+pub(crate) mod merge;
+pub(crate) mod outside;
+pub(crate) mod save;
 pub(crate) mod storage;
 
 use std::{
@@ -26,14 +28,11 @@ pub(crate) use self::{
     handle::Handle,
     storage::{Encoding, relative_to},
 };
-use self::{history::History, shelf::Shelf};
+use self::{history::History, merge::Templates};
 use crate::{
     geometry::scene,
     model::{Blueprint, Path, Problem, Step, schema::Slot},
 };
-
-/// The endings of the formats' files. Saving under another format's would make a file that does not open.
-const ENDINGS: [&str; 5] = ["ron", "json", "vscript", "uc", "xml"];
 
 /// A vehicle's file. It always holds a vehicle that can be simulated: an edit that would break it is refused.
 #[derive(Clone)]
@@ -42,18 +41,24 @@ pub struct Document {
     label: String,
     file: Option<PathBuf>,
     present: Arc<Revision>,
-    /// As last read or written.
+    /// What edits are shown against.
     saved: Arc<Revision>,
+    /// The texts as last read or written. They differ from `saved` where it was opened with assignments.
+    on_disk: Draft,
     history: History<Arc<Revision>>,
-    shelf: Shelf,
     /// Whether it was made here and exists nowhere else, so that closing it would lose it.
     is_new: bool,
 }
 
+#[derive(Clone)]
 struct Revision {
     draft: Draft,
     blueprint: Arc<Blueprint>,
     problems: Vec<Problem>,
+    /// How often the texts had been replaced under the user's edits, by a merge or by saving as a copy.
+    era: u32,
+    /// The revision of an earlier era that has the same edits.
+    twin: Option<Arc<Self>>,
 }
 
 /// One value of a [`Document`].
@@ -112,8 +117,10 @@ pub(crate) enum Edit {
 
 impl Revision {
     /// `file` is where the document now lives, which its model is found from.
-    fn new(draft: Draft, file: Option<&FilePath>) -> Result<Arc<Self>, Vec<Problem>> {
+    fn new(draft: Draft, file: Option<&FilePath>, era: u32) -> Result<Arc<Self>, Vec<Problem>> {
         let mut problems = draft.reading.problems.clone();
+        problems.extend(draft.doubts.iter().cloned().map(draft.locator()));
+        problems.extend(file.and_then(|file| Document::interrupted_save(file, &draft)));
         let mut blueprint = None;
         if !problems.iter().any(Problem::is_error) {
             let (built, found) = match draft.format.build(&draft.texts, &draft.reading) {
@@ -126,7 +133,7 @@ impl Revision {
         }
         problems.sort_by_key(|problem| (problem.severity, problem.line));
         match blueprint {
-            Some(blueprint) => Ok(Arc::new(Self { draft, blueprint: Arc::new(blueprint), problems })),
+            Some(blueprint) => Ok(Arc::new(Self { draft, blueprint: Arc::new(blueprint), problems, era, twin: None })),
             None => Err(problems),
         }
     }
@@ -155,18 +162,10 @@ fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem
 }
 
 impl Document {
-    pub(crate) fn new(label: String, file: Option<PathBuf>, draft: Draft) -> Result<Self, Error> {
-        let present =
-            Revision::new(draft, file.as_deref()).map_err(|problems| Error { file: label.clone(), problems })?;
-        Ok(Self {
-            label,
-            file,
-            saved: present.clone(),
-            present,
-            history: History::new(),
-            shelf: Shelf::default(),
-            is_new: false,
-        })
+    /// `draft` is `on_disk` after any assignments, which may have mended it.
+    pub(crate) fn new(label: String, file: Option<PathBuf>, on_disk: Draft, draft: Draft) -> Result<Self, Error> {
+        let present = Revision::new(draft, file.as_deref(), 0).map_err(|problems| Error::of(&label, problems))?;
+        Ok(Self { label, file, saved: present.clone(), present, on_disk, history: History::new(), is_new: false })
     }
 
     /// The vehicle that the file describes.
@@ -223,57 +222,51 @@ impl Document {
 
     /// Takes back the last step, if there is one.
     pub fn undo(&mut self) -> bool {
-        self.history.undo(&mut self.present)
+        self.travel(History::undo)
     }
 
     /// Makes the last step that was taken back again, if there is one.
     pub fn redo(&mut self) -> bool {
-        self.history.redo(&mut self.present)
+        self.travel(History::redo)
     }
 
-    /// Writes it to `file`, which is then its own. A failure leaves any old file whole.
-    ///
-    /// # Errors
-    /// If the file cannot be written, or its name is that of another format.
-    pub fn save_as(&mut self, file: &FilePath) -> Result<(), Error> {
-        let draft = &self.present.draft;
-        let (own, ending) = (draft.format.extension(), file.extension().unwrap_or_default().to_ascii_lowercase());
-        if ending != own && ENDINGS.iter().any(|known| ending == *known) && self.file() != Some(file) {
-            return Err(Error::io(
-                file,
-                "save it",
-                format!("this vehicle is in the {} format, so its name ends in .{own}", draft.format.name()),
-            ));
+    /// A step from an earlier era is taken as its edits alone, since its texts are those of other files.
+    fn travel(&mut self, step: fn(&mut History<Arc<Revision>>, &mut Arc<Revision>) -> bool) -> bool {
+        let from = self.present.clone();
+        if !step(&mut self.history, &mut self.present) {
+            return false;
         }
-        let relinked = self.relinked(file)?;
-        self.shelf.save(&relinked.draft.texts, self.file.as_deref(), file)?;
-        (self.present, self.is_new) = (relinked, false);
-        (self.label, self.file, self.saved) = (file.display().to_string(), Some(file.to_owned()), self.present.clone());
-        Ok(())
+        let to = self.present.clone();
+        if to.era != from.era {
+            let mut twins = std::iter::successors(from.twin.as_ref(), |twin| twin.twin.as_ref());
+            let mut draft = from.draft.clone();
+            let carried = twins
+                .find(|twin| twin.era == to.era)
+                .and_then(|base| merge::carry(&base.draft, &to.draft, &mut draft, Templates::AsEdited).ok())
+                .and_then(|_| self.revision(draft).ok());
+            // A step that the new texts cannot take is passed over.
+            let reached = carried.as_ref().unwrap_or(&from);
+            self.present = Arc::new(Revision { era: from.era, twin: Some(to), ..Revision::clone(reached) });
+        }
+        true
     }
 
-    /// The present text, with its model named as seen from `file`, so that the two can be moved together.
-    fn relinked(&self, file: &FilePath) -> Result<Arc<Revision>, Error> {
-        let (path, mut draft) = (Path::of("model.file"), self.present.draft.clone());
-        let named = path.get(self.values()).and_then(Value::as_str).map(FilePath::new);
-        let model = self.blueprint().model_file.as_ref().filter(|model| model.is_file() && self.file() != Some(file));
-        // One that the user gave in full stays so, as does one that still leads there.
-        let stays = |named: &FilePath| {
-            if named.is_absolute() { self.file.is_some() } else { file.with_file_name("").join(named).is_file() }
-        };
-        let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) else {
-            return Ok(self.present.clone());
-        };
-        draft.set(&path, &relative_to(model, file).into()).map_err(|problem| Error::new(&self.label, problem))?;
-        Revision::new(draft, Some(file)).map_err(|problems| Error { file: self.label.clone(), problems })
+    /// Goes on from other texts, which have the same edits as the present ones.
+    fn begin_era(&mut self, first: &Revision) {
+        self.end_gesture();
+        let twin = self.present.clone();
+        self.present = Arc::new(Revision { era: twin.era + 1, twin: Some(twin), ..first.clone() });
+    }
+
+    fn revision(&self, draft: Draft) -> Result<Arc<Revision>, Error> {
+        Revision::new(draft, self.file(), self.present.era).map_err(|problems| Error::of(&self.label, problems))
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Draft) -> Result<(), Problem>) -> Result<(), Error> {
         let mut draft = self.present.draft.clone();
         change(&mut draft).map_err(|problem| Error::new(&self.label, problem))?;
         if draft.texts != self.present.draft.texts {
-            let revision = Revision::new(draft, self.file.as_deref())
-                .map_err(|problems| Error { file: self.label.clone(), problems })?;
+            let revision = self.revision(draft)?;
             self.history.record(std::mem::replace(&mut self.present, revision));
         }
         Ok(())
@@ -311,6 +304,22 @@ impl Document {
         copy.edit(&Path::ROOT, Edit::SetAll(values)).map(|()| copy)
     }
 
+    /// A way to try numbers without editing the text, at a cost that does not grow with how many are changed. It knows
+    /// nothing of templates, which give one number to several properties.
+    pub(crate) fn probe(&self) -> impl FnMut(&[(Path, Value)]) -> Option<Blueprint> {
+        let draft = &self.present.draft;
+        let mut reading = Reading::clone(&draft.reading);
+        move |changes| {
+            let put = |values: &mut Value, path: &Path, new: Option<&Value>| {
+                path.get_mut(values).into_iter().zip(new).for_each(|(value, new)| *value = new.clone());
+            };
+            changes.iter().for_each(|(path, new)| put(&mut reading.values, path, Some(new)));
+            let built = draft.format.build(&draft.texts, &reading).ok();
+            changes.iter().for_each(|(path, _)| put(&mut reading.values, path, path.get(&draft.reading.values)));
+            built.map(|built| built.0)
+        }
+    }
+
     pub(crate) fn values(&self) -> &Value {
         &self.present.draft.reading.values
     }
@@ -342,40 +351,15 @@ impl Document {
 
     /// The file of estimates that saving an edit would make beside a game's own.
     pub(crate) fn new_sidecar(&self) -> Option<&FilePath> {
-        self.shelf.unwritten_sidecar(&self.present.draft.texts).map(|text| &*text.file)
+        self.on_disk.texts[1..].iter().find(|text| !text.stored).map(|text| &*text.file)
     }
 
     /// Each file that saving would change, with its text as saved and as it now is.
     pub(crate) fn changes(&self) -> impl Iterator<Item = (&FilePath, &str, &str)> {
-        let pairs = self.saved.draft.texts.iter().zip(&self.present.draft.texts).filter(|(saved, now)| saved != now);
-        pairs.map(|(saved, now)| (self.shelf.home(now), &*saved.text, &*now.text))
-    }
-
-    /// The main text, and any other that is not as it was saved, each with its file's name.
-    pub(crate) fn unsaved_texts(&self) -> impl Iterator<Item = (&std::ffi::OsStr, &str)> {
-        let pairs = self.present.draft.texts.iter().zip(&self.saved.draft.texts).enumerate();
-        let unsaved = pairs.filter(|(index, (now, saved))| *index == 0 || now != saved);
-        unsaved.map(|(_, (now, _))| (now.file.file_name().unwrap_or_default(), &*now.text))
-    }
-
-    /// Takes on what [`Self::unsaved_texts`] gave, as one step of undo.
-    pub(crate) fn with_texts(mut self, unsaved: &[(PathBuf, String)]) -> Result<Self, Error> {
-        self.change(|draft| {
-            let mut texts = draft.texts.clone();
-            for (index, (name, text)) in unsaved.iter().enumerate() {
-                // The estimates' file is last, and follows the main one when that is saved under another name.
-                let last = texts.len() - 1;
-                let place = if index == 0 { Some(0) } else { texts.iter().position(|own| own.file.ends_with(name)) };
-                if let Some(place) =
-                    place.or(name.extension().is_some_and(|ending| ending == "skidpad").then_some(last))
-                {
-                    (texts[place].text, texts[place].adjusted) = (text.as_str().into(), true);
-                }
-            }
-            Draft::new(draft.format, texts).map(|restored| *draft = restored)
-        })?;
-        self.end_gesture();
-        Ok(self)
+        self.present.draft.texts.iter().enumerate().filter_map(|(index, now)| {
+            let saved = self.on_disk.counterpart(index, now).filter(|saved| *saved != now)?;
+            Some((self.home(index, now), &*saved.text, &*now.text))
+        })
     }
 
     /// The edit that makes the vehicle wear a model.
@@ -448,20 +432,6 @@ impl Document {
         self.history.end_gesture(|before| before.draft.texts == self.present.draft.texts);
     }
 
-    /// The file as it now is on disk, if that is not what was last read or written.
-    pub(crate) fn changed_on_disk(&self) -> Option<Vec<u8>> {
-        let bytes = storage::read(self.file.as_ref()?, storage::MAX_VEHICLE_BYTES).ok()?;
-        (Some(&bytes) != self.saved.draft.texts[0].encoding.encode(self.saved.draft.text()).as_ref()).then_some(bytes)
-    }
-
-    /// Takes the text of the file opened afresh, as a step that can be undone.
-    pub(crate) fn reload(&mut self, fresh: &Self) {
-        self.end_gesture();
-        self.history.record(std::mem::replace(&mut self.present, fresh.present.clone()));
-        self.end_gesture();
-        (self.saved, self.shelf) = (fresh.present.clone(), fresh.shelf.clone());
-    }
-
     /// A copy of the present tune that belongs to no file. Edits that were not saved still count as such.
     pub(crate) fn snapshot(&self, label: String) -> Self {
         Self {
@@ -469,8 +439,8 @@ impl Document {
             file: None,
             present: self.present.clone(),
             saved: self.saved.clone(),
+            on_disk: self.on_disk.clone(),
             history: History::new(),
-            shelf: Shelf::default(),
             is_new: false,
         }
     }

@@ -1,79 +1,29 @@
 //! Bytes on disk: their encoding, reading them, and writing them so that a failure leaves the old files whole.
 
+mod drafts;
+mod encoding;
+pub(crate) mod journal;
 mod saving;
 
 use std::{
     fs,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use encoding_rs::WINDOWS_1252;
-
-pub(crate) use self::saving::{finish_interrupted_save, write_atomically, write_together};
+pub(crate) use self::{
+    encoding::Encoding,
+    saving::{Effect, Written, lock_folder_of, write_atomically, write_together},
+};
 
 /// Far above any vehicle definition, and low enough to refuse a wrong file quickly.
 pub(crate) const MAX_VEHICLE_BYTES: u64 = 4 << 20;
 /// About an hour on a gamepad.
 pub(crate) const MAX_RECORDING_BYTES: u64 = 64 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Encoding {
-    Utf8 {
-        mark: bool,
-    },
-    Utf16 {
-        big_endian: bool,
-        mark: bool,
-    },
-    /// Every byte is a character of it, so anything else comes back as it was.
-    Windows1252,
-}
-
-impl Encoding {
-    pub const PLAIN: Self = Self::Utf8 { mark: false };
-
-    pub fn decode(bytes: &[u8]) -> Result<(String, Self), &'static str> {
-        let (encoding, body) = match bytes {
-            [0xEF, 0xBB, 0xBF, body @ ..] => (Self::Utf8 { mark: true }, body),
-            [0xFF, 0xFE, body @ ..] => (Self::Utf16 { big_endian: false, mark: true }, body),
-            [0xFE, 0xFF, body @ ..] => (Self::Utf16 { big_endian: true, mark: true }, body),
-            [1..=255, 0, _, 0, ..] => (Self::Utf16 { big_endian: false, mark: false }, bytes),
-            [0, 1..=255, 0, ..] => (Self::Utf16 { big_endian: true, mark: false }, bytes),
-            _ => (Self::PLAIN, bytes),
-        };
-        if let Self::Utf16 { big_endian, .. } = encoding {
-            let (pairs, odd) = body.as_chunks::<2>();
-            let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-            return Ok((text.filter(|_| odd.is_empty()).ok_or("it begins as UTF-16 text, but is not")?, encoding));
-        }
-        match std::str::from_utf8(body) {
-            _ if body.contains(&0) => Err("it is not a text file"),
-            Ok(text) => Ok((text.to_owned(), encoding)),
-            Err(_) if encoding != Self::PLAIN => Err("it begins as UTF-8 text, but is not"),
-            Err(_) => Ok((WINDOWS_1252.decode_without_bom_handling(body).0.into_owned(), Self::Windows1252)),
-        }
-    }
-
-    /// `None` if the text has a character that this encoding lacks.
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let marked = |mark| format!("{}{text}", if mark { "\u{feff}" } else { "" });
-        match self {
-            Self::Utf8 { mark } => Some(marked(mark).into_bytes()),
-            Self::Utf16 { big_endian, mark } => Some(
-                marked(mark)
-                    .encode_utf16()
-                    .flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes })
-                    .collect(),
-            ),
-            Self::Windows1252 => {
-                let (bytes, _, lossy) = WINDOWS_1252.encode(text);
-                (!lossy).then(|| bytes.into_owned())
-            }
-        }
-    }
-}
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+/// The ending that is added to a game's file for the file beside it, which holds what Skidpad has estimated.
+pub(crate) const SIDECAR: &str = "skidpad";
 
 pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -84,11 +34,41 @@ pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The file that `file` leads to, which need not exist yet.
+fn resolve(file: &Path) -> io::Result<PathBuf> {
+    let mut file = std::path::absolute(file)?;
+    for _ in 0..MAX_LINKS {
+        if let Ok(found) = fs::canonicalize(&file) {
+            return Ok(found);
+        }
+        match (fs::read_link(&file), file.parent().zip(file.file_name())) {
+            (Ok(next), _) => file = file.with_file_name("").join(next),
+            (Err(_), Some((folder, name))) => return Ok(resolve(folder)?.join(name)),
+            (Err(_), None) => return Ok(file),
+        }
+    }
+    Err(io::Error::other("it is a link that leads back to itself"))
+}
+
+/// The whole path, through any links.
+pub(crate) fn real(file: &Path) -> PathBuf {
+    resolve(file).unwrap_or_else(|_| file.to_owned())
+}
+
+/// Whether writing to one would change the other.
+pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
+    a == b || real(a) == real(b)
+}
+
+/// It lies beside the vehicle's file itself, and not beside a link to it.
+pub(crate) fn sidecar_of(file: &Path) -> PathBuf {
+    if file.is_symlink() { real(file) } else { file.to_owned() }.with_added_extension(SIDECAR)
+}
+
 /// How the file `from` would name `target`, with forward slashes. On another drive that is its whole path.
 pub(crate) fn relative_to(target: &Path, from: &Path) -> String {
-    let real =
-        |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned());
-    let (target, folder) = (real(target), real(&std::path::absolute(from).unwrap_or_default().with_file_name("")));
+    let target = real(target);
+    let folder = real(&std::path::absolute(from).unwrap_or_default().with_file_name(""));
     let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return target.display().to_string();

@@ -15,9 +15,20 @@ const FOR_THIS: &str = "Inline it here";
 pub struct Changes(Vec<(Option<ChangeTag>, String)>);
 
 impl Changes {
+    /// What saving would change.
     pub fn of(document: &Document) -> Self {
+        let mut changes = Self::between(document.changes());
+        if let Some(name) = document.new_sidecar().and_then(|file| file.file_name()).filter(|_| !changes.0.is_empty()) {
+            let note = format!("\nNew: {}, with Skidpad's estimates. The game does not read it.", name.display());
+            changes.0.push((None, note));
+        }
+        changes
+    }
+
+    /// For each file, from its old text to its new.
+    pub fn between<'a>(files: impl Iterator<Item = (&'a std::path::Path, &'a str, &'a str)>) -> Self {
         let mut lines = Vec::new();
-        for (file, saved, now) in document.changes() {
+        for (file, saved, now) in files {
             let diff = TextDiff::from_lines(saved, now);
             for group in diff.grouped_ops(CONTEXT) {
                 let line = group[0].new_range().start + 1;
@@ -27,16 +38,10 @@ impl Changes {
                 }));
             }
         }
-        if let Some(name) = document.new_sidecar().and_then(|file| file.file_name()).filter(|_| !lines.is_empty()) {
-            lines.push((
-                None,
-                format!("\nNew: {}, with Skidpad's estimates. The game does not read it.", name.display()),
-            ));
-        }
         Self(lines)
     }
 
-    fn show(&self, ui: &mut Ui) {
+    pub fn show(&self, ui: &mut Ui) {
         if self.0.is_empty() {
             return widgets::hint(ui, "Nothing has changed since it was opened or saved.");
         }

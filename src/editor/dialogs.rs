@@ -16,6 +16,7 @@ use super::{
     files::After,
     import::{self, Import},
     notices,
+    outside::{Conflict, Overwrite},
     palette::Palette,
     proposal::Proposal,
     recovery::Lost,
@@ -56,10 +57,10 @@ pub enum Dialog {
     Replace {
         purpose: Purpose,
         file: PathBuf,
-        changed_outside: bool,
     },
     Unsaved(Id, After),
-    ChangedOutside(Id),
+    Conflict(Conflict),
+    Overwrite(Overwrite),
     Shortcuts,
     Palette(Palette),
     Recover(Lost),
@@ -213,9 +214,10 @@ impl State {
                 receiver.try_recv().map(|(files, took)| self.chosen(purpose, files, took)).is_ok()
             }
             Dialog::Typed(typed) => self.ask_to_type(typed),
-            Dialog::Replace { purpose, file, changed_outside } => self.ask_to_replace(purpose, file, *changed_outside),
+            Dialog::Replace { purpose, file } => self.ask_to_replace(purpose, file),
             Dialog::Unsaved(id, after) => self.ask_to_save(*id, *after),
-            Dialog::ChangedOutside(id) => self.ask_to_reload(*id),
+            Dialog::Conflict(conflict) => self.ask_about_conflict(conflict),
+            Dialog::Overwrite(overwrite) => self.ask_to_overwrite(overwrite),
             Dialog::Import(import) => self.import(import),
             Dialog::Fix(fix) => self.ask_about_fix(fix),
             Dialog::Export(stage) => self.export(stage),
@@ -234,9 +236,8 @@ impl State {
         }
     }
 
-    fn ask_to_replace(&mut self, purpose: &Purpose, file: &std::path::Path, changed_outside: bool) -> bool {
-        let why = if changed_outside { "was changed by another program since it was opened" } else { "already exists" };
-        let text = format!("{} {why}.", file.display());
+    fn ask_to_replace(&mut self, purpose: &Purpose, file: &std::path::Path) -> bool {
+        let text = format!("{} already exists.", file.display());
         let answer = ask(&self.context, "Replace the file?", &["Replace", "Cancel"], |ui| _ = ui.label(text));
         if answer == Some("Replace")
             && let Err(error) = self.use_path(purpose, file)
@@ -253,18 +254,6 @@ impl State {
         match answer {
             Some("Save") => self.save(id, after),
             Some("Don't save") => self.go_on(id, after),
-            _ => {}
-        }
-        answer.is_some()
-    }
-
-    fn ask_to_reload(&mut self, id: Id) -> bool {
-        let title = format!("{} was changed by another program", self.name_of(id));
-        let text = "It also has edits here that are not saved. After reloading, Undo brings them back.";
-        let answer = ask(&self.context, &title, &["Reload", "Keep my edits"], |ui| _ = ui.label(text));
-        match (answer, self.garage.get_mut(id).and_then(|entry| entry.outside_change.as_mut())) {
-            (Some("Reload"), _) => self.reload(id),
-            (Some(_), Some((_, may_replace))) => *may_replace = true,
             _ => {}
         }
         answer.is_some()
@@ -299,7 +288,7 @@ impl State {
                 file.set_extension(ending);
             }
             if file.is_file() {
-                self.dialog = Some(Dialog::Replace { purpose: typed.purpose.clone(), file, changed_outside: false });
+                self.dialog = Some(Dialog::Replace { purpose: typed.purpose.clone(), file });
                 return true;
             }
         }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error,
-    document::diff::brief,
+    document::{diff::brief, storage::Written},
     export::convert::{Destination, Export},
     model::vehicle::STEP_RATE,
 };
@@ -31,13 +31,12 @@ const KINDS: [(Destination, &str, &str); 4] = [
 pub enum Exporting {
     Choosing(Destination, f32),
     Fitting(Job<Result<Export, Error>>),
-    Done(Result<Export, Error>),
+    Done(Result<(Export, Vec<Written>), Error>),
 }
 
-fn report(ui: &mut Ui, export: &Export) {
-    for (file, _) in &export.files {
-        ui.label(format!("Wrote {}", file.display()));
-    }
+fn report(ui: &mut Ui, export: &Export, written: &[Written]) {
+    written.iter().for_each(|file| _ = ui.label(file.to_string()));
+    export.warnings.iter().for_each(|warning| _ = ui.colored_label(theme::CHANGED, warning.to_string()));
     let Some(fitted) = &export.fitted else { return };
     ui.weak(format!(
         "Fitted to {} steps a second, on ground with a friction of {}.",
@@ -103,13 +102,13 @@ impl State {
             Exporting::Fitting(job) => {
                 let cancelled = ask(context, &title, &["Cancel"], |ui| _ = ui.horizontal(|ui| job.show(ui))).is_some();
                 if let Some(export) = job.take().filter(|_| !cancelled) {
-                    *stage = Exporting::Done(export.and_then(|export| export.write().map(|()| export)));
+                    *stage = Exporting::Done(export.and_then(|export| export.write().map(|written| (export, written))));
                 }
                 cancelled
             }
             Exporting::Done(done) => {
                 let body = |ui: &mut Ui| match done {
-                    Ok(export) => report(ui, export),
+                    Ok((export, written)) => report(ui, export, written),
                     Err(error) => _ = ui.colored_label(theme::BAD, notices::summary(error)),
                 };
                 ask(context, &title, &["Close"], |ui| _ = widgets::dialog_scroll(470.0).show(ui, body)).is_some()

@@ -12,9 +12,11 @@ use super::{
     dialogs::{Dialog, Purpose},
     folder::Folder,
     import::{self, Import},
+    widgets,
 };
 use crate::{
     Error,
+    document::save::OnConflict,
     export::csv,
     formats,
     lab::{
@@ -100,23 +102,27 @@ impl State {
         let Some(file) = entry.document.file().map(Path::to_owned) else {
             return self.ask_for_path(Purpose::Save(id, after));
         };
-        let may_replace = |bytes: Vec<u8>| entry.outside_change == Some((bytes, true));
-        if !entry.document.changed_on_disk().is_none_or(may_replace) {
-            self.dialog = Some(Dialog::Replace { purpose: Purpose::Save(id, after), file, changed_outside: true });
-        } else if let Err(error) = self.save_as(id, &file, after) {
+        if let Some(dialog) = self.question_before_saving(id, after) {
+            self.dialog = Some(dialog);
+        } else if let Err(error) = self.save_as(id, &file, after, OnConflict::Refuse) {
             self.notices.failure(&error);
         }
     }
 
-    fn save_as(&mut self, id: Id, file: &Path, after: After) -> Result<(), Error> {
+    pub(super) fn save_as(&mut self, id: Id, file: &Path, after: After, on_conflict: OnConflict) -> Result<(), Error> {
         if self.garage.find_file(file).is_some_and(|other| other != id) {
             return Err(Error::io(file, "save it", "that file is open as another vehicle. Close that one first"));
         }
         let Some(entry) = self.garage.get_mut(id) else { return Ok(()) };
-        entry.document.save_as(file)?;
-        (entry.preset, entry.outside_change, entry.broken_on_disk) = (None, None, None);
+        let saved = entry.document.save(file, on_conflict)?;
+        entry.preset = None;
+        entry.outside_changes.clear();
+        entry.broken_on_disk = None;
         self.settings.note_recent(file);
-        self.notices.success(format!("Saved {}", file.display()));
+        let others = saved.written.iter().filter(|written| written.file != file).map(ToString::to_string);
+        let remarks = saved.remarks.iter().map(|remark| format!("Note: {remark}."));
+        let lines: Vec<_> = [format!("Saved {}", file.display())].into_iter().chain(others).chain(remarks).collect();
+        self.notices.success(widgets::quoted(&lines.join("\n")));
         self.go_on(id, after);
         Ok(())
     }
@@ -145,54 +151,14 @@ impl State {
 
     pub(super) fn quit(&mut self) {
         // A question that this one pushes aside is asked again if the user stays.
-        if let Some(Dialog::ChangedOutside(id)) = self.dialog.take()
-            && let Some(entry) = self.garage.get_mut(id)
+        if let Some(Dialog::Conflict(conflict)) = self.dialog.take()
+            && let Some(entry) = self.garage.get_mut(conflict.id)
         {
-            entry.outside_change = None;
+            entry.outside_changes.clear();
         }
         match self.garage.entries().iter().find(|entry| entry.document.is_edited()) {
             Some(entry) => self.dialog = Some(Dialog::Unsaved(entry.id, After::Quit)),
             None => self.quitting = true,
-        }
-    }
-
-    /// Reloads files that another program has changed, and asks first where that would replace unsaved edits.
-    pub(super) fn look_for_outside_changes(&mut self) {
-        for id in self.garage.entries().iter().map(|entry| entry.id).collect::<Vec<_>>() {
-            let Some(entry) = self.garage.get_mut(id).filter(|_| self.dialog.is_none()) else { continue };
-            let on_disk = entry.document.changed_on_disk();
-            if on_disk.as_ref() == entry.outside_change.as_ref().map(|known| &known.0) {
-                continue;
-            }
-            entry.outside_change = on_disk.map(|bytes| (bytes, false));
-            let fault = entry
-                .document
-                .file()
-                .filter(|_| entry.outside_change.is_some())
-                .and_then(|file| crate::open(file).err());
-            if std::mem::replace(&mut entry.broken_on_disk, fault).is_some() {
-                self.notices.clear_failure();
-            }
-            match (&entry.broken_on_disk, &entry.outside_change) {
-                (Some(error), _) => self.notices.failure(error),
-                (None, Some(_)) if entry.document.is_edited() => self.dialog = Some(Dialog::ChangedOutside(id)),
-                (None, Some(_)) => self.reload(id),
-                (None, None) => {}
-            }
-        }
-    }
-
-    pub(super) fn reload(&mut self, id: Id) {
-        let Some(entry) = self.garage.get_mut(id) else { return };
-        match entry.document.file().map(crate::open) {
-            Some(Ok(fresh)) => {
-                entry.document.reload(&fresh);
-                entry.outside_change = None;
-                self.notices.success(format!("Reloaded {}", entry.title()));
-                self.session.mark("Reloaded".to_owned());
-            }
-            Some(Err(error)) => self.notices.failure(&error),
-            None => {}
         }
     }
 
@@ -230,6 +196,9 @@ impl State {
 
     /// Does what a path was asked for.
     pub(super) fn use_path(&mut self, purpose: &Purpose, file: &Path) -> Result<(), Error> {
+        if self.ending(purpose).is_some() && !matches!(purpose, Purpose::Save(..)) {
+            self.garage.entries().iter().try_for_each(|entry| entry.document.refuse_as_output(file))?;
+        }
         match purpose {
             Purpose::Open => return self.open_file(file),
             Purpose::OpenLevel => return self.open_level(file),
@@ -242,7 +211,14 @@ impl State {
                 self.settings.folder = std::path::absolute(file).ok().filter(|folder| folder.to_str().is_some());
                 return Ok(());
             }
-            &Purpose::Save(id, after) => return self.save_as(id, file, after),
+            &Purpose::Save(id, after) => {
+                let own = self.garage.find_file(file) == Some(id);
+                if !own {
+                    return self.save_as(id, file, after, OnConflict::Refuse);
+                }
+                self.save(id, after);
+                return Ok(());
+            }
             &Purpose::Export(to, rate) => {
                 self.begin_export(file, to, rate);
                 return Ok(());

@@ -7,7 +7,7 @@ use egui::Color32;
 use super::theme;
 use crate::{
     Document,
-    document::{Handle, Remark},
+    document::{Handle, Remark, outside::OutsideChange},
     lab::session::Id,
     model::{self, Blueprint},
 };
@@ -24,9 +24,9 @@ pub struct Entry {
     pub preset: Option<&'static str>,
     /// Whether it stays open even as an untouched preset.
     pub keep: bool,
-    /// The bytes on disk that were last found to differ from the document, and whether saving may replace them.
-    pub outside_change: Option<(Vec<u8>, bool)>,
-    /// Why those bytes cannot be loaded, if they cannot.
+    /// The changes to its files that have been seen, and are not in the document.
+    pub outside_changes: Vec<OutsideChange>,
+    /// Why its files cannot be loaded with those changes, if they cannot.
     pub broken_on_disk: Option<crate::Error>,
     /// The templates that the user has agreed to change for all their users.
     pub open_templates: Vec<String>,
@@ -109,7 +109,7 @@ impl Garage {
             document,
             preset,
             keep: false,
-            outside_change: None,
+            outside_changes: Vec::new(),
             broken_on_disk: None,
             open_templates: Vec::new(),
             findings: Vec::new(),

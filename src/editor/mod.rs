@@ -15,6 +15,7 @@ mod input;
 mod job;
 mod layout;
 mod notices;
+mod outside;
 mod palette;
 mod panels;
 mod picture;
@@ -243,7 +244,7 @@ impl Editor {
             &context
                 .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
         );
-        self.watcher.watch(state.garage.entries().iter().filter_map(|entry| entry.document.file()));
+        self.watcher.watch(state.garage.entries().iter().flat_map(|entry| entry.document.files()));
         if self.watcher.is_due(context) {
             state.look_for_outside_changes();
         }

@@ -53,5 +53,5 @@ pub fn write(file: &Path, picture: &ColorImage) -> Result<(), Error> {
         .write_header()
         .and_then(|mut writer| writer.write_image_data(&pixels))
         .map_err(|cause| Error::io(file, "write it", cause))?;
-    storage::write_atomically(file, &bytes).map_err(|cause| Error::io(file, "write it", cause))
+    storage::write_atomically(file, &bytes).map(drop).map_err(|cause| Error::io(file, "write it", cause))
 }

@@ -9,7 +9,12 @@ use std::{
 };
 
 use super::{State, dialogs::ask, garage::Garage};
-use crate::{Document, Error, document::storage, formats, model::Blueprint};
+use crate::{
+    Document, Error,
+    document::{outside::UnsavedText, storage},
+    formats,
+    model::Blueprint,
+};
 
 const EDITS: &str = "edits.json";
 const LOCK: &str = "lock";
@@ -21,6 +26,9 @@ struct Unsaved {
     file: Option<PathBuf>,
     /// Each of its texts that differs from what was saved, with its name. The main one is always there, and first.
     texts: Vec<(PathBuf, String)>,
+    /// For each of those, the text that the edits were made to.
+    #[serde(default)]
+    bases: Vec<Option<String>>,
 }
 
 /// What editors that did not end properly left behind, and the folders that it is in.
@@ -61,18 +69,15 @@ impl Recovery {
         }
         self.kept = edited().map(|entry| entry.document.blueprint().clone()).collect();
         let in_full = |file: &Path| PathBuf::from(&*std::path::absolute(file).unwrap_or_default().to_string_lossy());
-        let unsaved = edited().map(|entry| Unsaved {
-            title: entry.title(),
-            file: entry.document.file().map(in_full),
-            texts: entry
-                .document
-                .unsaved_texts()
-                .map(|(name, text)| (PathBuf::from(&*name.to_string_lossy()), text.to_owned()))
-                .collect(),
+        let unsaved = edited().map(|entry| {
+            let (texts, bases) =
+                entry.document.unsaved_texts().into_iter().map(|kept| ((kept.name, kept.text), kept.base)).unzip();
+            Unsaved { title: entry.title(), file: entry.document.file().map(in_full), texts, bases }
         });
         let (file, bytes) =
             (self.folder.join(EDITS), serde_json::to_vec(&unsaved.collect::<Vec<_>>()).unwrap_or_default());
         storage::write_atomically(&file, &bytes)
+            .map(drop)
             .map_err(|cause| Error::io(&file, "keep a copy of your edits in it", cause))
     }
 }
@@ -88,11 +93,14 @@ impl Drop for Recovery {
 impl Unsaved {
     /// On top of its file if that still opens, so that the edits show as such and can be undone.
     fn restore(&self) -> Result<Document, Error> {
+        let bases = self.bases.iter().cloned().chain(std::iter::repeat(None));
+        let texts = self.texts.iter().cloned().zip(bases).map(|((name, text), base)| UnsavedText { name, text, base });
+        let texts: Vec<_> = texts.collect();
         let on_file = self
             .file
             .as_ref()
             .and_then(|file| crate::open(file).ok())
-            .and_then(|document| document.with_texts(&self.texts).ok());
+            .and_then(|document| document.with_texts(&texts).ok());
         let alone = || {
             let (name, text) = self.texts.first().cloned().unwrap_or_default();
             Ok(formats::from_text(&name.to_string_lossy(), &text)?.snapshot(self.title.clone()).unsaved())

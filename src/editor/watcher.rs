@@ -46,7 +46,7 @@ impl Watcher {
     pub fn watch<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
         let named: Vec<PathBuf> = files.map(Path::to_owned).collect();
         let Some(system) = self.system.as_mut().filter(|_| named != self.named) else { return };
-        let files: HashSet<PathBuf> = named.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        let files: HashSet<PathBuf> = named.iter().map(|file| crate::document::storage::real(file)).collect();
         let folders: HashSet<PathBuf> = files.iter().filter_map(|file| Some(file.parent()?.to_owned())).collect();
         // A folder that cannot be watched is still looked at when the window regains focus, and before saving.
         self.folders.difference(&folders).for_each(|folder| _ = system.unwatch(folder));

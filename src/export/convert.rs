@@ -8,12 +8,19 @@ use super::{
 };
 use crate::{
     Document, Error,
-    document::{relative_to, storage},
+    document::{
+        Text, relative_to,
+        save::require_ending,
+        storage::{self, Written},
+    },
     formats,
     lab::study::Progress,
+    model::Problem,
 };
 
 const LOADER: &str = include_str!("skidpad_vehicle.h");
+/// Words that every release's loader has.
+const LOADER_MARK: &str = "namespace skidpad";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Destination {
@@ -32,6 +39,8 @@ pub(crate) struct Export {
     pub files: Vec<(PathBuf, String)>,
     /// `None` where nothing had to be fitted.
     pub fitted: Option<Fitted>,
+    /// Why Skidpad could not open what it has made, if it could not.
+    pub warnings: Vec<Problem>,
 }
 
 impl Destination {
@@ -44,6 +53,15 @@ impl Destination {
             Self::Jolt => &["json"],
             Self::Cpp => &["h", "hpp", "cpp"],
             Self::Playcanvas => &["mjs", "js"],
+        }
+    }
+
+    fn description(self) -> &'static str {
+        match self {
+            Self::Native => "this is a native file",
+            Self::Jolt => "this is Jolt's JSON",
+            Self::Cpp => "this is a C++ header",
+            Self::Playcanvas => "this is a JavaScript module",
         }
     }
 
@@ -67,38 +85,58 @@ impl Export {
         vehicle.model.file =
             document.blueprint().model_file.as_ref().map(|model| relative_to(model, file)).unwrap_or_default();
         let data = file.with_extension("json");
-        let is_source = |file: &Path| {
-            file.canonicalize().is_ok_and(|file| document.file().and_then(|own| own.canonicalize().ok()) == Some(file))
-        };
-        if is_source(file) || to == Destination::Cpp && (data == file || is_source(&data)) {
-            return Err(Error::io(
-                file,
-                "export to it",
-                "that would write over the vehicle's own file, or its data. Choose another name",
-            ));
+        document.refuse_as_output(file)?;
+        require_ending(file, to.endings(), to.description())?;
+        if to == Destination::Cpp {
+            document.refuse_as_output(&data)?;
+            require_own_data(file, &data)?;
         } else if to == Destination::Native {
             let comment =
                 format!("Converted from {}.", Path::new(document.label()).file_name().unwrap_or_default().display());
-            return Ok(Some(Self {
-                files: vec![(file.to_owned(), formats::write_native(&vehicle, &comment))],
-                fitted: None,
-            }));
+            let text = formats::write_native(&vehicle, &comment);
+            let warnings = faults("ron", &text);
+            return Ok(Some(Self { files: vec![(file.to_owned(), text)], fitted: None, warnings }));
         }
         let Some(mut fitted) = fit::to_jolt(document, vehicle.step_rate, to == Destination::Cpp, progress)? else {
             return Ok(None);
         };
         fitted.values["model"]["file"] = vehicle.model.file.into();
+        if to == Destination::Playcanvas && fitted.values["transmission"]["mode"] == "manual" {
+            fitted.lost.push("The manual gearbox, which is made automatic: the binding has no call to choose a gear");
+        }
+        let settings = json::pretty(&fitted.values);
+        let warnings = faults("json", &settings);
         let files = match to {
-            Destination::Cpp => vec![(file.to_owned(), LOADER.to_owned()), (data, json::pretty(&fitted.values))],
+            Destination::Cpp => vec![(file.to_owned(), LOADER.to_owned()), (data, settings)],
             Destination::Playcanvas => vec![(file.to_owned(), playcanvas::module(&fitted.values))],
-            _ => vec![(file.to_owned(), json::pretty(&fitted.values))],
+            _ => vec![(file.to_owned(), settings)],
         };
-        Ok(Some(Self { files, fitted: Some(fitted) }))
+        Ok(Some(Self { files, fitted: Some(fitted), warnings }))
     }
 
     /// Every file is written out in full before any is replaced.
-    pub fn write(&self) -> Result<(), Error> {
+    pub fn write(&self) -> Result<Vec<Written>, Error> {
         let files = self.files.iter().map(|(file, text)| (file.as_path(), text.clone().into_bytes()));
-        storage::write_together(&files.collect::<Vec<_>>())
+        storage::write_together(&self.files[0].0, &files.collect::<Vec<_>>())
     }
+}
+
+/// The user names only the header, so its data may replace nothing but the data of an earlier export.
+fn require_own_data(header: &Path, data: &Path) -> Result<(), Error> {
+    let holds = |file: &Path, words: &str| Text::read(file).is_ok_and(|read| read.text.contains(words));
+    if !data.exists() || holds(header, LOADER_MARK) && holds(data, "\"controller\"") {
+        return Ok(());
+    }
+    let why = format!("its data goes in {}, which is taken. Choose another name, or move that file", data.display());
+    Err(Error::io(header, "export to it", why))
+}
+
+/// Warnings that say why a text of the format with this ending does not open.
+fn faults(ending: &str, text: &str) -> Vec<Problem> {
+    let errors =
+        formats::from_text(&format!("export.{ending}"), text).err().into_iter().flat_map(|error| error.problems);
+    errors
+        .filter(Problem::is_error)
+        .map(|error| Problem::warning(format!("Skidpad cannot open this: {error}")))
+        .collect()
 }

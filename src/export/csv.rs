@@ -1,6 +1,6 @@
 //! Telemetry as CSV.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{fs::File, io::Read, ops::RangeInclusive, path::Path};
 
 use crate::{
     document::{Error, storage},
@@ -10,6 +10,11 @@ use crate::{
         telemetry::{Along, Telemetry},
     },
 };
+
+/// It tells a spreadsheet that the units' signs are UTF-8.
+const MARK: &str = "\u{feff}";
+/// The columns before the channels.
+const STAMPS: [&str; 3] = ["vehicle", "time (s)", "distance (m)"];
 
 /// One vehicle's record.
 pub(crate) struct Source<'a> {
@@ -30,9 +35,16 @@ fn as_number(value: f32) -> String {
 }
 
 /// Writes every channel at every step within `time`, one vehicle's rows after another's.
-pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) -> Result<(), Error> {
+pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) -> Result<storage::Written, Error> {
     let table = table(sources, time).map_err(|cause| Error::io(file, "write it", cause))?;
     storage::write_atomically(file, &table).map_err(|cause| Error::io(file, "write it", cause))
+}
+
+/// Whether this file is a table that [`write`] wrote.
+pub(crate) fn is_own(file: &Path) -> bool {
+    let heading = format!("{MARK}{},", STAMPS.join(","));
+    let mut start = vec![0; heading.len()];
+    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == heading.as_bytes()
 }
 
 fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u8>> {
@@ -47,11 +59,8 @@ fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u
             .map(|item| if channel.is_plural() { as_text(&format!("{item} {title}")) } else { title.clone() });
         columns.extend(named.enumerate().map(|(item, title)| (channel.column(item), title)));
     }
-    // The mark tells a spreadsheet that the units' signs are UTF-8.
-    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    writer.write_record(
-        ["vehicle", "time (s)", "distance (m)"].into_iter().chain(columns.iter().map(|column| column.1.as_str())),
-    )?;
+    let mut writer = csv::Writer::from_writer(MARK.as_bytes().to_vec());
+    writer.write_record(STAMPS.into_iter().chain(columns.iter().map(|column| column.1.as_str())))?;
     for source in sources {
         for sample in source.telemetry.samples(time.clone(), usize::MAX) {
             let stamps = [

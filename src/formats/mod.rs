@@ -13,7 +13,7 @@ mod presets;
 pub(crate) mod remedies;
 mod unreal;
 
-use std::{io::ErrorKind, marker::PhantomData, path::Path};
+use std::{marker::PhantomData, path::Path};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -51,23 +51,23 @@ pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Document, Error> {
 /// # Errors
 /// If it cannot be read or simulated.
 pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
-    let draft = draft(Text::new(name, Encoding::PLAIN, text));
-    Document::new(name.to_owned(), None, draft.map_err(|problem| Error::new(name, problem))?)
+    let draft = draft(name, Text::new(name, Encoding::PLAIN, text))?;
+    Document::new(name.to_owned(), None, draft.clone(), draft)
 }
 
 /// Opens it with `PATH=VALUE` assignments made first, so that they can mend a value that is at fault.
 pub(crate) fn open_with(file: &Path, assignments: &[String], inline: bool) -> Result<Document, Error> {
     let label = file.display().to_string();
-    let (draft, home) = match presets::find(&label).filter(|_| !file.is_file()) {
-        Some((name, text)) => (draft(Text::new(name, Encoding::PLAIN, text)), None),
-        None => {
-            storage::finish_interrupted_save(file);
-            (draft(read(file)?), Some(file.to_owned()))
-        }
+    let (main, home) = match presets::find(&label).filter(|_| !file.is_file()) {
+        Some((name, text)) => (Text::new(name, Encoding::PLAIN, text), None),
+        None => (read(file)?, Some(file.to_owned())),
     };
-    let assigned =
-        draft.and_then(|mut draft| assignments.iter().try_for_each(|item| draft.assign(item, inline)).map(|()| draft));
-    Document::new(label.clone(), home, assigned.map_err(|problem| Error::new(label, problem))?)
+    let on_disk = draft(&label, main)?;
+    let mut assigned = on_disk.clone();
+    for assignment in assignments {
+        assigned.assign(assignment, inline).map_err(|problem| Error::new(&label, problem))?;
+    }
+    Document::new(label, home, on_disk, assigned)
 }
 
 /// The preset of this name, even if a file has it too.
@@ -77,26 +77,19 @@ pub(crate) fn preset(name: &str) -> Result<Document, Error> {
     Ok(from_text(file, text)?.snapshot(name.to_owned()))
 }
 
-fn draft(main: Text) -> Result<Draft, Problem> {
+fn draft(label: &str, main: Text) -> Result<Draft, Error> {
     let format = format_of(&main);
-    Draft::new(format, format.gather(main))
+    Draft::new(format, format.gather(main)?).map_err(|problem| Error::new(label, problem))
 }
 
 fn read(file: &Path) -> Result<Text, Error> {
-    let bytes = storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| {
-        match file.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
-            Some(name) if cause.kind() == ErrorKind::NotFound => Error::new(
-                name,
-                Problem::error(format!("there is no such file or preset.{}", suggestion(name, preset_names()))),
-            ),
-            _ => Error::io(file, "read it", cause),
+    match file.to_str().filter(|name| !name.contains(['.', '/', '\\']) && !file.exists()) {
+        Some(name) => {
+            let message = format!("there is no such file or preset.{}", suggestion(name, preset_names()));
+            Err(Error::new(name, Problem::error(message)))
         }
-    })?;
-    if bytes.starts_with(b"CryXmlB") {
-        return Err(Error::io(file, "read it", "it is CryEngine's binary XML. Convert it to text first"));
+        None => Text::read(file),
     }
-    let (text, encoding) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
-    Ok(Text::new(file, encoding, &text))
 }
 
 /// The format that the file's name gives, if it gives one.
@@ -115,15 +108,26 @@ pub(crate) fn looks_like_a_vehicle(file: &Path) -> bool {
     })
 }
 
+/// By its ending, that of the file which it links to, or else by what it holds.
 fn format_of(main: &Text) -> &'static dyn Format {
-    let parses = || {
-        FORMATS
-            .into_iter()
-            .take(2)
-            .find(|format| format.read(std::slice::from_ref(main)).is_ok_and(|reading| reading.spans.len() > 1))
+    let (nested, games) = FORMATS.split_at(2);
+    let parses = |format: &&dyn Format| format.read(std::slice::from_ref(main)).is_ok_and(|read| read.spans.len() > 1);
+    let by_content = || {
+        let text = main.text.to_lowercase();
+        let tells = |format: &&dyn Format| format.telltales().iter().any(|word| text.contains(word));
+        // Unreal's words are the commonest.
+        let games = [games[0], games[2], games[1]];
+        nested
+            .iter()
+            .copied()
+            .find(parses)
+            .or_else(|| games.into_iter().find(tells).filter(|_| !text.trim_start().starts_with(['(', '{'])))
     };
     let looks_like_json = main.text.trim_start().starts_with('{');
-    format_named(&main.file).or_else(parses).unwrap_or(FORMATS[usize::from(looks_like_json)])
+    format_named(&main.file)
+        .or_else(|| format_named(&storage::real(&main.file)))
+        .or_else(by_content)
+        .unwrap_or(FORMATS[usize::from(looks_like_json)])
 }
 
 /// Values as a type, once each is within its declared range.

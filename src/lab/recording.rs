@@ -82,7 +82,7 @@ impl Recording {
     pub fn save(&self, file: &Path) -> Result<(), Error> {
         let layout = ron::ser::PrettyConfig::new().depth_limit(2).separator("");
         let text = ron::ser::to_string_pretty(self, layout).map_err(|cause| Error::io(file, "save it", cause))?;
-        storage::write_atomically(file, text.as_bytes()).map_err(|cause| Error::io(file, "save it", cause))
+        storage::write_atomically(file, text.as_bytes()).map(drop).map_err(|cause| Error::io(file, "save it", cause))
     }
 
     pub fn open(file: &Path) -> Result<Self, Error> {

@@ -4,6 +4,7 @@ use super::{
     Curve, Path, Problem,
     body::DECAY,
     declare::{record, words},
+    doubts::{Gears, gear_order},
     drivetrain::{ENGINE_INERTIA, ENGINE_RPM, RATIO, SECONDS, TORQUE},
     schema::{FRACTION, Meta, num},
     units::RPM,
@@ -123,6 +124,8 @@ pub(crate) fn check(
         let message = format!("this is not below maxRPM, {}, so it never changes up", engine.max_rpm);
         problems.push(Problem::warning(message).at(parent.key("transmission.shiftUpRPM")));
     }
+    let order = gear_order(&transmission.gear_ratios, Gears::Falling);
+    problems.extend(order.map(|doubt| Problem::warning(doubt).at(parent.key("transmission.gearRatios"))));
     let list = parent.key("differentials");
     for (index, differential) in differentials.iter().enumerate() {
         for (key, wheel) in [("leftWheel", differential.left_wheel), ("rightWheel", differential.right_wheel)] {

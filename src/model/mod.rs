@@ -12,6 +12,7 @@ mod curve;
 pub(crate) mod custom;
 pub mod damage;
 pub(crate) mod declare;
+pub(crate) mod doubts;
 mod drivetrain;
 pub mod etqw;
 mod feel;
@@ -22,6 +23,7 @@ pub(crate) mod layout;
 mod mass;
 mod path;
 pub(crate) mod problem;
+pub(crate) mod quantity;
 #[cfg(test)]
 mod reference;
 pub(crate) mod schema;

@@ -59,6 +59,11 @@ impl Path {
         Self([&self.0[..], &rest.0].concat())
     }
 
+    /// What is left of it after `ancestor`.
+    pub(crate) fn below(&self, ancestor: &Self) -> Self {
+        Self::from_steps(self.0.strip_prefix(&ancestor.0[..]).unwrap_or(&self.0))
+    }
+
     pub(crate) fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

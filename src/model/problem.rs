@@ -61,7 +61,7 @@ impl Problem {
     /// The problem as a compiler would print it: `file:line: severity: path: message`.
     pub fn in_file(&self, file: &str) -> String {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{}{line}: {}: {self}", self.companion.as_deref().unwrap_or(file), self.severity)
+        printable(&format!("{}{line}: {}: {self}", self.companion.as_deref().unwrap_or(file), self.severity))
     }
 }
 
@@ -85,6 +85,19 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// One line that cannot steer a terminal: control codes, and the marks that reorder text, are escaped as JSON does.
+pub(crate) fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            out += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            out.push(letter);
+        }
+    }
+    out
+}
 
 /// The name among `valid` that is most like `name`.
 pub(crate) fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{
     AntiRollBar, Blueprint, Component, Drivetrain, Engine, Mass, Path, Problem, Vehicle,
     blueprint::SCHEMA,
+    doubts::{Gears, gear_order},
     jolt,
     problem::suggestion,
     schema::{Kind, Role, Slot, names_in, to_value},
@@ -92,6 +93,8 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
                 let message = "this is above the redline, so it changes up at the redline instead";
                 problems.push(Problem::warning(message).at(path.key("gearbox.shift_up_rpm")));
             }
+            let order = gear_order(&gearbox.ratios, Gears::Falling);
+            problems.extend(order.map(|doubt| Problem::warning(doubt).at(path.key("gearbox.ratios"))));
             if wheels > 0 && vehicle.axles.iter().all(|axle| axle.drive == 0.0 || axle.visual_only) {
                 let message = "no wheel is driven, so the vehicle will not move: set `drive` above 0 on an axle";
                 problems
@@ -101,7 +104,10 @@ fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
         Drivetrain::Jolt { engine, transmission, differentials, .. } => {
             problems = jolt::check(&path, engine, transmission, differentials, wheels);
         }
-        _ => {}
+        laws => {
+            let order = gear_order(&laws.forward_ratios(), Gears::Falling);
+            problems.extend(order.map(|doubt| Problem::warning(doubt).at(path)));
+        }
     }
     problems
 }

@@ -1,30 +1,19 @@
 //! What holds for a file of any format, under seeded edits.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::PathBuf};
 
 use proptest::{prelude::*, sample::Index};
 use skidpad::{Origin, model::Path as Address};
 
-use crate::robustness::seeded;
-
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    entries.sort();
-    entries.into_iter().flat_map(|entry| if entry.is_dir() { files_below(&entry) } else { vec![entry] }).collect()
-}
+use crate::{
+    robustness::seeded,
+    support::{Workspace, files_below},
+};
 
 /// A copy of all the fixtures, and one of those that open and have this ending.
-fn fixture(ending: &str, which: Index) -> (tempfile::TempDir, PathBuf) {
-    let (from, copy) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"), tempfile::tempdir().unwrap());
-    for file in files_below(&from) {
-        let target = copy.path().join(file.strip_prefix(&from).unwrap());
-        fs::create_dir_all(target.parent().unwrap()).unwrap();
-        fs::copy(file, target).unwrap();
-    }
-    let mut files = files_below(copy.path());
+fn fixture(ending: &str, which: Index) -> (Workspace, PathBuf) {
+    let copy = Workspace::with_fixtures();
+    let mut files = files_below(&copy.path(""));
     files.retain(|file| file.extension().is_some_and(|own| own == ending) && skidpad::open(file).is_ok());
     let file = which.get(&files).clone();
     (copy, file)

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod command_line;
+mod copies;
 mod craft;
 mod cry;
 mod damage;
@@ -13,11 +14,14 @@ mod jolt;
 mod library;
 mod limits;
 mod mechanics;
+mod metrics;
 mod odd_files;
+mod outputs;
 mod real_car;
 mod robustness;
 mod saving;
 mod studies;
 mod support;
 mod traffic;
+mod typing;
 mod unreal;

@@ -38,9 +38,9 @@ fn a_fault_in_a_template_or_a_companion_has_its_line() {
     let file = folder.path().join("v.vscript");
     fs::write(&file, "template t {\ntext { \"mass\" \"0\" } }\nvehicleDef v { mass { useTemplate t<> } }").unwrap();
     fs::write(folder.path().join("v.def"), "entityDef vehicle_v {\n\n\"gravity\" \"0\" }").unwrap();
-    let refusal = skidpad::open(&file).err().unwrap().to_string();
-    assert!(refusal.contains("v.vscript:2: error: mass[0].mass: the game needs this to be above 0"), "{refusal}");
-    assert!(refusal.contains("v.def:3: error: entityDef.gravity: this must be above 0"), "{refusal}");
+    let told: String = skidpad::open(&file).unwrap().problems().iter().map(|it| it.in_file("v.vscript")).collect();
+    assert!(told.contains("v.vscript:2: warning: mass[0].mass: the game needs this to be above 0"), "{told}");
+    assert!(told.contains("v.def:3: warning: entityDef.gravity: the game needs this to be above 0"), "{told}");
 }
 
 #[test]

@@ -106,7 +106,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_vehicle_stays_finite_under_any_inputs_and_edits(which: prop::sample::Index, start in changes(40, 4.0), live in changes(8, 4.0), inputs in inputs()) {
+    fn no_vehicle_diverges_under_any_inputs_and_edits(which: prop::sample::Index, start in changes(40, 4.0), live in changes(8, 4.0), inputs in inputs()) {
         let (mut document, switches) = (preset(which), [&SWITCHES[..], &JOLT_SWITCHES].concat());
         start.iter().for_each(|change| mutate(&mut document, change, &switches));
         let mut drive = Drive::among(bumpy(), &document).launched(Vec3::Y * 0.2, 15.0);

@@ -71,6 +71,8 @@ fn a_kill_while_writing_leaves_every_file_as_it_was_and_the_next_save_works() {
     assert_eq!(game.changed(), [false, false]);
     assert_eq!(skidpad_in(game.folder.path(), &EDIT).status, 0);
     assert_eq!(game.changed(), [true, true]);
+    // The script and its sidecar, and the two definitions.
+    assert_eq!(["vehicles", "def/vehicles"].map(|folder| game.file(folder).read_dir().unwrap().count()), [2, 2]);
 }
 
 #[test]

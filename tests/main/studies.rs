@@ -111,10 +111,29 @@ fn an_export_to_jolt_is_fitted_to_the_source_s_results() {
         assert!(folder.run(&format!("convert {name} out.json")).out.contains("Lost: Combined slip"));
         let [source, jolt] =
             [name, &folder.path("out.json")].map(|file| bench(file, "settle,launch,brake,step_steer", &[]));
-        for metric in ["brake_80_kmh_m", "yaw_rate_deg_s", "roll_deg", "com_height_m"] {
-            assert_near!(number(&jolt[metric]), number(&source[metric]), percent = 5.0);
+        for metric in ["brake_80_kmh_m", "yaw_rate_deg_s", "roll_deg", "com_height_m", "time_to_100_kmh_s"] {
+            assert_near!(number(&jolt[metric]), number(&source[metric]), percent = 1.0);
         }
-        assert_near!(number(&jolt["time_to_100_kmh_s"]), number(&source["time_to_100_kmh_s"]), percent = 10.0);
+    }
+}
+
+/// `tests/export/playcanvas.mjs` runs such modules in the engine.
+#[test]
+fn a_playcanvas_module_collides_keeps_gravity_and_grip_and_says_how_to_step() {
+    let folder = Folder::new();
+    let edits = "stepRate=240 gravity=4.905 longitudinalImpulseMultiplier=10 transmission.mode=manual";
+    folder.run(&format!("set jolt {edits} wheels[0].longitudinalFriction=[[0,0],[0.1,1.5]] -o a.json"));
+    assert!(folder.run("convert a.json a.mjs").out.contains("Lost: The manual gearbox"));
+    let module = folder.read("a.mjs");
+    for option in [
+        "stepping = { fixedStep: 4 / 240, subSteps: 4 }",
+        "\"objectLayer\": physics.OBJ_LAYER_MOVING",
+        "\"gravityFactor\": 0.5,",
+        // Jolt takes the root of the curve.
+        "0.1, 150])",
+        "physics.TRANSMISSION_AUTO",
+    ] {
+        assert!(module.contains(option), "{option} is not in {module}");
     }
 }
 

@@ -1,6 +1,11 @@
 //! The reference car, ways to drive it, and ways to run the program.
 
-use std::{path::Path, process::Command};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use serde_json::Value;
 use skidpad::{
@@ -104,6 +109,8 @@ impl Drive {
 
     pub fn step(&mut self) {
         self.world.step(self.controls);
+        // The solver resets a vehicle whose motion is not a number, so its state would not show it.
+        assert!(!self.world.vehicle().has_diverged(), "the motion diverges");
     }
 
     pub fn run(&mut self, seconds: f32) {
@@ -222,4 +229,78 @@ pub fn bench(file: &str, only: &str, edits: &[&str]) -> Value {
 
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+/// Every file at any depth, in order of name.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    entries.into_iter().flat_map(|entry| if entry.is_dir() { files_below(&entry) } else { vec![entry] }).collect()
+}
+
+/// A folder to run the program in. Files are named from its top, with forward slashes.
+pub struct Workspace(tempfile::TempDir);
+
+impl Workspace {
+    pub fn with_fixtures() -> Self {
+        Self::copy_of("tests/fixtures")
+    }
+
+    pub fn copy_of(folder: &str) -> Self {
+        let work = Self(tempfile::tempdir().unwrap());
+        let from = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for file in files_below(&from) {
+            work.write(file.strip_prefix(&from).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
+        work
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let name = |file: &Path| file.strip_prefix(self.0.path()).unwrap().to_str().unwrap().replace('\\', "/");
+        files_below(self.0.path()).iter().map(|file| (name(file), fs::read(file).unwrap())).collect()
+    }
+
+    /// The files that are new, or other than they were.
+    pub fn changed_since(&self, before: &BTreeMap<String, Vec<u8>>) -> Vec<String> {
+        self.files().into_iter().filter(|(name, bytes)| before.get(name) != Some(bytes)).map(|file| file.0).collect()
+    }
+
+    /// The arguments are parted by spaces.
+    pub fn run(&self, line: &str) -> Ran {
+        skidpad_in(self.0.path(), &line.split(' ').collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, line: &str) -> Ran {
+        let ran = self.run(line);
+        assert_eq!(ran.status, 0, "{line}: {}", ran.err);
+        ran
+    }
+
+    /// Gives why. No file may have changed.
+    #[track_caller]
+    pub fn is_refused(&self, line: &str) -> String {
+        let before = self.files();
+        let ran = self.run(line);
+        assert!(ran.status == 1 && self.files() == before, "{line}: {}", ran.err);
+        ran.err
+    }
+
+    #[track_caller]
+    pub fn value(&self, file: &str, path: &str) -> Value {
+        self.succeeds(&format!("get {file} {path} --json")).json()[0]["value"].clone()
+    }
 }

@@ -32,13 +32,16 @@ fn file_changed_in_a_text_editor_reloads_and_a_broken_one_leaves_the_car_running
 }
 
 #[test]
-fn outside_change_asks_first_when_there_are_edits() {
+fn outside_change_asks_first_where_it_collides_with_edits() {
     let mut user = User::with_a_file();
     user.types(TRAVEL, "0.2");
     change_outside(&user, "0.32", "0.3");
+    change_outside(&user, "\"Sedan\"", "\"Theirs\"");
     user.waits_until(|user| user.sees("Keep my edits"));
+    user.waits(0.3);
+    assert!(user.sees("On disk") && user.finds(TRAVEL).rect().width() > 0.0);
     user.clicks("Keep my edits");
-    assert_eq!(user.value(TRAVEL), 0.2);
+    assert_eq!((user.value(TRAVEL), user.value("name")), (0.2.into(), "Theirs".into()));
     change_outside(&user, "0.3,", "0.35,");
     user.waits_until(|user| user.sees("Keep my edits"));
     user.harness.state_mut().state.commands.push(crate::editor::Command::Quit);
@@ -48,6 +51,36 @@ fn outside_change_asks_first_when_there_are_edits() {
     assert_eq!(user.value(TRAVEL), 0.35);
     user.presses(Modifiers::COMMAND, Key::Z);
     assert_eq!(user.value(TRAVEL), 0.2);
+}
+
+#[test]
+fn outside_change_to_another_property_is_merged_and_undo_leaves_it() {
+    let mut user = User::with_a_file();
+    user.types(TRAVEL, "0.2");
+    change_outside(&user, "\"Sedan\"", "\"Theirs\" /* a note */");
+    user.waits_until(|user| user.sees("Merged another program's changes"));
+    user.presses(Modifiers::COMMAND, Key::S);
+    let saved = fs::read_to_string(user.file("car.ron")).unwrap();
+    assert!(saved.contains("travel: 0.2,") && saved.contains("/* a note */"));
+    user.presses(Modifiers::COMMAND, Key::Z);
+    assert_eq!((user.value(TRAVEL), user.value("name")), (0.32.into(), "Theirs".into()));
+}
+
+#[test]
+fn edits_that_are_restored_after_a_crash_keep_what_changed_on_disk_meanwhile() {
+    let home = tempfile::tempdir().unwrap();
+    let mut first = User::with_a_file();
+    first.harness.state_mut().keep_edits_in(home.path());
+    first.types(TRAVEL, "0.2");
+    let file = first.file("car.ron");
+    drop(first.harness);
+    fs::write(&file, fs::read_to_string(&file).unwrap().replacen("\"Sedan\"", "\"Theirs\"", 1)).unwrap();
+
+    let mut next = User::starts();
+    next.harness.state_mut().keep_edits_in(home.path());
+    next.waits(0.2);
+    next.clicks("Restore");
+    assert_eq!((next.value(TRAVEL), next.value("name")), (0.2.into(), "Theirs".into()));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod damage;
 mod definition;
 mod estimate;
 mod keys;
+mod layout;
 mod modifications;
 mod movement;
 mod outline;
@@ -28,15 +29,12 @@ use self::{
     outline::Outline,
     place::Place,
 };
-use super::game::{Estimates, Files, Finder, Game, MAX_WHEELS, too_many_wheels};
+use super::game::{Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels};
 use crate::{
     document::{Handle, Patch, Reading, Remark, Text},
     geometry::scene::Scene,
     model::{Blueprint, Brakes, CameraFeel, Drivetrain, Mass, Path, Problem, Vehicle, seat::Flipping},
 };
-
-/// Where a game keeps its vehicles' companions, from its own folder.
-const HOME: &str = "Scripts/Entities/Vehicles";
 
 pub(crate) struct Cry;
 
@@ -48,14 +46,11 @@ impl Game for Cry {
         Wheel positions, tyre sizes and the hull are estimates, and flight and water are approximate.";
 
     fn companions(_: &Text, finder: &Finder) -> Vec<Text> {
-        let nearest = |name: &str| {
-            let places = [name.to_owned(), format!("{HOME}/{name}")];
-            finder.folders().find_map(|folder| places.iter().find_map(|place| Finder::below(folder, place)))
-        };
-        let templates = nearest("DamagesTemplates").map(|folder| Finder::list(&folder)).unwrap_or_default();
-        let templates =
-            templates.into_iter().filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml")));
-        nearest(definition::FILE).into_iter().chain(templates.take(32)).filter_map(|file| Finder::text(&file)).collect()
+        layout::companions(finder)
+    }
+
+    fn layout(request: &Request, _: &mut Estimates) -> Result<Layout, Problem> {
+        layout::layout(request)
     }
 
     fn read(files: Files) -> Result<Reading, Problem> {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Translator, cursor::Cursor, outline::Build, wheels::legacy};
+use crate::model::doubts::{Gears, gear_order};
 use crate::model::{
     Component, Curve, Drivetrain, Mass, Steering, Vehicle,
     component::{Boost, Lean, Tracks},
@@ -149,6 +150,9 @@ fn geared(wheeled: Cursor, boosting: Cursor, tank: Option<Cursor>) -> Geared {
     let forward: Vec<f32> = all.iter().skip(2).take(most).map(|ratio| ratio.as_number().abs()).collect();
     if forward.is_empty() {
         wheeled.warn("`gearRatios` needs reverse, neutral and at least one forward gear, so usual ones stand in");
+    }
+    if let Some(doubt) = gear_order(&forward, Gears::Falling) {
+        wheeled.get("gearRatios").warn(doubt);
     }
     let tracks = tank.map(|tank| TrackSteer {
         neutral_turn_deg: wheeled.number("steerTrackNeutralTurn").to_degrees().max(0.01),

@@ -21,6 +21,7 @@ use crate::{
     formats::game::Files,
     model::{
         Path, Problem, Step,
+        doubts::negative_amount,
         schema::{Field, Kind, PLAIN, Role, clipped, intern, num},
     },
 };
@@ -381,5 +382,7 @@ fn convert(text: &str, field: &Field) -> (Value, Option<String>) {
         };
         format!("the game reads `{}` as {value}: {why}", text.chars().take(60).collect::<String>())
     });
+    let negative = || negative_amount(value.as_f64()?, field.meta.scale);
+    let fault = fault.or_else(negative);
     (value, fault)
 }

@@ -4,7 +4,7 @@ use roxmltree::{Attribute, Document, Node};
 
 use crate::{
     document::{Text, lines::line_at},
-    model::Problem,
+    model::{Problem, quantity},
 };
 
 /// The parser and all that walks its tree recurse. Real files are about 16 deep.
@@ -108,11 +108,7 @@ pub(super) fn text<'a>(node: Node<'a, '_>, name: &str) -> &'a str {
 
 /// As much of the text as reads as a number, or else 0, and whether that is all that was meant.
 pub(super) fn number(text: &str) -> (f64, bool) {
-    let text = text.trim();
-    let length = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-    let read = |end: usize| Some((text[..end].parse::<f64>().ok().filter(|number| number.is_finite())?, end));
-    let found = (1..=length).rev().find_map(read);
-    found.map_or((0.0, false), |(number, end)| (number, ["", "f", "F"].contains(&&text[end..])))
+    quantity::split(text).map_or((0.0, false), |(number, rest)| (number, ["", "f", "F"].contains(&rest)))
 }
 
 /// Three numbers between commas, and whether that is all that was meant.

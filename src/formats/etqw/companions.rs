@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{library::Library, tree::Tree};
-use crate::{document::Text, formats::game::Finder};
+use crate::{
+    document::{Text, storage},
+    formats::game::Finder,
+};
 
 /// Where the game keeps declarations, below its `base` or a mod's folder.
 const FOLDERS: [&str; 4] = ["def/vehicles", "def", "templates", "vehicles"];
@@ -66,6 +69,11 @@ fn wants(texts: &[Text]) -> Vec<Want> {
     wants
 }
 
+/// How many of the files and declarations that these texts name are not among them.
+pub(super) fn count_missing(texts: &[Text]) -> usize {
+    wants(texts).len()
+}
+
 fn endings(kind: &str) -> &'static [&'static str] {
     match kind {
         "template" => &["template", "vscript", "def"],
@@ -78,18 +86,23 @@ fn has_ending(file: &Path, endings: &[&str]) -> bool {
     file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
-/// Nearest first, and within a folder those named as the main file is, which is where saving under a new name puts them.
+/// Nearest first, and within a folder those named as the main file is. The game's own folders come before other files
+/// beside the script, which the game does not load.
 fn candidates(main: &Text, finder: &Finder) -> Vec<PathBuf> {
-    let stem = main.file.file_stem().unwrap_or_default();
-    let usual = finder.folders().flat_map(|above| FOLDERS.iter().filter_map(move |name| Finder::below(above, name)));
-    let folders = finder.folders().take(1).map(Path::to_owned).chain(usual);
-    let files = folders.flat_map(|folder| {
-        let mut files = Finder::list(&folder);
+    let stem = storage::real(&main.file).file_stem().unwrap_or_default().to_owned();
+    let is_namesake = |file: &PathBuf| file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(&stem));
+    let files_in = |folder: &Path| {
+        let mut files = Finder::list(folder);
         files.retain(|file| has_ending(file, endings("template")) && file.is_file());
-        files.sort_by_key(|file| !file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem)));
+        files.sort_by_key(|file| !is_namesake(file));
         files
-    });
-    files.take(MAX_CANDIDATES).collect()
+    };
+    let usual = |above: &Path| FOLDERS.iter().filter_map(|name| Finder::below(above, name)).collect::<Vec<_>>();
+    let Some(home) = finder.folders().next() else { return Vec::new() };
+    let is_in_mod = home.file_name().is_some_and(|name| name.eq_ignore_ascii_case("vehicles"));
+    let beside = files_in(home).into_iter().filter(|file| !is_in_mod || is_namesake(file));
+    let around = finder.folders().flat_map(usual).chain(finder.homes().map(Path::to_owned));
+    beside.chain(around.flat_map(|folder| files_in(&folder))).take(MAX_CANDIDATES).collect()
 }
 
 fn declares(text: &Text, kind: &str, name: &str) -> bool {

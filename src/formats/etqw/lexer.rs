@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use crate::{
     document::{Text, lines::line_at},
-    model::Problem,
+    model::{Problem, quantity},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -190,8 +190,6 @@ impl<'t, 'a> Cursor<'t, 'a> {
 
 /// The number that a text begins with, as the game reads it, and whether that is all of it. Junk is 0.
 pub(super) fn number(text: &str) -> (f64, bool) {
-    let text = text.trim();
-    let length = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-    let parsed = (1..=length).rev().find_map(|end| Some((text[..end].parse::<f64>().ok()?, end)));
-    parsed.map_or((0.0, text.is_empty()), |(number, end)| (number.clamp(-1e12, 1e12), matches!(&text[end..], "" | "f")))
+    let read = |(number, rest): (f64, &str)| (number.clamp(-1e12, 1e12), matches!(rest, "" | "f"));
+    quantity::split(text).map_or((0.0, text.trim().is_empty()), read)
 }

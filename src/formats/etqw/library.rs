@@ -13,6 +13,8 @@ pub(super) struct Declaration<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub at: Place,
+    /// Where its name is written, without quotes.
+    pub name_at: Place,
     /// Among its file's tokens, with the braces.
     body: Range<usize>,
 }
@@ -41,6 +43,12 @@ pub(super) struct Missing {
     pub at: Place,
 }
 
+impl Declaration<'_> {
+    pub fn is(&self, kind: &str) -> bool {
+        self.kind.eq_ignore_ascii_case(kind)
+    }
+}
+
 impl<'a> Library<'a> {
     pub fn new(texts: &'a [Text]) -> Result<Self, Problem> {
         let tokens = (0..texts.len()).map(|file| lexer::tokens(texts, file)).collect::<Result<Vec<_>, _>>()?;
@@ -58,7 +66,13 @@ impl<'a> Library<'a> {
                 let start = all.len() - cursor.rest.len();
                 cursor.block()?;
                 let (body, at) = (start..all.len() - cursor.rest.len(), kind.at);
-                declarations.push(Declaration { kind: kind.source.of(texts), name: name.source.of(texts), at, body });
+                declarations.push(Declaration {
+                    kind: kind.source.of(texts),
+                    name: name.source.of(texts),
+                    at,
+                    name_at: name.source,
+                    body,
+                });
                 if declarations.len() > MAX_DECLARATIONS {
                     return Err(at.error(texts, format!("there are more than {MAX_DECLARATIONS} declarations")));
                 }
@@ -74,7 +88,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn all(&self, kind: &str) -> impl Iterator<Item = &Declaration<'a>> {
-        self.declarations.iter().filter(move |declaration| declaration.kind.eq_ignore_ascii_case(kind))
+        self.declarations.iter().filter(move |declaration| declaration.is(kind))
     }
 
     pub fn find(&self, kind: &str, name: &str) -> Option<&Declaration<'a>> {

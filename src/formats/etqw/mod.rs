@@ -9,12 +9,14 @@ mod components;
 mod crew;
 mod estimate;
 mod keys;
+mod layout;
 mod lexer;
 mod library;
 mod looks;
 mod patch;
 mod read;
 mod remarks;
+mod rename;
 mod template;
 mod translate;
 mod tree;
@@ -24,7 +26,7 @@ mod wheels;
 use glam::Mat3;
 
 use self::{library::Library, values::Block};
-use super::game::{Estimates, Files, Finder, Game};
+use super::game::{Estimates, Files, Finder, Game, Layout, Request};
 use crate::{
     document::{Handle, Patch, Reading, Remark, Text},
     geometry::scene::{self, Scene},
@@ -41,6 +43,10 @@ impl Game for Etqw {
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
         companions::gather(main, finder)
+    }
+
+    fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem> {
+        layout::layout(request, estimates)
     }
 
     fn read(files: Files) -> Result<Reading, Problem> {
@@ -76,8 +82,13 @@ impl Game for Etqw {
         reading: &Reading,
         estimates: &Estimates,
     ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        translate::vehicle(Block(&reading.values), files.texts, estimates)
-            .map_err(|errors| read::locate(files.texts, files.variant, errors))
+        let locate = |problems| read::locate(files.texts, files.variant, problems);
+        let (values, odd) = translate::usable(&reading.values);
+        let (vehicle, mut warnings) = translate::vehicle(Block(&values), files.texts, estimates).map_err(locate)?;
+        if !odd.is_empty() {
+            warnings.extend(locate(odd));
+        }
+        Ok((vehicle, warnings))
     }
 
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {

@@ -123,7 +123,7 @@ fn set(library: &Library, group: &Group, name: &str, row: &Row, value: &Value) -
     let (texts, new) = (library.texts, spelt(row.kind, value)?);
     let (old, wanted) = (read::value(row.kind, row.text()), read::value(row.kind, &new.join(" ")));
     // A value that the game misreads is mended by setting what it is read as.
-    let clean = row.kind == Type::Text || row.text().split_whitespace().all(|word| lexer::number(word).1);
+    let clean = read::misread(row.kind, row.text()).is_none();
     if old == wanted && clean {
         return Ok(Vec::new());
     }

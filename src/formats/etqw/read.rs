@@ -14,6 +14,7 @@ use crate::{
     document::{Origin, Reading, Source, Text},
     model::{
         Path, Problem, Severity, Step,
+        doubts::{Gears, decimal_commas, gear_order, negative_amount},
         schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num},
     },
 };
@@ -45,7 +46,7 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     Ok(Reading { schema: Cow::Owned(kind), values, ..reader.reading })
 }
 
-/// Gives errors the file and line of their key, which may be a template's or a parent's, or else of their block.
+/// Gives problems the file and line of their key, which may be a template's or a parent's, or else of their block.
 pub(super) fn locate(texts: &[Text], variant: &str, errors: Vec<Problem>) -> Vec<Problem> {
     let Ok(library) = Library::new(texts) else { return errors };
     let Ok(tree) = Tree::new(&library, variant) else { return errors };
@@ -144,6 +145,7 @@ impl Reader<'_> {
                 Node::Series(items) => plain(items[0].about, PLAIN, self.series(name, items, &path)),
                 Node::Numbers(numbers) => {
                     numbers.iter().enumerate().for_each(|(index, number)| self.place(path.index(index), number));
+                    self.doubt_table(&group.title, numbers, &path);
                     let values = numbers.iter().map(|number| lexer::number(&number.text).0).collect();
                     let (help, meta) = self.entries(&group.title);
                     plain(help, meta.items(1, MAX_ENTRIES), (Kind::List(Box::new(Kind::Number)), values))
@@ -188,9 +190,9 @@ impl Reader<'_> {
     fn row(&mut self, name: &'static str, row: &Row, path: Path) -> (Field, Value) {
         if let Some(written) = &row.written {
             let token = &written.value;
-            if let Some(fault) = misread(row.kind, &token.text).filter(|_| self.reading.problems.len() < MAX_WARNINGS) {
-                self.reading.problems.push(token.source.locate(self.texts, Problem::warning(fault).at(path.clone())));
-            }
+            let amount = row.known.filter(|key| key.kind == Type::Number && key.idle.is_none() && key.name != "mass");
+            let negative = || negative_amount(lexer::number(&token.text).0, amount?.meta.scale);
+            self.warn(misread(row.kind, &token.text).or_else(negative), token.source, &path);
             if let Some(parent) = written.parent {
                 self.reading
                     .sources
@@ -207,6 +209,20 @@ impl Reader<'_> {
         let (help, meta) = row.known.map_or(("", unknown), |key| (key.help, key.meta));
         let (kind, default) = (row.kind.kind(), value(row.kind, row.default));
         (Field { name, help: help.to_owned(), meta, kind, default }, value(row.kind, row.text()))
+    }
+
+    fn warn(&mut self, fault: Option<String>, place: Place, path: &Path) {
+        if let Some(fault) = fault.filter(|_| self.reading.problems.len() < MAX_WARNINGS) {
+            self.reading.problems.push(place.locate(self.texts, Problem::warning(fault).at(path.clone())));
+        }
+    }
+
+    fn doubt_table(&mut self, name: &str, numbers: &[Token], path: &Path) {
+        let Some((first, last)) = numbers.first().zip(numbers.last()) else { return };
+        let all = Place { end: last.at.end, ..first.at };
+        let entries: Vec<f32> = numbers.iter().map(|number| lexer::number(&number.text).0 as f32).collect();
+        let order = || gear_order(&entries, Gears::Rising).filter(|_| self.gears[0].eq_ignore_ascii_case(name));
+        self.warn(decimal_commas(all.of(self.texts)).or_else(order), all, path);
     }
 
     fn place(&mut self, path: Path, token: &Token) {
@@ -230,8 +246,16 @@ impl Reader<'_> {
 }
 
 /// How the game would take this text for something that its author did not mean.
-fn misread(kind: Type, text: &str) -> Option<String> {
-    let word = text.split_whitespace().find(|word| kind != Type::Text && !lexer::number(word).1)?;
+pub(super) fn misread(kind: Type, text: &str) -> Option<String> {
+    let odd = text.split_whitespace().find(|word| kind != Type::Text && !lexer::number(word).1);
+    let Some(word) = odd else {
+        let wanted = if kind == Type::Vector { 3 } else { 1 };
+        let count = text.split_whitespace().count();
+        let message = || {
+            format!("`{text:.40}` is {count} numbers and not {wanted}, so the game reads it as {}", value(kind, text))
+        };
+        return (kind != Type::Text && count > wanted).then(message);
+    };
     let read = lexer::number(word).0;
     Some(match word.split_once(',') {
         Some((_, after)) if after.starts_with(|letter: char| letter.is_ascii_digit()) => {

@@ -1,25 +1,55 @@
 //! From the properties to a vehicle in SI.
 
+use std::borrow::Cow;
+
+use serde_json::Value;
+
 use super::{body, companions, components, crew, keys::Controller, looks, values::Block, wheels};
 use crate::{
     document::Text,
-    formats::game::{Estimates, MAX_WHEELS, too_many_wheels},
+    formats::game::{Estimates, MAX_WHEELS, sidecar, too_many_wheels},
     geometry::scene,
     model::{Model, Path, Problem, Severity, Vehicle},
 };
 
-/// Keys that the game needs above 0.
-const POSITIVE: [(&str, &str); 4] =
-    [("part", "mass"), ("mass", "mass"), ("wheel", "footprint"), ("track", "footprint")];
+/// Keys that the game needs above 0, each with what stands in for a value that is not.
+const POSITIVE: [(&str, &str, f64); 5] = [
+    ("part", "mass", 1.0),
+    ("mass", "mass", 1.0),
+    ("wheel", "footprint", 8.0),
+    ("track", "footprint", 8.0),
+    ("entityDef", "gravity", 1066.0),
+];
+
+/// The values with a stand-in for each that must be above 0 and is not, and a warning for each of those.
+pub(super) fn usable(values: &Value) -> (Cow<'_, Value>, Vec<Problem>) {
+    let mut usable = Cow::Borrowed(values);
+    let mut warnings = Vec::new();
+    for (kind, key, stand_in) in POSITIVE {
+        let blocks = match values[kind].as_array() {
+            Some(all) => (0..all.len()).map(|index| Path::of(kind).index(index)).collect(),
+            None => vec![Path::of(kind)],
+        };
+        for path in blocks.iter().map(|block| block.key(key)) {
+            if path.get(values).and_then(Value::as_f64).is_some_and(|number| number <= 0.0) {
+                path.get_mut(usable.to_mut()).into_iter().for_each(|value| *value = stand_in.into());
+                warnings.push(
+                    Problem::warning(format!("the game needs this to be above 0, so {stand_in} is used here")).at(path),
+                );
+            }
+        }
+    }
+    (usable, warnings)
+}
 
 pub(super) fn vehicle(
     root: Block,
     texts: &[Text],
     estimates: &Estimates,
 ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-    let errors = errors(root);
-    if !errors.is_empty() {
-        return Err(errors);
+    let mounts = root.mounts();
+    if let Some(first) = mounts.get(MAX_WHEELS) {
+        return Err(vec![too_many_wheels(mounts.len()).at(first.path.clone())]);
     }
     let mut problems = Vec::new();
     let mut vehicle = Vehicle {
@@ -36,21 +66,6 @@ pub(super) fn vehicle(
     looks::fit(&mut vehicle, root, estimates);
     problems.extend(warnings(root));
     Ok((vehicle, problems))
-}
-
-fn errors(root: Block) -> Vec<Problem> {
-    let each = POSITIVE.iter().flat_map(|&(kind, key)| {
-        let faulty = root.all(kind).enumerate().filter(move |(_, block)| block.number(key) <= 0.0);
-        faulty.map(move |(index, _)| {
-            Problem::error("the game needs this to be above 0").at(Path::of(kind).index(index).key(key))
-        })
-    });
-    let gravity = (root.entity().number("gravity") <= 0.0).then(|| {
-        Problem::error("this must be above 0, or nothing holds the vehicle down").at(Path::of("entityDef.gravity"))
-    });
-    let mounts = root.mounts();
-    let surplus = mounts.get(MAX_WHEELS).map(|first| too_many_wheels(mounts.len()).at(first.path.clone()));
-    surplus.into_iter().chain(gravity).chain(each).collect()
 }
 
 fn warnings(root: Block) -> Vec<Problem> {
@@ -79,13 +94,9 @@ fn warnings(root: Block) -> Vec<Problem> {
 
 /// The file that is drawn as the body, or nothing.
 fn mesh(root: Block, texts: &[Text], estimates: &Estimates, problems: &mut Vec<Problem>) -> String {
-    let chosen = texts[0].file.with_file_name("").join(&estimates.skeleton);
-    let chosen = chosen
-        .canonicalize()
-        .ok()
-        .filter(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("md5mesh")));
-    let first_home = std::path::Path::new(&estimates.made_for).ancestors().skip(1).take(4);
-    let Some(file) = chosen.or_else(|| companions::mesh(root.text("mesh"), texts, first_home)) else {
+    let chosen = Some(sidecar::follow(&estimates.skeleton, &texts[0].file))
+        .filter(|file| file.extension().is_some_and(|own| own.eq_ignore_ascii_case("md5mesh")) && file.is_file());
+    let Some(file) = chosen.or_else(|| companions::mesh(root.text("mesh"), texts, std::iter::empty())) else {
         if estimates.skeleton.is_empty() {
             let named = Some(root.text("mesh")).filter(|name| !name.is_empty());
             let what = named.map_or("the vehicle's .md5mesh".to_owned(), |name| format!("`{name}`"));

@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 
 use crate::{
-    document::{Document, Property, Text, shelf::sidecar_of},
+    document::{Document, Property, Text, storage::sidecar_of},
     formats::{self, game::Finder},
 };
 
@@ -67,8 +67,8 @@ impl Corpus {
     pub fn vehicles(&self, endings: &[&str]) -> Vec<Seed> {
         let seed = |file: PathBuf| {
             let document = formats::open(&file).ok()?;
-            let texts = document.format().gather(formats::read(&file).unwrap());
-            let (files, made): (Vec<Text>, _) = texts.into_iter().partition(|text| text.original.is_some());
+            let texts = document.format().gather(formats::read(&file).unwrap()).unwrap();
+            let (files, made): (Vec<Text>, _) = texts.into_iter().partition(|text| text.stored);
             Some(Seed {
                 files: files.into_iter().map(|text| (text.file.clone(), fs::read(text.file).unwrap())).collect(),
                 sidecar: (sidecar_of(&file), made.iter().flat_map(|text| text.text.bytes()).collect()),

@@ -24,8 +24,12 @@ record! {
     pub struct Estimates {
         /// The version of this file's format.
         version: u32 = VERSION => num("", (1.0, 1.0), (1.0, VERSION as f64)).role(Role::Fixed),
-        /// The file that these were made for. Companion files are also looked for around it.
+        /// The original's whole path, in a file that an earlier release wrote. It becomes one of `near`.
         made_for: String = String::new() => FIXED,
+        /// For a copy, the folders around which it finds the game's files that were not copied with it.
+        near: Vec<String> = Vec::new() => FIXED,
+        /// The companions that Skidpad made for this vehicle, and so may replace along with it.
+        made: Vec<String> = Vec::new() => FIXED,
         /// Which of the file's modifications is driven and edited. Empty is the vehicle as it stands.
         modification: String = String::new(),
         /// Skidpad's warnings that are not to be given, because the vehicle is meant to be so.

@@ -13,10 +13,13 @@ pub(crate) struct Finder {
 }
 
 impl Finder {
-    /// Around each of these files that exists.
-    pub(super) fn around<'a>(files: impl IntoIterator<Item = &'a Path>) -> Self {
-        let homes = files.into_iter().filter(|file| file.is_file()).filter_map(|file| file.canonicalize().ok());
-        Self { homes: homes.filter_map(|file| file.parent().map(Path::to_owned)).collect() }
+    /// Around these folders, which are given in full.
+    pub fn at(homes: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { homes: homes.into_iter().collect() }
+    }
+
+    pub fn homes(&self) -> impl Iterator<Item = &Path> {
+        self.homes.iter().map(PathBuf::as_path)
     }
 
     /// The vehicle's folder and those above it, nearest first.
@@ -47,6 +50,6 @@ impl Finder {
     }
 
     pub fn text(file: &Path) -> Option<Text> {
-        crate::formats::read(file).ok()
+        Text::read(file).ok()
     }
 }

@@ -2,8 +2,10 @@
 
 mod estimates;
 mod finder;
+mod replica;
+pub(super) mod sidecar;
 
-use std::{marker::PhantomData, path::Path as FilePath, sync::LazyLock};
+use std::{marker::PhantomData, path::Path as FilePath};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,14 +14,12 @@ use self::estimates::{ROOT, Stance};
 pub(super) use self::{
     estimates::{Estimates, Hull, Point},
     finder::Finder,
+    replica::{Layout, Placement, Request},
 };
-use super::{
-    native::RON,
-    nested::{self, Dialect},
-};
+use super::{native::RON, nested};
 use crate::{
     document::{
-        Encoding, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, lines::line_at, shelf::sidecar_of,
+        Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text, format::Replica, storage,
     },
     geometry::scene,
     model::{
@@ -31,8 +31,6 @@ use crate::{
 
 /// Each becomes an axle of its own.
 pub(super) const MAX_WHEELS: usize = 64;
-const HEADING: &str = "// Skidpad's estimates for the file of the same name, in metres. The game does not read this.\n";
-static ESTIMATES: LazyLock<Kind> = LazyLock::new(Estimates::kind);
 
 /// A vehicle's own texts.
 #[derive(Clone, Copy)]
@@ -54,6 +52,10 @@ pub(crate) trait Game: Sync {
 
     /// The other texts that the vehicle is spread over. They are read once, when it is opened.
     fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
+
+    /// How a copy is named and where its companions go, so that the game loads it and it shares nothing of its own
+    /// with the original. `estimates` are the copy's.
+    fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem>;
 
     /// The schema is a record. Fails only where a text cannot be parsed.
     fn read(files: Files) -> Result<Reading, Problem>;
@@ -95,22 +97,6 @@ pub(super) fn too_many_wheels(count: usize) -> Problem {
     Problem::error(format!("it has {count} wheels, and at most {MAX_WHEELS} can be simulated"))
 }
 
-fn stored(sidecar: &Text) -> Result<Estimates, Problem> {
-    let read = || {
-        let reading = nested::read(&RON, &ESTIMATES, &sidecar.text)?;
-        reading.problems.iter().find(|problem| problem.is_error()).cloned().map_or(Ok(()), Err)?;
-        super::typed(&ESTIMATES, &reading.values).map_err(|mut problems| {
-            let line = reading.offset_of(&problems[0]).map(|offset| line_at(&sidecar.text, offset));
-            Problem { line, ..problems.swap_remove(0) }
-        })
-    };
-    read().map_err(|problem| Problem { companion: Some(sidecar.file.display().to_string()), ..problem })
-}
-
-fn written(estimates: Estimates) -> String {
-    format!("{HEADING}{}", nested::write(Dialect::Ron, &ESTIMATES, &to_value(&estimates.rounded())))
-}
-
 impl<G: Game> Adapted<G> {
     fn first_estimates(texts: &[Text], finder: &Finder) -> Option<Estimates> {
         let files = Files { texts, variant: "" };
@@ -121,23 +107,23 @@ impl<G: Game> Adapted<G> {
         if bones.is_none_or(|bones| estimates.take_bones(&bones, G::body_from_skeleton(&reading, &bones)).is_err()) {
             estimates.skeleton.clear();
         }
-        let home = texts[0].file.canonicalize().ok().filter(|_| texts.len() > 1);
-        Some(Estimates { made_for: home.unwrap_or_default().display().to_string(), ..estimates })
+        Some(estimates)
     }
 
     /// The estimates as they are with this value at `path` within them.
     fn adjusted(texts: &[Text], reading: &Reading, path: &Path, value: &Value) -> Result<Estimates, Problem> {
-        let old = stored(&texts[texts.len() - 1])?.completed(Estimates::of(reading));
+        let old = sidecar::parse(&texts[texts.len() - 1])?.completed(Estimates::of(reading));
         let mut values = tree(&old);
         path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
-        let mut new = super::typed::<Estimates>(&ESTIMATES, &values).map_err(|mut problems| problems.remove(0))?;
+        let mut new =
+            super::typed::<Estimates>(&sidecar::SCHEMA, &values).map_err(|mut problems| problems.remove(0))?;
         if ["track", "wheelbase", "height"].iter().any(|key| *path == Path::of(key)) {
             let mut faults = Slot::root(&Stance::kind()).check(&values).into_iter();
             faults.find(|problem| problem.path.as_ref() == Some(path)).map_or(Ok(()), Err)?;
             new.take_stance(&Stance::deserialize(&values).map_err(|cause| Problem::error(cause.to_string()))?);
         }
         if new.skeleton != old.skeleton && !new.skeleton.is_empty() {
-            let file = texts[0].file.with_file_name("").join(&new.skeleton);
+            let file = sidecar::follow(&new.skeleton, &texts[0].file);
             let bones = scene::load(&file).map_err(|why| Problem::error(format!("{}: {why}", file.display())))?;
             new.take_bones(&bones, G::body_from_skeleton(reading, &bones))?;
         }
@@ -147,6 +133,9 @@ impl<G: Game> Adapted<G> {
             new.modification = found.cloned().ok_or_else(|| {
                 crate::document::draft::not_among(&new.modification, variants.iter().map(String::as_str))
             })?;
+        }
+        if !new.made_for.is_empty() && sidecar::borrowed::<G>(&texts[0], &texts[1..texts.len() - 1]).is_empty() {
+            new.made_for.clear();
         }
         Ok(new)
     }
@@ -167,7 +156,7 @@ fn tree(estimates: &Estimates) -> Value {
 /// Those of the estimates' fields that mean something for this vehicle.
 fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
     let stance = Some(Stance::kind()).filter(|_| estimates.stance().is_some());
-    let fields = stance.iter().chain([&*ESTIMATES]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
+    let fields = stance.iter().chain([&*sidecar::SCHEMA]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
     let listed = |field: Field, count: usize| {
         let Kind::List(item) = &field.kind else { return None };
         let item = Field { name: "", kind: (**item).clone(), default: item.blank(), meta: PLAIN, help: String::new() };
@@ -176,7 +165,7 @@ fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
     let names = intern(&format!(",{}", variants.join(",")));
     fields
         .filter_map(|field| match field.name {
-            "version" | "made_for" => None,
+            "version" | "made_for" | "near" | "made" => None,
             "modification" => (!variants.is_empty()).then(|| Field { meta: PLAIN.role(Role::Among(names)), ..field }),
             "skeleton" => (!estimates.points.is_empty()).then_some(field),
             "points" => listed(field, estimates.points.len()),
@@ -211,27 +200,38 @@ impl<G: Game> Format for Adapted<G> {
         G::TRUST
     }
 
-    fn gather(&self, main: Text) -> Vec<Text> {
-        let beside = sidecar_of(&main.file);
-        let sidecar = Finder::text(&beside).filter(|_| main.file.is_file());
-        let made_for = sidecar.as_ref().and_then(|sidecar| stored(sidecar).ok()).unwrap_or_default().made_for;
-        let finder = Finder::around([&*main.file, FilePath::new(&made_for)]);
+    fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
+        let is_on_disk = main.file.is_file();
+        let kept = if is_on_disk { sidecar::find(&main.file)? } else { None };
+        let estimates = kept.as_ref().and_then(|kept| sidecar::parse(kept).ok()).unwrap_or_default();
+        let finder = Finder::at(sidecar::homes(&estimates, &main.file).into_iter().filter(|_| is_on_disk));
         let mut texts = G::companions(&main, &finder);
         texts.insert(0, main);
-        let sidecar = sidecar.unwrap_or_else(|| {
-            let text = written(Self::first_estimates(&texts, &finder).unwrap_or_default());
-            Text { original: None, ..Text::new(beside, Encoding::PLAIN, &text) }
+        let kept = kept.unwrap_or_else(|| {
+            let text = sidecar::write(Self::first_estimates(&texts, &finder).unwrap_or_default(), &texts[0].file);
+            Text { stored: false, ..Text::new(storage::sidecar_of(&texts[0].file), Encoding::PLAIN, &text) }
         });
-        texts.push(sidecar);
-        texts
+        texts.push(kept);
+        Ok(texts)
+    }
+
+    fn copy(&self, texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
+        replica::replica::<G>(texts, reading, file)
+    }
+
+    fn is_borrowed(&self, texts: &[Text], index: usize) -> bool {
+        // A file that the game does not load, such as a backup, has no companions of its own.
+        let is_backup = || !replica::has_ending_of::<G>(&storage::real(&texts[0].file));
+        (1..texts.len() - 1).contains(&index)
+            && (is_backup() || !sidecar::borrowed::<G>(&texts[0], [&texts[index]]).is_empty())
     }
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
         let (sidecar, texts) = texts.split_last().ok_or_else(|| Problem::error("the file is empty"))?;
-        let kept = stored(sidecar)?;
+        let kept = sidecar::parse(sidecar)?;
         let files = Files { texts, variant: &kept.modification };
         let mut reading = G::read(files)?;
-        let estimates = kept.completed(G::estimate(files, &reading, &Finder::around([])).rounded());
+        let estimates = kept.completed(G::estimate(files, &reading, &Finder::at([])).rounded());
         let fields = shown(&estimates, &G::variants(texts));
         if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
             let values = tree(&estimates);
@@ -256,11 +256,12 @@ impl<G: Game> Format for Adapted<G> {
             ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
                 let new = Self::adjusted(texts, reading, &Path::from_steps(within), value)
                     .map_err(|problem| problem.at(path.clone()))?;
-                (texts[last].text, texts[last].adjusted) = (written(new).into(), true);
+                texts[last].text = sidecar::write(new, &texts[0].file).into();
                 Ok(())
             }
             (_, Patch::Insert(..) | Patch::Remove) if path.starts_with(&dismissed) => {
-                let mut all = to_value(&stored(&texts[last])?.dismissed).as_array().cloned().unwrap_or_default();
+                let mut all =
+                    to_value(&sidecar::parse(&texts[last])?.dismissed).as_array().cloned().unwrap_or_default();
                 match (patch, path.steps()) {
                     (Patch::Insert(_, item), _) => all.push(item.clone()),
                     (_, [_, _, Step::Index(index)]) if *index < all.len() => _ = all.remove(*index),
@@ -280,8 +281,7 @@ impl<G: Game> Format for Adapted<G> {
     }
 
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
-        let plain = if matches!(slot.kind, Kind::Bool) { typed.to_lowercase() } else { typed.to_owned() };
-        nested::parse_value(&RON, &plain, slot, path)
+        nested::parse_value(&RON, typed, slot, path)
     }
 
     fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {

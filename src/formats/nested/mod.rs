@@ -1,5 +1,6 @@
 //! What RON and JSON files share: nested records and lists, read against a schema and patched in place.
 
+mod bare_points;
 mod patch;
 mod read;
 mod write;
@@ -68,7 +69,9 @@ impl Notation {
         // The parsers end a comment only at a line feed. Swapping one byte for another keeps every span true.
         let plain = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
         let line = |offset| crate::document::lines::line_at(text, offset);
-        (self.parse)(&plain)
+        let hidden = bare_points::find(text);
+        let plain = if hidden.is_empty() { plain } else { Cow::Owned(bare_points::hide(&plain, &hidden)) };
+        let mut tree = (self.parse)(&plain)
             .map_err(|(offset, cause)| {
                 // The parsers notice it at the comma, or only after the digits that follow it.
                 let (bytes, at) = (text.as_bytes(), offset.min(text.len()));
@@ -80,7 +83,9 @@ impl Notation {
                 let near = &bytes[at.saturating_sub(passed + 2)..(at + 4).min(text.len())];
                 Problem::error(cause + comma_hint(near)).on_line(line(offset))
             })?
-            .ok_or_else(|| Problem::error("the file is empty").on_line(1))
+            .ok_or_else(|| Problem::error("the file is empty").on_line(1))?;
+        bare_points::restore(&mut tree, text, &hidden, self);
+        Ok(tree)
     }
 }
 

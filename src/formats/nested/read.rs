@@ -4,11 +4,12 @@ use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use serde_json::Value;
 
-use super::{Dialect, Form, Node, Notation};
+use super::{Dialect, Form, Node, Notation, bare_points};
 use crate::{
     document::{Reading, draft::not_among, lines::line_at},
     model::{
         Path, Problem, Severity,
+        doubts::decimal_commas,
         problem::suggestion,
         schema::{Field, Kind, Slot, defaults},
     },
@@ -42,7 +43,10 @@ pub fn parse_value(notation: &Notation, typed: &str, slot: Slot, path: &Path) ->
     reading
         .problems
         .into_iter()
-        .next()
+        // An unknown key would be dropped. Any other warning is about the spelling, which is not kept.
+        .find(|problem| {
+            problem.is_error() || problem.path.as_ref().is_some_and(|at| slot.find(&value, &at.below(path)).is_none())
+        })
         .map_or(Ok(value), |problem| Err(Problem { severity: Severity::Error, line: None, ..problem }))
 }
 
@@ -68,10 +72,33 @@ impl Reader<'_> {
     /// What does not fit is reported, and `default` stands in for it.
     fn value(&mut self, node: &Node, kind: &Kind, default: &Value, path: &Path) -> Value {
         self.spans.insert(path.clone(), node.span.clone());
+        if let Some(doubt) = self.doubt(node, kind) {
+            self.report(doubt, node.span.start, path);
+        }
         self.fitted(node, kind, default, path).unwrap_or_else(|problem| {
             self.report(problem, node.span.start, path);
             default.clone()
         })
+    }
+
+    /// What is odd about how a value is spelt.
+    fn doubt(&self, node: &Node, kind: &Kind) -> Option<Problem> {
+        let written = &self.text[node.span.clone()];
+        match (&node.form, kind) {
+            (Form::List(_), Kind::List(item)) if matches!(**item, Kind::Number) => {
+                decimal_commas(written).map(Problem::warning)
+            }
+            (Form::List(_), Kind::Vector) => decimal_commas(written).map(Problem::warning),
+            (Form::Scalar(Value::Number(number)), _)
+                if self.dialect == Dialect::Json && !bare_points::find(written).is_empty() =>
+            {
+                Some(Problem::new(
+                    Severity::Note,
+                    format!("`{written}` is read as {number}, which a game's loader may insist on"),
+                ))
+            }
+            _ => None,
+        }
     }
 
     fn fitted(&mut self, node: &Node, kind: &Kind, default: &Value, path: &Path) -> Result<Value, Problem> {

@@ -15,6 +15,7 @@ mod merge;
 mod patch;
 mod props;
 mod remarks;
+mod rename;
 mod spelling;
 mod syntax;
 mod translate;
@@ -24,7 +25,7 @@ mod wheeled;
 use glam::Mat3;
 
 use self::{lineage::Lineage, props::Defaults};
-use super::game::{Estimates, Files, Finder, Game, MAX_WHEELS, too_many_wheels};
+use super::game::{Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels};
 use crate::{
     document::{Patch, Reading, Remark, Text},
     geometry::scene::Scene,
@@ -52,6 +53,10 @@ impl Game for Unreal {
         lineage::companions(main, finder)
     }
 
+    fn layout(request: &Request, _: &mut Estimates) -> Result<Layout, Problem> {
+        Ok(rename::layout(request))
+    }
+
     fn read(files: Files) -> Result<Reading, Problem> {
         let lineage = Lineage::new(files.texts)?;
         Ok(tree::read(&lineage, &merge::merge(&lineage)?))
@@ -70,7 +75,8 @@ impl Game for Unreal {
     }
 
     fn vehicle(_: Files, reading: &Reading, estimates: &Estimates) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
-        let class = Defaults::new(reading);
+        let usable = tree::usable(reading);
+        let class = Defaults::new(usable.as_ref().unwrap_or(reading));
         match class.wheels().len() {
             count if count > MAX_WHEELS => Err(vec![too_many_wheels(count).at(Path::of("Wheels").index(MAX_WHEELS))]),
             _ => Ok(translate::vehicle(&class, estimates)),

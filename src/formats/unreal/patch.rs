@@ -163,7 +163,9 @@ impl<'a> Present<'a> {
                 _ => Err("there is no such property".to_owned()),
             };
         };
-        if same(old, value) {
+        // A value that could not be read is mended by setting what stands in for it.
+        let is_sound = || self.reading.problems.iter().all(|problem| problem.path.as_ref() != Some(path));
+        if same(old, value) && (is_sound() || value.is_array() || value.is_object() || slot.meta.role == Role::Fixed) {
             return Ok(Plan::Nothing);
         } else if slot.meta.role == Role::Fixed {
             return Err("this can only be changed in the file's text".to_owned());

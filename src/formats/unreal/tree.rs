@@ -11,10 +11,10 @@ use super::{
     spelling,
 };
 use crate::{
-    document::{Reading, Source},
+    document::{Reading, Source, diff::brief},
     model::{
-        Path, Problem,
-        schema::{Field, Kind, Meta, Role, intern},
+        Path, Problem, quantity,
+        schema::{Field, Kind, Meta, Role, Scale, Slot, intern},
     },
 };
 
@@ -181,14 +181,19 @@ impl Builder<'_> {
         self.locate(merged, path, !grouped);
         let written = merged.place.as_ref().map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
         match (&merged.shape, form) {
-            (Shape::Broken(why), _) if key.is_some() => self.complain(Problem::error(*why), merged, path),
-            (Shape::Broken(why), _) => self.complain(Problem::warning(*why), merged, path),
+            (Shape::Broken(why), _) => {
+                self.complain(Problem::warning(format!("{why}. The line is not read")), merged, path)
+            }
             (Shape::Atom(atom), Type::Object(_)) if !atom.is_empty() && !atom.eq_ignore_ascii_case("none") => {
                 let message = format!("{}, so the engine's defaults are used", missing_object(atom));
                 self.complain(Problem::warning(message), merged, path);
             }
             (Shape::Atom(atom), Type::Struct(_) | Type::Curve) if !atom.is_empty() => {
-                self.complain(Problem::error("this must be a struct in brackets, like `(X=1,Z=2)`"), merged, path);
+                self.complain(
+                    Problem::warning("this is not read: it must be a struct in brackets, like `(X=1,Z=2)`"),
+                    merged,
+                    path,
+                );
             }
             _ => {}
         }
@@ -199,21 +204,30 @@ impl Builder<'_> {
         }
         let atom = match merged.shape {
             Shape::Unset => default,
-            Shape::Broken(..) if key.is_some() => return (spelling::kind(form), Value::Null),
+            Shape::Broken(..) if key.is_some() => default,
             _ => written,
         };
-        let (low, high) = meta.scale.valid;
-        let value = spelling::read(atom, form).and_then(|value| match value.as_f64() {
-            Some(number) if number < low && merged.place.is_some() => {
-                Err(format!("{number} cannot be simulated: it must be at least {low}"))
-            }
-            Some(number) if number > high => Err(format!("{number} cannot be simulated: it must be at most {high}")),
-            _ => Ok(value),
+        let value = spelling::read(atom, form).unwrap_or_else(|why| {
+            // The engine takes the number that a value begins with, and otherwise leaves the property as it was.
+            let start = quantity::split(atom.trim_matches('"')).map(|(number, _)| number.to_string());
+            let stand_in =
+                start.iter().map(String::as_str).chain([default, ""]).find_map(|atom| spelling::read(atom, form).ok());
+            let stand_in = stand_in.unwrap_or_default();
+            self.complain(
+                Problem::warning(format!("{}. {} is used here", why.trim_end_matches('.'), brief(Some(&stand_in)))),
+                merged,
+                path,
+            );
+            stand_in
         });
-        let value = value.unwrap_or_else(|why| {
-            self.complain(Problem::error(why), merged, path);
-            Value::Null
-        });
+        if let Some((number, used)) = value.as_f64().and_then(|number| Some((number, stand_in(number, meta.scale)?)))
+            && merged.place.is_some()
+        {
+            let (low, high) = meta.scale.valid;
+            let limit = if number < low { format!("at least {low}") } else { format!("at most {high}") };
+            let message = format!("{number} cannot be simulated: it must be {limit}. {used} is used here");
+            self.complain(Problem::warning(message), merged, path);
+        }
         (spelling::kind(form), value)
     }
 
@@ -240,6 +254,27 @@ impl Builder<'_> {
         }
         if all.is_empty() { json!([[0.0, 0.0]]) } else { json!(all) }
     }
+}
+
+/// What is simulated in place of a number that cannot be.
+fn stand_in(number: f64, Scale { usual, valid: (low, high), .. }: Scale) -> Option<f64> {
+    let least = if low > 0.0 { usual.0.max(low) } else { low };
+    (number < low).then_some(least).or((number > high).then_some(high))
+}
+
+/// The reading with a stand-in for each written number that cannot be simulated, if it has any.
+pub(super) fn usable(reading: &Reading) -> Option<Reading> {
+    // Each of them has a warning.
+    let warned = reading.problems.iter().filter_map(|problem| problem.path.as_ref());
+    let mut usable = None;
+    for path in warned {
+        let Some((slot, value)) = Slot::root(&reading.schema).find(&reading.values, path) else { continue };
+        if let Some(used) = value.as_f64().and_then(|number| stand_in(number, slot.meta.scale)) {
+            let values = &mut usable.get_or_insert_with(|| reading.clone()).values;
+            path.get_mut(values).into_iter().for_each(|value| *value = used.into());
+        }
+    }
+    usable
 }
 
 /// Why a reference leads nowhere.

@@ -5,6 +5,7 @@ use super::{
     props::{CORRECTION_RATE, Defaults, KG, LEAST_SOFTNESS, UU_PER_K, WheelObject},
     translate::{Weight, law},
 };
+use crate::model::doubts::{Gears, gear_order};
 use crate::{
     formats::game::Estimates,
     model::{
@@ -173,8 +174,7 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &Weight, class: &Defaults, esti
     (vehicle.steering, vehicle.drivetrain) = (steering(class), Drivetrain::Unreal { law: drive(class) });
     vehicle.components.extend(class.family.has("onslaught").then(|| law("handling", handling(class))));
     let gearless = forward_gears(class).is_empty() && class.has_curve("TorqueCurve");
-    gearless.then(|| {
-        Problem::warning("it cannot be driven: its first gear, times TransRatio, is not above 0")
-            .at(Path::of("GearRatios"))
-    })
+    let fault = gearless.then(|| "it cannot be driven: its first gear, times TransRatio, is not above 0".to_owned());
+    let fault = fault.or_else(|| gear_order(&forward_gears(class), Gears::Rising));
+    fault.map(|fault| Problem::warning(fault).at(Path::of("GearRatios")))
 }

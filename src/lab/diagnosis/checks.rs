@@ -185,13 +185,24 @@ fn hunting(blueprint: &Blueprint) -> Vec<Sign> {
     drivetrain.forward_ratios().windows(2).zip(1..).map(sign).collect()
 }
 
+/// In radians: what first gear can push it up, from a crawl, on tyres that hold up to 45°.
+pub(super) fn steepest_climb(blueprint: &Blueprint) -> f32 {
+    let drivetrain = &blueprint.vehicle().drivetrain;
+    let Some((&first, (idle, top))) = drivetrain.forward_ratios().first().zip(drivetrain.speed_range()) else {
+        return 0.0;
+    };
+    let push = in_gear(blueprint, first, idle + 0.2 * (top - idle)).1;
+    (push / blueprint.weight().max(1e-3)).clamp(0.0, std::f32::consts::FRAC_1_SQRT_2).asin()
+}
+
 fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
     let &[first, second, ..] = &drivetrain.forward_ratios()[..] else { return None };
     let (_, top) = drivetrain.shift_points().or(drivetrain.speed_range())?;
     let push =
         [second / first, 1.0].map(|share| in_gear(blueprint, second, top * share).1).into_iter().reduce(f32::min)?;
-    let driven = || blueprint.wheels.iter().filter(|wheel| wheel.drive > 0.0);
+    // A track gives the grip of every wheel that it runs over to the one that drives it.
+    let driven = || blueprint.wheels.iter().filter(|wheel| wheel.drive > 0.0 || blueprint.can.tracked);
     let holds =
         (0..8).fold(0.0, |holds, _| driven().map(|wheel| traction(blueprint, wheel, holds / blueprint.weight())).sum());
     let words = format!(

@@ -120,6 +120,15 @@ fn wheelspin() {
 }
 
 #[test]
+fn a_fix_that_would_take_away_the_power_to_climb_is_not_offered() {
+    // Its driven tyres are so slippery that the only cure is an engine too weak for a hill.
+    let mut car = crate::open("sedan").unwrap();
+    car.assign(&["tyres[0].surfaces.asphalt=0.15", "drivetrain.traction_control=false"]).unwrap();
+    assert!(findings(&car).iter().any(|finding| finding.ailment == Ailment::Wheelspin));
+    assert_eq!(fix(&car, Ailment::Wheelspin), None);
+}
+
+#[test]
 fn sinks() {
     is_cured(Ailment::Sinks, "boat", &["body.parts[0].in_water.buoyancy=0.05"], |blueprint| {
         bench(blueprint, "draught_m").is_none()

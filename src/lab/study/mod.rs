@@ -6,9 +6,12 @@ pub(crate) mod sweep;
 mod tests;
 pub(crate) mod tuner;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::HashSet,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use rayon::prelude::*;
@@ -19,8 +22,9 @@ use crate::{
     Document, Error,
     document::Remark,
     model::{
-        Blueprint, Path, Problem,
+        Blueprint, Path, Problem, Step,
         problem::suggestion,
+        quantity,
         schema::{Kind, Role, Scale},
         units::four_figures,
     },
@@ -132,9 +136,9 @@ impl Knob {
     pub fn below(document: &Document, prefix: &Path) -> Result<Vec<Self>, Error> {
         let (prefix, slot, value) = document.find(prefix)?;
         let remarks = document.remarks();
-        let idle = |path: &Path| {
-            remarks.iter().any(|(about, remark)| matches!(remark, Remark::NoEffect(_)) && path.starts_with(about))
-        };
+        let marked = remarks.iter().filter(|(_, remark)| matches!(remark, Remark::NoEffect(_)));
+        let marked: HashSet<&[Step]> = marked.map(|(about, _)| about.steps()).collect();
+        let idle = |path: &Path| path.ancestry().any(|steps| marked.contains(steps));
         let (mut knobs, mut abscissa) = (Vec::new(), None);
         slot.walk(value, &prefix, &mut |path, slot, value| match (slot.kind, value.as_f64()) {
             // A curve's points move only up and down.
@@ -163,20 +167,36 @@ impl Knob {
         let (path, range) = typed.split_once('=').map_or((typed, None), |(path, range)| (path, Some(range)));
         let knobs = Self::below(document, &path.parse().map_err(fault)?)?;
         let Some(range) = range else { return Ok(knobs) };
-        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-        let bounds = range
-            .split_once("..")
-            .and_then(|(low, high)| number(low).zip(number(high)))
-            .filter(|(low, high)| low != high);
-        let (low, high) = bounds
-            .ok_or_else(|| fault(Problem::error(format!("`{range}` is not two different numbers, like 0.1..0.3"))))?;
-        Ok(knobs.into_iter().map(|knob| Self { low, high, ..knob }).collect())
+        // In `1...5` the third point could be either number's.
+        let ends = range.split_once("..").filter(|(_, high)| !high.starts_with('.'));
+        let bounded = |knob: Self| {
+            let bounds =
+                ends.and_then(|(low, high)| quantity::parse(low, knob.unit).zip(quantity::parse(high, knob.unit)));
+            let why = || format!("`{range}` is not two different numbers, like 0.1..0.3");
+            let (low, high) = bounds.filter(|(low, high)| low != high).ok_or_else(|| fault(Problem::error(why())))?;
+            Ok(Self { low, high, ..knob })
+        };
+        knobs.into_iter().map(bounded).collect()
     }
 
     /// Puts it last among `knobs`, in place of any for the same property.
     pub fn add_to(self, knobs: &mut Vec<Self>) {
         knobs.retain(|other| other.path != self.path);
         knobs.push(self);
+    }
+
+    /// Leaves one of each set of knobs that are the same number in the file, as a template's users are.
+    pub fn drop_aliases(knobs: &mut Vec<Self>, document: &Document) {
+        let mut index = 0;
+        while let Some(knob) = knobs.get(index).cloned() {
+            index += 1;
+            let is_twin = |other: &Self| other.value == knob.value && other.path != knob.path;
+            let probe = || document.with(vec![(knob.path.clone(), knob.nudged(1.0).into())]).ok();
+            if let Some(probe) = knobs[index..].iter().any(is_twin).then(probe).flatten() {
+                let follows = |other: &Self| other.path.get(probe.values()) != other.path.get(document.values());
+                knobs.retain(|other| !(is_twin(other) && follows(other)));
+            }
+        }
     }
 
     /// Its value after `steps` modest changes: a tenth of itself each, or a fiftieth of its usual range.

@@ -21,7 +21,9 @@ use crate::{
 pub(crate) const MET: f64 = 0.02;
 /// The search ends once every target is within this.
 const CLOSE: f64 = 0.004;
-/// The error that stands for a result that cannot be measured.
+/// A change that brings a result closer by less than this share of its target is not worth making.
+const NO_GAIN: f64 = 0.001;
+/// A result that cannot be measured counts as this much further from its target than any that can.
 const NO_RESULT: f64 = 3.0;
 /// Each search's interval for slopes, as a share of a knob's range, and its pull toward the start.
 const SEARCHES: [(f64, f64); 6] =
@@ -54,6 +56,12 @@ impl Target {
 pub(crate) struct Trial {
     pub values: Vec<f64>,
     pub outcomes: Vec<Outcome>,
+}
+
+impl Trial {
+    fn missing(&self) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.is_err()).count()
+    }
 }
 
 /// A value to start from, and its bounds.
@@ -111,7 +119,13 @@ impl Search<'_> {
     }
 
     fn errors(&self, trial: &Trial) -> DVector<f64> {
-        let errors = self.targets.iter().zip(&trial.outcomes).map(|(target, outcome)| target.error(outcome));
+        let error = |(index, (target, outcome)): (usize, (&Target, &Outcome))| {
+            let trials = self.trials.borrow();
+            let measured = trials.iter().map(|trial| &trial.outcomes[index]).filter(|outcome| outcome.is_ok());
+            let furthest = || measured.map(|outcome| target.error(outcome).abs()).fold(0.0, f64::max);
+            target.error(outcome) + if outcome.is_ok() { 0.0 } else { furthest() }
+        };
+        let errors = self.targets.iter().zip(&trial.outcomes).enumerate().map(error);
         DVector::from_iterator(self.targets.len(), errors)
     }
 
@@ -126,9 +140,9 @@ impl Search<'_> {
         self.places(self.ranges.iter().map(|range| range.start))
     }
 
-    /// Of those that meet every target or else of all, the first with the least error.
+    /// The first of those with the fewest missing results that meet every target, or else that have the least error.
     fn best(&self, since: usize) -> Option<Trial> {
-        let rank = |trial: &Trial| (self.errors(trial).amax() > MET, self.errors(trial).norm());
+        let rank = |trial: &Trial| (trial.missing(), self.errors(trial).amax() > MET, self.errors(trial).norm());
         let trials = self.trials.borrow();
         trials[since..].iter().reduce(|best, trial| if rank(trial) < rank(best) { trial } else { best }).cloned()
     }
@@ -218,5 +232,31 @@ pub(crate) fn solve(make: Make, ranges: &[Range], targets: &[Target], progress: 
 
 pub(crate) fn tune(document: &Document, knobs: &[Knob], targets: &[Target], progress: &Progress) -> Option<Trial> {
     let range = |knob: &Knob| Range { start: knob.value, low: knob.low.min(knob.high), high: knob.low.max(knob.high) };
-    solve(&|values| tuned(document, knobs, values), &knobs.iter().map(range).collect::<Vec<_>>(), targets, progress)
+    let ranges: Vec<Range> = knobs.iter().map(range).collect();
+    let make = |values: &[f64]| tuned(document, knobs, values);
+    pruned(solve(&make, &ranges, targets, progress)?, &make, &ranges, targets, progress)
+}
+
+/// Puts each value back where it started, unless its change does some good.
+fn pruned(found: Trial, make: Make, ranges: &[Range], targets: &[Target], progress: &Progress) -> Option<Trial> {
+    let metrics: Vec<Metric> = targets.iter().map(|target| target.metric).collect();
+    let is_as_good = |outcomes: &[Outcome]| {
+        targets.iter().zip(outcomes.iter().zip(&found.outcomes)).all(|(target, (now, best))| {
+            let allowed = (target.error(best).abs() + NO_GAIN).max(CLOSE);
+            best.is_err()
+                || now.is_ok() && target.error(now).abs() <= allowed && target.is_met(now) >= target.is_met(best)
+        })
+    };
+    let mut kept = found.clone();
+    for (index, range) in ranges.iter().enumerate() {
+        let mut values = kept.values.clone();
+        values[index] = range.start.clamp(range.low, range.high);
+        if values != kept.values {
+            let outcomes = progress.attempt(make(&values), &metrics)?;
+            if is_as_good(&outcomes) {
+                kept = Trial { values, outcomes };
+            }
+        }
+    }
+    Some(kept)
 }

@@ -188,9 +188,9 @@ fn files_as_people_save_them_give_the_same_vehicle_and_save_byte_for_byte() {
         shouted.into_bytes(),
         utf16,
     ];
-    let folder = tempfile::tempdir().unwrap();
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for (index, bytes) in forms.iter().enumerate() {
-        let [file, copy] = ["in", "out"].map(|name| folder.path().join(format!("{name}{index}.XML")));
+        let [file, copy] = folders.each_ref().map(|folder| folder.path().join(format!("{index}.XML")));
         fs::write(&file, bytes).unwrap();
         let mut document = skidpad::open(&file).unwrap();
         assert_eq!(document.blueprint(), jeep(&[]).blueprint(), "form {index}");

@@ -98,9 +98,10 @@ fn samples_that_are_not_vehicles_say_why() {
 #[test]
 #[ignore = "needs ../shared"]
 fn samples_save_byte_for_byte_under_every_modification() {
-    let folder = tempfile::tempdir().unwrap();
     for (mut document, row) in vehicles() {
-        let (bytes, copy) = (fs::read(document.file().unwrap()).unwrap(), folder.path().join("copy.xml"));
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join(document.file().unwrap().file_name().unwrap());
+        let bytes = fs::read(document.file().unwrap()).unwrap();
         let named = |index| document.properties(&format!("Modifications[{index}].name").parse().unwrap()).ok();
         for found in (0..).map_while(named).flatten().collect::<Vec<_>>() {
             document.assign(&[format!("estimates.modification={}", found.value)]).unwrap();

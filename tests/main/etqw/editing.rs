@@ -100,7 +100,7 @@ fn the_entity_is_edited_in_its_own_file_and_its_parents_stay() {
 fn a_copy_saved_elsewhere_keeps_its_companions_and_their_edits() {
     let (game, elsewhere) = (Game::new(), tempfile::tempdir().unwrap());
     let (mut mule, file) =
-        (edited(game.mule(), &["entityDef.steering_angle=35"]), elsewhere.path().join("copy.vscript"));
+        (edited(game.mule(), &["entityDef.steering_angle=35"]), elsewhere.path().join("mule.vscript"));
     mule.save_as(&file).unwrap();
     assert_eq!(skidpad::open(&file).unwrap().blueprint().vehicle(), mule.blueprint().vehicle());
     assert_eq!(get(&game.mule(), "entityDef.steering_angle").0, 30.0);

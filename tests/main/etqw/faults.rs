@@ -20,7 +20,6 @@ fn faults_are_told_with_their_line_and_cause() {
         ("hurtzone", "hurtzon", "Did you mean `hurtZone`"),
         ("\"paintJob\"", "paintJob", "a key in straight quotation marks"),
         ("\"rust\"", "\"rust", "never closed"),
-        ("\"999\"", "\"-5\"", "above 0"),
         ("30, 60", "30, fast", "expected a number"),
     ] {
         let message = refusal(&MULE.replace(old, new));
@@ -102,7 +101,7 @@ fn no_number_makes_the_motion_other_than_finite() {
                 let mut controls = skidpad::sim::Controls::default();
                 (controls.throttle, controls.steer, controls.rise) = (1.0, 0.5, 1.0);
                 (0..30).for_each(|_| world.step(controls));
-                assert!(world.vehicle().chassis().velocity.is_finite() && world.origin().is_finite(), "{name}: {edit}");
+                assert!(!world.vehicle().has_diverged() && world.origin().is_finite(), "{name}: {edit}");
             }
         }
     }

@@ -32,7 +32,7 @@ fn all_open_with_their_mass_and_save_unchanged() {
         assert_near!(sample(name).blueprint().mass().total, mass, within = 0.5);
     }
     for name in DRIVABLE.map(|sample| sample.0).into_iter().chain(["goliath", "icarus"]) {
-        let copy = folder.path().join("copy.vscript");
+        let copy = folder.path().join(format!("{name}.vscript"));
         sample(name).save_as(&copy).unwrap();
         assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(file(name)).unwrap());
         assert_eq!(told(&sample(name)).contains("cannot be driven"), ["goliath", "icarus"].contains(&name));

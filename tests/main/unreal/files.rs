@@ -103,7 +103,7 @@ fn editing_an_inherited_value_adds_an_override_and_a_sub_object_comes_whole() {
 
 #[test]
 fn files_as_people_save_them_give_the_same_vehicle_and_save_byte_for_byte() {
-    let folder = tempfile::tempdir().unwrap();
+    let [folder, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let crlf = BUGGY.replace('\n', "\r\n");
     let wide: Vec<u8> = "\u{feff}".encode_utf16().chain(crlf.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let respelt =
@@ -111,7 +111,7 @@ fn files_as_people_save_them_give_the_same_vehicle_and_save_byte_for_byte() {
     let forms =
         [crlf.clone().into_bytes(), wide, [b"// \xa9 caf\xe9\n", BUGGY.as_bytes()].concat(), respelt.into_bytes()];
     for bytes in forms {
-        let (file, copy) = (folder.path().join("BUGGY.UC"), folder.path().join("Copy.uc"));
+        let [file, copy] = [&folder, &elsewhere].map(|folder| folder.path().join("BUGGY.UC"));
         fs::write(&file, &bytes).unwrap();
         let mut document = skidpad::open(&file).unwrap();
         assert_eq!(hubs(&document), hubs(&text(BUGGY)));
@@ -123,21 +123,27 @@ fn files_as_people_save_them_give_the_same_vehicle_and_save_byte_for_byte() {
 }
 
 #[test]
-fn faults_are_reported_with_their_line_and_cause() {
+fn an_odd_value_is_a_warning_with_its_line_and_cause() {
     let deep = format!("DrivePos={}", "(X=".repeat(5000));
     for (old, new, cause) in [
         ("VehicleMass=4.000000", "VehicleMass=4,5", "decimal comma"),
         ("(X=10.000000,", "(X=10,5,", "decimal comma"),
         ("VehicleMass=4.000000", "VehicleMass=-1", "at least"),
         ("VehicleMass=4.000000", "VehicleMass=heavy", "not a number"),
-        ("GearRatios(2)", "GearRatios(99999999999999999999)", "index above"),
         ("SteerType=1", "SteerType=Sideways", "not one of"),
         ("\"Dune Buggy\"", "\"Dune Buggy", "quotes"),
         ("DrivePos=", &deep, "nested"),
     ] {
-        let message = refusal(&BUGGY.replace(old, new));
-        assert!(message.contains(cause) && message.contains(&format!("Buggy.uc:{}:", line_of(old))), "{message}");
+        let document = text(&BUGGY.replace(old, new));
+        let mut on_its_line = document.problems().iter().filter(|problem| problem.line == Some(line_of(old)));
+        assert!(on_its_line.any(|problem| problem.message.contains(cause)), "{:?}", document.problems());
     }
+}
+
+#[test]
+fn what_is_no_vehicle_or_is_past_a_limit_is_refused() {
+    let message = refusal(&BUGGY.replace("GearRatios(2)", "GearRatios(99999999999999999999)"));
+    assert!(message.contains("index above") && message.contains(&format!("Buggy.uc:{}:", line_of("GearRatios(2)"))));
     assert!(refusal("class Hat extends Apparel;").contains("does not look like a vehicle"));
 }
 

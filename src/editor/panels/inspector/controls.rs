@@ -8,7 +8,7 @@ use crate::{
     document::Edit,
     editor::{panels::names, theme::ROW},
     model::{
-        Path,
+        Path, quantity,
         schema::{Kind, Role, Scale, Slot, names_in},
         units::four_figures,
     },
@@ -218,22 +218,17 @@ pub(super) fn rounded(value: f64) -> f64 {
     (four_figures(value) * 1e6).round() / 1e6
 }
 
-/// A number as typed, with or without its unit, which may be scaled as in kN/m or mm. A lone comma is a decimal mark,
-/// unless it could as well be parting thousands.
+/// A number as typed, with or without a unit. Spaces may part its digits. A lone comma is a decimal mark, unless it
+/// could as well be parting thousands.
 fn parse(text: &str, unit: &str) -> Option<f64> {
-    let text = text.replace(char::is_whitespace, "").replace('−', "-");
-    let bare =
-        text.strip_suffix(unit.trim_start_matches("1/")).map_or(text.as_str(), |bare| bare.trim_end_matches('/'));
-    let prefixes = [('k', 1e3), ('c', 1e-2), ('m', 1e-3)];
-    let scaled = prefixes.iter().find_map(|&(prefix, factor)| Some((bare.strip_suffix(prefix)?, factor)));
-    let (digits, factor) =
-        scaled.filter(|&(_, factor)| bare != text && !unit.is_empty() || factor > 1.0).unwrap_or((bare, 1.0));
+    let text = text.replace('−', "-");
+    let in_number = |letter: char| letter.is_ascii_digit() || letter.is_whitespace() || "+-.,".contains(letter);
+    let (digits, rest) = text.split_at(text.find(|letter| !in_number(letter)).unwrap_or(text.len()));
+    let digits = digits.replace(char::is_whitespace, "");
     let ambiguous = digits
         .split_once(',')
         .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches(['-', '0']).is_empty());
-    let number = digits.replacen(',', ".", 1).parse::<f64>().ok().filter(|number| number.is_finite() && !ambiguous)?;
-    // Through text, so that 121 mm is 0.121 and not 0.12100000000000001.
-    format!("{:.12e}", number * factor).parse().ok()
+    quantity::parse(&(digits.replacen(',', ".", 1) + rest), unit).filter(|_| !ambiguous)
 }
 
 /// Why what was last typed into a number was not taken, once.

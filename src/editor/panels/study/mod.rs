@@ -116,6 +116,7 @@ impl Study {
             knob.value = value;
             true
         });
+        Knob::drop_aliases(&mut self.knobs, document);
         let (mode, document, knobs, targets) = (self.mode, document.clone(), self.knobs.clone(), self.targets.clone());
         (self.found, self.of) = (None, Some(document.blueprint().clone()));
         let work = move |progress: &Progress| match mode {
