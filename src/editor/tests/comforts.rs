@@ -181,3 +181,24 @@ fn closing_a_minimised_window_asks_about_unsaved_edits() {
     user.waits(0.2);
     assert!(user.sees("Cancel") && !user.state().quitting);
 }
+
+#[test]
+fn settings_edits_and_a_drive_that_the_first_release_kept_open_whole() {
+    let stored = Stored(ron::from_str(include_str!("../../../tests/released/settings.ron")).unwrap());
+    let mut user = User::comes_back_to(&stored);
+    assert_eq!((user.state().settings.scale, user.state().settings.recent.len()), (1.1, 1));
+    assert!(user.sees("Speed plot:"));
+
+    let left_behind = user.file("recovery/editor-old");
+    std::fs::create_dir_all(&left_behind).unwrap();
+    std::fs::write(left_behind.join("lock"), "").unwrap();
+    std::fs::write(left_behind.join("edits.json"), include_str!("../../../tests/released/edits.json")).unwrap();
+    user.harness.state_mut().keep_edits_in(left_behind.parent().unwrap());
+    user.waits(0.2);
+    user.clicks("Restore");
+    assert_eq!(user.value("body.parts[1].mass"), 75.0);
+
+    let drive = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/launch.drive");
+    user.harness.state_mut().state.open_file(drive.as_ref()).unwrap();
+    user.waits_until(|user| user.chassis().speed() > 5.0);
+}
