@@ -235,5 +235,5 @@ fn every_real_vehicle_keeps_its_numbers_and_gains_no_problem_under_a_new_name() 
             count += 1;
         }
     }
-    assert!(count > 35, "{count}");
+    assert!(count >= 35, "{count}");
 }

@@ -133,8 +133,7 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             if off_line || rig.has_tipped() || chassis.slide().abs() > SPINNING || chassis.speed() < 0.8 * speed {
                 break 'circling;
             }
-            let lost_curvature = -steered_curvature(rig.vehicle()) - chassis.angular_velocity.y / chassis.speed();
-            sums += Vec3::new(chassis.speed(), lost_curvature, chassis.roll()) / window as f32;
+            sums += Vec3::new(chassis.speed(), -steered_curvature(rig.vehicle()), chassis.roll()) / window as f32;
         }
         let flat = |velocity: Vec3| vec2(velocity.z, velocity.x);
         let turn_rate = flat(course).angle_to(flat(rig.chassis().velocity)) / (window as f32 * rig.dt());
@@ -142,7 +141,7 @@ pub(super) fn skidpad(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
             if (turn_rate / sums.x * RADIUS - 1.0).abs() > WEAVING {
                 break;
             }
-            let understeer = sums.y * rig.blueprint.wheelbase();
+            let understeer = (sums.y - turn_rate / sums.x) * rig.blueprint.wheelbase();
             held.push(Turning {
                 lateral_g: turn_rate * sums.x / STANDARD_GRAVITY,
                 understeer: understeer.to_degrees(),
