@@ -53,13 +53,15 @@ fn toughness_counts_the_hull_s_health_whatever_zone_covers_its_side() {
 #[test]
 fn one_car_has_one_understeer_and_one_yaw_rate_however_its_steering_is_shared_out() {
     let measure = |edits: &[&str]| bench(REFERENCE, "skidpad,step_steer", &[&SOFTER_FRONT, edits].concat());
-    let yaw_rate = number(&measure(&[])["yaw_rate_deg_s"]);
+    let plain = measure(&[]);
+    let understeer = number(&plain["understeer_deg_per_g"]);
+    assert_near!(understeer, 3.0, percent = 5.0);
     for steering in
         [&["axles[0].steer=0.5", "steering.max_angle_deg=70"][..], &["axles[1].steer=-0.3"], &["axles[1].steer=0.3"]]
     {
         let metrics = measure(steering);
-        assert_near!(number(&metrics["understeer_deg_per_g"]), 3.0, percent = 5.0);
-        assert_near!(number(&metrics["yaw_rate_deg_s"]), yaw_rate, percent = 1.0);
+        assert_near!(number(&metrics["understeer_deg_per_g"]), understeer, percent = 2.0);
+        assert_near!(number(&metrics["yaw_rate_deg_s"]), number(&plain["yaw_rate_deg_s"]), percent = 1.0);
     }
 }
 
