@@ -28,14 +28,14 @@ mod cli;
 mod document;
 #[cfg(feature = "editor")]
 mod editor;
-mod export;
+mod engines;
 pub mod extend;
-mod formats;
 mod geometry;
 mod lab;
 pub mod model;
 #[cfg(feature = "editor")]
 mod render;
+mod report;
 pub mod sim;
 
 #[cfg(feature = "editor")]
@@ -47,5 +47,5 @@ pub use rapier3d;
 pub use self::{
     cli::main,
     document::{Document, Error, Origin, Property},
-    formats::{from_text, open, preset_names},
+    engines::{from_text, open, preset_names},
 };

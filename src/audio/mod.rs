@@ -8,7 +8,7 @@ use std::{
 };
 
 use self::synth::{Mix, RATE, Synth};
-use crate::sim::World;
+use crate::sim::WorldState;
 
 /// The samples between two looks at what the simulation is doing.
 const BLOCK: usize = 256;
@@ -40,13 +40,12 @@ impl Speaker {
     }
 
     /// Sounds as this world now does, or with `None` falls silent.
-    pub fn play(&mut self, world: Option<&World>) {
-        let mut new = world.map(|world| Mix::of(world.vehicle())).unwrap_or_default();
-        let flashes = world.map(|world| world.flashes(self.flashes.unwrap_or(usize::MAX / 2)));
-        self.flashes = flashes.as_ref().map(|flashes| flashes.1);
-        let loudness = flashes
+    pub fn play(&mut self, world: Option<&WorldState>) {
+        let mut new = world.map(|world| Mix::of(world.vehicle)).unwrap_or_default();
+        let seen = std::mem::replace(&mut self.flashes, world.map(|world| world.flashes.count));
+        let loudness = world
             .into_iter()
-            .flat_map(|flashes| flashes.0)
+            .flat_map(|world| world.flashes.since(seen.unwrap_or(usize::MAX / 2)))
             .filter(|flash| flash.hit.kind != crate::model::damage::types::FIRE);
         let mut mix = self.mix.lock().unwrap_or_else(PoisonError::into_inner);
         new.bang = loudness.map(|flash| (0.3 + 0.15 * flash.hit.radius).min(1.0)).fold(mix.bang, f32::max);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use crate::{
     model::{Component, Surface, seat::SeatAction, units::RPM},
-    sim::{RunningVehicle, terrain::scatter},
+    sim::{VehicleState, terrain::scatter},
 };
 
 pub(super) const RATE: u32 = 44_100;
@@ -30,28 +30,28 @@ pub(super) struct Mix {
 }
 
 impl Mix {
-    pub fn of(vehicle: &RunningVehicle) -> Self {
-        let (blueprint, mut mix) = (vehicle.blueprint(), Self::default());
-        let (definition, running) = (blueprint.vehicle(), f32::from(!vehicle.is_destroyed()));
+    pub fn of(vehicle: &VehicleState) -> Self {
+        let (blueprint, mut mix) = (&vehicle.blueprint, Self::default());
+        let (definition, running) = (blueprint.vehicle(), f32::from(!vehicle.condition.destroyed));
         let (sounds, mut rpm) = (&definition.sounds, vehicle.rpm());
-        mix.load = (vehicle.engine_torque() / blueprint.peak_torque.max(1.0)).clamp(0.0, 1.0);
-        for (fitting, working) in blueprint.fittings.iter().zip(vehicle.workings()) {
-            match blueprint.component(fitting) {
+        mix.load = (vehicle.drive.engine_torque / blueprint.peak_torque.max(1.0)).clamp(0.0, 1.0);
+        for (plan, state) in blueprint.component_plans.iter().zip(&vehicle.components) {
+            match blueprint.component(plan) {
                 Component::Blades(blades) if blueprint.can.flies && mix.rush[0] == 0.0 => {
-                    mix.rush[0] = (blades.speed_rpm * working.level / RPM / TAU * blades.count as f32).abs()
+                    mix.rush[0] = (blades.speed_rpm * state.level / RPM / TAU * blades.count as f32).abs()
                 }
                 Component::Thruster(_) if blueprint.can.swims && definition.drivetrain.speed_range().is_none() => {
-                    (rpm, mix.load) = (800.0 + 4200.0 * working.level.abs(), working.level.abs().min(1.0))
+                    (rpm, mix.load) = (800.0 + 4200.0 * state.level.abs(), state.level.abs().min(1.0))
                 }
                 Component::Thruster(_)
                 | Component::MainRotor(_)
                 | Component::HoverDrive(_)
                 | Component::HoverSpring(_) => {
                     mix.rush[1] = mix.rush[1].max(
-                        (0.1 + 0.45 * working.level.abs()).min(1.0)
+                        (0.1 + 0.45 * state.level.abs()).min(1.0)
                             * sounds.engine_volume
                             * running
-                            * f32::from(working.level != 0.0 || blueprint.can.flies),
+                            * f32::from(state.level != 0.0 || blueprint.can.flies),
                     )
                 }
                 _ => {}
@@ -63,20 +63,20 @@ impl Mix {
             sounds.engine_volume * (0.45 + 0.55 * mix.load) * running * (rpm / 300.0).min(1.0),
         ];
 
-        let moving = (vehicle.chassis().speed() / 20.0).min(1.0);
-        for (wheel, plan) in vehicle.wheels().iter().zip(&blueprint.wheels) {
-            let Some(touch) = wheel.touch.filter(|_| wheel.load > 0.0) else { continue };
+        let moving = (vehicle.chassis.speed() / 20.0).min(1.0);
+        for (wheel, plan) in vehicle.wheels.iter().zip(&blueprint.wheels) {
+            let Some(contact) = wheel.contact.filter(|_| wheel.load > 0.0) else { continue };
             // It begins short of the limit, as a real tyre's does, and falls in pitch once it slides.
             let strain = ((wheel.grip_used - 0.75) / 0.35).clamp(0.0, 1.0)
-                * (wheel.sliding(plan, vehicle.chassis()).length() / 0.8).min(1.0);
-            if touch.surface != Surface::Asphalt {
+                * (wheel.sliding(plan, &vehicle.chassis).length() / 0.8).min(1.0);
+            if contact.surface != Surface::Asphalt {
                 mix.rumble = mix.rumble.max((0.4 * moving + 0.5 * strain) * sounds.tyre_volume);
             } else if strain * sounds.tyre_volume > mix.squeal[1] {
                 mix.squeal = [1050.0 - 130.0 * wheel.grip_used.min(3.0), strain * sounds.tyre_volume];
             }
         }
-        mix.rumble = mix.rumble.max(0.5 * moving * f32::from(vehicle.situation().afloat));
-        let sounding = definition.seats.iter().zip(&vehicle.crew().stations).filter(|(_, station)| station.horn);
+        mix.rumble = mix.rumble.max(0.5 * moving * f32::from(vehicle.situation.afloat));
+        let sounding = definition.seats.iter().zip(&vehicle.crew.stations).filter(|(_, station)| station.horn);
         let horn = sounding
             .flat_map(|(seat, _)| &seat.actions)
             .find_map(|action| if let SeatAction::Sound(horn) = action { Some(horn) } else { None });
@@ -163,7 +163,7 @@ mod tests {
         world.place(world.origin(), glam::Quat::IDENTITY, glam::Vec3::Z * speed);
         (0..480).for_each(|_| world.step(controls));
         let mut synth = Synth::default();
-        synth.aim(Mix::of(world.vehicle()));
+        synth.aim(Mix::of(&world.vehicle().state));
         (0..RATE).map(|_| synth.sample()).skip(RATE as usize / 2).collect()
     }
 

@@ -15,13 +15,13 @@ use super::{Failure, files::warn, print, print_json, table, tell};
 use crate::{
     Document, Error,
     document::{diff::differences, storage},
-    export::{
-        csv,
-        report::{self, Entry, Performance},
-    },
-    formats,
+    engines,
     lab::bench::{MANOEUVRES, Manoeuvre, Metric, Outcome},
     model::{Blueprint, schema::to_value},
+    report::{
+        csv,
+        page::{self, Entry, Performance},
+    },
 };
 
 /// For each vehicle, each manoeuvre, on every core.
@@ -91,7 +91,7 @@ pub(super) fn test(
     json: bool,
     csv_folder: Option<&Path>,
 ) -> Result<(), Failure> {
-    let document = formats::open_with(file, assignments, false)?;
+    let document = engines::open_with(file, assignments, false)?;
     warn(&document);
     let mut vehicle = document.blueprint().vehicle().clone();
     vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);
@@ -155,7 +155,7 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
         .map(|(document, performances)| Entry { name: name(document), document, performances })
         .collect();
     if let Some(page) = html {
-        let written = storage::write_atomically(page, report::html(&entries).as_bytes());
+        let written = storage::write_atomically(page, page::html(&entries).as_bytes());
         tell(written.map_err(|cause| Error::io(page, "write it", cause))?);
     }
     if json {
@@ -179,7 +179,7 @@ fn side_by_side(entries: &[Entry]) -> String {
     let row = |label: &str, unit: &str, cells: Vec<String>| [vec![label.to_owned(), unit.to_owned()], cells].concat();
     let mut rows = vec![row("", "", entries.iter().map(|entry| entry.name.clone()).collect())];
     let mut notes = Vec::new();
-    for (metric, outcomes) in report::rows(entries) {
+    for (metric, outcomes) in page::rows(entries) {
         rows.push(row(metric.label, metric.unit, outcomes.iter().map(|outcome| cell(&metric, outcome)).collect()));
         for (entry, outcome) in entries.iter().zip(outcomes) {
             let Err(why) = outcome else { continue };

@@ -8,7 +8,7 @@ use super::{Failure, print, print_json, table, tell};
 use crate::{
     Document, Error, Origin,
     document::{diff::brief, save::OnConflict},
-    formats,
+    engines,
     lab::diagnosis,
     model::{Problem, problem::printable, schema::to_value},
 };
@@ -58,7 +58,7 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let blueprint = document.map(Document::blueprint);
     print_json(&json!({
         "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
-        "format": document.map(Document::format).or(formats::format_named(file)).map(|format| format.name()),
+        "format": document.map(Document::format).or(engines::formats_named(file).first().copied()).map(|format| format.name()),
         "mass_kg": to_value(&blueprint.map(|blueprint| blueprint.mass().total)),
         "wheels": blueprint.map(|blueprint| blueprint.wheel_count()),
         "seats": blueprint.map(|blueprint| blueprint.vehicle().seats.len()),
@@ -119,7 +119,7 @@ pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure>
 }
 
 pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>, inline: bool) -> Result<(), Failure> {
-    let mut document = formats::open_with(file, assignments, inline)?;
+    let mut document = engines::open_with(file, assignments, inline)?;
     let Some(target) = output.or(document.file()).map(Path::to_owned) else {
         return Err(Failure::Usage(format!("`{}` is a preset, so say where to save it with -o OUT", file.display())));
     };

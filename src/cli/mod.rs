@@ -10,13 +10,17 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
 
 use crate::{
     Error,
-    export::convert::Destination,
+    engines::export::Destination,
     lab::bench::{MANOEUVRES, Manoeuvre},
     model::{
+        law::GameEngine,
         problem::{printable, suggestion},
         quantity,
     },
@@ -79,8 +83,8 @@ enum Command {
         #[arg(value_name = "OUT")]
         output: PathBuf,
         /// What to write. By default OUT's ending says: .ron, .json, .h or .mjs
-        #[arg(long)]
-        to: Option<Destination>,
+        #[arg(long, value_parser = destination())]
+        to: Option<&'static Destination>,
         /// Your game's steps a second, if they are not the vehicle's own
         #[arg(long, value_name = "HZ", value_parser = rate)]
         rate: Option<f32>,
@@ -172,6 +176,11 @@ fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
     Manoeuvre::named(name.trim()).ok_or_else(|| {
         format!("the manoeuvres are {}.{}", names().collect::<Vec<_>>().join(", "), suggestion(name, names()))
     })
+}
+
+fn destination() -> impl TypedValueParser<Value = &'static Destination> {
+    let ids = GameEngine::destinations().map(|to| PossibleValue::new(to.id).help(to.about));
+    PossibleValuesParser::new(ids).try_map(|id| GameEngine::destinations().find(|to| to.id == id).ok_or("unknown"))
 }
 
 fn rate(text: &str) -> Result<f32, String> {

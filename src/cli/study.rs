@@ -18,8 +18,7 @@ use super::{
 };
 use crate::{
     Document, Error,
-    document::diff::brief,
-    export::convert::{Destination, Export},
+    engines::export::{Destination, Export},
     lab::{
         bench::{Manoeuvre, Outcome},
         study::{
@@ -221,7 +220,7 @@ impl Tuning<'_> {
     }
 }
 
-pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate: Option<f32>) -> Result<(), Failure> {
+pub(super) fn convert(file: &Path, output: &Path, to: Option<&Destination>, rate: Option<f32>) -> Result<(), Failure> {
     let unknown =
         || Failure::Usage(format!("the ending of `{}` names no format: give one with --to", output.display()));
     let (to, document) = (to.or(Destination::of(output)).ok_or_else(unknown)?, crate::open(file)?);
@@ -231,15 +230,11 @@ pub(super) fn convert(file: &Path, output: &Path, to: Option<Destination>, rate:
     export.warnings.iter().for_each(|warning| tell(warning.in_file(&output.display().to_string())));
     let mut lines = Vec::new();
     if let Some(fitted) = &export.fitted {
-        lines.push(format!(
-            "It is fitted to {} steps a second, on ground with a friction of {}.\n",
-            brief(fitted.values.get("stepRate")),
-            brief(fitted.values.get("groundFriction"))
-        ));
-        let rows = fitted.results.iter().map(|(metric, [source, jolt])| {
-            vec![metric.label.to_owned(), metric.unit.to_owned(), cell(metric, source), cell(metric, jolt)]
+        lines.push(format!("It is fitted to {}.\n", fitted.conditions));
+        let rows = fitted.results.iter().map(|(metric, [source, got])| {
+            vec![metric.label.to_owned(), metric.unit.to_owned(), cell(metric, source), cell(metric, got)]
         });
-        let heading = ["", "", "Source", "Jolt"].map(str::to_owned).to_vec();
+        let heading = ["", "", "Source", fitted.engine.label()].map(str::to_owned).to_vec();
         lines.push(table(&[heading].into_iter().chain(rows).collect::<Vec<_>>(), 2..4));
         lines.extend(fitted.lost.iter().map(|lost| format!("Lost: {lost}.")));
     }

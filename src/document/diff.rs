@@ -27,7 +27,7 @@ pub(crate) fn differences(documents: &[&Document]) -> Vec<Difference> {
     let (root, trees): (_, Vec<Value>) = match share_a_format(documents) {
         true => (first.root(), documents.iter().map(|document| document.values().clone()).collect()),
         false => (
-            Slot::root(&crate::model::blueprint::SCHEMA),
+            Slot::root(&crate::model::vehicle::SCHEMA),
             documents.iter().map(|document| crate::model::schema::to_value(document.blueprint().vehicle())).collect(),
         ),
     };

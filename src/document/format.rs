@@ -8,11 +8,13 @@ use std::{
     sync::Arc,
 };
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Encoding, Error, Handle, Origin, fit::Fit, storage};
 use crate::model::{
-    Blueprint, Path, Problem,
+    Ailment, Blueprint, Path, Problem,
+    law::GameEngine,
     schema::{Kind, Slot},
 };
 
@@ -35,8 +37,8 @@ impl Text {
     pub fn read(file: &FilePath) -> Result<Self, Error> {
         let bytes =
             storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| Error::io(file, "read it", cause))?;
-        if bytes.starts_with(b"CryXmlB") {
-            return Err(Error::io(file, "read it", "it is CryEngine's binary XML. Convert it to text first"));
+        if let Some(why) = GameEngine::formats().find_map(|format| format.refuses(&bytes)) {
+            return Err(Error::io(file, "read it", why));
         }
         let (text, encoding) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
         Ok(Self::new(file, encoding, &text))
@@ -120,8 +122,8 @@ pub(crate) enum Remark {
     NoEffect(&'static str),
     /// The wheels whose live state belongs with it.
     Wheels(Vec<usize>),
-    /// The fittings whose live state belongs with it.
-    Fittings(Vec<usize>),
+    /// The components whose live state belongs with it.
+    Components(Vec<usize>),
     /// The engine's live state belongs with it.
     Engine,
 }
@@ -136,8 +138,26 @@ pub(crate) trait Format: Sync {
     /// Whether its keys are another program's, and so are shown exactly as they are spelt.
     fn has_foreign_keys(&self) -> bool;
 
-    /// Words in lower case, one of which is in any file that defines a vehicle.
-    fn telltales(&self) -> &'static [&'static str];
+    fn has_ending_of(&self, file: &FilePath) -> bool {
+        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(self.extension()))
+    }
+
+    /// Whether a text, here in lower case, seems at a glance to define a vehicle in this format.
+    fn recognises(&self, text: &str) -> bool;
+
+    /// How many of its properties a text sets, which tells apart formats that look alike.
+    fn known_keys(&self, main: &Text) -> usize {
+        self.read(std::slice::from_ref(main)).map_or(0, |reading| reading.spans.len().saturating_sub(1))
+    }
+
+    /// What to do about bytes that are in a form of this format which is not read.
+    fn refuses(&self, _bytes: &[u8]) -> Option<&'static str> {
+        None
+    }
+
+    /// What is worth changing for an ailment, the most usual first. Each remedy lists the endings of its keys' paths,
+    /// parted by spaces.
+    fn remedies(&self, ailment: Ailment) -> &'static [&'static str];
 
     /// Whether its files set only a few of the keys on offer, so that the inspector tucks the others away.
     fn is_sparse(&self) -> bool {
@@ -186,6 +206,23 @@ pub(crate) trait Format: Sync {
 
     /// All its values as they are once the vehicle wears a model, or why it cannot.
     fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit) -> Result<Value, Problem> {
-        Err(Problem::error("only native and Jolt vehicles can wear a model"))
+        Err(Problem::error(format!(
+            "a vehicle in the {} format is drawn as its game has it, and cannot wear a model",
+            self.name()
+        )))
     }
+}
+
+/// Values as a type, once each is within its declared range.
+pub(crate) fn typed<T: DeserializeOwned>(schema: &Kind, values: &Value) -> Result<T, Vec<Problem>> {
+    let problems = Slot::root(schema).check(values);
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    T::deserialize(values).map_err(|cause| vec![Problem::error(cause.to_string())])
+}
+
+/// A computed number as a person would write it, to four figures.
+pub(crate) fn rounded(number: f32) -> Value {
+    crate::model::units::four_figures(number.into()).into()
 }

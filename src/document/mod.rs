@@ -1,15 +1,18 @@
 //! A file as a tree of properties. The text is the only truth: every edit patches it and reads it again.
 
+pub(crate) mod derived;
 pub(crate) mod diff;
 pub(crate) mod draft;
 mod error;
 pub(crate) mod fit;
 pub(crate) mod format;
+pub(crate) mod game;
 mod handle;
 mod history;
 mod items;
 pub(crate) mod lines;
 pub(crate) mod merge;
+pub(crate) mod nested;
 pub(crate) mod outside;
 pub(crate) mod save;
 pub(crate) mod storage;
@@ -30,7 +33,7 @@ pub(crate) use self::{
 };
 use self::{history::History, merge::Templates};
 use crate::{
-    geometry::scene,
+    geometry::loading,
     model::{Blueprint, Path, Problem, Step, schema::Slot},
 };
 
@@ -143,7 +146,7 @@ impl Revision {
 fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem> {
     let Some(named) = blueprint.model_file.take() else { return Vec::new() };
     let found = file.and_then(FilePath::parent).unwrap_or(FilePath::new("")).join(&named);
-    let faults = match scene::load(&found) {
+    let faults = match loading::load(&found) {
         Ok(scene) => {
             let nodes = blueprint.vehicle().axles.iter().flat_map(|axle| [&axle.node, &axle.mirror_node]);
             let missing = nodes.filter(|node| !node.is_empty() && scene.find(node).is_none());

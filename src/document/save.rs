@@ -15,10 +15,7 @@ use super::{
     merge::{self, Collision, Templates},
     storage::{self, Effect, Written, journal},
 };
-use crate::model::{Path, Problem, Severity};
-
-/// The endings of the formats' files. Saving under another format's would make a file that does not open.
-const ENDINGS: [&str; 5] = ["ron", "json", "vscript", "uc", "xml"];
+use crate::model::{Path, Problem, Severity, law::GameEngine};
 
 /// What a save did.
 #[derive(Debug, Default)]
@@ -39,7 +36,7 @@ pub(crate) enum OnConflict {
 /// Refuses a name that would make a file with the `own` ending open as another format.
 pub(crate) fn require_ending(file: &FilePath, own: &[&str], what: &str) -> Result<(), Error> {
     let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
-    if own.iter().all(|own| ending != *own) && ENDINGS.iter().any(|known| ending == *known) {
+    if own.iter().all(|own| ending != *own) && GameEngine::formats().any(|format| format.has_ending_of(file)) {
         return Err(Error::io(file, "save it", format!("{what}, so its name ends in .{}", own[0])));
     }
     Ok(())

@@ -12,8 +12,9 @@ use std::{
 };
 
 pub(crate) use self::{
+    drafts::{Effect, Written, write_atomically},
     encoding::Encoding,
-    saving::{Effect, Written, lock_folder_of, write_atomically, write_together},
+    saving::{lock_folder_of, write_together},
 };
 
 /// Far above any vehicle definition, and low enough to refuse a wrong file quickly.

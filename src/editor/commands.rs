@@ -18,14 +18,13 @@ use super::{
 use crate::{
     Error,
     document::{Edit, Origin},
-    export::convert::Destination,
     lab::{
         bench::Metric,
         run::Action,
         session::{Id, Pilot},
         study::Knob,
     },
-    model::{Ailment, Path, Step},
+    model::{Ailment, Path, Step, law::GameEngine},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -212,7 +211,9 @@ impl State {
             Command::ShowChanges => self.dialog = Some(Dialog::Changes(Changes::of(&self.garage.driven().document))),
             Command::Export => {
                 let rate = self.garage.driven().document.blueprint().vehicle().step_rate;
-                self.dialog = Some(Dialog::Export(Exporting::Choosing(Destination::Jolt, rate)));
+                // Most exports are for another engine than Skidpad's.
+                let first = GameEngine::destinations().find(|to| to.id != "native");
+                self.dialog = first.map(|to| Dialog::Export(Exporting::Choosing(to, rate)));
             }
             Command::Fix(ailment) => self.find_fix(ailment),
             Command::TryAsGhost(proposal) => self.try_as_ghost(&proposal),

@@ -24,10 +24,9 @@ use super::{
 };
 use crate::{
     document::Edit,
-    export::convert::Destination,
-    formats::FORMATS,
+    engines::export::Destination,
     lab::{recording::Recording, session::Id},
-    model::Path,
+    model::{Path, law::GameEngine},
 };
 
 /// No person dismisses a dialog this quickly. A missing one and a dismissed one cannot otherwise be told apart.
@@ -44,7 +43,7 @@ pub enum Purpose {
     Save(Id, After),
     SaveDrive,
     /// The driven vehicle, for a game that steps at this rate.
-    Export(Destination, f32),
+    Export(&'static Destination, f32),
     /// The telemetry within this span of time.
     ExportTable(RangeInclusive<f64>),
     ExportPicture(Arc<egui::ColorImage>),
@@ -189,8 +188,7 @@ impl State {
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
             _ => {
-                let vehicles = FORMATS
-                    .iter()
+                let vehicles = GameEngine::formats()
                     .map(|format| format.extension())
                     .chain([Recording::EXTENSION])
                     .filter(|_| purpose == Purpose::Open);

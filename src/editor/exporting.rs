@@ -12,24 +12,13 @@ use super::{
 };
 use crate::{
     Error,
-    document::{diff::brief, storage::Written},
-    export::convert::{Destination, Export},
-    model::vehicle::STEP_RATE,
+    document::storage::Written,
+    engines::export::{Destination, Export},
+    model::{law::GameEngine, vehicle::STEP_RATE},
 };
 
-const KINDS: [(Destination, &str, &str); 4] = [
-    (Destination::Jolt, "Jolt JSON", "Jolt's settings, fitted to this vehicle's bench results."),
-    (
-        Destination::Cpp,
-        "C++",
-        "That JSON, and a header that loads it and adds the steering, drag and assists that Jolt lacks.",
-    ),
-    (Destination::Playcanvas, "PlayCanvas", "A module of options for the PlayCanvas binding of Jolt."),
-    (Destination::Native, "Native", "Skidpad's own file, which drives the same. A Rust game can load it."),
-];
-
 pub enum Exporting {
-    Choosing(Destination, f32),
+    Choosing(&'static Destination, f32),
     Fitting(Job<Result<Export, Error>>),
     Done(Result<(Export, Vec<Written>), Error>),
 }
@@ -38,14 +27,10 @@ fn report(ui: &mut Ui, export: &Export, written: &[Written]) {
     written.iter().for_each(|file| _ = ui.label(file.to_string()));
     export.warnings.iter().for_each(|warning| _ = ui.colored_label(theme::CHANGED, warning.to_string()));
     let Some(fitted) = &export.fitted else { return };
-    ui.weak(format!(
-        "Fitted to {} steps a second, on ground with a friction of {}.",
-        brief(fitted.values.get("stepRate")),
-        brief(fitted.values.get("groundFriction"))
-    ));
+    ui.weak(format!("Fitted to {}.", fitted.conditions));
     ui.add_space(6.0);
     egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {
-        for heading in ["", "Here", "In Jolt"] {
+        for heading in ["", "Here", &format!("In {}", fitted.engine.label())] {
             ui.strong(heading);
         }
         ui.end_row();
@@ -70,7 +55,7 @@ fn report(ui: &mut Ui, export: &Export, written: &[Written]) {
 }
 
 impl State {
-    pub(super) fn begin_export(&mut self, file: &Path, to: Destination, rate: f32) {
+    pub(super) fn begin_export(&mut self, file: &Path, to: &'static Destination, rate: f32) {
         let (document, file) = (self.garage.driven().document.clone(), file.to_owned());
         let job = Job::start(move |progress| Export::prepare(&document, &file, to, Some(rate), progress).transpose());
         self.dialog = Some(Dialog::Export(Exporting::Fitting(job)));
@@ -82,10 +67,9 @@ impl State {
         match stage {
             Exporting::Choosing(to, rate) => {
                 let answer = ask(context, &title, &["Export…", "Cancel"], |ui| {
-                    ui.horizontal(|ui| widgets::segments(ui, to, &KINDS.map(|(kind, name, _)| (kind, name))));
-                    if let Some((.., about)) = KINDS.into_iter().find(|(kind, ..)| kind == to) {
-                        ui.weak(about);
-                    }
+                    let kinds: Vec<_> = GameEngine::destinations().map(|kind| (kind, kind.label)).collect();
+                    ui.horizontal(|ui| widgets::segments(ui, to, &kinds));
+                    ui.weak(format!("{}.", to.about));
                     ui.add_space(6.0);
                     ui.horizontal(|ui| {
                         let (low, high) = STEP_RATE.scale.valid;
@@ -95,7 +79,7 @@ impl State {
                     });
                 });
                 if answer == Some("Export…") {
-                    self.ask_for_path(Purpose::Export(*to, *rate));
+                    self.ask_for_path(Purpose::Export(to, *rate));
                 }
                 answer.is_some()
             }

@@ -17,12 +17,12 @@ use super::{
 use crate::{
     Error,
     document::save::OnConflict,
-    export::csv,
-    formats,
+    engines,
     lab::{
         recording::Recording,
         session::{Id, Pilot},
     },
+    report::csv,
 };
 
 /// What a save was on the way to.
@@ -35,7 +35,7 @@ pub enum After {
 
 impl State {
     pub(super) fn add_preset(&mut self, preset: &'static str) -> Option<Id> {
-        let document = formats::preset(preset).map_err(|error| self.notices.failure(&error)).ok()?;
+        let document = engines::preset(preset).map_err(|error| self.notices.failure(&error)).ok()?;
         Some(self.garage.add(document, Some(preset)))
     }
 
@@ -187,7 +187,7 @@ impl State {
         match purpose {
             Purpose::Open | Purpose::ImportModel | Purpose::OpenLevel | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().extension()),
-            Purpose::Export(to, _) => Some(to.endings()[0]),
+            Purpose::Export(to, _) => Some(to.endings[0]),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
             Purpose::ExportTable(_) => Some("csv"),
             Purpose::ExportPicture(_) => Some("png"),

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, formats};
+use crate::{Error, engines};
 
 /// A search stops after looking at this many files and folders, so that picking a whole disk does not hang.
 const MAX_ENTRIES: usize = 50_000;
@@ -33,7 +33,7 @@ impl Folder {
                 let file = entry.path();
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     open.extend(file.read_dir().ok().map(|entries| entries.flatten().collect()));
-                } else if formats::looks_like_a_vehicle(&file) {
+                } else if engines::looks_like_a_vehicle(&file) {
                     vehicles.push((file.strip_prefix(path).unwrap_or(&file).display().to_string(), file));
                 }
             }

@@ -15,11 +15,11 @@ use crate::{
         fit::{self, Fit},
         relative_to,
     },
-    formats::{
+    engines::{
         self,
         first_tune::{self, Figures},
     },
-    geometry::scene::{self, Scene},
+    geometry::{loading, scene::Scene},
     model::{self, Axis, Model},
 };
 
@@ -40,7 +40,7 @@ pub struct Import {
 
 impl Import {
     pub fn of(file: &Path) -> Result<Self, Error> {
-        let scene = scene::load(file).map_err(|why| Error::io(file, "read it", why))?;
+        let scene = loading::load(file).map_err(|why| Error::io(file, "read it", why))?;
         let (model, wheels) = fit::guess(&scene);
         let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
         let figures = Figures { mass_kg: 1300.0, power_kw: 110.0, top_speed_kmh: 200.0 };
@@ -181,11 +181,11 @@ impl State {
         let vehicle =
             first_tune::generate(&name, fit, figures).map_err(|problems| Error { file: name.to_string(), problems })?;
         let Figures { mass_kg, power_kw, top_speed_kmh } = figures;
-        let text = formats::write_native(
+        let text = engines::write_native(
             &vehicle,
             &format!("A first tune for {mass_kg} kg, {power_kw} kW and {top_speed_kmh} km/h."),
         );
-        let id = self.garage.add(formats::from_text(&format!("{name}.ron"), &text)?.unsaved(), None);
+        let id = self.garage.add(engines::from_text(&format!("{name}.ron"), &text)?.unsaved(), None);
         self.garage.drive(id);
         Ok(())
     }

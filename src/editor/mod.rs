@@ -51,7 +51,7 @@ use self::{
 };
 use crate::{
     audio::Speaker,
-    formats,
+    engines,
     lab::{
         driver::Input,
         recording::Recording,
@@ -158,7 +158,7 @@ impl Editor {
     ) -> Result<Self, crate::Error> {
         let context = creation.egui_ctx.clone();
         theme::install(&context);
-        let garage = Garage::with(formats::preset(FIRST_PRESET)?, Some(FIRST_PRESET));
+        let garage = Garage::with(engines::preset(FIRST_PRESET)?, Some(FIRST_PRESET));
         let session = Session::new(
             Arc::new(proving_ground::build()),
             garage.driven().id,

@@ -12,7 +12,7 @@ use super::{State, dialogs::ask, garage::Garage};
 use crate::{
     Document, Error,
     document::{outside::UnsavedText, storage},
-    formats,
+    engines,
     model::Blueprint,
 };
 
@@ -103,7 +103,7 @@ impl Unsaved {
             .and_then(|document| document.with_texts(&texts).ok());
         let alone = || {
             let (name, text) = self.texts.first().cloned().unwrap_or_default();
-            Ok(formats::from_text(&name.to_string_lossy(), &text)?.snapshot(self.title.clone()).unsaved())
+            Ok(engines::from_text(&name.to_string_lossy(), &text)?.snapshot(self.title.clone()).unsaved())
         };
         on_file.map_or_else(alone, Ok)
     }

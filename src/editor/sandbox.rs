@@ -7,8 +7,8 @@ use glam::{Quat, Vec3};
 
 use super::{State, commands::Spawn};
 use crate::{
-    Error, formats,
-    geometry::scene,
+    Error, engines,
+    geometry::loading,
     lab::{
         run::Action,
         session::{Pilot, Session},
@@ -21,7 +21,7 @@ const MAX_SPAWNED: usize = 8;
 
 impl State {
     pub(super) fn open_level(&mut self, file: &Path) -> Result<(), Error> {
-        let scene = scene::load(file).map_err(|why| Error::io(file, "read it", why))?;
+        let scene = loading::load(file).map_err(|why| Error::io(file, "read it", why))?;
         self.set_ground(level::build(scene).map_err(|why| Error::io(file, "drive on it", why))?);
         self.notices.success(format!("Driving on {}. Go to brings the proving ground back", file.display()));
         Ok(())
@@ -45,7 +45,7 @@ impl State {
     /// Stands it side on, in the first clear spot ahead.
     pub(super) fn spawn(&mut self, spawn: Spawn) -> Result<(), Error> {
         let blueprint = match spawn {
-            Spawn::Preset(name) => formats::preset(name)?.blueprint().clone(),
+            Spawn::Preset(name) => engines::preset(name)?.blueprint().clone(),
             Spawn::File(file) => crate::open(file)?.blueprint().clone(),
             Spawn::Open(id) => self.garage.get(id).unwrap_or(self.garage.driven()).document.blueprint().clone(),
         };
@@ -89,7 +89,7 @@ impl State {
 
     pub(super) fn get_in_or_out(&mut self) {
         self.live().act(Some(0), &Action::GetInOrOut);
-        if let Some((_, Event::Note(refusal))) = self.session.lead().run.world().vehicle().log().entries.back() {
+        if let Some((_, Event::Note(refusal))) = self.session.lead().run.world().vehicle().log().events.entries.back() {
             self.notices.tell(refusal.clone());
         }
     }

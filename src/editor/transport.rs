@@ -100,7 +100,8 @@ impl State {
             self.viewports.follow(shown);
         }
         let shown = self.playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(&self.session);
-        self.speaker.play((!self.paused && !self.settings.muted).then(|| shown.lead().shown()));
+        let heard = (!self.paused && !self.settings.muted).then(|| shown.lead().shown().state_at(shown.time()));
+        self.speaker.play(heard.as_ref());
         if self.session.lead().run.world().origin().y < -LONGEST_FALL && !self.session.is_looking_back() {
             self.notices.tell("It fell out of the level, and starts again");
             self.session.restart();

@@ -1,10 +1,11 @@
 //! Meshes, models and routes, with no graphics device in sight.
 
 mod gltf;
+pub(crate) mod loading;
 pub(crate) mod md5;
 #[cfg(feature = "editor")]
 pub(crate) mod mesh;
-mod psk;
+pub(crate) mod psk;
 mod route;
 pub(crate) mod scene;
 

@@ -6,8 +6,9 @@
 use glam::{Quat, Vec2, Vec3, vec3};
 
 use super::scene::{Node, Patch, Scene};
-use crate::model::unreal::METRES_PER_UNIT;
 
+/// UT2004's scale, which meshes are read at. A game with another multiplies it.
+pub(crate) const METRES_PER_UNIT: f32 = 0.01875;
 const HEADER: usize = 32;
 
 /// Its records, which are at least as long as [`chunk`] was asked for.

@@ -6,13 +6,13 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::{
     geometry::Route,
-    model::{Blueprint, component::of_kind, friction::Axis},
+    model::{Blueprint, component::of_kind, law::Axis},
     sim::{Controls, RunningVehicle, Wheel},
 };
 
 /// No plan asks for more than this, in m/s.
 const FASTEST: f32 = 150.0;
-/// In s. On tyres that answer within a step, as Jolt's do, instant hands would saw at the wheel from step to step.
+/// In s. On tyres that answer within a step, instant hands would saw at the wheel from step to step.
 const HAND_LAG: f32 = 0.05;
 /// How high it flies an aircraft, in m: clear of the trees.
 pub(crate) const CRUISING_HEIGHT: f32 = 18.0;
@@ -92,7 +92,7 @@ impl Autopilot {
             distance,
             offset,
             preview: 0.7,
-            hands: vehicle.controls().steer,
+            hands: vehicle.state.controls.steer,
             steer_trim: 0.0,
             throttle_trim: 0.1,
             traction: 1.0,
@@ -160,7 +160,7 @@ impl Autopilot {
         let (controls, can) =
             (Controls { throttle, brake, steer, test_pilot: true, ..Controls::default() }, vehicle.blueprint().can);
         if can.flies {
-            let altitude = vehicle.situation().altitude;
+            let altitude = vehicle.state.situation.altitude;
             let rise = 0.25 * (CRUISING_HEIGHT - altitude) - 0.25 * chassis.velocity.y;
             return Controls { rise, throttle: throttle * (altitude / 6.0).min(1.0), ..controls };
         }
@@ -173,7 +173,7 @@ impl Autopilot {
         self.locate(chassis.centre().xz());
         let (speed, nose) = (chassis.speed(), chassis.forward().xz().normalize_or(Vec2::Y));
         let course = if chassis.forward_speed() > 3.0 { chassis.velocity.xz() } else { nose };
-        if !blueprint.steers_wheels() || vehicle.situation().afloat && blueprint.can.turned {
+        if !blueprint.steers_wheels() || vehicle.state.situation.afloat && blueprint.can.turned {
             return self.point_nose(vehicle, nose, course, dt);
         }
         let ahead = (self.preview * speed).max(1.0 + blueprint.wheelbase());

@@ -2,8 +2,7 @@
 
 use crate::{
     model::{
-        Blueprint, Drivetrain, InputFeel,
-        jolt::Mode,
+        Blueprint, InputFeel,
         units::{KMH, STANDARD_GRAVITY},
     },
     sim::{Controls, Lever, RunningVehicle, toward},
@@ -160,15 +159,7 @@ impl Driver {
 
 /// The gears to choose among, if the driver has to.
 pub(crate) fn manual_gears(blueprint: &Blueprint) -> Option<std::ops::RangeInclusive<i32>> {
-    match &blueprint.vehicle().drivetrain {
-        Drivetrain::Geared { gearbox, .. } if !gearbox.automatic && gearbox.ratios.len() > 1 => {
-            Some(-1..=gearbox.ratios.len() as i32)
-        }
-        Drivetrain::Jolt { transmission, .. } if transmission.mode == Mode::Manual => {
-            Some(-(transmission.reverse_gear_ratios.len() as i32)..=transmission.gear_ratios.len() as i32)
-        }
-        _ => None,
-    }
+    blueprint.vehicle().drivetrain.ask(|law| law.manual_gears())?
 }
 
 /// The share of the lock that a key may use in this direction.

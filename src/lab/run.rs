@@ -168,7 +168,7 @@ impl Run {
     pub fn step(&mut self, controls: Controls, progress: Option<f32>) {
         self.act(Action::Step(controls));
         let (Some(chapter), now) = (self.chapters.back_mut(), self.world.time()) else { return };
-        self.telemetry.record(&self.world, progress);
+        self.telemetry.record(&self.world.vehicle().state, self.world.time(), self.world.dt(), progress);
         if now >= chapter.start.time() + CHAPTER {
             chapter.deeds.shrink_to_fit();
             self.begin_chapter();

@@ -97,7 +97,7 @@ impl Entrant {
         let lost = vehicle.chassis().velocity.length() < 0.5
             || vehicle.chassis().up().y < 0.3
             || autopilot.offset().abs() > 40.0;
-        self.stuck = if lost && !finished && !vehicle.is_destroyed() && vehicle.situation().power > 0.0 {
+        self.stuck = if lost && !finished && !vehicle.is_destroyed() && vehicle.state.situation.power > 0.0 {
             self.stuck + dt
         } else {
             0.0
@@ -373,7 +373,7 @@ impl Session {
     }
 
     fn route(&self) -> Option<Route> {
-        let afloat = self.element() == Element::Water || self.lead().run.world().vehicle().afloat().displaced > 0.0;
+        let afloat = self.element() == Element::Water || self.lead().run.world().vehicle().state.afloat.displaced > 0.0;
         match &self.pilot {
             _ if self.lead().run.world().ground().level.is_some() => None,
             Pilot::Circle if afloat => Some(lake::circle()),

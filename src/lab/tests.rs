@@ -183,8 +183,8 @@ fn each_patch_has_its_own_grip() {
     ] {
         go_to(&mut session, name);
         drive(&mut session, 1, Input::default());
-        let touch = session.lead().shown().vehicle().wheels()[0].touch.unwrap();
-        assert_eq!((touch.surface, touch.grip), (surface, surface.grip()));
+        let contact = session.lead().shown().vehicle().wheels()[0].contact.unwrap();
+        assert_eq!((contact.surface, contact.grip), (surface, surface.grip()));
     }
 }
 
@@ -194,7 +194,9 @@ fn props_are_knocked_over_and_put_back() {
     let moved = |session: &Session| {
         let world = session.lead().shown();
         world
-            .prop_poses()
+            .state_at(0.0)
+            .props
+            .into_iter()
             .zip(&world.ground().props)
             .filter(|(now, then)| now.translation.distance(then.pose.translation) > 0.2)
             .count()
@@ -341,7 +343,10 @@ fn a_boat_starts_on_the_lake_and_an_amphibian_swims_off_the_slipway() {
         }
         drive(&mut session, 20, keys(0.4, 0.0, 0.0));
         let vehicle = session.lead().shown().vehicle();
-        assert!(vehicle.afloat().draught > 0.05 && vehicle.wheels().iter().all(|wheel| wheel.load == 0.0), "{preset}");
+        assert!(
+            vehicle.state.afloat.draught > 0.05 && vehicle.wheels().iter().all(|wheel| wheel.load == 0.0),
+            "{preset}"
+        );
         assert!(vehicle.chassis().speed() > 2.0 && vehicle.chassis().up().y > 0.95, "{preset}");
     }
 }

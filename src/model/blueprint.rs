@@ -1,26 +1,22 @@
 //! A vehicle that has passed validation, with what follows from its definition worked out once.
 
-use std::{
-    ops::Range,
-    path::PathBuf,
-    sync::{LazyLock, OnceLock},
-};
+use std::{collections::BTreeSet, ops::Range, path::PathBuf, sync::OnceLock};
 
 use glam::{Quat, Vec3, vec3};
 
 use super::{
-    Aero, AntiRollBar, Axle, Contact, Drivetrain, ForcePoint, Grip, Mass, Problem, Surface, Tyre, Vehicle,
+    Aero, AntiRollBar, Axle, Contact, ForcePoint, Grip, Mass, Problem, Surface, Tyre, Vehicle,
     abilities::Abilities,
     component::{Component, of_kind},
     friction::Friction,
-    law::{self, GameEngine},
-    layout::{self, Fitting, Wetted, ZonePlan},
-    schema::{Described, Kind, Slot, to_value},
+    jolt,
+    law::{DrivenWheel, GameEngine, Setting},
+    layout::{self, ComponentPlan, Wetted, ZonePlan},
+    schema::{Slot, to_value},
     suspension::Rates,
     validate,
+    vehicle::SCHEMA,
 };
-
-pub(crate) static SCHEMA: LazyLock<Kind> = LazyLock::new(Vehicle::kind);
 
 /// A [`Vehicle`] that can be simulated.
 #[derive(Debug, Clone)]
@@ -30,11 +26,11 @@ pub struct Blueprint {
     pub(crate) wheels: Vec<WheelPlan>,
     /// The wheels that are only for show.
     pub(crate) dummies: Vec<WheelPlan>,
-    pub(crate) fittings: Vec<Fitting>,
+    pub(crate) component_plans: Vec<ComponentPlan>,
     pub(crate) zones: Vec<ZonePlan>,
     wetted: OnceLock<Vec<Wetted>>,
     pub(crate) can: Abilities,
-    /// Those whose laws it names.
+    /// Those whose laws act on it, in the list's order.
     pub(crate) engines: Vec<GameEngine>,
     /// Where the vehicle's model is, if it names one.
     pub(crate) model_file: Option<PathBuf>,
@@ -49,8 +45,6 @@ pub struct Blueprint {
     pub(crate) peak_power: f32,
     /// The cosine of the furthest that it may lean, if there is a limit.
     pub(crate) least_up: Option<f32>,
-    /// Whether Jolt's laws are the only ones that act on it, gravity and the air apart.
-    pub(crate) only_jolt: bool,
 }
 
 /// All else follows from the definition.
@@ -80,12 +74,11 @@ pub(crate) struct WheelPlan {
     pub inertia: f32,
     pub contact: Contact,
     pub rates: Rates,
-    /// For Jolt's springs, the strut's length at the hard stop.
-    pub jolt_min_length: Option<f32>,
-    /// Whether a game engine's law takes its spring, and its tyre.
-    pub game_spring: bool,
-    pub game_grip: bool,
-    pub jolt_grip: bool,
+    /// For a strut that is placed by its top and whose spring is wholly implicit, its length at the hard stop.
+    pub min_length: Option<f32>,
+    /// Whose laws its spring and its tyre follow.
+    pub spring_law: GameEngine,
+    pub tyre_law: GameEngine,
     /// Metres that the tyre gives for each newton.
     pub compliance: f32,
     pub friction: Friction,
@@ -107,14 +100,9 @@ pub(crate) struct WheelPlan {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum BarPlan {
     /// `rate` is the force on each wheel for a metre of difference in compression.
-    Torsion {
-        wheels: [usize; 2],
-        rate: f32,
-    },
-    Jolt {
-        wheels: [usize; 2],
-        stiffness: f32,
-    },
+    Torsion { wheels: [usize; 2], rate: f32 },
+    /// It shifts the target velocities of implicit springs.
+    Offset { wheels: [usize; 2], stiffness: f32 },
 }
 
 impl Blueprint {
@@ -149,34 +137,26 @@ impl Blueprint {
         share_drive(&vehicle, &mut wheels);
         let bars =
             vehicle.anti_roll_bars.iter().filter_map(|bar| BarPlan::new(bar, &vehicle, &wheels, &axles)).collect();
-        let (pivot, peak_torque) = (pivot(&wheels), vehicle.drivetrain.peak(|_, torque| torque).0);
-        let (can, fittings) = (Abilities::of(&vehicle, &wheels), layout::fittings(&vehicle));
-        let model_file = Some(&vehicle.model.file).filter(|file| !file.is_empty()).map(PathBuf::from);
-        let peak_power = vehicle.drivetrain.peak(|speed, torque| speed * torque).0;
-        let (zones, wetted) = (Vec::new(), OnceLock::new());
+        let can = abilities(&vehicle, &wheels);
         let mut blueprint = Self {
-            engines: law::engines(&vehicle),
+            engines: engines(&vehicle, &wheels, can),
             least_up: Some(vehicle.body.max_tilt_deg)
                 .filter(|&limit| limit < 180.0)
                 .map(|limit| limit.to_radians().cos()),
-            only_jolt: wheels.iter().all(|wheel| wheel.jolt_grip && wheel.jolt_min_length.is_some())
-                && matches!(vehicle.drivetrain, Drivetrain::Jolt { .. } | Drivetrain::Unpowered {})
-                && fittings.is_empty()
-                && !can.tracked,
+            component_plans: layout::component_plans(&vehicle),
+            model_file: Some(&vehicle.model.file).filter(|file| !file.is_empty()).map(PathBuf::from),
+            pivot: pivot(&wheels),
+            peak_torque: vehicle.drivetrain.peak(|_, torque| torque).0,
+            peak_power: vehicle.drivetrain.peak(|speed, torque| speed * torque).0,
+            zones: Vec::new(),
+            wetted: OnceLock::new(),
             vehicle,
             mass,
             wheels,
             dummies,
-            fittings,
-            zones,
-            wetted,
             can,
-            model_file,
             axles,
             bars,
-            pivot,
-            peak_torque,
-            peak_power,
         };
         blueprint.zones = layout::zones(&blueprint.vehicle, blueprint.bounds()).map_err(|problem| vec![problem])?;
         Ok(blueprint)
@@ -197,8 +177,8 @@ impl Blueprint {
         self.wheels.len()
     }
 
-    pub(crate) fn component(&self, fitting: &Fitting) -> &Component {
-        &self.vehicle.components[fitting.component]
+    pub(crate) fn component(&self, plan: &ComponentPlan) -> &Component {
+        &self.vehicle.components[plan.component]
     }
 
     /// Whether there is more to it than wheels.
@@ -323,6 +303,23 @@ fn refuse(problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
+fn abilities(vehicle: &Vehicle, wheels: &[WheelPlan]) -> Abilities {
+    let floats = vehicle.body.parts.iter().any(|part| part.in_water.buoyancy > 0.0);
+    let mut can = Abilities { rolls: !wheels.is_empty(), floats, ..Abilities::default() };
+    let has_track_wheels = wheels.iter().any(|wheel| wheel.in_track);
+    vehicle.components.iter().for_each(|component| component.enable(&mut can, has_track_wheels));
+    can
+}
+
+fn engines(vehicle: &Vehicle, wheels: &[WheelPlan], can: Abilities) -> Vec<GameEngine> {
+    let mut all: BTreeSet<_> = wheels.iter().flat_map(|wheel| [wheel.spring_law, wheel.tyre_law]).collect();
+    all.extend(vehicle.drivetrain.engine());
+    all.extend(vehicle.components.iter().filter_map(|component| Some(component.game_law()?.0)));
+    // The belts of tracks are native rows under any law.
+    all.extend(can.tracked.then_some(GameEngine::Native));
+    all.into_iter().collect()
+}
+
 impl Axle {
     /// What x is multiplied by for each of its wheels, left first.
     pub(crate) fn sides(&self) -> impl Iterator<Item = f32> + use<> {
@@ -342,9 +339,7 @@ impl WheelPlan {
         // A turn about +Z takes +Y toward −X, which is inward for a wheel on the left.
         let left = if hub.x < 0.0 { -1.0 } else { 1.0 };
         let inward = |degrees: f32| Quat::from_rotation_z(left * degrees.to_radians());
-        let jolt_min_length = settings.spring.jolt_min_length();
-        let game_spring = settings.spring.game_law().is_some();
-        let rigid = tread.vertical_rate == 0.0 || jolt_min_length.is_some() || game_spring;
+        let rigid = tread.vertical_rate == 0.0 || !settings.spring.reads(Setting::VerticalRate);
         Self {
             name: layout::sided(&axle.name, axle.mirror, hub.x),
             axle: axle_index,
@@ -363,10 +358,9 @@ impl WheelPlan {
             inertia: tread.inertia,
             contact: settings.contact,
             rates: Rates::default(),
-            jolt_min_length,
-            game_spring,
-            game_grip: tread.grip.game_law().is_some(),
-            jolt_grip: tread.grip.is_jolt(),
+            min_length: settings.spring.min_length(),
+            spring_law: settings.spring.engine(),
+            tyre_law: tread.grip.engine(),
             compliance: if rigid { 0.0 } else { 1.0 / tread.vertical_rate },
             friction: Friction::new(&tread.grip),
             grip_on: Surface::ALL.map(|surface| surface.grip() * tread.surfaces.on(surface)),
@@ -392,7 +386,7 @@ impl WheelPlan {
     }
 
     pub fn has_native_spring(&self) -> bool {
-        self.jolt_min_length.is_none() && !self.game_spring
+        self.spring_law == GameEngine::Native
     }
 
     /// The hub at this compression.
@@ -407,13 +401,8 @@ fn share_weight(vehicle: &Vehicle, mass: &Mass, wheels: &mut [WheelPlan]) {
         let suspension = &vehicle.suspensions[wheel.suspension];
         // A wheel that carries nothing at rest still needs a spring.
         wheel.corner_mass = mass.total * share.max(0.1 / hubs.len() as f32);
-        wheel.law_mass = if wheel.jolt_min_length.is_some() {
-            // Jolt measures this arm from the origin, although its inertia is about the centre of mass.
-            let arm = wheel.force_point.unwrap_or(wheel.hub_at(suspension.travel / 2.0)).cross(Vec3::Y);
-            1.0 / (1.0 / mass.total + arm.dot(mass.inverse_inertia() * arm))
-        } else {
-            wheel.corner_mass
-        };
+        let point = wheel.force_point.unwrap_or(wheel.hub_at(suspension.travel / 2.0));
+        wheel.law_mass = wheel.min_length.map_or(wheel.corner_mass, |_| jolt::effective_mass(mass, point));
         wheel.static_load = mass.total * vehicle.gravity * share;
         wheel.rates = Rates::new(suspension, wheel.law_mass);
     }
@@ -441,24 +430,12 @@ fn share_brakes(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
 }
 
 fn share_drive(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
-    match &vehicle.drivetrain {
-        Drivetrain::Geared { gearbox, .. } => {
-            let total =
-                vehicle.axles.iter().filter(|axle| !axle.visual_only).map(|axle| axle.drive).sum::<f32>().max(1e-9);
-            for wheel in wheels {
-                let axle = &vehicle.axles[wheel.axle];
-                wheel.drive = gearbox.final_drive * axle.drive / total / axle.sides().count() as f32;
-            }
-        }
-        Drivetrain::Jolt { differentials, .. } => {
-            for differential in differentials {
-                for (wheel, share) in differential.wheels() {
-                    wheels[wheel].drive += differential.ratio * differential.engine_share * share;
-                }
-            }
-        }
-        other => other.game_law().into_iter().for_each(|law| law.1.share(vehicle, wheels)),
-    }
+    let driven = wheels.iter().map(|wheel| {
+        let axle = &vehicle.axles[wheel.axle];
+        DrivenWheel { axle_share: axle.drive, is_paired: axle.mirror, radius: wheel.radius }
+    });
+    let shares = vehicle.drivetrain.ask(|law| law.shares(&driven.collect::<Vec<_>>())).unwrap_or_default();
+    wheels.iter_mut().zip(shares).for_each(|(wheel, share)| wheel.drive = share);
 }
 
 /// Where a straight line fitted through the wheels' steering shares crosses zero.
@@ -483,8 +460,8 @@ impl BarPlan {
             &AntiRollBar::Jolt { left_wheel, right_wheel, stiffness } => {
                 let pair = [left_wheel as usize, right_wheel as usize];
                 pair.iter()
-                    .all(|&wheel| wheels[wheel].jolt_min_length.is_some())
-                    .then_some(Self::Jolt { wheels: pair, stiffness })
+                    .all(|&wheel| wheels[wheel].min_length.is_some())
+                    .then_some(Self::Offset { wheels: pair, stiffness })
             }
         }
     }
@@ -494,4 +471,9 @@ impl BarPlan {
         let Blueprint { vehicle, wheels, axles, .. } = blueprint;
         Self::new(&vehicle.anti_roll_bars[index], vehicle, wheels, axles)
     }
+}
+
+/// What the `stiffness` of a [`BarPlan::Offset`] is multiplied by on a wheel with this spring: `dt·(c + k·dt)`.
+pub(crate) fn bar_gain(spring: f32, damping: f32, step_rate: f32) -> f32 {
+    (damping + spring / step_rate) / step_rate
 }

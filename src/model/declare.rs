@@ -54,7 +54,7 @@ macro_rules! record {
 /// An enum whose variants have properties of their own. The first variant is the default.
 macro_rules! choice {
     ($(#[doc = $doc:literal])* $vis:vis enum $choice:ident by $tag:literal {
-        $($(#[doc = $about:literal])+ $variant:ident $(as $word:literal)? {
+        $($(#[doc = $about:expr])+ $variant:ident $(as $word:literal)? {
             $($(#[doc = $help:literal])+ $name:ident: $type:ty = $default:expr $(=> $meta:expr)?,)*
         })*
     }) => {
@@ -83,6 +83,34 @@ macro_rules! choice {
                     family: None,
                 }),*];
                 $crate::model::schema::Kind::Choice { tag: $tag, variants }
+            }
+        }
+    };
+}
+
+/// A [`choice`] of laws: its own variants, then one for each listed engine that has such a law, then any more.
+macro_rules! laws {
+    ([$($engine:ident $label:literal $folder:ident $law:ident;)*] {
+        $(#[doc = $doc:literal])* pub enum $choice:ident: $trait:ident, $noun:literal { $($own:tt)* } $({ $($more:tt)* })?
+    }) => {
+        $crate::model::declare::choice! {
+            $(#[doc = $doc])*
+            pub enum $choice by "kind" {
+                $($own)*
+                $(#[doc = concat!($label, "'s ", $noun, ".")] $engine {
+                    /// Its settings, in SI.
+                    law: $crate::engines::$folder::settings::$law = Default::default(),
+                })*
+                $($($more)*)?
+            }
+        }
+
+        impl $choice {
+            pub(crate) fn game_law(&self) -> Option<(GameEngine, &dyn $trait)> {
+                match self {
+                    $(Self::$engine { law } => Some((GameEngine::$engine, law)),)*
+                    _ => None,
+                }
             }
         }
     };
@@ -142,4 +170,4 @@ macro_rules! words {
     };
 }
 
-pub(crate) use {choice, fields, first_of, kinds, record, words};
+pub(crate) use {choice, fields, first_of, kinds, laws, record, words};

@@ -1,26 +1,25 @@
 //! Engines, gearboxes and differentials.
 
-use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use super::{
-    Curve,
-    declare::{choice, record},
+    Curve, Path, Problem,
+    declare::{choice, laws, record},
+    doubts::{Gears, gear_order},
     jolt,
+    law::{DriveLaw, DrivenWheel, GameEngine},
+    scales::{ENGINE_INERTIA, ENGINE_RPM, RATIO, SECONDS, TORQUE},
     schema::{FRACTION, Meta, PLAIN, Role, num},
     units::RPM,
 };
+use crate::engines::list::with_engines;
 
-pub(crate) const ENGINE_RPM: Meta = num("rpm", (500.0, 9000.0), (0.0, 1e5));
-pub(crate) const TORQUE: Meta = num("N·m", (10.0, 800.0), (0.0, 1e6));
-pub(crate) const ENGINE_INERTIA: Meta = num("kg·m²", (0.01, 1.0), (1e-5, 1e4));
-pub(crate) const RATIO: Meta = num(":1", (0.5, 6.0), (0.01, 200.0));
-pub(crate) const SECONDS: Meta = num("s", (0.0, 1.0), (0.0, 60.0));
 const COMPONENT: Meta = PLAIN.role(Role::Component);
 const TOP_RPM: Meta = num("rpm", (3000.0, 16e3), (100.0, 1e5));
 
-choice! {
+with_engines! { drives, laws {
     /// What turns the wheels.
-    pub enum Drivetrain by "kind" {
+    pub enum Drivetrain: DriveLaw, "drive" {
         /// An engine, a clutch that works itself, and a gearbox. Each axle says what share of the torque it takes.
         Geared {
             /// What makes the torque.
@@ -45,25 +44,11 @@ choice! {
             /// Speed ratio between differentials at which the slowest gets all the torque. None is open.
             limited_slip_ratio: Option<f32> = Some(1.4) => jolt::SLIP_RATIO,
         }
-        /// ETQW's drive.
-        Etqw {
-            /// Its settings, in SI.
-            law: super::etqw::Drive = Default::default(),
-        }
-        /// Unreal Engine 2's drive.
-        Unreal {
-            /// Its settings, in SI.
-            law: super::unreal::Drive = Default::default(),
-        }
-        /// CryEngine's drive.
-        Cry {
-            /// Its settings, in SI.
-            law: super::cry::Drive = Default::default(),
-        }
+    } {
         /// Nothing: the vehicle only rolls.
         Unpowered {}
     }
-}
+}}
 
 choice! {
     /// A source of torque.
@@ -184,70 +169,106 @@ choice! {
     }
 }
 
+/// [`Drivetrain::Geared`] as a law.
+struct Geared<'a> {
+    engine: &'a Engine,
+    gearbox: &'a Gearbox,
+    traction_control: bool,
+}
+
+impl DriveLaw for Geared<'_> {
+    fn speed_range(&self) -> (f32, f32) {
+        (self.engine.idle(), self.engine.redline())
+    }
+
+    fn torque(&self, speed: f32) -> f32 {
+        self.engine.torque(speed)
+    }
+
+    fn braking(&self, speed: f32) -> f32 {
+        self.engine.braking(speed)
+    }
+
+    fn forward_ratios(&self) -> Vec<f32> {
+        self.gearbox.ratios.clone()
+    }
+
+    /// It never changes down into a gear that it would at once leave.
+    fn shift_points(&self) -> Option<(f32, f32)> {
+        let up = self.gearbox.shift_up_rpm.min(0.99 * self.engine.redline() * RPM);
+        self.gearbox.automatic.then_some((0.0, up / RPM))
+    }
+
+    fn can_spin_wheels(&self) -> bool {
+        !self.traction_control
+    }
+
+    fn manual_gears(&self) -> Option<RangeInclusive<i32>> {
+        let top = self.gearbox.ratios.len() as i32;
+        (!self.gearbox.automatic && top > 1).then_some(-1..=top)
+    }
+
+    fn shares(&self, wheels: &[DrivenWheel]) -> Vec<f32> {
+        let on_axle = |wheel: &DrivenWheel| if wheel.is_paired { 2.0 } else { 1.0 };
+        let total = wheels.iter().map(|wheel| f64::from(wheel.axle_share / on_axle(wheel))).sum::<f64>().max(1e-9);
+        wheels.iter().map(|wheel| self.gearbox.final_drive * wheel.axle_share / total as f32 / on_axle(wheel)).collect()
+    }
+
+    fn check(&self, path: &Path, _: usize) -> Vec<Problem> {
+        let Self { engine, gearbox, .. } = self;
+        let mut problems = Vec::new();
+        if let Engine::Combustion { idle_rpm, redline_rpm, .. } = engine
+            && idle_rpm >= redline_rpm
+        {
+            let message = format!("{idle_rpm} rpm is not below the redline, {redline_rpm} rpm");
+            problems.push(Problem::error(message).at(path.key("engine.idle_rpm")));
+        }
+        if gearbox.ratios.len() > 1 && gearbox.shift_up_rpm > engine.redline() * RPM + 0.5 {
+            let message = "this is above the redline, so it changes up at the redline instead";
+            problems.push(Problem::warning(message).at(path.key("gearbox.shift_up_rpm")));
+        }
+        let order = gear_order(&gearbox.ratios, Gears::Falling);
+        problems.extend(order.map(|doubt| Problem::warning(doubt).at(path.key("gearbox.ratios"))));
+        problems
+    }
+}
+
 /// What plots and gauges need from any drivetrain.
 impl Drivetrain {
+    /// What its law says, if it has one.
+    pub(crate) fn ask<T>(&self, question: impl FnOnce(&dyn DriveLaw) -> T) -> Option<T> {
+        match *self {
+            Self::Geared { ref engine, ref gearbox, traction_control, .. } => {
+                Some(question(&Geared { engine, gearbox, traction_control }))
+            }
+            Self::Jolt { ref engine, ref transmission, ref differentials, .. } => {
+                Some(question(&jolt::Drive { engine, transmission, differentials }))
+            }
+            _ => self.game_law().map(|(_, law)| question(law)),
+        }
+    }
+
+    /// Whose law it is.
+    pub(crate) fn engine(&self) -> Option<GameEngine> {
+        match self {
+            Self::Geared { .. } => Some(GameEngine::Native),
+            Self::Jolt { .. } => Some(GameEngine::Jolt),
+            other => other.game_law().map(|(engine, _)| engine),
+        }
+    }
+
     /// The engine's slowest and fastest speed, in rad/s.
     pub(crate) fn speed_range(&self) -> Option<(f32, f32)> {
-        match self {
-            Self::Geared { engine, .. } => Some((engine.idle(), engine.redline())),
-            Self::Jolt { engine, .. } => Some((engine.min_rpm / RPM, engine.max_rpm / RPM)),
-            other => other.game_law().map(|law| law.1.speed_range()),
-        }
+        self.ask(|law| law.speed_range())
     }
 
     /// Engine torque at full throttle in N·m, at a speed in rad/s.
     pub(crate) fn torque(&self, speed: f32) -> f32 {
-        match self {
-            Self::Geared { engine, .. } => engine.torque(speed),
-            Self::Jolt { engine, .. } => engine.torque(speed),
-            other => other.game_law().map_or(0.0, |law| law.1.torque(speed)),
-        }
+        self.ask(|law| law.torque(speed)).unwrap_or(0.0)
     }
 
-    /// Torque that resists with the throttle shut, in N·m.
-    pub(crate) fn braking(&self, speed: f32) -> f32 {
-        match self {
-            Self::Geared { engine, .. } => engine.braking(speed),
-            Self::Jolt { engine, .. } => engine.angular_damping * engine.inertia * speed,
-            other => other.game_law().map_or(0.0, |law| law.1.braking(speed)),
-        }
-    }
-
-    pub(crate) fn forward_ratios(&self) -> Cow<'_, [f32]> {
-        match self {
-            Self::Geared { gearbox, .. } => Cow::Borrowed(&gearbox.ratios),
-            Self::Jolt { transmission, .. } => Cow::Borrowed(&transmission.gear_ratios),
-            other => other.game_law().map(|law| law.1.forward_ratios()).unwrap_or_default().into(),
-        }
-    }
-
-    /// The engine speeds at which an automatic gearbox changes down and up, in rad/s.
-    pub(crate) fn shift_points(&self) -> Option<(f32, f32)> {
-        let (down, up) = match self {
-            // It never changes down into a gear that it would at once leave.
-            Self::Geared { gearbox, engine, .. } if gearbox.automatic => {
-                (0.0, gearbox.shift_up_rpm.min(0.99 * engine.redline() * RPM))
-            }
-            Self::Jolt { transmission, .. } if transmission.mode == jolt::Mode::Auto => {
-                (transmission.shift_down_rpm, transmission.shift_up_rpm)
-            }
-            other => return other.game_law()?.1.shift_points(),
-        };
-        Some((down / RPM, up / RPM))
-    }
-
-    /// Whether more torque than the tyres can take sets them spinning.
-    pub(crate) fn can_spin_wheels(&self) -> bool {
-        match self {
-            Self::Geared { traction_control, .. } => !traction_control,
-            Self::Jolt { .. } => true,
-            other => other.game_law().is_some_and(|law| law.1.can_spin_wheels()),
-        }
-    }
-
-    /// Whether the tyres push where they touch, and so can lever the body over.
-    pub(crate) fn pushes_at_the_ground(&self) -> bool {
-        self.game_law().is_none_or(|law| law.1.pushes_at_the_ground())
+    pub(crate) fn forward_ratios(&self) -> Vec<f32> {
+        self.ask(|law| law.forward_ratios()).unwrap_or_default()
     }
 
     pub(crate) fn efficiency(&self) -> f32 {

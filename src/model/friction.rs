@@ -2,16 +2,10 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::{Grip, Tyre};
-
-/// The two ways a tyre can slip.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Axis {
-    /// Slip is the slip ratio.
-    Longitudinal,
-    /// Slip is the slip angle, in radians.
-    Lateral,
-}
+use super::{
+    Grip, Tyre,
+    law::{Axis, GameEngine},
+};
 
 /// Where a tyre's curves peak, longitudinal then lateral.
 #[derive(Debug, Clone, Copy)]
@@ -68,8 +62,21 @@ impl Grip {
         }
     }
 
-    pub(crate) fn is_jolt(&self) -> bool {
+    pub(crate) fn engine(&self) -> GameEngine {
+        match self {
+            Self::Jolt { .. } => GameEngine::Jolt,
+            other => other.game_law().map_or(GameEngine::Native, |(engine, _)| engine),
+        }
+    }
+
+    /// Whether its curves are two limits that know nothing of each other, and not the force itself.
+    pub(crate) fn gives_limits(&self) -> bool {
         matches!(self, Self::Jolt { .. })
+    }
+
+    /// Whether slip along the road costs it grip across it.
+    pub(crate) fn combines_slips(&self) -> bool {
+        matches!(self, Self::Curves { .. } | Self::MagicFormula { .. })
     }
 }
 

@@ -1,12 +1,51 @@
-//! What the rest of Skidpad asks of a game engine's laws, so that plots, the bench and the autopilot serve them all.
+//! What the rest of Skidpad asks of an engine's laws, so that plots, the bench and the autopilot serve them all.
 
 use super::{
-    Component, Drivetrain, Grip, Spring, Suspension, Vehicle, abilities::Abilities, blueprint::WheelPlan,
-    friction::Axis,
+    Path, Problem,
+    abilities::Abilities,
+    doubts::{Gears, gear_order},
 };
+use crate::engines::list::with_engines;
+
+macro_rules! game_engine {
+    ([$($engine:ident $label:literal $folder:ident $entry:ident;)*] {}) => {
+        /// Whose laws something follows.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub(crate) enum GameEngine {
+            $($engine),*
+        }
+
+        impl GameEngine {
+            pub fn label(self) -> &'static str {
+                [$($label),*][self as usize]
+            }
+        }
+    };
+}
+with_engines!(all, game_engine {});
+
+/// Something that is set beside a law, and that only some laws read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Rebound,
+    Preload,
+    Progression,
+    BumpStop,
+    /// The tyre's own spring.
+    VerticalRate,
+}
+
+/// The two ways a tyre can slip.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axis {
+    /// Slip is the slip ratio.
+    Longitudinal,
+    /// Slip is the slip angle, in radians.
+    Lateral,
+}
 
 /// A straight line that stands for a spring, in plots and derived figures.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Linear {
     /// In N/m.
     pub rate: f32,
@@ -18,7 +57,11 @@ pub(crate) struct Linear {
 
 pub(crate) trait SpringLaw {
     /// `mass` is this corner's share, in kg.
-    fn linear(&self, suspension: &Suspension, mass: f32) -> Linear;
+    fn linear(&self, mass: f32) -> Linear;
+
+    fn reads(&self) -> &'static [Setting] {
+        &[]
+    }
 }
 
 pub(crate) trait GripLaw {
@@ -55,12 +98,29 @@ pub(crate) trait DriveLaw {
         true
     }
 
-    /// Gives each wheel its share of the drive. The shares add up to 1.
-    fn share(&self, vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
-        let drive = |wheel: &WheelPlan| vehicle.axles[wheel.axle].drive;
-        let total = wheels.iter().map(drive).sum::<f32>().max(1e-9);
-        wheels.iter_mut().for_each(|wheel| wheel.drive = drive(wheel) / total);
+    /// The gears to choose among, if the driver has to.
+    fn manual_gears(&self) -> Option<std::ops::RangeInclusive<i32>> {
+        None
     }
+
+    /// Each wheel's share of the engine's torque, times any final drive.
+    fn shares(&self, wheels: &[DrivenWheel]) -> Vec<f32> {
+        let total = wheels.iter().map(|wheel| wheel.axle_share).sum::<f32>().max(1e-9);
+        wheels.iter().map(|wheel| wheel.axle_share / total).collect()
+    }
+
+    /// What is wrong with it on a vehicle with this many wheels. Its settings stand at `path`.
+    fn check(&self, path: &Path, _wheels: usize) -> Vec<Problem> {
+        let order = gear_order(&self.forward_ratios(), Gears::Falling);
+        order.map(|doubt| Problem::warning(doubt).at(path.clone())).into_iter().collect()
+    }
+}
+
+pub(crate) struct DrivenWheel {
+    /// Its axle's `drive`.
+    pub axle_share: f32,
+    pub is_paired: bool,
+    pub radius: f32,
 }
 
 pub(crate) trait ComponentLaw {
@@ -76,53 +136,4 @@ pub(crate) trait ComponentLaw {
     fn hover_height(&self) -> Option<f32> {
         None
     }
-}
-
-/// The engines whose laws a vehicle can name, besides Jolt.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum GameEngine {
-    Etqw,
-    Unreal,
-    Cry,
-}
-
-macro_rules! by_engine {
-    ($($type:ident: $law:ident),*) => {$(
-        impl $type {
-            pub(crate) fn game_law(&self) -> Option<(GameEngine, &dyn $law)> {
-                match self {
-                    Self::Etqw { law } => Some((GameEngine::Etqw, law)),
-                    Self::Unreal { law } => Some((GameEngine::Unreal, law)),
-                    Self::Cry { law } => Some((GameEngine::Cry, law)),
-                    _ => None,
-                }
-            }
-        }
-    )*};
-}
-
-by_engine!(Spring: SpringLaw, Grip: GripLaw, Drivetrain: DriveLaw);
-
-impl Component {
-    pub(crate) fn game_law(&self) -> Option<(GameEngine, &dyn ComponentLaw)> {
-        match self {
-            Self::EtqwLaw(law) => Some((GameEngine::Etqw, law)),
-            Self::UnrealLaw(law) => Some((GameEngine::Unreal, law)),
-            Self::CryLaw(law) => Some((GameEngine::Cry, law)),
-            _ => None,
-        }
-    }
-}
-
-/// Each engine of which the vehicle names a law.
-pub(super) fn engines(vehicle: &Vehicle) -> Vec<GameEngine> {
-    let named: Vec<_> = (vehicle.suspensions.iter().filter_map(|item| Some(item.spring.game_law()?.0)))
-        .chain(vehicle.tyres.iter().filter_map(|tyre| Some(tyre.grip.game_law()?.0)))
-        .chain(vehicle.drivetrain.game_law().map(|law| law.0))
-        .chain(vehicle.components.iter().filter_map(|component| Some(component.game_law()?.0)))
-        .collect();
-    [GameEngine::Etqw, GameEngine::Unreal, GameEngine::Cry]
-        .into_iter()
-        .filter(|engine| named.contains(engine))
-        .collect()
 }

@@ -12,7 +12,7 @@ use super::{
 
 /// A component, or its twin.
 #[derive(Debug, Clone)]
-pub(crate) struct Fitting {
+pub(crate) struct ComponentPlan {
     pub name: String,
     pub component: usize,
     /// What x is multiplied by.
@@ -53,12 +53,12 @@ pub(super) fn sided(name: &str, mirror: bool, x: f32) -> String {
     }
 }
 
-pub(super) fn fittings(vehicle: &Vehicle) -> Vec<Fitting> {
+pub(super) fn component_plans(vehicle: &Vehicle) -> Vec<ComponentPlan> {
     let each = vehicle.components.iter().enumerate().flat_map(|(component, definition)| {
         let (position, mirror) = definition.place().unwrap_or_default();
         sides(mirror).map(move |side| {
             let position = on_side(position, side);
-            Fitting { name: sided(definition.name(), mirror, position.x), component, side, position }
+            ComponentPlan { name: sided(definition.name(), mirror, position.x), component, side, position }
         })
     });
     each.collect()
@@ -102,4 +102,12 @@ pub(super) fn wetted(vehicle: &Vehicle) -> Vec<Wetted> {
         })
     });
     each.collect()
+}
+
+/// For each item of a new list, which of the old it is: the one in its place if there are as many, or else its namesake.
+pub(crate) fn counterparts<T>(old: &[T], new: &[T], name: fn(&T) -> &String) -> impl Iterator<Item = Option<usize>> {
+    new.iter().enumerate().map(move |(index, item)| match old.len() == new.len() {
+        true => Some(index),
+        false => old.iter().position(|other| name(other) == name(item)),
+    })
 }

@@ -7,17 +7,14 @@ pub(crate) mod axle;
 pub(crate) mod blueprint;
 pub(crate) mod body;
 pub mod component;
-pub mod cry;
 mod curve;
 pub(crate) mod custom;
 pub mod damage;
 pub(crate) mod declare;
 pub(crate) mod doubts;
 mod drivetrain;
-pub mod etqw;
 mod feel;
 pub(crate) mod friction;
-pub mod jolt;
 pub(crate) mod law;
 pub(crate) mod layout;
 mod mass;
@@ -26,18 +23,20 @@ pub(crate) mod problem;
 pub(crate) mod quantity;
 #[cfg(test)]
 mod reference;
+pub(crate) mod scales;
 pub(crate) mod schema;
 pub(crate) mod script;
 pub mod seat;
 pub(crate) mod shape;
 mod skin;
 mod steering;
+mod surface;
 pub(crate) mod suspension;
 pub(crate) mod tyre;
 pub(crate) mod units;
-pub mod unreal;
 pub(crate) mod validate;
 pub(crate) mod vehicle;
+mod warnings;
 
 pub(crate) use self::path::Step;
 pub use self::{
@@ -57,7 +56,11 @@ pub use self::{
     shape::Shape,
     skin::{Axis, Model},
     steering::{Brakes, Steering},
+    surface::{Surface, SurfaceGrip},
     suspension::{AntiRollBar, Contact, Spring, Suspension},
-    tyre::{Grip, MagicFormula, Surface, SurfaceGrip, Tyre},
+    tyre::{Grip, MagicFormula, Tyre},
     vehicle::Vehicle,
+};
+pub use crate::engines::{
+    cry::settings as cry, etqw::settings as etqw, jolt::settings as jolt, unreal::settings as unreal,
 };

@@ -3,8 +3,8 @@
 use std::{collections::HashSet, fmt::Write};
 
 use super::{
-    blueprint::SCHEMA,
     schema::{Field, Kind},
+    vehicle::SCHEMA,
 };
 use crate::document::diff::brief;
 

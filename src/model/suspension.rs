@@ -1,15 +1,13 @@
 //! Springs, dampers, stops and anti-roll bars.
 
 use super::{
-    declare::{choice, record, words},
+    declare::{choice, laws, record, words},
+    law::{GameEngine, Linear, Setting, SpringLaw},
+    scales::{DAMPING, DAMPING_RATIO, FREQUENCY, LENGTH, RATE},
     schema::{Meta, PLAIN, Role, num},
 };
+use crate::engines::list::with_engines;
 
-pub(crate) const FREQUENCY: Meta = num("Hz", (0.5, 4.0), (0.01, 200.0));
-pub(crate) const DAMPING_RATIO: Meta = num("", (0.0, 1.2), (0.0, 100.0));
-pub(crate) const RATE: Meta = num("N/m", (5e3, 150e3), (1.0, 1e9));
-pub(crate) const DAMPING: Meta = num("N·s/m", (0.0, 10e3), (0.0, 1e8));
-pub(crate) const LENGTH: Meta = num("m", (0.0, 0.6), (0.0, 20.0));
 pub(crate) const WHEEL_INDEX: Meta = num("", (0.0, 7.0), (0.0, 63.0));
 pub(crate) const JOLT_BAR: Meta = num("N/m", (0.0, 5000.0), (0.0, 1e7));
 
@@ -37,9 +35,9 @@ record! {
     }
 }
 
-choice! {
+with_engines! { springs, laws {
     /// A spring with its damper.
-    pub enum Spring by "kind" {
+    pub enum Spring: SpringLaw, "spring" {
         /// Set by how it bounces, so that it keeps its character when the mass changes.
         Frequency {
             /// How fast this corner bounces under its share of the weight. A saloon is near 1.3, a race car near 2.5.
@@ -73,23 +71,8 @@ choice! {
             /// From the top of the strut to the hub at the hard stop.
             min_length: f32 = 0.3 => LENGTH,
         }
-        /// ETQW's spring.
-        Etqw {
-            /// Its settings, in SI.
-            law: super::etqw::Spring = Default::default(),
-        }
-        /// Unreal Engine 2's spring.
-        Unreal {
-            /// Its settings, in SI.
-            law: super::unreal::Spring = Default::default(),
-        }
-        /// CryEngine's spring.
-        Cry {
-            /// Its settings, in SI.
-            law: super::cry::Spring = Default::default(),
-        }
     }
-}
+}}
 
 words! {
     /// The shape that is swept along the suspension to find the ground.
@@ -128,11 +111,42 @@ choice! {
 }
 
 impl Spring {
-    /// For Jolt's springs, the strut's length at the hard stop.
-    pub(crate) fn jolt_min_length(&self) -> Option<f32> {
+    pub(crate) fn engine(&self) -> GameEngine {
+        match self {
+            Self::JoltFrequency { .. } | Self::JoltStiffness { .. } => GameEngine::Jolt,
+            other => other.game_law().map_or(GameEngine::Native, |(engine, _)| engine),
+        }
+    }
+
+    pub(crate) fn reads(&self, setting: Setting) -> bool {
+        match self {
+            Self::JoltFrequency { .. } | Self::JoltStiffness { .. } => setting == Setting::Preload,
+            other => other.game_law().is_none_or(|(_, law)| law.reads().contains(&setting)),
+        }
+    }
+
+    /// See [`WheelPlan::min_length`](super::blueprint::WheelPlan::min_length).
+    pub(crate) fn min_length(&self) -> Option<f32> {
         match *self {
             Self::JoltFrequency { min_length, .. } | Self::JoltStiffness { min_length, .. } => Some(min_length),
             _ => None,
+        }
+    }
+
+    /// `mass` is what a frequency refers to.
+    fn linear(&self, mass: f32) -> Linear {
+        match *self {
+            Self::Frequency { frequency, damping_ratio } | Self::JoltFrequency { frequency, damping_ratio, .. } => {
+                let omega = std::f32::consts::TAU * frequency;
+                Linear { rate: mass * omega * omega, damping: 2.0 * mass * damping_ratio * omega, preload: 0.0 }
+            }
+            Self::Rate { rate, damping } | Self::JoltStiffness { rate, damping, .. } => {
+                Linear { rate, damping, preload: 0.0 }
+            }
+            _ => {
+                let line = self.game_law().map(|(_, law)| law.linear(mass)).unwrap_or_default();
+                Linear { rate: line.rate.max(1.0), ..line }
+            }
         }
     }
 }
@@ -156,32 +170,18 @@ impl Rates {
     /// `mass` is what a frequency refers to.
     pub fn new(suspension: &Suspension, mass: f32) -> Self {
         let travel = suspension.travel;
-        let (spring, bump) = match suspension.spring {
-            Spring::Frequency { frequency, damping_ratio } | Spring::JoltFrequency { frequency, damping_ratio, .. } => {
-                let omega = std::f32::consts::TAU * frequency;
-                (mass * omega * omega, 2.0 * mass * damping_ratio * omega)
-            }
-            Spring::Rate { rate, damping } | Spring::JoltStiffness { rate, damping, .. } => (rate, damping),
-            ref game => {
-                let Some(line) = game.game_law().map(|law| law.1.linear(suspension, mass)) else {
-                    return Self::default();
-                };
-                let (spring, bump, preload) = (line.rate.max(1.0), line.damping, line.preload);
-                return Self { spring, bump, rebound: bump, travel, preload, ..Self::default() };
-            }
-        };
-        let preload = suspension.preload;
-        let linear = Self { spring, bump, rebound: bump, travel, preload, ..Self::default() };
-        if suspension.spring.jolt_min_length().is_some() {
-            return linear;
-        }
-        let stop_length = suspension.bump_stop.min(travel);
+        let line = suspension.spring.linear(mass);
+        let read = |setting, value: f32| suspension.spring.reads(setting).then_some(value);
+        let stop_length = read(Setting::BumpStop, suspension.bump_stop.min(travel)).unwrap_or(0.0);
         Self {
-            rebound: bump * suspension.rebound,
-            growth: suspension.progression / travel.max(1e-3),
+            spring: line.rate,
+            bump: line.damping,
+            rebound: line.damping * read(Setting::Rebound, suspension.rebound).unwrap_or(1.0),
+            travel,
+            preload: read(Setting::Preload, suspension.preload).unwrap_or(line.preload),
+            growth: read(Setting::Progression, suspension.progression / travel.max(1e-3)).unwrap_or(0.0),
             stop_length,
             stop_growth: if stop_length > 1e-4 { suspension.bump_stop_rate / stop_length } else { 0.0 },
-            ..linear
         }
     }
 

@@ -1,11 +1,13 @@
-//! Wheels, their tyres, and the surfaces they run on.
+//! Wheels and their tyres.
 
 use super::{
-    Curve,
+    Curve, SurfaceGrip,
     body::DECAY,
-    declare::{choice, record},
+    declare::{laws, record},
+    law::{GameEngine, GripLaw},
     schema::{Meta, num},
 };
+use crate::engines::list::with_engines;
 
 const FRICTION: Meta = num("", (0.0, 1.6), (0.0, 100.0));
 pub(crate) const AGAINST_SLIP_RATIO: Meta = FRICTION.against(num("slip ratio", (0.0, 1.0), (0.0, 1000.0)));
@@ -15,7 +17,6 @@ pub(crate) const WIDTH: Meta = num("m", (0.05, 0.5), (0.0, 20.0));
 pub(crate) const SPIN_INERTIA: Meta = num("kg·m²", (0.05, 5.0), (1e-4, 1e5));
 pub(crate) const IMPULSE_MULTIPLIER: Meta = num("×", (1.0, 10.0), (0.0, 100.0));
 const THRESHOLD: Meta = num("m/s", (0.5, 10.0), (0.0, 1000.0));
-const SURFACE_FACTOR: Meta = num("×", (0.5, 2.0), (0.0, 10.0));
 
 record! {
     /// A wheel with its tyre, which any number of axles can name.
@@ -54,9 +55,9 @@ record! {
     }
 }
 
-choice! {
+with_engines! { grips, laws {
     /// A law for friction against slip.
-    pub enum Grip by "kind" {
+    pub enum Grip: GripLaw, "tyre" {
         /// Two drawn curves, combined within a friction ellipse.
         Curves {
             /// Friction against slip ratio, when driving and braking.
@@ -82,23 +83,8 @@ choice! {
             /// Multiplies the longitudinal limit. Jolt's library uses 1 and its C++ car sample 10.
             impulse_multiplier: f32 = 1.0 => IMPULSE_MULTIPLIER,
         }
-        /// ETQW's tyre.
-        Etqw {
-            /// Its settings, in SI.
-            law: super::etqw::Grip = Default::default(),
-        }
-        /// Unreal Engine 2's tyre.
-        Unreal {
-            /// Its settings, in SI.
-            law: super::unreal::Grip = Default::default(),
-        }
-        /// CryEngine's tyre.
-        Cry {
-            /// Its settings, in SI.
-            law: super::cry::Grip = Default::default(),
-        }
     }
-}
+}}
 
 pub(crate) fn jolt_longitudinal() -> Curve {
     Curve::new([(0.0, 0.0), (0.06, 1.2), (0.2, 1.0)])
@@ -127,57 +113,5 @@ impl MagicFormula {
     pub fn at(&self, slip: f32) -> f32 {
         let x = slip * self.stiffness / (self.shape * self.peak);
         self.peak * (self.shape * (x - self.curvature * (x - x.atan())).atan()).sin()
-    }
-}
-
-record! {
-    /// A tread's grip on each surface, as a multiple of an ordinary road tyre's.
-    pub struct SurfaceGrip {
-        /// Asphalt has a grip of 1.
-        asphalt: f32 = 1.0 => SURFACE_FACTOR,
-        /// Gravel has a grip of 0.65.
-        gravel: f32 = 1.0 => SURFACE_FACTOR,
-        /// Grass has a grip of 0.55.
-        grass: f32 = 1.0 => SURFACE_FACTOR,
-        /// Sand has a grip of 0.5.
-        sand: f32 = 1.0 => SURFACE_FACTOR,
-        /// Mud has a grip of 0.38.
-        mud: f32 = 1.0 => SURFACE_FACTOR,
-        /// Ice has a grip of 0.12.
-        ice: f32 = 1.0 => SURFACE_FACTOR,
-    }
-}
-
-impl SurfaceGrip {
-    pub(crate) fn on(&self, surface: Surface) -> f32 {
-        [self.asphalt, self.gravel, self.grass, self.sand, self.mud, self.ice][surface as usize]
-    }
-}
-
-/// What the ground is made of.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Surface {
-    #[default]
-    Asphalt,
-    Gravel,
-    Grass,
-    Sand,
-    Mud,
-    Ice,
-}
-
-impl Surface {
-    pub(crate) const ALL: [Self; 6] = [Self::Asphalt, Self::Gravel, Self::Grass, Self::Sand, Self::Mud, Self::Ice];
-
-    /// What a tyre's friction is multiplied by.
-    pub fn grip(self) -> f32 {
-        [1.0, 0.65, 0.55, 0.5, 0.38, 0.12][self as usize]
-    }
-
-    /// What is added to a tyre's rolling resistance.
-    pub fn rolling_resistance(self) -> f32 {
-        [0.0, 0.015, 0.03, 0.1, 0.08, 0.0][self as usize]
     }
 }

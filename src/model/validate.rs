@@ -1,16 +1,6 @@
 //! Checks that involve more than one property. Each property's own range is in its declaration.
 
-use std::collections::{HashMap, HashSet};
-
-use super::{
-    AntiRollBar, Blueprint, Component, Drivetrain, Engine, Mass, Path, Problem, Vehicle,
-    blueprint::SCHEMA,
-    doubts::{Gears, gear_order},
-    jolt,
-    problem::suggestion,
-    schema::{Kind, Role, Slot, names_in, to_value},
-    units::RPM,
-};
+use super::{AntiRollBar, Mass, Path, Problem, Vehicle, jolt, problem::suggestion};
 
 /// What keeps a vehicle from being simulated.
 pub(super) fn errors(vehicle: &Vehicle) -> Vec<Problem> {
@@ -36,7 +26,8 @@ pub(super) fn errors(vehicle: &Vehicle) -> Vec<Problem> {
             problems.push(Problem::error(message).at(Path::of("tyres").index(index).key("vertical_rate")));
         }
     }
-    problems.extend(drivetrain(vehicle, wheels).into_iter().filter(Problem::is_error));
+    let of_drivetrain = vehicle.drivetrain.ask(|law| law.check(&Path::of("drivetrain"), wheels));
+    problems.extend(of_drivetrain.into_iter().flatten().filter(Problem::is_error));
     problems
 }
 
@@ -75,77 +66,5 @@ fn names(vehicle: &Vehicle) -> Vec<Problem> {
             require(axle, &axles, Path::of("anti_roll_bars").index(index), "axle");
         }
     }
-    problems
-}
-
-fn drivetrain(vehicle: &Vehicle, wheels: usize) -> Vec<Problem> {
-    let path = Path::of("drivetrain");
-    let mut problems = Vec::new();
-    match &vehicle.drivetrain {
-        Drivetrain::Geared { engine, gearbox, .. } => {
-            if let Engine::Combustion { idle_rpm, redline_rpm, .. } = engine
-                && idle_rpm >= redline_rpm
-            {
-                let message = format!("{idle_rpm} rpm is not below the redline, {redline_rpm} rpm");
-                problems.push(Problem::error(message).at(path.key("engine.idle_rpm")));
-            }
-            if gearbox.ratios.len() > 1 && gearbox.shift_up_rpm > engine.redline() * RPM + 0.5 {
-                let message = "this is above the redline, so it changes up at the redline instead";
-                problems.push(Problem::warning(message).at(path.key("gearbox.shift_up_rpm")));
-            }
-            let order = gear_order(&gearbox.ratios, Gears::Falling);
-            problems.extend(order.map(|doubt| Problem::warning(doubt).at(path.key("gearbox.ratios"))));
-            if wheels > 0 && vehicle.axles.iter().all(|axle| axle.drive == 0.0 || axle.visual_only) {
-                let message = "no wheel is driven, so the vehicle will not move: set `drive` above 0 on an axle";
-                problems
-                    .push(Problem::warning(message).at(Path::of("axles").index(vehicle.axles.len() - 1).key("drive")));
-            }
-        }
-        Drivetrain::Jolt { engine, transmission, differentials, .. } => {
-            problems = jolt::check(&path, engine, transmission, differentials, wheels);
-        }
-        laws => {
-            let order = gear_order(&laws.forward_ratios(), Gears::Falling);
-            problems.extend(order.map(|doubt| Problem::warning(doubt).at(path)));
-        }
-    }
-    problems
-}
-
-impl Blueprint {
-    /// What can be simulated, but is probably not meant. Paths are those of the native format.
-    pub fn warnings(&self) -> Vec<Problem> {
-        let mut problems = drivetrain(self.vehicle(), self.wheels.len());
-        if self.wheels.is_empty() && !self.vehicle().components.iter().any(Component::acts) {
-            problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
-        }
-        problems.extend(loose_ends(self.vehicle()));
-        problems
-    }
-}
-
-/// Names that nothing has, and custom types that nothing has registered. What uses them does nothing.
-fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
-    /// Each suggestion compares with every name.
-    const MOST_HINTS: usize = 50;
-    let (root, mut problems, mut names) = (to_value(vehicle), Vec::new(), HashMap::<_, HashSet<_>>::new());
-    Slot::root(&SCHEMA).walk(&root, &Path::ROOT, &mut |path, slot, value| match (slot.kind, slot.meta.role) {
-        (Kind::Text, Role::NameIn(lists)) => {
-            let name = value.as_str().unwrap_or_default();
-            if !names.entry(lists).or_insert_with(|| names_in(lists, &root).collect()).contains(name) {
-                let hint = (problems.len() < MOST_HINTS).then(|| suggestion(name, names_in(lists, &root)));
-                let message = format!("nothing is named `{name}`, so this has no effect.{}", hint.unwrap_or_default());
-                problems.push(Problem::warning(message).at(path.clone()));
-            }
-        }
-        (Kind::Choice { variants, .. }, _)
-            if let Some(name) = value["type"].as_str()
-                && variants.iter().filter_map(|variant| variant.family).all(|family| family.find(name).is_none()) =>
-        {
-            let message = format!("this program has not registered `{name}`, so it is kept and has no effect");
-            problems.push(Problem::warning(message).at(path.key("type")));
-        }
-        _ => {}
-    });
     problems
 }

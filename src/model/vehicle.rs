@@ -1,5 +1,7 @@
 //! The whole definition of a vehicle.
 
+use std::sync::LazyLock;
+
 use glam::vec3;
 
 use super::{
@@ -7,13 +9,14 @@ use super::{
     Steering, Suspension, Tyre,
     damage::Damage,
     declare::record,
-    schema::{Meta, PLAIN, Role, num},
+    schema::{Described, Kind, Meta, PLAIN, Role, num},
     seat::{Flipping, Seat, Sounds},
 };
 
 /// The version of the native format that this release writes.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 pub(crate) const STEP_RATE: Meta = num("Hz", (30.0, 480.0), (20.0, 2000.0));
+pub(crate) static SCHEMA: LazyLock<Kind> = LazyLock::new(Vehicle::kind);
 
 record! {
     /// A vehicle: one rigid body and the components that push on it.

@@ -168,14 +168,14 @@ impl Shell<'_> {
             let outline = [&section[3..], &mirrored(&section[3..10])].concat();
             mesh.polygon(&outline.iter().map(|point| point.extend(*z)).collect::<Vec<_>>(), paint);
             if self.half.z > self.half.x {
-                fittings(mesh, section[6].x, (section[0].y, section[10].y), *z);
+                component_plans(mesh, section[6].x, (section[0].y, section[10].y), *z);
             }
         }
     }
 }
 
 /// Lamps, a grille and a number plate on the flat of the nose or the tail.
-fn fittings(mesh: &mut Mesh, half_width: f32, (floor, top): (f32, f32), z: f32) {
+fn component_plans(mesh: &mut Mesh, half_width: f32, (floor, top): (f32, f32), z: f32) {
     let (height, nose) = (top - floor, z > 0.0);
     let mut fit = |x: f32, level: f32, half: Vec2, proud: f32, look| {
         mesh.cuboid(

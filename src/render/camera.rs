@@ -9,7 +9,7 @@ use crate::{
         Blueprint, Shape,
         seat::{FirstPerson, Seat, SeatAction},
     },
-    sim::World,
+    sim::WorldState,
 };
 
 const NEAR: f32 = 0.12;
@@ -59,7 +59,7 @@ impl Rig {
 
     /// In the cockpit, dragging turns the head as far as the seat allows. In any other view it takes hold of the orbit
     /// camera, from where the chase camera was.
-    pub fn drag(&mut self, radians: Vec2, world: &World) {
+    pub fn drag(&mut self, radians: Vec2, world: &WorldState) {
         if self.mode == Mode::Cockpit {
             return self.look = within_limits(self.look + radians * Vec2::new(-0.5, 0.5), &seat(world).first_person);
         }
@@ -69,14 +69,14 @@ impl Rig {
         self.orbit = Vec2::new((self.orbit.x - radians.x) % TAU, (self.orbit.y + radians.y).clamp(-0.05, 1.5));
     }
 
-    pub fn zoom_by(&mut self, factor: f32, world: &World) {
+    pub fn zoom_by(&mut self, factor: f32, world: &WorldState) {
         self.zoom *= factor;
         self.zoom = self.zoom_for(world);
     }
 
     /// Within the seat's range of distances.
-    fn zoom_for(&self, world: &World) -> f32 {
-        let (range, usual) = (seat(world).third_person, world.vehicle().blueprint().vehicle().camera.distance);
+    fn zoom_for(&self, world: &WorldState) -> f32 {
+        let (range, usual) = (seat(world).third_person, world.vehicle.blueprint.vehicle().camera.distance);
         (self.zoom * usual).min(range.max_distance).max(range.min_distance).max(0.5) / usual
     }
 
@@ -121,13 +121,13 @@ impl View {
 
 impl Follower {
     /// Trails the vehicle, as it is drawn at `time`, by `seconds` more.
-    pub fn follow(&mut self, world: &World, time: f64, seconds: f32) {
-        let (centre, rotation) = drawn_centre(world, time);
-        let (nose, chassis) = (rotation * Vec3::Z, world.vehicle().chassis());
+    pub fn follow(&mut self, world: &WorldState, seconds: f32) {
+        let (centre, rotation) = drawn_centre(world);
+        let (nose, chassis) = (rotation * Vec3::Z, world.vehicle.chassis);
         // Looking partly along the path shows a slide for what it is, and steadies the view in a spin.
         let ahead =
             nose + chassis.velocity.clamp_length_max(8.0) * if chassis.forward_speed() > -1.0 { 0.1 } else { 0.0 };
-        let ahead = match world.walker() {
+        let ahead = match world.walker {
             Some(_) => nose,
             None => Quat::from_rotation_y(-aim(world).x) * ahead,
         };
@@ -136,19 +136,19 @@ impl Follower {
             .replace(centre)
             .is_none_or(|last| last.distance(centre) > 3.0 + 2.0 * chassis.velocity.length() * seconds);
         let caught_up = |lag: f32| if jumped || lag == 0.0 { 1.0 } else { 1.0 - (-seconds / lag).exp() };
-        let lag = world.vehicle().blueprint().vehicle().camera.lag;
+        let lag = world.vehicle.blueprint.vehicle().camera.lag;
         self.heading += ((ahead.x.atan2(ahead.z) - self.heading + PI).rem_euclid(TAU) - PI) * caught_up(lag);
         self.height =
             (self.height + (centre.y - self.height) * caught_up(lag / 2.0)).clamp(centre.y - 1.0, centre.y + 1.0);
     }
 
-    pub fn view(&self, rig: &Rig, world: &World, time: f64) -> View {
-        let (centre, rotation) = drawn_centre(world, time);
-        let blueprint = world.vehicle().blueprint();
+    pub fn view(&self, rig: &Rig, world: &WorldState) -> View {
+        let (centre, rotation) = drawn_centre(world);
+        let blueprint = &world.vehicle.blueprint;
         let (feel, seat, zoom) = (
             &blueprint.vehicle().camera,
             seat(world),
-            if world.walker().is_some() { rig.zoom } else { rig.zoom_for(world) },
+            if world.walker.is_some() { rig.zoom } else { rig.zoom_for(world) },
         );
         let (target, offset) = (centre + rotation * seat.third_person.look_at, seat.third_person.offset);
         let (field_of_view, behind) = (feel.field_of_view_deg.to_radians(), Quat::from_rotation_y(self.heading));
@@ -171,7 +171,7 @@ impl Follower {
                 let facing = Quat::from_rotation_y(seat.heading_deg.to_radians());
                 let eye = centre
                     + rotation
-                        * if world.walker().is_some() {
+                        * if world.walker.is_some() {
                             Vec3::Y * 0.6
                         } else {
                             eye_point(world, &seat) - blueprint.mass().centre
@@ -199,18 +199,18 @@ impl Follower {
 }
 
 /// Your seat, or one that stands in where there is none.
-fn seat(world: &World) -> Seat {
-    let blueprint = world.vehicle().blueprint();
-    let own = world.vehicle().seat().and_then(|seat| blueprint.vehicle().seats.get(seat)).cloned();
+fn seat(world: &WorldState) -> Seat {
+    let blueprint = &world.vehicle.blueprint;
+    let own = world.vehicle.crew.seat.and_then(|seat| blueprint.vehicle().seats.get(seat)).cloned();
     own.unwrap_or_else(|| Seat { position: usual_eye(blueprint) - FirstPerson::default().eye, ..Seat::default() })
 }
 
 /// Where your seat's turret points: to the right and up, in radians.
-fn aim(world: &World) -> Vec2 {
-    let vehicle = world.vehicle();
+fn aim(world: &WorldState) -> Vec2 {
+    let vehicle = world.vehicle;
     let turret =
-        |index: usize| Some(vehicle.crew().turrets(index, vehicle.blueprint().vehicle().seats.get(index)?).next()?.1);
-    vehicle.seat().and_then(turret).unwrap_or_default()
+        |index: usize| Some(vehicle.crew.turrets(index, vehicle.blueprint.vehicle().seats.get(index)?).next()?.1);
+    vehicle.crew.seat.and_then(turret).unwrap_or_default()
 }
 
 fn within_limits(look: Vec2, view: &FirstPerson) -> Vec2 {
@@ -219,7 +219,7 @@ fn within_limits(look: Vec2, view: &FirstPerson) -> Vec2 {
 }
 
 /// A seat that works a turret goes round with it.
-fn eye_point(world: &World, seat: &Seat) -> Vec3 {
+fn eye_point(world: &WorldState, seat: &Seat) -> Vec3 {
     let head = Quat::from_rotation_y(seat.heading_deg.to_radians())
         * Quat::from_rotation_x(0.6 * (15.0 - seat.recline_deg).to_radians());
     let pivot = seat
@@ -231,23 +231,25 @@ fn eye_point(world: &World, seat: &Seat) -> Vec3 {
 }
 
 /// Of the vehicle, or of you on foot.
-fn drawn_centre(world: &World, time: f64) -> (Vec3, Quat) {
-    if let Some(walker) = world.walker() {
+fn drawn_centre(world: &WorldState) -> (Vec3, Quat) {
+    if let Some(walker) = world.walker {
         return (walker.position + Vec3::Y, Quat::from_rotation_y(walker.heading));
     }
-    let (origin, rotation) = world.drawn_at(time);
-    (origin.as_vec3() + rotation * world.vehicle().blueprint().mass().centre, rotation)
+    let (origin, rotation) = (world.origin, world.rotation);
+    (origin.as_vec3() + rotation * world.vehicle.blueprint.mass().centre, rotation)
 }
 
 /// `wanted`, or a point near it from which the vehicle can be seen: over the ground if that will do, and else closer in.
-fn clear_of_scenery(world: &World, centre: Vec3, wanted: Vec3) -> Vec3 {
+fn clear_of_scenery(world: &WorldState, centre: Vec3, wanted: Vec3) -> Vec3 {
     let reach = 0.8 * wanted.distance(centre);
-    let ground = world.cast(wanted + Vec3::Y * reach, Vec3::NEG_Y, reach + 2.0 * CLEARANCE).filter(|hit| hit.0 > 0.0);
+    let ground =
+        world.scenery.cast(wanted + Vec3::Y * reach, Vec3::NEG_Y, reach + 2.0 * CLEARANCE).filter(|hit| hit.0 > 0.0);
     let raised = ground.map_or(wanted, |(depth, _)| wanted + Vec3::Y * (reach - depth + 2.0 * CLEARANCE));
-    let raised = raised.with_y(raised.y.max(world.water_at(raised).map_or(f32::MIN, |level| level + CLEARANCE)));
+    let raised =
+        raised.with_y(raised.y.max(world.scenery.water_at(raised).map_or(f32::MIN, |level| level + CLEARANCE)));
     let from = centre + Vec3::Y * CLEARANCE;
     let (direction, distance) = (raised - from).normalize_and_length();
-    match world.cast(from, direction, distance + CLEARANCE) {
+    match world.scenery.cast(from, direction, distance + CLEARANCE) {
         Some((blocked, normal)) if blocked > 0.0 => from + direction * blocked.min(distance) + normal * CLEARANCE,
         _ => raised,
     }

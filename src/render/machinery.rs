@@ -11,9 +11,9 @@ use crate::{
         Component, Finish,
         body::{on_side, sides},
         component::{Fan, HoverPad, Leg, Strut, TiltingEngine},
-        layout::Fitting,
+        layout::ComponentPlan,
     },
-    sim::{RunningVehicle, component::Working},
+    sim::{VehicleState, component::ComponentState},
 };
 
 /// Links of a track that pass in one turn of a road wheel.
@@ -29,28 +29,26 @@ fn tipped(tilt: Vec2) -> Affine3A {
 }
 
 /// `plain` is false where a model is worn, which has struts and legs of its own.
-pub(super) fn build(mesh: &mut Mesh, vehicle: &RunningVehicle, plain: bool) {
-    let blueprint = vehicle.blueprint();
+pub(super) fn build(mesh: &mut Mesh, vehicle: &VehicleState, plain: bool) {
+    let blueprint = &vehicle.blueprint;
     let paint = looks::finish(Finish::Paint, blueprint.vehicle().body.colour).unwrap_or(TRIM);
-    for (fitting, working) in blueprint.fittings.iter().zip(vehicle.workings()) {
-        let at = fitting.position;
-        match blueprint.component(fitting) {
+    for (plan, state) in blueprint.component_plans.iter().zip(&vehicle.components) {
+        let at = plan.position;
+        match blueprint.component(plan) {
             Component::Blades(blades) => {
-                let place = along(on_side(blades.axis, fitting.side), at) * Affine3A::from_rotation_y(working.turned);
+                let place = along(on_side(blades.axis, plan.side), at) * Affine3A::from_rotation_y(state.turned);
                 mesh.at(place, |mesh| rotor(mesh, blades.radius, blades.count, 0.035));
             }
             Component::TiltingEngine(engine) => mesh
-                .at(Affine3A::from_translation(at) * tipped(working.tilt), |mesh| {
-                    jet(mesh, engine, working.level, paint)
-                }),
+                .at(Affine3A::from_translation(at) * tipped(state.tilt), |mesh| jet(mesh, engine, state.level, paint)),
             Component::Fan(fan) => {
                 let place = Affine3A::from_translation(at)
-                    * tipped(working.tilt.with_y(0.0))
-                    * along(on_side(fan.axis, fitting.side), Vec3::ZERO);
-                mesh.at(place, |mesh| duct(mesh, fan, working, vehicle.controls().rise, paint));
+                    * tipped(state.tilt.with_y(0.0))
+                    * along(on_side(fan.axis, plan.side), Vec3::ZERO);
+                mesh.at(place, |mesh| duct(mesh, fan, state, vehicle.controls.rise, paint));
             }
-            Component::HoverPad(settings) => pad(mesh, settings, fitting, working),
-            Component::Leg(settings) if plain => leg(mesh, settings, fitting, working),
+            Component::HoverPad(settings) => pad(mesh, settings, plan, state),
+            Component::Leg(settings) if plain => leg(mesh, settings, plan, state),
             Component::Strut(settings) => struts(mesh, settings, vehicle),
             Component::Tracks(tracks) if tracks.belt && plain => {
                 [1.0, -1.0].into_iter().for_each(|side| belt(mesh, vehicle, side))
@@ -58,7 +56,7 @@ pub(super) fn build(mesh: &mut Mesh, vehicle: &RunningVehicle, plain: bool) {
             _ => {}
         }
     }
-    let wheels = vehicle.wheels().iter().zip(&blueprint.wheels);
+    let wheels = vehicle.wheels.iter().zip(&blueprint.wheels);
     for (wheel, plan) in wheels.filter(|(_, plan)| plain && plan.hub.x.abs() > 0.05 && !plan.in_track) {
         mesh.rod(wheel.hub, plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0), 0.1 * plan.radius, TRIM);
     }
@@ -94,12 +92,12 @@ fn jet(mesh: &mut Mesh, engine: &TiltingEngine, burning: f32, paint: Look) {
     }
 }
 
-fn duct(mesh: &mut Mesh, fan: &Fan, working: &Working, rise: f32, paint: Look) {
+fn duct(mesh: &mut Mesh, fan: &Fan, state: &ComponentState, rise: f32, paint: Look) {
     let ring = [vec2(0.94, -0.4), vec2(0.92, 0.3), vec2(1.0, 0.42), vec2(1.08, 0.25), vec2(0.96, -0.4)];
     mesh.lathe(Affine3A::from_scale(Vec3::splat(fan.radius)), &ring, 20, paint);
-    mesh.at(Affine3A::from_rotation_y(working.turned), |mesh| rotor(mesh, 0.9 * fan.radius, 5, 0.16));
+    mesh.at(Affine3A::from_rotation_y(state.turned), |mesh| rotor(mesh, 0.9 * fan.radius, 5, 0.16));
     let swung = [
-        (Affine3A::from_rotation_z(-working.tilt.y), vec3(0.02, 0.25, 0.85)),
+        (Affine3A::from_rotation_z(-state.tilt.y), vec3(0.02, 0.25, 0.85)),
         (Affine3A::from_rotation_x(rise * fan.vane_deg.to_radians()), vec3(0.85, 0.25, 0.02)),
     ];
     for (swing, half) in swung {
@@ -109,27 +107,24 @@ fn duct(mesh: &mut Mesh, fan: &Fan, working: &Working, rise: f32, paint: Look) {
     }
 }
 
-fn pad(mesh: &mut Mesh, pad: &HoverPad, fitting: &Fitting, working: &Working) {
-    let (direction, lit) = (on_side(pad.direction, fitting.side).normalize(), working.level > 0.5);
-    mesh.at(
-        Affine3A::from_translation(fitting.position) * tipped(working.tilt) * along(-direction, Vec3::ZERO),
-        |mesh| {
-            let size = Affine3A::from_scale(Vec3::splat(pad.radius));
-            mesh.turned(size, &[vec2(0.0, 0.35), vec2(0.7, 0.3), vec2(1.0, 0.0), vec2(0.96, -0.08)], 16, METAL);
-            mesh.turned(
-                size,
-                &[vec2(0.96, -0.08), vec2(0.8, -0.22), vec2(0.0, -0.24)],
-                16,
-                if lit { looks::GLOW } else { TRIM },
-            );
-        },
-    );
-    if let Some(distance) = working.ground.filter(|_| lit) {
+fn pad(mesh: &mut Mesh, pad: &HoverPad, plan: &ComponentPlan, state: &ComponentState) {
+    let (direction, lit) = (on_side(pad.direction, plan.side).normalize(), state.level > 0.5);
+    mesh.at(Affine3A::from_translation(plan.position) * tipped(state.tilt) * along(-direction, Vec3::ZERO), |mesh| {
+        let size = Affine3A::from_scale(Vec3::splat(pad.radius));
+        mesh.turned(size, &[vec2(0.0, 0.35), vec2(0.7, 0.3), vec2(1.0, 0.0), vec2(0.96, -0.08)], 16, METAL);
+        mesh.turned(
+            size,
+            &[vec2(0.96, -0.08), vec2(0.8, -0.22), vec2(0.0, -0.24)],
+            16,
+            if lit { looks::GLOW } else { TRIM },
+        );
+    });
+    if let Some(distance) = state.ground.filter(|_| lit) {
         // The distance is never quite the same twice, which makes the arc flicker.
         let jitter =
             |step: u32, seed: u32| crate::sim::terrain::scatter(distance.to_bits() >> 6, 3 * step + seed) - 0.5;
         let point = |step: u32| {
-            fitting.position
+            plan.position
                 + direction * distance * step as f32 / 4.0
                 + vec3(jitter(step, 0), 0.0, jitter(step, 1)) * 0.15 * step as f32 * pad.radius
         };
@@ -137,21 +132,20 @@ fn pad(mesh: &mut Mesh, pad: &HoverPad, fitting: &Fitting, working: &Working) {
     }
 }
 
-fn leg(mesh: &mut Mesh, leg: &Leg, fitting: &Fitting, working: &Working) {
+fn leg(mesh: &mut Mesh, leg: &Leg, plan: &ComponentPlan, state: &ComponentState) {
     if leg.foot_radius > 0.0 {
-        let foot =
-            fitting.position + on_side(leg.direction, fitting.side).normalize() * leg.length * (1.0 - working.level);
+        let foot = plan.position + on_side(leg.direction, plan.side).normalize() * leg.length * (1.0 - state.level);
         let thickness = 0.02 + 0.15 * leg.foot_radius;
-        mesh.rod(fitting.position, fitting.position.lerp(foot, 0.55), 1.5 * thickness, TRIM);
-        mesh.rod(fitting.position, foot + Vec3::Y * thickness, thickness, METAL);
+        mesh.rod(plan.position, plan.position.lerp(foot, 0.55), 1.5 * thickness, TRIM);
+        mesh.rod(plan.position, foot + Vec3::Y * thickness, thickness, METAL);
         mesh.cylinder(Affine3A::from_translation(foot + Vec3::Y * thickness), leg.foot_radius, thickness, 12, TRIM);
     }
 }
 
-fn struts(mesh: &mut Mesh, strut: &Strut, vehicle: &RunningVehicle) {
-    let blueprint = vehicle.blueprint();
+fn struts(mesh: &mut Mesh, strut: &Strut, vehicle: &VehicleState) {
+    let blueprint = &vehicle.blueprint;
     let wheels = vehicle
-        .wheels()
+        .wheels
         .iter()
         .zip(&blueprint.wheels)
         .filter(|(_, plan)| blueprint.vehicle().axles[plan.axle].name == strut.axle);
@@ -176,10 +170,10 @@ fn struts(mesh: &mut Mesh, strut: &Strut, vehicle: &RunningVehicle) {
 }
 
 /// A taut belt round the wheels of one side, with cleats that move as they turn.
-fn belt(mesh: &mut Mesh, vehicle: &RunningVehicle, side: f32) {
-    let blueprint = vehicle.blueprint();
+fn belt(mesh: &mut Mesh, vehicle: &VehicleState, side: f32) {
+    let blueprint = &vehicle.blueprint;
     let real = vehicle
-        .wheels()
+        .wheels
         .iter()
         .zip(&blueprint.wheels)
         .filter(|(wheel, plan)| plan.in_track && plan.hub.x * side > 0.0 && !wheel.lost);

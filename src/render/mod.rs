@@ -26,7 +26,7 @@ use self::{
     vehicle::Portrait,
 };
 pub(crate) use self::{particles::Particles, skid_marks::SkidMarks};
-use crate::sim::{World, ground::Area};
+use crate::sim::{WorldState, ground::Area};
 
 /// Toward the sun.
 const SUN: Vec3 = vec3(0.52, 0.72, -0.46);
@@ -37,9 +37,9 @@ const SHADOW_REACH: f32 = 42.0;
 pub(crate) struct Scene<'a> {
     pub view: View,
     /// Its vehicle is drawn solid, among its ground and its props.
-    pub world: &'a World,
+    pub world: &'a WorldState<'a>,
     /// Other worlds, whose vehicles are drawn as ghosts of these colours.
-    pub ghosts: &'a [(&'a World, Vec3)],
+    pub ghosts: &'a [(WorldState<'a>, Vec3)],
     pub time: f64,
     pub wheel_colours: &'a [Vec3],
     pub skid_marks: &'a SkidMarks,
@@ -162,14 +162,14 @@ impl Renderer {
     }
 
     fn gather(&mut self, scene: &Scene) -> Vec<Draw> {
-        let (mut draws, ground) = (Vec::new(), scene.world.ground());
+        let (mut draws, ground) = (Vec::new(), scene.world.ground);
         let mut add = |stage, model: &Model, instance| draws.push(Draw { stage, model: model.clone(), instance });
         let scenery = self.models.scenery(ground);
         add(Stage::Floor, &scenery.layers, at(Mat4::IDENTITY));
         add(Stage::Floor, &scenery.floor, at(Mat4::from_translation(scene.view.eye.with_y(0.0).round())));
         scenery.solids.iter().for_each(|model| add(Stage::Terrain, model, at(Mat4::IDENTITY)));
         scenery.ornaments.iter().for_each(|model| add(Stage::Solid, model, at(Mat4::IDENTITY)));
-        for (model, pose) in scenery.props.iter().zip(scene.world.prop_poses()) {
+        for (model, pose) in scenery.props.iter().zip(&scene.world.props) {
             add(Stage::Solid, model, at(pose.to_mat4()));
         }
         let endless = matches!(ground.water, Some((Area::Disc { radius, .. }, _)) if radius.is_infinite());
@@ -185,22 +185,20 @@ impl Renderer {
         }
         let (world, wheel_colours) = (scene.world, scene.wheel_colours);
         let own = Portrait {
-            world,
-            vehicle: world.vehicle(),
-            world_from_body: placed(world, scene.time),
+            vehicle: world.vehicle,
+            world_from_body: placed(world),
             ghost: None,
             from_inside: scene.view.from_inside,
             wheel_colours,
         };
-        let others = world.others().iter().map(|vehicle| {
-            let world_from_body = Mat4::from_rotation_translation(vehicle.chassis().rotation, vehicle.chassis().origin);
+        let others = world.others.iter().map(|&vehicle| {
+            let world_from_body = Mat4::from_rotation_translation(vehicle.chassis.rotation, vehicle.chassis.origin);
             Portrait { vehicle, world_from_body, from_inside: false, ..own }
         });
-        let ghosts = scene.ghosts.iter().map(|&(world, colour)| Portrait {
-            world,
-            vehicle: world.vehicle(),
-            world_from_body: placed(world, scene.time),
-            ghost: Some(colour),
+        let ghosts = scene.ghosts.iter().map(|(world, colour)| Portrait {
+            vehicle: world.vehicle,
+            world_from_body: placed(world),
+            ghost: Some(*colour),
             from_inside: false,
             wheel_colours,
         });
@@ -211,7 +209,7 @@ impl Renderer {
                 stages.iter().for_each(|&stage| add(stage, &model, instance));
             }
         }
-        if let Some(walker) = world.walker().filter(|_| scene.view.eye.distance(scene.view.focus) > 1.0) {
+        if let Some(walker) = world.walker.filter(|_| scene.view.eye.distance(scene.view.focus) > 1.0) {
             add(Stage::Solid, &self.fleeting.add(&people::walker(walker)), at(Mat4::from_translation(walker.position)));
         }
         let particles = scene.particles.mesh(&scene.view, world);
@@ -240,9 +238,8 @@ fn at(world_from_model: Mat4) -> Instance {
 }
 
 /// Where a world's vehicle is drawn.
-pub(crate) fn placed(world: &World, time: f64) -> Mat4 {
-    let (origin, rotation) = world.drawn_at(time);
-    Mat4::from_rotation_translation(rotation, origin.as_vec3())
+pub(crate) fn placed(world: &WorldState) -> Mat4 {
+    Mat4::from_rotation_translation(world.rotation, world.origin.as_vec3())
 }
 
 fn frame(scene: &Scene, aspect: f32) -> Frame {
@@ -256,14 +253,14 @@ fn frame(scene: &Scene, aspect: f32) -> Frame {
     let size = vec3(SHADOW_REACH, SHADOW_REACH, -300.0);
     let shadow_from_sun =
         Mat4::from_translation(Vec3::Z / 2.0) * Mat4::from_scale(size.recip()) * Mat4::from_translation(-middle);
-    let (low, high) = scene.world.vehicle().blueprint().bounds();
+    let (low, high) = scene.world.vehicle.blueprint.bounds();
     let footprint =
         Mat4::from_translation(low.midpoint(high).with_y(low.y)) * Mat4::from_scale(((high - low) / 2.0).with_y(0.8));
     Frame {
         clip_from_world: view.clip_from_world(aspect),
         world_from_clip: view.clip_from_eye(aspect).inverse(),
         shadow_from_world: shadow_from_sun * sun_from_world,
-        footprint_from_world: (placed(scene.world, scene.time) * footprint).inverse(),
+        footprint_from_world: (placed(scene.world) * footprint).inverse(),
         eye: view.eye.extend(1.0),
         sun: sun.extend((scene.time % 1000.0) as f32),
     }

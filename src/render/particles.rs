@@ -10,7 +10,7 @@ use crate::{
         component::ThrustControl,
         damage::{self, Behaviour},
     },
-    sim::{RunningVehicle, World, terrain::scatter, world::Flash},
+    sim::{VehicleState, WorldState, terrain::scatter, world::Flash},
 };
 
 const CAPACITY: usize = 900;
@@ -71,7 +71,7 @@ impl Particles {
         self.burst(rate * self.dt, style, position, velocity, spread);
     }
 
-    pub fn follow(&mut self, world: &World, dt: f32) {
+    pub fn follow(&mut self, world: &WorldState, dt: f32) {
         self.dt = dt;
         self.all.retain_mut(|particle| {
             particle.velocity = particle.velocity / (1.0 + 1.5 * dt) + Vec3::Y * particle.style.3 * dt;
@@ -84,43 +84,43 @@ impl Particles {
             self.wake(vehicle);
             self.damage(vehicle);
         }
-        let (flashes, count) = world.flashes(self.flashes.unwrap_or(usize::MAX / 2));
+        let flashes = world.flashes.since(self.flashes.unwrap_or(usize::MAX / 2));
         flashes.for_each(|flash| self.flash(flash));
-        self.flashes = Some(count);
+        self.flashes = Some(world.flashes.count);
         self.all.drain(..self.all.len().saturating_sub(CAPACITY));
     }
 
-    fn dust(&mut self, vehicle: &RunningVehicle) {
-        let (blueprint, chassis) = (vehicle.blueprint(), vehicle.chassis());
+    fn dust(&mut self, vehicle: &VehicleState) {
+        let (blueprint, chassis) = (&vehicle.blueprint, vehicle.chassis);
         let share = (4.0 / blueprint.wheels.len() as f32).min(1.0);
-        for (wheel, plan) in vehicle.wheels().iter().zip(&blueprint.wheels).filter(|(wheel, _)| wheel.load > 0.0) {
-            let Some(touch) = wheel.touch.filter(|_| !vehicle.situation().afloat) else { continue };
-            let (tyre, sliding) = (blueprint.tyre(plan), wheel.sliding(plan, chassis));
+        for (wheel, plan) in vehicle.wheels.iter().zip(&blueprint.wheels).filter(|(wheel, _)| wheel.load > 0.0) {
+            let Some(contact) = wheel.contact.filter(|_| !vehicle.situation.afloat) else { continue };
+            let (tyre, sliding) = (blueprint.tyre(plan), wheel.sliding(plan, &chassis));
             let slipping = sliding.x.abs() > tyre.spin_threshold || sliding.y.abs() > tyre.skid_threshold;
-            let loose = matches!(touch.surface, Surface::Gravel | Surface::Sand | Surface::Mud);
+            let loose = matches!(contact.surface, Surface::Gravel | Surface::Sand | Surface::Mud);
             let rate = if slipping { 26.0 } else { f32::from(loose) * (chassis.speed() - 3.0).clamp(0.0, 14.0) };
-            let [red, green, blue] = looks::dust(touch.surface);
+            let [red, green, blue] = looks::dust(contact.surface);
             let style = Style([red, green, blue, 70], 1.1, [0.5 * plan.radius, 2.6 * plan.radius], 0.5);
-            let thrown = 0.4 * chassis.velocity - touch.forward * sliding.x.clamp(-8.0, 8.0) * 0.3 + Vec3::Y * 0.5;
-            self.stream(rate * share, style, chassis.centre() + touch.arm + Vec3::Y * 0.3 * plan.radius, thrown, 0.6);
+            let thrown = 0.4 * chassis.velocity - contact.forward * sliding.x.clamp(-8.0, 8.0) * 0.3 + Vec3::Y * 0.5;
+            self.stream(rate * share, style, chassis.centre() + contact.arm + Vec3::Y * 0.3 * plan.radius, thrown, 0.6);
         }
-        for (fitting, working) in blueprint.fittings.iter().zip(vehicle.workings()) {
-            let burns = matches!(blueprint.component(fitting), Component::Thruster(jet) if jet.control != ThrustControl::Throttle && working.level > 0.1);
-            let exhaust = chassis.velocity - working.force.normalize_or_zero() * 9.0;
+        for (plan, state) in blueprint.component_plans.iter().zip(&vehicle.components) {
+            let burns = matches!(blueprint.component(plan), Component::Thruster(jet) if jet.control != ThrustControl::Throttle && state.level > 0.1);
+            let exhaust = chassis.velocity - state.force.normalize_or_zero() * 9.0;
             self.stream(
                 f32::from(burns) * 70.0,
                 Style([255, 170, 70, 200], 0.16, [0.32, 0.1], 0.1),
-                chassis.point(fitting.position),
+                chassis.point(plan.position),
                 exhaust,
                 0.4,
             );
         }
     }
 
-    fn wake(&mut self, vehicle: &RunningVehicle) {
-        let (chassis, situation, (low, high)) = (vehicle.chassis(), vehicle.situation(), vehicle.blueprint().bounds());
+    fn wake(&mut self, vehicle: &VehicleState) {
+        let (chassis, situation, (low, high)) = (vehicle.chassis, vehicle.situation, vehicle.blueprint.bounds());
         let skims =
-            vehicle.blueprint().can.hovers && situation.water_level.is_some_and(|level| chassis.origin.y < level + 2.0);
+            vehicle.blueprint.can.hovers && situation.water_level.is_some_and(|level| chassis.origin.y < level + 2.0);
         let Some(level) = situation.water_level.filter(|_| situation.afloat || skims) else { return };
         let speed = chassis.velocity.length();
         for side in [-1.0, 1.0] {
@@ -143,9 +143,9 @@ impl Particles {
         }
     }
 
-    fn damage(&mut self, vehicle: &RunningVehicle) {
-        let (chassis, blueprint) = (vehicle.chassis(), vehicle.blueprint());
-        for begun in vehicle.condition().lasting.iter().take(16) {
+    fn damage(&mut self, vehicle: &VehicleState) {
+        let (chassis, blueprint) = (vehicle.chassis, &vehicle.blueprint);
+        for begun in vehicle.condition.lasting.iter().take(16) {
             let (look, offset) = match &begun.behaviour {
                 Behaviour::Effect(effect) => (effect.look, effect.offset),
                 Behaviour::Burn(_) => (damage::Particles::Fire, Vec3::ZERO),
@@ -211,7 +211,7 @@ impl Particles {
     }
 
     /// Furthest first, so that they blend rightly.
-    pub(super) fn mesh(&self, view: &View, world: &World) -> Mesh {
+    pub(super) fn mesh(&self, view: &View, world: &WorldState) -> Mesh {
         let right = view.forward.cross(Vec3::Y).normalize_or(Vec3::X);
         let (facing, mut mesh) = ([right, right.cross(view.forward)], Mesh::default());
         let mut quad = |centre: Vec3, [u, v]: [Vec3; 2], look| {
@@ -226,10 +226,9 @@ impl Particles {
         for (vehicle, (lamp, reach)) in
             world.vehicles().flat_map(|vehicle| people::lamps(vehicle).map(move |lamp| (vehicle, lamp)))
         {
-            let (lamp, (forward, left)) =
-                (vehicle.chassis().point(lamp + Vec3::Z * 0.12), vehicle.chassis().level_axes());
+            let (lamp, (forward, left)) = (vehicle.chassis.point(lamp + Vec3::Z * 0.12), vehicle.chassis.level_axes());
             quad(lamp, facing.map(|axis| axis * 0.3), [255, 250, 225, 255]);
-            if let Some((drop, _)) = world.cast(lamp + forward * 0.5 * reach + Vec3::Y, Vec3::NEG_Y, reach) {
+            if let Some((drop, _)) = world.scenery.cast(lamp + forward * 0.5 * reach + Vec3::Y, Vec3::NEG_Y, reach) {
                 quad(
                     lamp + forward * 0.5 * reach + Vec3::Y * (1.03 - drop),
                     [left * 0.17 * reach, forward * 0.5 * reach],

@@ -11,7 +11,7 @@ use crate::{
         body::{on_side, sides},
         seat::{Seat, SeatAction, SteeringWheel},
     },
-    sim::{RunningVehicle, vehicle::HEALTH, world::Walker},
+    sim::{VehicleState, vehicle::HEALTH, world::Walker},
 };
 
 const SKIN: Look = matte(0xc9976f);
@@ -81,10 +81,10 @@ fn steering_wheel(mesh: &mut Mesh, wheel: &SteeringWheel, steering: f32) -> Affi
     place
 }
 
-fn seat(mesh: &mut Mesh, vehicle: &RunningVehicle, index: usize, seat: &Seat, from_inside: bool) {
-    let lock = vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0).to_radians();
+fn seat(mesh: &mut Mesh, vehicle: &VehicleState, index: usize, seat: &Seat, from_inside: bool) {
+    let lock = vehicle.blueprint.vehicle().steering.max_angle_deg.max(1.0).to_radians();
     let steering =
-        if vehicle.blueprint().steers_wheels() { vehicle.steering_angle() / lock } else { vehicle.controls().steer };
+        if vehicle.blueprint.steers_wheels() { vehicle.steering_angle / lock } else { vehicle.controls.steer };
     let mut wheel = None;
     let mut hands = [1.0, -1.0].map(|side| vec3(0.15 * side, 0.1, 0.3));
     for action in &seat.actions {
@@ -102,19 +102,19 @@ fn seat(mesh: &mut Mesh, vehicle: &RunningVehicle, index: usize, seat: &Seat, fr
             None => on_side(hold.hold, side),
         });
     }
-    if seat.visible && vehicle.crew().occupies(index, seat) {
-        let yours = vehicle.seat() == Some(index);
+    if seat.visible && vehicle.crew.occupies(index, seat) {
+        let yours = vehicle.crew.seat == Some(index);
         let feet = [1.0, -1.0].map(|side| {
             if seat.recline_deg < 0.0 { vec3(0.22 * side, -0.52, 0.02) } else { vec3(0.12 * side, -0.04, 0.8) }
         });
-        let look = if vehicle.crew().stations[index].wounds >= HEALTH { TRIM } else { OVERALLS[usize::from(!yours)] };
+        let look = if vehicle.crew.stations[index].wounds >= HEALTH { TRIM } else { OVERALLS[usize::from(!yours)] };
         figure(mesh, seat.recline_deg.to_radians(), hands, feet, look, !(yours && from_inside));
     }
 }
 
 /// In the body's axes.
-pub(super) fn aboard(mesh: &mut Mesh, vehicle: &RunningVehicle, from_inside: bool) {
-    for (index, settings) in vehicle.blueprint().vehicle().seats.iter().enumerate() {
+pub(super) fn aboard(mesh: &mut Mesh, vehicle: &VehicleState, from_inside: bool) {
+    for (index, settings) in vehicle.blueprint.vehicle().seats.iter().enumerate() {
         let place = Affine3A::from_rotation_translation(
             Quat::from_rotation_y(settings.heading_deg.to_radians()),
             settings.position,
@@ -124,14 +124,14 @@ pub(super) fn aboard(mesh: &mut Mesh, vehicle: &RunningVehicle, from_inside: boo
 }
 
 /// Each lamp that is on, in the body's axes, with its reach.
-pub(super) fn lamps(vehicle: &RunningVehicle) -> impl Iterator<Item = (Vec3, f32)> {
+pub(super) fn lamps(vehicle: &VehicleState) -> impl Iterator<Item = (Vec3, f32)> {
     let seats = vehicle
-        .blueprint()
+        .blueprint
         .vehicle()
         .seats
         .iter()
-        .zip(&vehicle.crew().stations)
-        .filter(|(_, station)| station.lights && !vehicle.is_destroyed());
+        .zip(&vehicle.crew.stations)
+        .filter(|(_, station)| station.lights && !vehicle.condition.destroyed);
     let lights = seats
         .flat_map(|(seat, _)| &seat.actions)
         .filter_map(|action| if let SeatAction::Lights(lights) = action { Some(lights) } else { None });

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::looks;
-use crate::{geometry::mesh::Vertex, model::Surface, sim::World};
+use crate::{geometry::mesh::Vertex, model::Surface, sim::WorldState};
 
 /// Past this many pieces, the oldest are overwritten.
 pub(super) const CAPACITY: usize = 6000;
@@ -23,22 +23,22 @@ impl SkidMarks {
         *self = Self::default();
     }
 
-    pub fn follow(&mut self, world: &World) {
-        let (vehicle, chassis) = (world.vehicle(), world.vehicle().chassis());
-        self.ends.resize(vehicle.wheels().len(), None);
-        for (index, (wheel, plan)) in vehicle.wheels().iter().zip(&vehicle.blueprint().wheels).enumerate() {
-            let edge = wheel.touch.filter(|touch| wheel.load > 0.0 && touch.is_still()).and_then(|touch| {
+    pub fn follow(&mut self, world: &WorldState) {
+        let (vehicle, chassis) = (world.vehicle, world.vehicle.chassis);
+        self.ends.resize(vehicle.wheels.len(), None);
+        for (index, (wheel, plan)) in vehicle.wheels.iter().zip(&vehicle.blueprint.wheels).enumerate() {
+            let edge = wheel.contact.filter(|contact| wheel.load > 0.0 && contact.is_still()).and_then(|contact| {
                 // Any tyre leaves a track in soft ground.
-                let soft = if matches!(touch.surface, Surface::Asphalt | Surface::Ice) { 0.0 } else { 0.25 };
+                let soft = if matches!(contact.surface, Surface::Asphalt | Surface::Ice) { 0.0 } else { 0.25 };
                 let strength = ((wheel.grip_used - 0.97) * 1.2).clamp(soft, 0.7)
                     * (wheel.load / plan.static_load.max(1.0)).min(1.0);
-                let [red, green, blue] = looks::skid_mark(touch.surface);
-                let across = touch.normal.cross(chassis.velocity_at(touch.arm)).normalize_or(touch.left)
+                let [red, green, blue] = looks::skid_mark(contact.surface);
+                let across = contact.normal.cross(chassis.velocity_at(contact.arm)).normalize_or(contact.left)
                     * 0.42
                     * plan.width.max(0.05);
-                let middle = chassis.centre() + touch.arm + touch.normal * 0.008;
+                let middle = chassis.centre() + contact.arm + contact.normal * 0.008;
                 let corner = |position: Vec3| {
-                    Vertex::new(position, touch.normal, [red, green, blue, ((strength * 255.0) as u8).max(8)])
+                    Vertex::new(position, contact.normal, [red, green, blue, ((strength * 255.0) as u8).max(8)])
                 };
                 (strength > 0.03).then(|| [corner(middle - across), corner(middle + across)])
             });

@@ -13,17 +13,17 @@ use super::{
 };
 use crate::{
     geometry::{
+        loading,
         mesh::Mesh,
         scene::{self, Scene},
     },
     model::{Blueprint, blueprint::WheelPlan},
-    sim::{RunningVehicle, World, vehicle::DebrisSource, wheel::FLAT_SINKS},
+    sim::{VehicleState, vehicle::DebrisSource, wheel::FLAT_SINKS},
 };
 
 /// How to draw one vehicle.
 pub(super) struct Portrait<'a> {
-    pub world: &'a World,
-    pub vehicle: &'a RunningVehicle,
+    pub vehicle: &'a VehicleState,
     pub world_from_body: Mat4,
     pub ghost: Option<Vec3>,
     pub from_inside: bool,
@@ -44,7 +44,7 @@ fn all_wheels(blueprint: &Blueprint) -> impl Iterator<Item = &WheelPlan> {
 
 impl Worn {
     fn of(blueprint: &Blueprint, models: &mut Models) -> Option<Self> {
-        let scene = scene::lately(blueprint.model_file.as_ref()?).ok()?;
+        let scene = loading::lately(blueprint.model_file.as_ref()?).ok()?;
         let node = |plan: &WheelPlan| {
             let axle = &blueprint.vehicle().axles[plan.axle];
             scene.find(if axle.mirror && plan.hub.x < 0.0 { &axle.mirror_node } else { &axle.node })
@@ -70,10 +70,10 @@ impl Worn {
 
 impl Portrait<'_> {
     pub fn gather(&self, fleeting: &mut Fleeting, models: &mut Models) -> Vec<(Model, Instance)> {
-        let (vehicle, blueprint, mut all) = (self.vehicle, self.vehicle.blueprint(), Vec::new());
+        let (vehicle, blueprint, mut all) = (self.vehicle, &self.vehicle.blueprint, Vec::new());
         let (plain, worn) = (models.vehicle(blueprint), Worn::of(blueprint, models));
         // Below zero, the brake lamps' brightness tells the shader to char it.
-        let lamps = if vehicle.is_destroyed() { -1.0 } else { vehicle.controls().brake };
+        let lamps = if vehicle.condition.destroyed { -1.0 } else { vehicle.controls.brake };
         let mut add = |model: &Model, is_glass: bool, world_from_model: Mat4, colour: Vec3| {
             let instance = Instance { world_from_model, tint: self.ghost.unwrap_or(colour).extend(lamps) };
             let hidden = model.is_empty() || is_glass && self.from_inside;
@@ -81,9 +81,9 @@ impl Portrait<'_> {
         };
         let parts = blueprint.vehicle().body.parts.iter().zip(&plain.parts).enumerate().filter(|_| worn.is_none());
         for (index, (part, twins)) in parts {
-            let mount = self.world_from_body * vehicle.crew().mount(blueprint, &part.name);
+            let mount = self.world_from_body * vehicle.crew.mount(blueprint, &part.name);
             for (twin, ((position, rotation), [solid, glass])) in part.placements().zip(twins).enumerate() {
-                if part.debris.stays_visible || !vehicle.condition().has_lost(index, twin) {
+                if part.debris.stays_visible || !vehicle.condition.has_lost(index, twin) {
                     let place = mount * Mat4::from_rotation_translation(rotation, position);
                     add(solid, false, place, Vec3::ONE);
                     add(glass, true, place, Vec3::ONE);
@@ -96,8 +96,8 @@ impl Portrait<'_> {
         let mut pieces: Vec<(usize, Mat4)> = (0..plain.wheels.len())
             .filter_map(|index| Some((index, self.world_from_body * self.wheel(index)?)))
             .collect();
-        for piece in vehicle.condition().debris.iter().filter(|_| self.ghost.is_none()) {
-            let place = self.world.physics().bodies[piece.body].position().to_mat4();
+        for piece in vehicle.condition.debris.iter().filter(|_| self.ghost.is_none()) {
+            let place = piece.pose.to_mat4();
             match piece.source {
                 DebrisSource::Wheel(index) => pieces.extend((index < blueprint.wheels.len()).then_some((index, place))),
                 DebrisSource::Part(part, twin) => models.vehicle(&piece.blueprint).parts[part][twin]
@@ -127,20 +127,18 @@ impl Portrait<'_> {
 
     /// Where a wheel is in the body, counting those for show after the real ones. `None` if it has come off.
     fn wheel(&self, index: usize) -> Option<Affine3A> {
-        let (vehicle, blueprint) = (self.vehicle, self.vehicle.blueprint());
+        let (vehicle, blueprint) = (self.vehicle, &self.vehicle.blueprint);
         let plan = all_wheels(blueprint).nth(index)?;
         let axle = &blueprint.vehicle().axles[plan.axle];
-        let (hub, axis, turned, flat) = match vehicle.wheels().get(index) {
+        let (hub, axis, turned, flat) = match vehicle.wheels.get(index) {
             Some(wheel) if wheel.lost && !axle.debris.stays_visible => return None,
             Some(wheel) => (wheel.hub, wheel.spin_axis, wheel.turned, wheel.flat),
             None => {
                 // It turns as the nearest real wheel does.
-                let real = vehicle
-                    .wheels()
-                    .iter()
-                    .min_by(|a, b| a.hub.distance(plan.hub).total_cmp(&b.hub.distance(plan.hub)));
+                let real =
+                    vehicle.wheels.iter().min_by(|a, b| a.hub.distance(plan.hub).total_cmp(&b.hub.distance(plan.hub)));
                 let steered =
-                    Quat::from_axis_angle(plan.steering_axis, -vehicle.steering_angle() * plan.steer) * plan.spin_axis;
+                    Quat::from_axis_angle(plan.steering_axis, -vehicle.steering_angle * plan.steer) * plan.spin_axis;
                 (plan.hub, steered, real.map_or(0.0, |wheel| wheel.turned), false)
             }
         };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{RunningVehicle, Wheel, component::Working};
+use super::{VehicleState, Wheel, component::ComponentState};
 use crate::model::{
     Aero, Blueprint,
     units::{KMH, RPM, STANDARD_GRAVITY, WATER_DENSITY},
@@ -23,11 +23,11 @@ pub(crate) struct Channel {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Source {
-    Vehicle(fn(&RunningVehicle) -> f32),
+    Vehicle(fn(&VehicleState) -> f32),
     /// Only recorded for a vehicle that has more than wheels.
-    Craft(fn(&RunningVehicle) -> f32),
+    Craft(fn(&VehicleState) -> f32),
     Wheel(fn(&Wheel) -> f32),
-    Component(fn(&Working) -> f32),
+    Component(fn(&ComponentState) -> f32),
 }
 
 /// What a channel has one value for.
@@ -44,7 +44,7 @@ const fn craft(
     label: &'static str,
     unit: &'static str,
     least_span: f32,
-    read: fn(&RunningVehicle) -> f32,
+    read: fn(&VehicleState) -> f32,
 ) -> Channel {
     Channel { id, label, group: "Craft", unit, least_span, source: Source::Craft(read) }
 }
@@ -54,7 +54,7 @@ const fn fitted(
     label: &'static str,
     unit: &'static str,
     least_span: f32,
-    read: fn(&Working) -> f32,
+    read: fn(&ComponentState) -> f32,
 ) -> Channel {
     Channel { id, label, group: "Components", unit, least_span, source: Source::Component(read) }
 }
@@ -65,7 +65,7 @@ const fn whole(
     label: &'static str,
     unit: &'static str,
     least_span: f32,
-    read: fn(&RunningVehicle) -> f32,
+    read: fn(&VehicleState) -> f32,
 ) -> Channel {
     Channel { id, label, group, unit, least_span, source: Source::Vehicle(read) }
 }
@@ -82,41 +82,41 @@ const fn each(
 
 #[rustfmt::skip]
 pub(crate) static CHANNELS: [Channel; 51] = [
-    whole("Body", "speed", "Speed", "km/h", 10.0, |v| v.chassis().speed() * KMH),
+    whole("Body", "speed", "Speed", "km/h", 10.0, |v| v.chassis.speed() * KMH),
     whole("Body", "lateral_g", "Lateral acceleration", "g", 0.2, |v| -level_acceleration(v).x),
     whole("Body", "longitudinal_g", "Longitudinal acceleration", "g", 0.2, |v| level_acceleration(v).z),
     whole("Body", "vertical_g", "Vertical acceleration", "g", 0.2, |v| level_acceleration(v).y),
-    whole("Body", "yaw_rate", "Yaw rate", "°/s", 4.0, |v| -v.chassis().angular_velocity.y.to_degrees()),
+    whole("Body", "yaw_rate", "Yaw rate", "°/s", 4.0, |v| -v.chassis.angular_velocity.y.to_degrees()),
     whole("Body", "roll", "Roll", "°", 1.0, roll_all_round),
-    whole("Body", "pitch", "Pitch", "°", 1.0, |v| v.chassis().pitch().to_degrees()),
-    whole("Body", "slide", "Slide angle", "°", 2.0, |v| v.chassis().slide().to_degrees()),
-    whole("Body", "height", "Height", "m", 0.02, |v| v.chassis().centre().y),
-    whole("Body", "x", "Position x", "m", 10.0, |v| v.chassis().centre().x),
-    whole("Body", "z", "Position z", "m", 10.0, |v| v.chassis().centre().z),
+    whole("Body", "pitch", "Pitch", "°", 1.0, |v| v.chassis.pitch().to_degrees()),
+    whole("Body", "slide", "Slide angle", "°", 2.0, |v| v.chassis.slide().to_degrees()),
+    whole("Body", "height", "Height", "m", 0.02, |v| v.chassis.centre().y),
+    whole("Body", "x", "Position x", "m", 10.0, |v| v.chassis.centre().x),
+    whole("Body", "z", "Position z", "m", 10.0, |v| v.chassis.centre().z),
     whole("Body", "health", "Health", "%", 100.0, |v| v.health() * 100.0),
-    whole("Controls", "throttle", "Throttle", "%", 100.0, |v| v.controls().throttle * 100.0),
-    whole("Controls", "brake", "Brake", "%", 100.0, |v| v.controls().brake * 100.0),
-    whole("Controls", "handbrake", "Handbrake", "%", 100.0, |v| v.controls().handbrake * 100.0),
-    whole("Controls", "steer", "Steering angle", "°", 2.0, |v| v.steering_angle().to_degrees()),
-    whole("Drivetrain", "rpm", "Engine speed", "rpm", 1000.0, RunningVehicle::rpm),
-    whole("Drivetrain", "gear", "Gear", "", 2.0, |v| v.gear() as f32),
-    whole("Drivetrain", "clutch", "Clutch closed", "%", 100.0, |v| v.clutch() * 100.0),
-    whole("Drivetrain", "engine_torque", "Engine torque", "N·m", 20.0, RunningVehicle::engine_torque),
-    whole("Drivetrain", "engine_power", "Engine power", "kW", 10.0, |v| v.engine_torque() * v.rpm() / RPM / 1e3),
-    whole("Aero", "drag", "Drag", "N", 100.0, |v| air_force(v, |aero| aero.drag_area, v.chassis().velocity.length())),
+    whole("Controls", "throttle", "Throttle", "%", 100.0, |v| v.controls.throttle * 100.0),
+    whole("Controls", "brake", "Brake", "%", 100.0, |v| v.controls.brake * 100.0),
+    whole("Controls", "handbrake", "Handbrake", "%", 100.0, |v| v.controls.handbrake * 100.0),
+    whole("Controls", "steer", "Steering angle", "°", 2.0, |v| v.steering_angle.to_degrees()),
+    whole("Drivetrain", "rpm", "Engine speed", "rpm", 1000.0, VehicleState::rpm),
+    whole("Drivetrain", "gear", "Gear", "", 2.0, |v| v.drive.gears.gear as f32),
+    whole("Drivetrain", "clutch", "Clutch closed", "%", 100.0, |v| v.drive.gears.clutch * 100.0),
+    whole("Drivetrain", "engine_torque", "Engine torque", "N·m", 20.0, |v| v.drive.engine_torque),
+    whole("Drivetrain", "engine_power", "Engine power", "kW", 10.0, |v| v.drive.engine_torque * v.rpm() / RPM / 1e3),
+    whole("Aero", "drag", "Drag", "N", 100.0, |v| air_force(v, |aero| aero.drag_area, v.chassis.velocity.length())),
     whole("Aero", "downforce", "Downforce", "N", 100.0, |v| {
-        air_force(v, |aero| aero.front_downforce_area + aero.rear_downforce_area, v.chassis().forward_speed())
+        air_force(v, |aero| aero.front_downforce_area + aero.rear_downforce_area, v.chassis.forward_speed())
     }),
-    craft("altitude", "Altitude", "m", 0.5, |v| v.situation().altitude),
-    craft("climb_rate", "Rate of climb", "m/s", 1.0, |v| v.chassis().velocity.y),
-    craft("rise_input", "Collective", "%", 100.0, |v| v.controls().rise * 100.0),
-    craft("pitch_input", "Pitch input", "%", 100.0, |v| v.controls().pitch * 100.0),
-    craft("roll_input", "Roll input", "%", 100.0, |v| v.controls().roll * 100.0),
-    craft("boost", "Boost", "%", 100.0, |v| f32::from(v.controls().boost) * 100.0),
-    craft("draught", "Draught", "m", 0.1, |v| v.afloat().draught),
-    craft("buoyancy", "Buoyancy", "N", 1000.0, |v| v.afloat().displaced * WATER_DENSITY * v.blueprint().vehicle().gravity),
-    craft("planing_lift", "Planing lift", "N", 1000.0, |v| v.afloat().lift),
-    craft("water_drag", "Water drag", "N", 400.0, |v| v.afloat().drag),
+    craft("altitude", "Altitude", "m", 0.5, |v| v.situation.altitude),
+    craft("climb_rate", "Rate of climb", "m/s", 1.0, |v| v.chassis.velocity.y),
+    craft("rise_input", "Collective", "%", 100.0, |v| v.controls.rise * 100.0),
+    craft("pitch_input", "Pitch input", "%", 100.0, |v| v.controls.pitch * 100.0),
+    craft("roll_input", "Roll input", "%", 100.0, |v| v.controls.roll * 100.0),
+    craft("boost", "Boost", "%", 100.0, |v| f32::from(v.controls.boost) * 100.0),
+    craft("draught", "Draught", "m", 0.1, |v| v.afloat.draught),
+    craft("buoyancy", "Buoyancy", "N", 1000.0, |v| v.afloat.displaced * WATER_DENSITY * v.blueprint.vehicle().gravity),
+    craft("planing_lift", "Planing lift", "N", 1000.0, |v| v.afloat.lift),
+    craft("water_drag", "Water drag", "N", 400.0, |v| v.afloat.drag),
     craft("left_track", "Left track speed", "km/h", 10.0, |v| track_speed(v, 1.0)),
     craft("right_track", "Right track speed", "km/h", 10.0, |v| track_speed(v, -1.0)),
     fitted("force", "Component force", "N", 400.0, |part| part.force.length()),
@@ -138,26 +138,26 @@ pub(crate) static CHANNELS: [Channel; 51] = [
 ];
 
 /// To the left. It goes on to 180° where [`Chassis::roll`](super::Chassis::roll) would turn back at 90°.
-fn roll_all_round(vehicle: &RunningVehicle) -> f32 {
-    let roll = -vehicle.chassis().roll().to_degrees();
-    if vehicle.chassis().up().y < 0.0 { 180f32.copysign(roll) - roll } else { roll }
+fn roll_all_round(vehicle: &VehicleState) -> f32 {
+    let roll = -vehicle.chassis.roll().to_degrees();
+    if vehicle.chassis.up().y < 0.0 { 180f32.copysign(roll) - roll } else { roll }
 }
 
-fn track_speed(vehicle: &RunningVehicle, side: f32) -> f32 {
-    let mut wheels = vehicle.wheels().iter().zip(&vehicle.blueprint().wheels);
+fn track_speed(vehicle: &VehicleState, side: f32) -> f32 {
+    let mut wheels = vehicle.wheels.iter().zip(&vehicle.blueprint.wheels);
     wheels
         .find(|(_, plan)| plan.in_track && plan.hub.x * side > 0.0)
         .map_or(0.0, |(wheel, plan)| wheel.spin * plan.radius * KMH)
 }
 
-fn air_force(vehicle: &RunningVehicle, area: fn(&Aero) -> f32, speed: f32) -> f32 {
-    Aero::force(area(&vehicle.blueprint().vehicle().aero), speed)
+fn air_force(vehicle: &VehicleState, area: fn(&Aero) -> f32, speed: f32) -> f32 {
+    Aero::force(area(&vehicle.blueprint.vehicle().aero), speed)
 }
 
 /// In g, in axes that turn with the heading but do not roll or pitch.
-fn level_acceleration(vehicle: &RunningVehicle) -> glam::Vec3 {
-    let forward = vehicle.chassis().forward().with_y(0.0).normalize_or(glam::Vec3::Z);
-    let acceleration = vehicle.acceleration() / STANDARD_GRAVITY;
+fn level_acceleration(vehicle: &VehicleState) -> glam::Vec3 {
+    let forward = vehicle.chassis.forward().with_y(0.0).normalize_or(glam::Vec3::Z);
+    let acceleration = vehicle.acceleration / STANDARD_GRAVITY;
     glam::vec3(acceleration.dot(glam::Vec3::Y.cross(forward)), acceleration.y, acceleration.dot(forward))
 }
 
@@ -188,14 +188,17 @@ impl Scope {
             Self::Vehicle => vec![""],
             Self::Craft => blueprint.is_craft().then_some("").into_iter().collect(),
             Self::Wheel => blueprint.wheels.iter().map(|wheel| wheel.name.as_str()).collect(),
-            Self::Component => recorded(blueprint).map(|index| blueprint.fittings[index].name.as_str()).collect(),
+            Self::Component => {
+                recorded(blueprint).map(|index| blueprint.component_plans[index].name.as_str()).collect()
+            }
         }
     }
 }
 
-/// The fittings that have channels: those that act.
+/// The components that have channels: those that act.
 pub(crate) fn recorded(blueprint: &Blueprint) -> impl Iterator<Item = usize> {
-    (0..blueprint.fittings.len()).filter(|&index| blueprint.component(&blueprint.fittings[index]).has_readings())
+    (0..blueprint.component_plans.len())
+        .filter(|&index| blueprint.component(&blueprint.component_plans[index]).has_readings())
 }
 
 pub(super) fn counts(blueprint: &Blueprint) -> Counts {
@@ -227,11 +230,11 @@ impl Channel {
         Column { scope: self.scope(), item: if self.is_plural() { item } else { 0 }, index }
     }
 
-    pub fn read(&self, vehicle: &RunningVehicle, item: usize) -> f32 {
+    pub fn read(&self, vehicle: &VehicleState, item: usize) -> f32 {
         match self.source {
             Source::Vehicle(read) | Source::Craft(read) => read(vehicle),
-            Source::Wheel(read) => read(&vehicle.wheels()[item]),
-            Source::Component(read) => read(&vehicle.workings()[item]),
+            Source::Wheel(read) => read(&vehicle.wheels[item]),
+            Source::Component(read) => read(&vehicle.components[item]),
         }
     }
 }
@@ -252,12 +255,12 @@ impl Column {
 }
 
 /// Every column's value now, in the order of the columns.
-pub(super) fn sample(vehicle: &RunningVehicle) -> impl Iterator<Item = f32> {
+pub(super) fn sample(vehicle: &VehicleState) -> impl Iterator<Item = f32> {
     static BY_SCOPE: LazyLock<[Vec<&Channel>; 4]> =
         LazyLock::new(|| Scope::ALL.map(|scope| scope.channels().collect()));
-    let blueprint = vehicle.blueprint();
+    let blueprint = &vehicle.blueprint;
     let items = [(Scope::Vehicle, 0)].into_iter().chain(blueprint.is_craft().then_some((Scope::Craft, 0)));
     let items = items.chain((0..blueprint.wheels.len()).map(|wheel| (Scope::Wheel, wheel)));
-    let items = items.chain(recorded(blueprint).map(|fitting| (Scope::Component, fitting)));
+    let items = items.chain(recorded(blueprint).map(|plan| (Scope::Component, plan)));
     items.flat_map(move |(scope, item)| BY_SCOPE[scope as usize].iter().map(move |channel| channel.read(vehicle, item)))
 }

@@ -30,8 +30,13 @@ pub struct Chassis {
 }
 
 impl Chassis {
+    /// Upright at the origin.
+    pub(crate) fn at_rest(mass: &Mass) -> Self {
+        Self::read(&RigidBody::default(), mass, mass.inverse_inertia().into())
+    }
+
     #[inline]
-    pub(super) fn read(body: &RigidBody, mass: &Mass, local_inverse_inertia: Mat3A) -> Self {
+    pub(crate) fn read(body: &RigidBody, mass: &Mass, local_inverse_inertia: Mat3A) -> Self {
         let axes = Mat3A::from_quat(*body.rotation());
         Self {
             origin: body.translation(),
@@ -107,18 +112,18 @@ impl Chassis {
         self.velocity + self.angular_velocity.cross(arm)
     }
 
-    pub(super) fn push(&mut self, impulse: Vec3, arm: Vec3) {
+    pub(crate) fn push(&mut self, impulse: Vec3, arm: Vec3) {
         self.velocity += impulse * self.inverse_mass;
         self.angular_velocity += self.inverse_inertia * arm.cross(impulse);
     }
 
-    pub(super) fn twist(&mut self, impulse: Vec3) {
+    pub(crate) fn twist(&mut self, impulse: Vec3) {
         self.angular_velocity += self.inverse_inertia * impulse;
     }
 
     /// Applies a drag as if it were in proportion to the motion that it opposes, so that however large it is, it cannot
     /// reverse that motion. Gives the share of it that was applied.
-    pub(super) fn resist(&mut self, force: Vec3, torque: Vec3, dt: f32) -> f32 {
+    pub(crate) fn resist(&mut self, force: Vec3, torque: Vec3, dt: f32) -> f32 {
         let loss = -(force.dot(self.velocity) + torque.dot(self.angular_velocity));
         let response = force.length_squared() * self.inverse_mass + torque.dot(self.inverse_inertia * torque);
         let share = if loss > 0.0 && response.is_finite() { loss / (loss + response * dt) } else { 0.0 };
@@ -140,7 +145,7 @@ impl Chassis {
 
     /// How far the origin moves, and the rotation it ends with, when the centre of mass shifts and the body turns.
     #[inline]
-    pub(super) fn displaced(&self, shift: Vec3, turn: Vec3) -> (Vec3, Quat) {
+    pub(crate) fn displaced(&self, shift: Vec3, turn: Vec3) -> (Vec3, Quat) {
         let (rotation, centre) =
             ((small_angles::rotation(turn.into()) * self.rotation).normalize(), Vec3A::from(self.local_centre));
         (shift + Vec3::from(self.rotation * centre - rotation * centre), rotation)
@@ -148,18 +153,18 @@ impl Chassis {
 
     /// Like [`Self::displaced`], for moving freely for `dt`.
     #[inline]
-    pub(super) fn after(&self, dt: f32) -> (Vec3, Quat) {
+    pub(crate) fn after(&self, dt: f32) -> (Vec3, Quat) {
         self.displaced(self.velocity * dt, self.angular_velocity * dt)
     }
 
-    pub(super) fn displace(&mut self, shift: Vec3, turn: Vec3) {
+    pub(crate) fn displace(&mut self, shift: Vec3, turn: Vec3) {
         let (moved, rotation) = self.displaced(shift, turn);
         (self.origin, self.rotation, self.axes) = (self.origin + moved, rotation, Mat3A::from_quat(rotation));
     }
 
     /// Gravity, damping and the wobble of a tumbling body.
     #[inline]
-    pub(super) fn fall(&mut self, body: &Body, mass: &Mass, gravity: f32, dt: f32) {
+    pub(crate) fn fall(&mut self, body: &Body, mass: &Mass, gravity: f32, dt: f32) {
         self.velocity.y -= gravity * dt;
         self.velocity *= (1.0 - body.linear_damping * dt).max(0.0);
         self.angular_velocity *= (1.0 - body.angular_damping * dt).max(0.0);
@@ -176,7 +181,7 @@ impl Chassis {
         }
     }
 
-    pub(super) fn limit_speeds(&mut self) {
+    pub(crate) fn limit_speeds(&mut self) {
         self.velocity = self.velocity.clamp_length_max(MAX_SPEED);
         self.angular_velocity = self.angular_velocity.clamp_length_max(MAX_TURN_RATE);
     }

@@ -17,7 +17,7 @@ const TRACTION_SLACK: f32 = 0.3;
 
 /// The turning parts of any drivetrain.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Drive {
+pub(crate) struct Drive {
     /// In rad/s.
     pub engine_speed: f32,
     /// What the engine made in the last step, in N·m.
@@ -25,7 +25,7 @@ pub(super) struct Drive {
     pub gears: Gears,
     /// What the engine's torque is multiplied by, for boost and damage.
     pub power: f32,
-    pub belts: Belts,
+    pub(super) belts: Belts,
     clutch: Clutch,
     couplings: Vec<Coupling>,
     /// For each wheel: its spin against the body as it will be once its tyre has answered, and how that answers.
@@ -253,7 +253,7 @@ impl Clutch {
 }
 
 /// The wheels as the drivetrain's rows see them.
-pub(super) struct Shafts<'a> {
+pub(crate) struct Shafts<'a> {
     pub blueprint: &'a Blueprint,
     wheels: &'a mut [Wheel],
     chassis: &'a mut Chassis,

@@ -120,25 +120,55 @@ impl fmt::Display for Event {
     }
 }
 
-/// A vehicle's latest events, each with its time.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Log {
-    pub entries: VecDeque<(f64, Event)>,
+/// The latest `N` of something.
+#[derive(Debug, Clone)]
+pub(crate) struct Latest<T, const N: usize> {
+    pub entries: VecDeque<T>,
     /// How many there have ever been.
     pub count: usize,
 }
 
-impl Log {
-    pub(super) fn add(&mut self, time: f64, event: Event) {
-        self.entries.push_back((time, event));
+impl<T, const N: usize> Default for Latest<T, N> {
+    fn default() -> Self {
+        Self { entries: VecDeque::new(), count: 0 }
+    }
+}
+
+impl<T, const N: usize> Latest<T, N> {
+    pub(super) fn add(&mut self, entry: T) {
+        self.entries.push_back(entry);
         self.count += 1;
-        if self.entries.len() > REMEMBERED {
-            self.entries.pop_front();
-        }
+        self.entries.drain(..self.entries.len().saturating_sub(N));
     }
 
     /// Those that came after the first `seen`.
-    pub fn since(&self, seen: usize) -> impl Iterator<Item = &Event> {
-        self.entries.iter().skip((self.entries.len() + seen).saturating_sub(self.count)).map(|entry| &entry.1)
+    pub fn since(&self, seen: usize) -> impl Iterator<Item = &T> {
+        self.entries.iter().skip((self.entries.len() + seen).saturating_sub(self.count))
+    }
+}
+
+/// A vehicle's latest events, each with its time.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Log {
+    pub events: Latest<(f64, Event), REMEMBERED>,
+    /// Seconds that the vehicle has been simulated for.
+    pub time: f64,
+    /// How many each [`Reader`] has taken.
+    taken: [usize; 2],
+}
+
+pub(super) enum Reader {
+    Caller,
+    World,
+}
+
+impl Log {
+    pub(super) fn add(&mut self, event: Event) {
+        self.events.add((self.time, event));
+    }
+
+    pub(super) fn take(&mut self, reader: Reader) -> impl Iterator<Item = &Event> {
+        let seen = std::mem::replace(&mut self.taken[reader as usize], self.events.count);
+        self.events.since(seen).map(|(_, event)| event)
     }
 }

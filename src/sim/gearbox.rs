@@ -9,7 +9,7 @@ const CLOSING_TIME: f32 = 0.12;
 const HOLD_TIME: f32 = 0.4;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Gears {
+pub(crate) struct Gears {
     /// 1 is first, 0 neutral and −1 reverse.
     pub gear: i32,
     /// From 0 for open to 1 for closed.
@@ -21,7 +21,7 @@ pub(super) struct Gears {
 }
 
 /// How long a change keeps the clutch open, takes to close it, and then holds the gear.
-pub(super) type Timing = [f32; 3];
+pub(crate) type Timing = [f32; 3];
 
 impl Gears {
     pub fn engaged(gear: i32) -> Self {

@@ -6,7 +6,7 @@ use super::Chassis;
 
 /// One way in which the body can be pushed, with the impulse given so far in this step.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub linear: Vec3A,
     pub angular: Vec3A,
     /// Change of the body's angular velocity for each unit of impulse.
@@ -22,7 +22,7 @@ pub(super) struct Row {
 
 /// The ground at a wheel's contact.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Underfoot {
+pub(crate) struct GroundMotion {
     pub velocity: Vec3,
     /// Inverse mass at the contact, in whichever direction it is least heavy. Zero if it cannot be pushed.
     pub response: f32,
@@ -34,7 +34,7 @@ impl Row {
     /// Ground that can move is taken to go on bearing that impulse, as a plank on the floor does, and to yield to any
     /// more. So light ground carries a vehicle without the solver knowing what holds it up.
     #[inline(always)]
-    pub fn aim(&mut self, chassis: &Chassis, direction: impl Into<Vec3A>, arm: impl Into<Vec3A>, ground: Underfoot) {
+    pub fn aim(&mut self, chassis: &Chassis, direction: impl Into<Vec3A>, arm: impl Into<Vec3A>, ground: GroundMotion) {
         let (direction, arm): (Vec3A, Vec3A) = (direction.into(), arm.into());
         let angular = arm.cross(direction);
         let turn = chassis.inverse_inertia * angular;
@@ -100,7 +100,7 @@ impl Row {
 }
 
 /// Limits for a row that can push and not pull.
-pub(super) const PUSH_ONLY: (f32, f32) = (0.0, f32::MAX);
+pub(crate) const PUSH_ONLY: (f32, f32) = (0.0, f32::MAX);
 
 /// `value` moved toward `target`, at a rate that covers 1 in `time`.
 pub(crate) fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {

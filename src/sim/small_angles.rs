@@ -6,7 +6,7 @@ use glam::{Quat, Vec3A};
 const SMALL: f32 = 0.2;
 
 #[inline]
-pub(super) fn atan(x: f32) -> f32 {
+pub(crate) fn atan(x: f32) -> f32 {
     let square = x * x;
     if x.abs() > SMALL {
         return x.atan();
@@ -15,7 +15,7 @@ pub(super) fn atan(x: f32) -> f32 {
 }
 
 #[inline]
-pub(super) fn sin_cos(angle: f32) -> (f32, f32) {
+pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     if angle.abs() > SMALL {
         return angle.sin_cos();
     }
@@ -25,7 +25,7 @@ pub(super) fn sin_cos(angle: f32) -> (f32, f32) {
 
 /// The rotation about this vector by its length.
 #[inline]
-pub(super) fn rotation(turn: Vec3A) -> Quat {
+pub(crate) fn rotation(turn: Vec3A) -> Quat {
     let square = turn.length_squared() / 4.0;
     if square > SMALL * SMALL {
         return Quat::from_scaled_axis(turn.into());

@@ -7,17 +7,17 @@ use rapier3d::{
 };
 
 use super::{
-    row::Underfoot,
+    row::GroundMotion,
     sweep::{Hit, Probe, Sweep},
 };
 use crate::model::Surface;
 
 /// Tells what a collider is made of at a point.
-pub(super) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
+pub(crate) type SurfaceAt<'a> = &'a dyn Fn(&Collider, Vec3) -> Surface;
 
 /// A collider that is near.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Neighbour {
+pub(crate) struct Neighbour {
     pub handle: ColliderHandle,
     pub bounds: Aabb,
     /// A point and the normal, if it is an endless plane. Most ground is, and that needs no look at its shape.
@@ -34,7 +34,7 @@ impl Neighbour {
     }
 }
 
-pub(super) struct Surroundings<'a> {
+pub(crate) struct Surroundings<'a> {
     pub physics: &'a PhysicsWorld,
     /// Those that can bear a wheel.
     pub colliders: &'a [Neighbour],
@@ -43,18 +43,18 @@ pub(super) struct Surroundings<'a> {
 
 /// Where a ray meets something to stand on.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Footing {
+pub(crate) struct RayContact {
     pub distance: f32,
     pub normal: Vec3,
     pub friction: f32,
     /// It is taken not to yield.
-    pub ground: Underfoot,
+    pub ground: GroundMotion,
 }
 
 impl Surroundings<'_> {
     /// The first thing that the sweep touches.
     #[inline(always)]
-    pub fn meet(&self, sweep: &Sweep) -> Option<(&Collider, Hit)> {
+    pub(super) fn meet(&self, sweep: &Sweep) -> Option<(&Collider, Hit)> {
         let mut nearest: Option<(&Collider, Hit)> = None;
         for neighbour in self.colliders {
             let Some(collider) = self.physics.colliders.get(neighbour.handle) else { continue };
@@ -70,7 +70,7 @@ impl Surroundings<'_> {
     }
 
     /// What a ray meets. A `water` level counts as ground.
-    pub fn feel(&self, start: Vec3, direction: Vec3, reach: f32, water: Option<f32>) -> Option<Footing> {
+    pub fn feel(&self, start: Vec3, direction: Vec3, reach: f32, water: Option<f32>) -> Option<RayContact> {
         let solid = self
             .meet(&Sweep {
                 probe: Probe::Point,
@@ -81,13 +81,14 @@ impl Surroundings<'_> {
             })
             .map(|(collider, hit)| {
                 let point = start + Vec3::from(hit.point);
-                let ground = Underfoot { response: 0.0, ..underfoot(self.physics, collider, point, 1).0 };
+                let ground = GroundMotion { response: 0.0, ..ground_motion(self.physics, collider, point, 1).0 };
                 let friction = collider.friction() * (self.surface_at)(collider, point).grip();
-                Footing { distance: hit.distance.max(0.0), normal: hit.normal.into(), friction, ground }
+                RayContact { distance: hit.distance.max(0.0), normal: hit.normal.into(), friction, ground }
             });
         let wet = water.filter(|_| direction.y < -0.2).map(|level| ((level - start.y) / direction.y).max(0.0));
         let wet = wet.filter(|&distance| distance < solid.map_or(reach, |solid| solid.distance));
-        wet.map(|distance| Footing { distance, normal: Vec3::Y, friction: 0.0, ground: Underfoot::default() }).or(solid)
+        wet.map(|distance| RayContact { distance, normal: Vec3::Y, friction: 0.0, ground: GroundMotion::default() })
+            .or(solid)
     }
 
     /// How far straight down the fixed scenery or the `water` is, however far from the vehicle.
@@ -101,22 +102,22 @@ impl Surroundings<'_> {
 
 /// How what is at `point` moves and yields, and its body if it can be pushed. It may bear this many `wheels`.
 #[inline]
-pub(super) fn underfoot(
+pub(crate) fn ground_motion(
     physics: &PhysicsWorld,
     collider: &Collider,
     point: Vec3,
     wheels: usize,
-) -> (Underfoot, Option<RigidBodyHandle>) {
+) -> (GroundMotion, Option<RigidBodyHandle>) {
     let Some((handle, body)) = collider.parent().and_then(|handle| Some((handle, physics.bodies.get(handle)?))) else {
-        return (Underfoot::default(), None);
+        return (GroundMotion::default(), None);
     };
     let velocity = body.velocity_at_point(point);
     if !body.is_dynamic() {
-        return (Underfoot { velocity, response: 0.0 }, None);
+        return (GroundMotion { velocity, response: 0.0 }, None);
     }
     let mass = &body.mass_properties().local_mprops;
     let arm = (*body.rotation() * mass.principal_inertia_local_frame).inverse() * (point - body.center_of_mass());
     let turning = (Vec3::splat(arm.length_squared()) - arm * arm).dot(mass.inv_principal_inertia);
     // Every wheel may stand on it, and none of them sees what the others do to it within the step.
-    (Underfoot { velocity, response: (mass.inv_mass + turning) * wheels as f32 }, Some(handle))
+    (GroundMotion { velocity, response: (mass.inv_mass + turning) * wheels as f32 }, Some(handle))
 }

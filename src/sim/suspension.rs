@@ -23,18 +23,18 @@ use crate::model::{
 const CREEP: f32 = 0.02;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Strut {
-    /// Natively its impulse is the force along the strut times the step. Under Jolt's law it is along the normal.
+pub(crate) struct Strut {
+    /// Natively its impulse is the force along the strut times the step. Under other laws it is along the normal.
     pub spring: Row,
-    /// Jolt's bump stop.
+    /// A rigid stop, for the laws that have one.
     pub stop: Row,
     /// The spring row's share that lies along the ground's normal.
     pub to_normal: f32,
     /// How far the tyre has given.
     pub deflection: f32,
     /// Whether the ground is to be believed as found, after an edit or a jump to another place.
-    pub adrift: bool,
-    pub jolt: super::jolt::Spring,
+    pub is_fresh: bool,
+    pub goal: Goal,
     /// The overlap that this step starts from.
     overlap: f32,
     force: f32,
@@ -48,6 +48,15 @@ pub(super) struct Strut {
     felt: f32,
 }
 
+/// For another engine's use: what the spring's row is solved toward.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Goal {
+    pub target: f32,
+    pub softness: f32,
+    /// What bars add to the target.
+    pub offset: f32,
+}
+
 impl Strut {
     pub fn normal_impulse(&self) -> f32 {
         self.spring.impulse * self.to_normal + self.stop.impulse
@@ -55,7 +64,7 @@ impl Strut {
 }
 
 /// Sets up every native strut, and gives θ.
-pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
+pub(crate) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
     let native = |pair: &(&mut Wheel, &WheelPlan)| pair.1.has_native_spring();
     for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(native) {
         meet_ground(wheel, plan, chassis, dt);
@@ -72,53 +81,53 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
         }
     }
     // The sum bounds the square of the fastest frequency that the springs can give the body.
-    let touching = wheels.iter_mut().zip(&blueprint.wheels).filter(native).filter(|pair| pair.0.touch.is_some());
+    let touching = wheels.iter_mut().zip(&blueprint.wheels).filter(native).filter(|pair| pair.0.contact.is_some());
     let squared: f32 = touching.map(|(wheel, _)| wheel.strut.stiffness * wheel.strut.spring.response).sum();
     ((squared.sqrt() * dt - 0.3) / 0.7).clamp(0.0, 1.0)
 }
 
 fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) {
     wheel.bar_force = 0.0;
-    let Wheel { strut, touch, compression, .. } = wheel;
+    let Wheel { strut, contact, compression, .. } = wheel;
     let rates = &plan.rates;
-    if let (true, Some(touch)) = (std::mem::take(&mut strut.adrift), &touch) {
-        let standing = rates.force(touch.overlap.clamp(0.0, rates.travel)) / (1.0 + plan.compliance * rates.spring);
+    if let (true, Some(contact)) = (std::mem::take(&mut strut.is_fresh), &contact) {
+        let standing = rates.force(contact.overlap.clamp(0.0, rates.travel)) / (1.0 + plan.compliance * rates.spring);
         let force = if strut.spring.impulse > 0.0 { strut.spring.impulse / dt } else { standing };
-        strut.deflection = (plan.compliance * force).min(touch.overlap.max(0.0));
-        *compression = touch.overlap - strut.deflection;
+        strut.deflection = (plan.compliance * force).min(contact.overlap.max(0.0));
+        *compression = contact.overlap - strut.deflection;
     }
     *compression = compression.clamp(0.0, rates.travel);
     (strut.force, strut.stiffness) = (rates.force(*compression), rates.stiffness(*compression));
     (strut.bar, strut.stop, strut.moved, strut.felt, strut.hardening) = (None, Row::default(), 0.0, 0.0, 0.0);
-    let Some(touch) = touch else {
+    let Some(contact) = contact else {
         strut.spring = Row::default();
         return;
     };
     // Ground that rose between two steps has not been paid for, and compressing the spring by it would be energy from
     // nowhere. So the wheel climbs it as a ramp of at most 45°, which leans the force back against the motion.
     let expected = *compression + strut.deflection + CREEP * dt;
-    strut.overlap = touch.overlap.min(expected);
-    let mut direction = touch.normal / touch.cosine;
-    let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
-    if touch.overlap > expected {
-        let (along, speed) = velocity.reject_from_normalized(touch.normal).normalize_and_length();
-        let slope = ((touch.overlap - expected) / (speed * dt).max(1e-9)).min(1.0) * (speed / 0.2).min(1.0);
+    strut.overlap = contact.overlap.min(expected);
+    let mut direction = contact.normal / contact.cosine;
+    let velocity = chassis.velocity_at(contact.arm) - contact.ground.velocity;
+    if contact.overlap > expected {
+        let (along, speed) = velocity.reject_from_normalized(contact.normal).normalize_and_length();
+        let slope = ((contact.overlap - expected) / (speed * dt).max(1e-9)).min(1.0) * (speed / 0.2).min(1.0);
         direction -= if speed > 0.0 { along * slope } else { Vec3::ZERO };
     }
-    strut.spring.aim(chassis, direction, touch.arm, touch.ground);
-    strut.to_normal = 1.0 / touch.cosine;
+    strut.spring.aim(chassis, direction, contact.arm, contact.ground);
+    strut.to_normal = 1.0 / contact.cosine;
     let likely = (*compression - velocity.dot(direction) * dt).clamp(*compression, rates.travel.max(*compression));
     strut.hardening = rates.stiffness(likely) - strut.stiffness;
 }
 
 /// Solves one strut against the body and the other end of its bar as they now stand.
-pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
+pub(crate) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
     let from_bar = wheels[index].strut.bar.map_or(0.0, |(other, rate)| rate * wheels[other].strut.felt);
-    let Wheel { strut, touch, compression, .. } = &mut wheels[index];
+    let Wheel { strut, contact, compression, .. } = &mut wheels[index];
     let (rates, start) = (&plan.rates, *compression);
     let (force, stiffness) = (strut.force - from_bar, strut.stiffness);
     let mut lowest = -start;
-    if touch.is_some() {
+    if contact.is_some() {
         // Both the travel over the step and the travel that the spring feels fall in proportion to the force.
         let (gap, closing) = (strut.overlap - start, -strut.spring.free_velocity(chassis) * dt);
         let body_give = strut.spring.response * dt * dt;
@@ -144,7 +153,7 @@ pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassi
     strut.felt = strut.moved;
 }
 
-pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
+pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
     let end = (wheel.compression + wheel.strut.moved).clamp(0.0, plan.rates.travel);
     wheel.compression_speed = (end - wheel.compression) / dt;
     wheel.compression = end;
@@ -152,7 +161,7 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
 }
 
 /// What the springs, tyres and bars hold, in J.
-pub(super) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
+pub(crate) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
     let struts = wheels.iter().zip(&blueprint.wheels).map(|(wheel, plan)| {
         let tyre = if plan.compliance > 0.0 { wheel.strut.deflection.powi(2) / plan.compliance / 2.0 } else { 0.0 };
         plan.rates.energy(wheel.compression) + tyre
@@ -161,7 +170,7 @@ pub(super) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
         BarPlan::Torsion { wheels: [left, right], rate } => {
             rate * (wheels[left].compression - wheels[right].compression).powi(2) / 2.0
         }
-        BarPlan::Jolt { .. } => 0.0,
+        BarPlan::Offset { .. } => 0.0,
     });
     struts.chain(bars).sum()
 }

@@ -10,15 +10,15 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::{Chassis, Controls, Wheel, row::Row, small_angles, wheel::FLAT_DRAG};
-use crate::model::{Brakes, Tyre, blueprint::WheelPlan, friction::Axis};
+use crate::model::{Brakes, Tyre, blueprint::WheelPlan, law::Axis};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
-pub(super) const CRAWL: f32 = 0.5;
+pub(crate) const CRAWL: f32 = 0.5;
 /// Below this road speed, in m/s, ABS lets the wheel lock so that the vehicle can stop.
 const ABS_CUTOFF: f32 = 1.5;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Tread {
+pub(crate) struct Tread {
     pub longitudinal: Row,
     pub lateral: Row,
     /// The curves' values that bound this step's force, longitudinal then lateral.
@@ -29,7 +29,7 @@ pub(super) struct Tread {
     pub spin_response: f32,
     /// The most that the brakes can give in this step.
     pub brake_limit: f32,
-    /// Of Jolt's slip angle.
+    /// Of the slip angle, for a law that fixes it as the step begins.
     pub slip_tangent: f32,
     /// Slip velocity for each unit of friction.
     give: Vec2,
@@ -45,7 +45,7 @@ pub(super) struct Tread {
     brake: f32,
 }
 
-pub(super) fn prepare(
+pub(crate) fn prepare(
     wheel: &mut Wheel,
     plan: &WheelPlan,
     tyre: &Tyre,
@@ -61,7 +61,7 @@ pub(super) fn prepare(
         // The stub jams. Spinning free, it would take all the drive from an open differential.
         tread.brake_limit = 1e3 * plan.inertia;
     }
-    let Some(touch) = wheel.touch else {
+    let Some(contact) = wheel.contact else {
         let (brake_limit, brake) = (tread.brake_limit, tread.brake);
         *tread = Tread {
             brake_limit,
@@ -73,12 +73,12 @@ pub(super) fn prepare(
         return;
     };
     // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
-    let lean = wheel.mount.angular.dot(touch.normal.into());
-    let forward = (touch.forward - touch.left * (lean * tyre.camber_thrust)).normalize();
-    let point = plan.force_point.map_or(touch.arm, |point| chassis.arm(point));
+    let lean = wheel.mount.angular.dot(contact.normal.into());
+    let forward = (contact.forward - contact.left * (lean * tyre.camber_thrust)).normalize();
+    let point = plan.force_point.map_or(contact.arm, |point| chassis.arm(point));
     // The body takes the pull at the hub. The torque that makes up the rest reaches it through drive and brake.
-    tread.longitudinal.aim(chassis, forward, point + touch.normal * plan.radius, touch.ground);
-    tread.lateral.aim(chassis, touch.normal.cross(forward), point, touch.ground);
+    tread.longitudinal.aim(chassis, forward, point + contact.normal * plan.radius, contact.ground);
+    tread.lateral.aim(chassis, contact.normal.cross(forward), point, contact.ground);
 
     let blend = |factor: f32| 1.0 + (factor - 1.0) * handbrake;
     let stretch = vec2(1.0, blend(tyre.handbrake_slip));
@@ -93,14 +93,15 @@ pub(super) fn prepare(
     // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
     tread.give = tread.road_speed.abs() * tread.peak_slip * combined.min(1.0) / friction.max(Vec2::splat(1e-6));
     tread.limit = if combined < 1.0 { plan.friction.peak.into() } else { friction };
-    tread.grip = touch.grip * blend(tyre.handbrake_friction);
-    tread.rolling = (tyre.rolling_resistance + touch.surface.rolling_resistance() + f32::from(wheel.flat) * FLAT_DRAG)
-        * plan.radius;
+    tread.grip = contact.grip * blend(tyre.handbrake_friction);
+    tread.rolling =
+        (tyre.rolling_resistance + contact.surface.rolling_resistance() + f32::from(wheel.flat) * FLAT_DRAG)
+            * plan.radius;
     let abs = brakes.abs && controls.brake > 0.0 && handbrake == 0.0 && tread.road_speed.abs() > ABS_CUTOFF;
     tread.abs_share = abs.then_some(1.0 - brakes.abs_slip);
 }
 
-pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
+pub(crate) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
     wheel.tread.longitudinal.warm_start(chassis);
     wheel.tread.lateral.warm_start(chassis);
     wheel.spin -= wheel.tread.longitudinal.impulse * plan.radius / plan.inertia;
@@ -108,7 +109,7 @@ pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chas
 }
 
 /// Solves tyre and brake together. One at a time they would hardly converge, with so light a wheel between them.
-pub(super) fn solve(
+pub(crate) fn solve(
     wheel: &mut Wheel,
     plan: &WheelPlan,
     tyre: &Tyre,
@@ -196,7 +197,7 @@ fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
     ((pull / resistance).normalize_or_zero() * limit, true)
 }
 
-pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
+pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
     let tread = &wheel.tread;
     let road_speed = tread.longitudinal.velocity(chassis);
     let slip =
@@ -209,6 +210,6 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
 }
 
 /// The impulse that the tyres' sideways grip gave the body in this step.
-pub(super) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
+pub(crate) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
     wheels.iter().map(|wheel| wheel.tread.lateral.given()).sum()
 }

@@ -5,8 +5,8 @@ use rapier3d::{dynamics::RigidBodyHandle, pipeline::PhysicsWorld};
 
 use super::{
     Chassis,
-    row::{Row, Underfoot},
-    surroundings::{Surroundings, underfoot},
+    row::{GroundMotion, Row},
+    surroundings::{Surroundings, ground_motion},
     suspension::Strut,
     sweep::{Probe, Sweep},
     tyre::Tread,
@@ -16,7 +16,7 @@ use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
 /// What a flat tyre loses of its radius, what its grip is multiplied by, and what its rolling resistance gains.
 pub(crate) const FLAT_SINKS: f32 = 0.22;
 const FLAT_GRIP: f32 = 0.5;
-pub(super) const FLAT_DRAG: f32 = 0.2;
+pub(crate) const FLAT_DRAG: f32 = 0.2;
 
 /// A wheel, as of the last step.
 #[derive(Debug, Clone, Default)]
@@ -56,20 +56,20 @@ pub struct Wheel {
     pub(crate) brake_torque: f32,
     /// What anti-roll bars add to the spring's force, in N.
     pub(crate) bar_force: f32,
-    pub(crate) touch: Option<Touch>,
+    pub(crate) contact: Option<GroundContact>,
     /// How far it has rolled, in radians.
     pub(crate) turned: f32,
     /// Points left, in the body's axes.
     pub(crate) spin_axis: Vec3,
     /// The body's turning about the wheel's axle, which brakes and drive push against.
-    pub(super) mount: Row,
-    pub(super) strut: Strut,
-    pub(super) tread: Tread,
+    pub(crate) mount: Row,
+    pub(crate) strut: Strut,
+    pub(crate) tread: Tread,
 }
 
 /// Where a wheel meets the ground, or is about to. All in world axes.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Touch {
+pub(crate) struct GroundContact {
     /// From the centre of mass.
     pub arm: Vec3,
     pub normal: Vec3,
@@ -79,15 +79,15 @@ pub(crate) struct Touch {
     /// What the tyre's friction is multiplied by here.
     pub grip: f32,
     /// How far the wheel at full extension would reach into the ground. Negative is a gap.
-    pub(super) overlap: f32,
+    pub(crate) overlap: f32,
     /// Of the angle between the normal and the suspension.
-    pub(super) cosine: f32,
-    pub(super) ground: Underfoot,
+    pub(crate) cosine: f32,
+    pub(crate) ground: GroundMotion,
     /// The body underneath, if it can be pushed.
-    pub(super) body: Option<RigidBodyHandle>,
+    pub(crate) body: Option<RigidBodyHandle>,
 }
 
-impl Touch {
+impl GroundContact {
     /// Whether the ground here stays where it is.
     pub fn is_still(&self) -> bool {
         self.body.is_none() && self.ground.velocity == Vec3::ZERO
@@ -96,31 +96,31 @@ impl Touch {
 
 impl Wheel {
     /// Fully extended, and turning to match a speed in m/s.
-    pub(super) fn rolling(plan: &WheelPlan, speed: f32) -> Self {
+    pub(crate) fn rolling(plan: &WheelPlan, speed: f32) -> Self {
         let mut wheel = Self { spin: speed / plan.radius, spin_axis: plan.spin_axis, ..Self::default() };
-        wheel.strut.adrift = true;
+        wheel.strut.is_fresh = true;
         wheel.pose(plan);
         wheel
     }
 
     /// How fast the wheel turns against the body, in rad/s.
-    pub(super) fn spin_against(&self, chassis: &Chassis) -> f32 {
+    pub(crate) fn spin_against(&self, chassis: &Chassis) -> f32 {
         self.spin - self.mount.velocity(chassis)
     }
 
     /// An angular impulse on the wheel, and its reaction on the body.
     #[inline]
-    pub(super) fn twist(&mut self, plan: &WheelPlan, chassis: &mut Chassis, impulse: f32) {
+    pub(crate) fn twist(&mut self, plan: &WheelPlan, chassis: &mut Chassis, impulse: f32) {
         self.spin += impulse / plan.inertia;
         chassis.angular_velocity -= Vec3::from(self.mount.turn * impulse);
     }
 
     /// The impulse along the ground's normal so far in this step.
-    pub(super) fn normal_impulse(&self) -> f32 {
+    pub(crate) fn normal_impulse(&self) -> f32 {
         self.strut.normal_impulse()
     }
 
-    pub(super) fn find_ground(
+    pub(crate) fn find_ground(
         &mut self,
         blueprint: &Blueprint,
         plan: &WheelPlan,
@@ -131,9 +131,9 @@ impl Wheel {
         let axis = chassis.axes * Vec3A::from(self.spin_axis);
         self.mount.aim_about(chassis, axis);
         let (probe, below_hub) = probe(blueprint, plan);
-        // Jolt casts from the top of its strut and no further than the wheel reaches. The native laws also look as far
-        // ahead as this step can go, so that a landing is met when it happens and not a step late.
-        let (head_room, look_ahead) = match plan.jolt_min_length {
+        // A strut that is placed by its top is cast from there, and no further than the wheel reaches. Others also look
+        // as far ahead as this step can go, so that a landing is met when it happens and not a step late.
+        let (head_room, look_ahead) = match plan.min_length {
             Some(min_length) => (min_length, 0.0),
             None => (plan.radius, 0.01 + 2.0 * dt * chassis.velocity_at(chassis.arm(plan.hub)).length()),
         };
@@ -142,12 +142,12 @@ impl Wheel {
         let extended = head_room + plan.rates.travel + below_hub - f32::from(self.flat) * FLAT_SINKS * plan.radius;
         let sweep =
             Sweep { probe, start: Vec3A::from(chassis.origin) + start, direction, reach: extended + look_ahead, axis };
-        self.touch = around.meet(&sweep).filter(|_| !self.lost).map(|(collider, hit)| {
+        self.contact = around.meet(&sweep).filter(|_| !self.lost).map(|(collider, hit)| {
             let point = Vec3::from(sweep.start + hit.point);
             let surface = (around.surface_at)(collider, point);
             let forward = axis.cross(hit.normal).try_normalize().unwrap_or_else(|| hit.normal.any_orthonormal_vector());
-            let (ground, body) = underfoot(around.physics, collider, point, blueprint.wheels.len());
-            Touch {
+            let (ground, body) = ground_motion(around.physics, collider, point, blueprint.wheels.len());
+            GroundContact {
                 arm: (start - chassis.axes * Vec3A::from(chassis.local_centre) + hit.point).into(),
                 normal: hit.normal.into(),
                 forward: forward.into(),
@@ -164,27 +164,28 @@ impl Wheel {
 
     /// Gives what it stands on the opposite of what the body was given. True if there was something to push.
     #[inline]
-    pub(super) fn push_back(&self, chassis: &Chassis, physics: &mut PhysicsWorld) -> bool {
-        let Some((touch, body)) = self.touch.and_then(|touch| Some((touch, physics.bodies.get_mut(touch.body?)?)))
+    pub(crate) fn push_back(&self, chassis: &Chassis, physics: &mut PhysicsWorld) -> bool {
+        let Some((contact, body)) =
+            self.contact.and_then(|contact| Some((contact, physics.bodies.get_mut(contact.body?)?)))
         else {
             return false;
         };
         let rows = [&self.strut.spring, &self.strut.stop, &self.tread.longitudinal, &self.tread.lateral];
         let impulse: Vec3 = rows.iter().map(|row| row.given()).sum();
-        body.apply_impulse_at_point(-impulse, chassis.centre() + touch.arm, true);
+        body.apply_impulse_at_point(-impulse, chassis.centre() + contact.arm, true);
         true
     }
 
     /// How fast the tread slides over the ground, along it and across it, in m/s.
     pub(crate) fn sliding(&self, plan: &WheelPlan, chassis: &Chassis) -> glam::Vec2 {
-        let Some(touch) = self.touch.filter(|_| self.load > 0.0) else { return glam::Vec2::ZERO };
-        let velocity = chassis.velocity_at(touch.arm) - touch.ground.velocity;
-        glam::vec2(self.spin * plan.radius - velocity.dot(touch.forward), velocity.dot(touch.left))
+        let Some(contact) = self.contact.filter(|_| self.load > 0.0) else { return glam::Vec2::ZERO };
+        let velocity = chassis.velocity_at(contact.arm) - contact.ground.velocity;
+        glam::vec2(self.spin * plan.radius - velocity.dot(contact.forward), velocity.dot(contact.left))
     }
 
     /// Sets where it is drawn.
     #[inline]
-    pub(super) fn pose(&mut self, plan: &WheelPlan) {
+    pub(crate) fn pose(&mut self, plan: &WheelPlan) {
         self.hub = plan.hub_at(self.compression);
         let Vec3 { x, y, z } = self.spin_axis;
         // The shortest arc from +X, by a short formula that fails only for an axle that points the other way.

@@ -1,7 +1,7 @@
 //! A file's new bytes, safe on the disk beside it and not yet in its place.
 
 use std::{
-    fs,
+    fmt, fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -81,3 +81,44 @@ fn keep_owner(draft: &fs::File, old: &fs::Metadata) {
 
 #[cfg(not(unix))]
 fn keep_owner(_: &fs::File, _: &fs::Metadata) {}
+
+/// A file that has been written. It prints as a line for the user.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Written {
+    pub file: PathBuf,
+    pub effect: Effect,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Effect {
+    Created,
+    /// Something else was there.
+    Replaced,
+    /// It is the file that was read, with its edits.
+    Updated,
+}
+
+impl Written {
+    /// Made before `file` is written.
+    pub(super) fn of(file: &Path) -> Self {
+        Self { file: file.to_owned(), effect: if file.is_file() { Effect::Replaced } else { Effect::Created } }
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.effect {
+            Effect::Created => "Wrote",
+            Effect::Replaced => "Replaced",
+            Effect::Updated => "Updated",
+        };
+        write!(f, "{verb} {}", self.file.display())
+    }
+}
+
+/// Follows a symbolic link, and keeps the file's permissions.
+pub(crate) fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<Written> {
+    let written = Written::of(file);
+    Draft::write(file, bytes)?.map_or(Ok(()), Draft::commit)?;
+    Ok(written)
+}

@@ -12,9 +12,8 @@ use tempfile::TempPath;
 
 use super::{
     MAX_VEHICLE_BYTES,
-    drafts::{digest, left_beside},
+    drafts::{Effect, Written, digest, left_beside, write_atomically},
     read, real,
-    saving::{Effect, Written, write_atomically},
 };
 use crate::document::Error;
 

@@ -3,57 +3,19 @@
 //! Each is first written in full as a draft beside its place, and then renamed into it.
 
 use std::{
-    fmt, fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
-use super::{drafts::Draft, journal, real};
+use super::{
+    drafts::{Draft, Written, write_atomically},
+    journal, real,
+};
 use crate::document::Error;
-
-/// A file that has been written. It prints as a line for the user.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Written {
-    pub file: PathBuf,
-    pub effect: Effect,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Effect {
-    Created,
-    /// Something else was there.
-    Replaced,
-    /// It is the file that was read, with its edits.
-    Updated,
-}
-
-impl Written {
-    /// Made before `file` is written.
-    fn of(file: &Path) -> Self {
-        Self { file: file.to_owned(), effect: if file.is_file() { Effect::Replaced } else { Effect::Created } }
-    }
-}
-
-impl fmt::Display for Written {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = match self.effect {
-            Effect::Created => "Wrote",
-            Effect::Replaced => "Replaced",
-            Effect::Updated => "Updated",
-        };
-        write!(f, "{verb} {}", self.file.display())
-    }
-}
 
 /// While this is held, no other Skidpad saves a vehicle in that folder. Not every system can lock a folder.
 pub(crate) fn lock_folder_of(file: &Path) -> Option<fs::File> {
     fs::File::open(real(file).parent()?).ok().filter(|folder| folder.lock().is_ok())
-}
-
-/// Follows a symbolic link, and keeps the file's permissions.
-pub(crate) fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<Written> {
-    let written = Written::of(file);
-    Draft::write(file, bytes)?.map_or(Ok(()), Draft::commit)?;
-    Ok(written)
 }
 
 /// Like [`write_atomically`], for files that belong together. `main` is the one that is opened.

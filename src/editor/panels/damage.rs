@@ -99,7 +99,7 @@ fn tools(ui: &mut Ui, state: &mut State) {
     if widgets::button(ui, Icon::Wrench, "Repair").clicked() {
         commands.push(Command::Act(None, Action::Repair));
     }
-    let mut spared = world.vehicle().condition().spared;
+    let mut spared = world.vehicle().state.condition.spared;
     if ui.checkbox(&mut spared, "Invulnerable").changed() {
         commands.push(Command::Act(None, Action::Spare(spared)));
     }
@@ -136,7 +136,7 @@ fn health(ui: &mut Ui, vehicle: &RunningVehicle, number: usize) {
     }
     for (index, plan) in blueprint.zones.iter().enumerate() {
         let (full, left) =
-            (blueprint.vehicle().damage.zones[plan.zone].health, 1.0 - vehicle.condition().ratio(blueprint, index));
+            (blueprint.vehicle().damage.zones[plan.zone].health, 1.0 - vehicle.state.condition.ratio(blueprint, index));
         if full > 0.0 {
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 8.0, 16.0), Sense::hover());
             let figures = format!("{:.0} / {full:.0}", left * full);
@@ -161,7 +161,7 @@ fn health(ui: &mut Ui, vehicle: &RunningVehicle, number: usize) {
 fn seats(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
     let vehicle = world.vehicle();
     let seats = &vehicle.blueprint().vehicle().seats;
-    for (index, (seat, station)) in seats.iter().zip(&vehicle.crew().stations).enumerate() {
+    for (index, (seat, station)) in seats.iter().zip(&vehicle.state.crew.stations).enumerate() {
         let row = widgets::list_row(
             ui,
             ui.available_width() - 8.0,
@@ -176,7 +176,7 @@ fn seats(ui: &mut Ui, world: &World, commands: &mut Vec<Command>) {
             theme::plain(12.0),
             theme::TEXT,
         );
-        if vehicle.crew().occupies(index, seat) {
+        if vehicle.state.crew.occupies(index, seat) {
             let left = HEALTH - station.wounds;
             widgets::paint_text(
                 ui,
@@ -207,9 +207,10 @@ fn events(ui: &mut Ui, world: &World) {
             if number > 0 { format!("{} {number}: ", vehicle.blueprint().vehicle().name) } else { String::new() };
         vehicle
             .log()
+            .events
             .entries
             .iter()
-            .map(move |(age, event)| (world.time() - (vehicle.age() - age), name.clone(), event))
+            .map(move |(age, event)| (world.time() - (vehicle.log().time - age), name.clone(), event))
     });
     let mut all: Vec<_> = logs.collect();
     // The vehicles' clocks agree only to within rounding.

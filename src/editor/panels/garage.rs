@@ -12,7 +12,7 @@ use crate::{
         theme::{self, ROW},
         widgets::{self, Icon},
     },
-    formats,
+    engines,
 };
 
 pub struct Preset {
@@ -24,7 +24,7 @@ pub struct Preset {
 impl Preset {
     pub fn all() -> Vec<Self> {
         let describe = |name| {
-            let document = formats::preset(name).ok()?;
+            let document = engines::preset(name).ok()?;
             let vehicle = document.blueprint().vehicle();
             Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone() })
         };

@@ -4,10 +4,11 @@ use super::*;
 use crate::{
     editor::{bindings::Control, input::pad_axes},
     render::camera::{Follower, Mode, Rig},
+    sim::world::Scenery,
 };
 
 fn throttle(user: &User) -> f32 {
-    user.state().session.lead().shown().vehicle().controls().throttle
+    user.state().session.lead().shown().vehicle().state.controls.throttle
 }
 
 #[test]
@@ -107,11 +108,11 @@ fn chase_and_orbit_cameras_are_never_inside_the_scenery() {
         for _ in 0..400 {
             session.advance(0.05, input);
             let world = session.lead().shown();
-            follower.follow(world, session.time(), 0.05);
+            follower.follow(&world.state_at(session.time()), 0.05);
             for mode in [Mode::Chase, Mode::Orbit] {
                 let mut rig = Rig::default();
                 rig.mode = mode;
-                let eye = follower.view(&rig, world, session.time()).eye;
+                let eye = follower.view(&rig, &world.state_at(session.time())).eye;
                 let depth = world.cast(eye + glam::Vec3::Y * 100.0, glam::Vec3::NEG_Y, 500.0).unwrap().0;
                 assert!(
                     depth > 100.1,

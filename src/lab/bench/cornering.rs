@@ -40,12 +40,12 @@ fn steered_curvature(vehicle: &RunningVehicle) -> f32 {
 pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const SPEED: f32 = 50.0 / KMH;
     rig.require_steering()?;
-    // Jolt places a wheel by the top of its strut, so that is where its wheelbase is measured.
+    // A wheel that is placed by the top of its strut has its wheelbase measured there.
     let along = || {
         rig.blueprint
             .wheels
             .iter()
-            .map(|wheel| wheel.hub_at(wheel.jolt_min_length.map_or(0.0, |min| min + wheel.rates.travel)).z)
+            .map(|wheel| wheel.hub_at(wheel.min_length.map_or(0.0, |min| min + wheel.rates.travel)).z)
     };
     let wheelbase = along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min);
     let angle = (wheelbase * 4.0 / SPEED.powi(2)).atan();

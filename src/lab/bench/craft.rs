@@ -81,7 +81,7 @@ pub(super) fn lean(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
 
 pub(super) fn float(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.begin_afloat()?;
-    let (draught, trim) = (rig.vehicle().afloat().draught, rig.chassis().pitch().to_degrees());
+    let (draught, trim) = (rig.vehicle().state.afloat.draught, rig.chassis().pitch().to_degrees());
     let speed =
         if rig.blueprint.can.swims { straight::flat_out(rig)? } else { Err("nothing drives it in water".to_owned()) };
     Ok(vec![Ok(draught), Ok(trim), speed])
@@ -96,7 +96,7 @@ pub(super) fn climb(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         }
         rig.step(Controls { rise: 1.0, test_pilot: true, ..Controls::COASTING })?;
         // Its springs may throw it up faster than it can climb.
-        if rig.vehicle().situation().altitude > 0.5 {
+        if rig.vehicle().state.situation.altitude > 0.5 {
             fastest.note(rig.chassis().velocity.y, rig.time(), 0.001);
         }
     }

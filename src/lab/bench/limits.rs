@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     lab::run::Action,
-    model::{Surface, friction::Axis, units::KMH},
+    model::{Surface, law::Axis, units::KMH},
     sim::{
         Controls, Ground, Lever, World,
         ground::{Paint, PropKind, TILT_RATE},
@@ -58,7 +58,7 @@ fn climb(rig: &mut Rig, angle: f32) -> Result<bool, Stop> {
             && driven().all(|(wheel, plan)| {
                 let peak_slip = plan.friction.peak_slip[Axis::Longitudinal as usize];
                 (wheel.spin * plan.radius - velocity.dot(uphill)) > peak_slip * velocity.length().max(0.5)
-                    && (!plan.game_grip || wheel.grip_used > 1.0)
+                    && (rig.blueprint.tyre(plan).grip.game_law().is_none() || wheel.grip_used > 1.0)
             });
         throttle = (throttle + rig.dt() * if spinning { -2.0 } else { 2.0 }).clamp(0.05, 1.0);
         rig.try_step(if rig.time() < 1.0 {

@@ -83,7 +83,7 @@ impl<'a> Rig<'a> {
             require_stable(world.vehicle(), before)?;
         }
         if has_tipped(world.vehicle()) {
-            unable(if world.vehicle().situation().afloat { "it capsizes" } else { "it tips over at rest" })
+            unable(if world.vehicle().state.situation.afloat { "it capsizes" } else { "it tips over at rest" })
         } else {
             Ok(world)
         }
@@ -113,7 +113,7 @@ impl<'a> Rig<'a> {
                 world.place(world.origin() + glam::DVec3::Y * f64::from(CRUISING_HEIGHT), Quat::IDENTITY, Vec3::ZERO);
                 let world = self.stand(world, Controls { test_pilot: true, ..Controls::COASTING })?;
                 self.begin(world);
-                if self.vehicle().situation().altitude < 0.5 * CRUISING_HEIGHT {
+                if self.vehicle().state.situation.altitude < 0.5 * CRUISING_HEIGHT {
                     unable("it cannot lift its weight")
                 } else {
                     Ok(())

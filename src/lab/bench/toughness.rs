@@ -39,12 +39,12 @@ pub(super) fn hits_to_destroy(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         // No time passes between them, so a fire that they start does not count.
         let mut hits = 0;
         let outcome = loop {
-            let before = rig.vehicle().log().count;
+            let before = rig.vehicle().log().events.count;
             rig.act(Action::HitHull(Box::new(Hit::new(kind, DAMAGE, side))));
             hits += 1;
-            if rig.vehicle().condition().is_doomed() {
+            if rig.vehicle().state.condition.is_doomed() {
                 break Ok(hits as f32);
-            } else if rig.vehicle().log().count == before {
+            } else if rig.vehicle().log().events.count == before {
                 break Err(if hits == 1 { IMMUNE } else { "no Destroy behaviour follows" }.to_owned());
             } else if hits == MOST_HITS {
                 break Err(format!("it outlasts {MOST_HITS} hits"));

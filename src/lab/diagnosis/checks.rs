@@ -5,7 +5,7 @@ use crate::model::{
     abilities::Element,
     blueprint::{BarPlan, WheelPlan, at_front},
     component::of_kind,
-    friction::Axis,
+    law::Axis,
     units::{KMH, RPM, WATER_DENSITY},
 };
 
@@ -60,7 +60,7 @@ fn bump_stops(wheel: &WheelPlan) -> Sign {
 
 fn bouncy(blueprint: &Blueprint, wheel: &WheelPlan) -> Sign {
     let rates = &wheel.rates;
-    let from_the_step = wheel.jolt_min_length.map_or(0.0, |_| rates.spring / blueprint.vehicle().step_rate);
+    let from_the_step = wheel.min_length.map_or(0.0, |_| rates.spring / blueprint.vehicle().step_rate);
     let ratio =
         (rates.bump.midpoint(rates.rebound) + from_the_step) / (2.0 * (rates.spring * wheel.corner_mass).sqrt());
     let words = format!(
@@ -89,7 +89,7 @@ fn lever(blueprint: &Blueprint) -> f32 {
 
 fn rollover(blueprint: &Blueprint) -> Option<Sign> {
     let vehicle = blueprint.vehicle();
-    let held = !vehicle.drivetrain.pushes_at_the_ground()
+    let held = vehicle.drivetrain.ask(|law| law.pushes_at_the_ground()) == Some(false)
         || blueprint.can.leans
         || vehicle.body.max_tilt_deg < 70.0
         || of_kind!(vehicle, AntiRoll).next().is_some();
@@ -97,7 +97,7 @@ fn rollover(blueprint: &Blueprint) -> Option<Sign> {
     let springs = blueprint.wheels.iter().map(|wheel| wheel.rates.spring * wheel.hub.x.powi(2));
     let bars = blueprint.bars.iter().map(|bar| match *bar {
         BarPlan::Torsion { wheels, rate } => rate * (2.0 * blueprint.wheels[wheels[0]].hub.x).powi(2),
-        BarPlan::Jolt { .. } => 0.0,
+        BarPlan::Offset { .. } => 0.0,
     });
     // Rolling moves the centre of mass outward, as far as the travel lets it.
     let moment = blueprint.weight() * height;
@@ -130,7 +130,7 @@ fn rear_lock(blueprint: &Blueprint) -> Option<Sign> {
     let (wheels, front) =
         (&blueprint.wheels, at_front(&blueprint.wheels.iter().map(|wheel| wheel.hub.z).collect::<Vec<_>>()));
     // Under the other laws a locked wheel keeps its grip sideways, so the order does no harm.
-    let lets_go = wheels.iter().all(|wheel| !wheel.game_grip && !blueprint.tyre(wheel).grip.is_jolt());
+    let lets_go = wheels.iter().all(|wheel| blueprint.tyre(wheel).grip.combines_slips());
     if !lets_go || blueprint.vehicle().brakes.abs || blueprint.can.tracked {
         return None;
     }
@@ -157,7 +157,9 @@ fn in_gear(blueprint: &Blueprint, ratio: f32, engine_speed: f32) -> (f32, f32) {
 
 fn top_gear(blueprint: &Blueprint) -> Vec<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
-    let Some((_, up)) = drivetrain.shift_points().filter(|_| blueprint.gearing() > 0.0) else { return Vec::new() };
+    let Some((_, up)) = drivetrain.ask(|law| law.shift_points()).flatten().filter(|_| blueprint.gearing() > 0.0) else {
+        return Vec::new();
+    };
     let sign = |(pair, gear): (&[f32], usize)| {
         let (speed, push) = in_gear(blueprint, pair[0], up);
         let against = blueprint.resistance(speed);
@@ -172,7 +174,7 @@ fn top_gear(blueprint: &Blueprint) -> Vec<Sign> {
 
 fn hunting(blueprint: &Blueprint) -> Vec<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
-    let Some((down, up)) = drivetrain.shift_points() else { return Vec::new() };
+    let Some((down, up)) = drivetrain.ask(|law| law.shift_points()).flatten() else { return Vec::new() };
     let sign = |(pair, gear): (&[f32], usize)| {
         let after = up * pair[1] / pair[0];
         let words = format!(
@@ -198,7 +200,7 @@ pub(super) fn steepest_climb(blueprint: &Blueprint) -> f32 {
 fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let drivetrain = &blueprint.vehicle().drivetrain;
     let &[first, second, ..] = &drivetrain.forward_ratios()[..] else { return None };
-    let (_, top) = drivetrain.shift_points().or(drivetrain.speed_range())?;
+    let (_, top) = drivetrain.ask(|law| law.shift_points()).flatten().or(drivetrain.speed_range())?;
     let push =
         [second / first, 1.0].map(|share| in_gear(blueprint, second, top * share).1).into_iter().reduce(f32::min)?;
     // A track gives the grip of every wheel that it runs over to the one that drives it.
@@ -208,7 +210,8 @@ fn wheelspin(blueprint: &Blueprint) -> Option<Sign> {
     let words = format!(
         "it spins its wheels through second gear: the engine pushes with at least {push:.0} N, and the driven tyres hold {holds:.0} N"
     );
-    (drivetrain.can_spin_wheels() && holds > 0.0).then(|| Sign { severity: push / holds, words })
+    (drivetrain.ask(|law| law.can_spin_wheels()).unwrap_or(false) && holds > 0.0)
+        .then(|| Sign { severity: push / holds, words })
 }
 
 fn sinks(blueprint: &Blueprint) -> Option<Sign> {

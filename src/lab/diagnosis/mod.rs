@@ -15,7 +15,6 @@ use self::checks::{AILMENTS, signs, steepest_climb};
 use super::study::Knob;
 use crate::{
     Document, Origin,
-    formats::remedies,
     model::{Ailment, Blueprint, Path, Problem},
 };
 
@@ -84,17 +83,23 @@ fn helping<'a>(knobs: impl Iterator<Item = &'a Knob>, mut helps: impl FnMut(&Rem
     found.into_iter().map(|found| found.1).collect()
 }
 
+/// Whether a remedy's keys include this one.
+fn names(keys: &str, path: &Path) -> bool {
+    let path = format!(".{path}").to_lowercase();
+    keys.to_lowercase().split(' ').any(|ending| path.ends_with(&format!(".{ending}")))
+}
+
 /// Each remedy in turn, with those of its `knobs` that help.
 fn remedies(document: &Document, knobs: &[Knob], ailment: Ailment) -> impl Iterator<Item = Remedy> {
     let before = excess(ailment, document.blueprint());
     let mut probe = document.probe();
     let remedy = move |keys: &&str| {
-        let named = knobs.iter().filter(|knob| remedies::names(keys, &knob.path));
+        let named = knobs.iter().filter(|knob| names(keys, &knob.path));
         helping(named, |remedy| {
             probe(&turned(remedy, 1.0)).is_some_and(|after| excess(ailment, &after) < before - 1e-4)
         })
     };
-    remedies::of(document.format().name(), ailment).iter().map(remedy).filter(|remedy| !remedy.is_empty())
+    document.format().remedies(ailment).iter().map(remedy).filter(|remedy| !remedy.is_empty())
 }
 
 /// Those that the file has not dismissed.

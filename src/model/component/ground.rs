@@ -6,8 +6,8 @@ use crate::model::{
     Blueprint, Curve,
     body::FRICTION,
     declare::record,
+    scales::{DAMPING, DAMPING_RATIO, FREQUENCY, RATE},
     schema::{ANGLE, DIRECTION, DURATION, FACTOR, FORCE, Meta, POSITION, SIZE, SPEED, TWIST, num},
-    suspension::{DAMPING, DAMPING_RATIO, FREQUENCY, RATE},
 };
 
 const HEIGHT: Meta = num("m", (0.1, 3.0), (0.0, 100.0));

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Goal, Step, Working};
+use super::{ComponentState, Goal, Step};
 use crate::model::component::{AntiPitch, AntiRoll, Lean};
 
 /// Beyond its end a limiter means to take back the excess in this long, in s.
@@ -10,34 +10,34 @@ const RETURN_TIME: f32 = 0.1;
 /// How long a rider takes to notice that the turn is not what the steering promised, in s.
 const TRIM_TIME: f32 = 0.4;
 
-pub(super) fn anti_roll(limiter: &AntiRoll, working: &mut Working, step: &mut Step) {
+pub(super) fn anti_roll(limiter: &AntiRoll, state: &mut ComponentState, step: &mut Step) {
     let AntiRoll { start_deg, end_deg, strength, return_rate_deg_s, needs_ground, .. } = *limiter;
     let angle = step.chassis.left().y.atan2(step.chassis.up().y);
     limit(
         [start_deg, end_deg, strength, return_rate_deg_s],
         needs_ground,
         (step.chassis.forward(), angle),
-        working,
+        state,
         step,
     );
 }
 
-pub(super) fn anti_pitch(limiter: &AntiPitch, working: &mut Working, step: &mut Step) {
+pub(super) fn anti_pitch(limiter: &AntiPitch, state: &mut ComponentState, step: &mut Step) {
     let AntiPitch { start_deg, end_deg, strength, return_rate_deg_s, needs_ground, .. } = *limiter;
     let about = (-step.chassis.level_axes().1, step.chassis.pitch());
-    limit([start_deg, end_deg, strength, return_rate_deg_s], needs_ground, about, working, step);
+    limit([start_deg, end_deg, strength, return_rate_deg_s], needs_ground, about, state, step);
 }
 
 /// A damper about `axis` that grows with the `angle` turned about it. Its level is the share of its strength in use.
-fn limit(settings: [f32; 4], needs_ground: bool, (axis, angle): (Vec3, f32), working: &mut Working, step: &Step) {
+fn limit(settings: [f32; 4], needs_ground: bool, (axis, angle): (Vec3, f32), state: &mut ComponentState, step: &Step) {
     let ([start, end, strength, fastest], size) = (settings, angle.abs().to_degrees());
     let acts = step.situation.power > 0.0 && (step.situation.landed || !needs_ground);
-    working.level = f32::from(acts) * ((size - start) / (end - start).max(1e-3)).clamp(0.0, 1.0);
-    if working.level * strength > 0.0 {
-        let (row, goal) = &mut working.rows[0];
+    state.level = f32::from(acts) * ((size - start) / (end - start).max(1e-3)).clamp(0.0, 1.0);
+    if state.level * strength > 0.0 {
+        let (row, goal) = &mut state.rows[0];
         row.aim_about(step.chassis, axis);
         let target = ((size - end).max(0.0) / RETURN_TIME).min(fastest).to_radians().copysign(-angle);
-        let softness = row.response / (working.level * strength * step.dt);
+        let softness = row.response / (state.level * strength * step.dt);
         *goal = Goal { target, softness, limits: (-f32::MAX, f32::MAX), friction: 0.0 };
     }
 }
@@ -54,17 +54,17 @@ pub(super) fn limit_steering(lean: &Lean, step: &mut Step) {
 }
 
 /// Its level is the lean that it is after, as a share of the most.
-pub(super) fn lean(lean: &Lean, working: &mut Working, step: &mut Step) {
+pub(super) fn lean(lean: &Lean, state: &mut ComponentState, step: &mut Step) {
     let (chassis, most) = (&*step.chassis, lean.max_lean_deg.to_radians());
     // The steering tells the turn at once, and the rate of turn then tells it truly.
     let promised = pull_per_steer(step) * step.steering.tan();
     let felt = -chassis.angular_velocity.y * chassis.forward_speed();
-    let trim = &mut working.memory[0];
+    let trim = &mut state.memory[0];
     *trim += (felt - promised - *trim) * step.dt / (TRIM_TIME + step.dt);
     let wanted = if step.situation.landed { (promised + *trim).atan2(step.gravity()).clamp(-most, most) } else { 0.0 };
-    working.level = wanted / most;
+    state.level = wanted / most;
     if chassis.up().y > 0.2 && (step.situation.power > 0.0 || step.controls.park) {
-        let ((row, goal), strength) = (&mut working.rows[0], lean.max_torque * step.dt);
+        let ((row, goal), strength) = (&mut state.rows[0], lean.max_torque * step.dt);
         row.aim_about(chassis, chassis.level_axes().0);
         *goal = Goal {
             target: lean.response * (wanted - chassis.roll()),

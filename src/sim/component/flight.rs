@@ -2,18 +2,18 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Step, Working};
+use super::{ComponentState, Step};
 use crate::model::{
     Blueprint,
     component::{FlightAssist, MainRotor, TailRotor, of_kind},
 };
 
 /// Its level is its collective: 1 carries its share of the weight.
-pub(super) fn main_rotor(rotor: &MainRotor, working: &mut Working, step: &mut Step) {
+pub(super) fn main_rotor(rotor: &MainRotor, state: &mut ComponentState, step: &mut Step) {
     let (controls, situation, chassis) = (step.controls, step.situation, *step.chassis);
     let idles = situation.landed && controls.rise <= 0.0;
     let asked = rotor.collective(controls.rise).min(rotor.collective(1.0) * situation.power);
-    working.follow(if idles { 0.0 } else { asked }, rotor.collective_time, step.dt);
+    state.follow(if idles { 0.0 } else { asked }, rotor.collective_time, step.dt);
 
     let (up, (forward, left)) = (chassis.up(), chassis.level_axes());
     let tipped = [(forward, rotor.pitch_dead_zone_deg), (left, rotor.roll_dead_zone_deg)].map(|(axis, dead_zone)| {
@@ -23,17 +23,17 @@ pub(super) fn main_rotor(rotor: &MainRotor, working: &mut Working, step: &mut St
     let rising = (1.0 - tipped[0].powi(2) - tipped[1].powi(2)).max(0.0).sqrt().copysign(up.y);
     let [ahead, aside] = tipped.map(|share| (share * rotor.tilt_scale).clamp(-1.0, 1.0));
     let weight = step.mass.total * step.gravity() / of_kind!(step.blueprint.vehicle(), MainRotor).count() as f32;
-    let lift = rotor.lift(weight, working.level, chassis.centre().y);
+    let lift = rotor.lift(weight, state.level, chassis.centre().y);
     let at = step.mass.centre + Vec3::Y * rotor.height_offset;
-    working.push(step, (forward * ahead + left * aside + Vec3::Y * rising) * lift, at);
+    state.push(step, (forward * ahead + left * aside + Vec3::Y * rising) * lift, at);
     let cyclic = vec3(-controls.pitch * rotor.pitch_torque, 0.0, controls.roll * rotor.roll_torque);
-    working.twist(step, chassis.rotation * cyclic * (2.0 * working.level).min(1.0));
+    state.twist(step, chassis.rotation * cyclic * (2.0 * state.level).min(1.0));
 }
 
-pub(super) fn tail_rotor(rotor: &TailRotor, working: &mut Working, step: &mut Step) {
-    working.level = step.controls.steer * step.situation.power;
-    let torque = rotor.force * rotor.position.distance(step.mass.centre) * working.level;
-    working.twist(step, step.chassis.up() * -torque);
+pub(super) fn tail_rotor(rotor: &TailRotor, state: &mut ComponentState, step: &mut Step) {
+    state.level = step.controls.steer * step.situation.power;
+    let torque = rotor.force * rotor.position.distance(step.mass.centre) * state.level;
+    state.twist(step, step.chassis.up() * -torque);
 }
 
 /// The torque that the rotors give at full input, about the body's left, up and forward axes.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, vec3};
 
-use super::{Step, Working};
+use super::{ComponentState, Step};
 use crate::model::{body::on_side, component::HoverDrive};
 
 /// The ground under the body, as one plane.
@@ -15,31 +15,31 @@ struct Lie {
 }
 
 /// Its level goes from 0 when parked to 1 when under way.
-pub(super) fn apply(drive: &HoverDrive, working: &mut Working, step: &mut Step) {
-    working.follow(f32::from(!step.controls.park), drive.park_time, step.dt);
+pub(super) fn apply(drive: &HoverDrive, state: &mut ComponentState, step: &mut Step) {
+    state.follow(f32::from(!step.controls.park), drive.park_time, step.dt);
     let Some(lie) = lie(drive, step).filter(|_| step.situation.power > 0.0 || step.controls.park) else { return };
     let (chassis, dt) = (*step.chassis, step.dt);
     let gap = chassis.origin.y - lie.height;
     if gap > drive.reach || chassis.up().y < 0.0 {
         return;
     }
-    working.ground = Some(gap);
+    state.ground = Some(gap);
     // Kept well below what the step can follow.
     let omega = (TAU * drive.frequency).min(0.4 / dt);
-    let wanted_gap = drive.park_height + (drive.height - drive.park_height) * working.level;
+    let wanted_gap = drive.park_height + (drive.height - drive.park_height) * state.level;
     let parting = chassis.velocity.dot(lie.normal) / lie.normal.y;
     let damping = (1.4 * omega + drive.cushion).min(1.0 / dt);
     let lift = (omega * omega * (wanted_gap - gap) - damping * parting).clamp(-step.gravity(), drive.max_lift);
     let boost = if step.controls.boost { drive.boost_scale } else { 1.0 };
-    let (pushing, along) = travel(drive, step, working.level, boost, &lie);
-    working.push(step, (along + Vec3::Y * (lift + step.gravity())) * step.mass.total, step.mass.centre);
+    let (pushing, along) = travel(drive, step, state.level, boost, &lie);
+    state.push(step, (along + Vec3::Y * (lift + step.gravity())) * step.mass.total, step.mass.centre);
 
     let up = (lie.normal + pushing * drive.lean_deg.to_radians().tan()).normalize();
-    let turn = step.controls.turn(chassis.forward_speed()) * drive.turn_rate_deg_s.to_radians() * boost * working.level;
+    let turn = step.controls.turn(chassis.forward_speed()) * drive.turn_rate_deg_s.to_radians() * boost * state.level;
     let wanted = chassis.up().cross(up) * (omega / 1.4) - lie.normal * turn;
     let spin_up =
         (wanted - chassis.angular_velocity) * (1.4 * omega) + wanted * step.blueprint.vehicle().body.angular_damping;
-    working.twist(step, chassis.rotation * (step.mass.inertia * (chassis.rotation.inverse() * spin_up)));
+    state.twist(step, chassis.rotation * (step.mass.inertia * (chassis.rotation.inverse() * spin_up)));
 }
 
 /// The way it is being driven, and the level acceleration that results.

@@ -13,18 +13,18 @@ use super::{
     Chassis, Controls, Event,
     extension::Hook,
     row::{PUSH_ONLY, Row},
-    surroundings::{Footing, Surroundings},
+    surroundings::{RayContact, Surroundings},
 };
 use crate::model::{
     Blueprint, Component, Mass,
     component::{FlightAssist, Medium, of_kind},
     custom::Family,
-    layout::Fitting,
+    layout::ComponentPlan,
 };
 
 /// The running state of a component, or of its twin.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Working {
+pub(crate) struct ComponentState {
     /// How hard it is working, where 1 is its full rating: a throttle, a collective, a compression or a charge.
     pub level: f32,
     /// What it gave the body in the last step, in world axes: in N at `at`, which is in the body's axes, and in N·m.
@@ -37,8 +37,8 @@ pub(crate) struct Working {
     /// How far along its ray the ground is.
     pub ground: Option<f32>,
     /// Whether it has run since it was made or moved. Until then it starts at whatever is asked of it.
-    pub(super) warm: bool,
-    pub(super) memory: [f32; 4],
+    pub(crate) warm: bool,
+    pub(crate) memory: [f32; 4],
     rows: [(Row, Goal); 3],
 }
 
@@ -66,16 +66,18 @@ pub(crate) struct Situation {
 }
 
 /// What a component works with.
-pub(super) struct Step<'a> {
+pub(crate) struct Step<'a> {
     pub blueprint: &'a Blueprint,
     pub mass: &'a Mass,
     pub chassis: &'a mut Chassis,
+    /// Of the centre of mass, before anything pushed it in this step.
+    pub start_velocity: Vec3,
     pub controls: Controls,
-    pub around: &'a Surroundings<'a>,
+    pub around: Surroundings<'a>,
     pub situation: Situation,
     /// The steering's angle, in radians to the right.
     pub steering: f32,
-    pub events: &'a mut Vec<Event>,
+    pub events: Vec<Event>,
     pub dt: f32,
 }
 
@@ -90,7 +92,7 @@ impl Step<'_> {
     }
 
     /// What a ray from a point of the body meets, in the world's `direction`. Water bears only what `hovers`.
-    pub fn feel(&self, from: Vec3, direction: Vec3, reach: f32, hovers: bool) -> Option<Footing> {
+    pub fn feel(&self, from: Vec3, direction: Vec3, reach: f32, hovers: bool) -> Option<RayContact> {
         self.around.feel(self.chassis.point(from), direction, reach, self.situation.water_level.filter(|_| hovers))
     }
 
@@ -99,30 +101,37 @@ impl Step<'_> {
     }
 }
 
-impl Working {
+impl ComponentState {
     /// `level` follows `target`, covering 1 in `time`.
-    pub(super) fn follow(&mut self, target: f32, time: f32, dt: f32) {
+    pub(crate) fn follow(&mut self, target: f32, time: f32, dt: f32) {
         self.level = if self.warm { super::row::toward(self.level, target, time, dt) } else { target };
     }
 
-    pub(super) fn push(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
+    pub(crate) fn push(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
         (self.force, self.at) = (self.force + force, at);
         step.chassis.push(force * step.dt, step.chassis.arm(at));
     }
 
-    pub(super) fn twist(&mut self, step: &mut Step, torque: Vec3) {
+    pub(crate) fn twist(&mut self, step: &mut Step, torque: Vec3) {
         self.torque += torque;
         step.chassis.twist(torque * step.dt);
     }
 
     /// A force that only ever slows the point that it acts at.
-    pub(super) fn drag(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
+    pub(crate) fn drag(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
         let share = step.chassis.resist(force, step.chassis.arm(at).cross(force), step.dt);
         (self.force, self.at) = (force * share, at);
     }
 
-    /// Sets the first row as a spring that stands on `footing`, with `force` in it now, and implicit like Jolt's.
-    pub(super) fn stand(&mut self, step: &Step, footing: &Footing, at: Vec3, force: f32, (rate, damping): (f32, f32)) {
+    /// Sets the first row as a spring that stands on `footing`, with `force` in it now, and wholly implicit.
+    pub(crate) fn stand(
+        &mut self,
+        step: &Step,
+        footing: &RayContact,
+        at: Vec3,
+        force: f32,
+        (rate, damping): (f32, f32),
+    ) {
         let (resistance, (row, goal)) = ((damping + rate * step.dt).max(1e-6), &mut self.rows[0]);
         row.aim(step.chassis, footing.normal, step.chassis.arm(at), footing.ground);
         *goal = Goal {
@@ -135,17 +144,17 @@ impl Working {
     }
 
     /// Whether it bore weight in the last step.
-    pub(super) fn bears(&self) -> bool {
+    pub(crate) fn bears(&self) -> bool {
         self.ground.is_some() && self.rows[0].0.impulse > 0.0
     }
 
-    pub(super) fn warm_start(&mut self, chassis: &mut Chassis) {
+    pub(crate) fn warm_start(&mut self, chassis: &mut Chassis) {
         for (row, _) in &mut self.rows {
             if row.response > 0.0 { row.warm_start(chassis) } else { *row = Row::default() }
         }
     }
 
-    pub(super) fn solve(&mut self, chassis: &mut Chassis) {
+    pub(crate) fn solve(&mut self, chassis: &mut Chassis) {
         for index in 0..self.rows.len() {
             let (load, (row, goal)) = (self.rows[0].0.impulse, &mut self.rows[index]);
             if row.response > 0.0 {
@@ -156,7 +165,7 @@ impl Working {
     }
 
     /// Adds what the rows gave to what it reports.
-    pub(super) fn finish(&mut self, dt: f32) {
+    pub(crate) fn finish(&mut self, dt: f32) {
         for (row, _) in &self.rows {
             self.force += row.given() / dt;
             self.torque +=
@@ -167,72 +176,66 @@ impl Working {
 }
 
 /// Lets those components that stand between the driver and the vehicle rewrite the controls.
-pub(super) fn command(workings: &mut [Working], step: &mut Step) {
+pub(crate) fn command(components: &mut [ComponentState], step: &mut Step) {
     if step.controls.test_pilot
         && step.blueprint.can.flies
         && of_kind!(step.blueprint.vehicle(), FlightAssist).next().is_none()
     {
         flight::assist(&FlightAssist::default(), step);
     }
-    for (working, fitting) in workings.iter_mut().zip(&step.blueprint.fittings) {
-        match step.blueprint.component(fitting) {
+    for (state, plan) in components.iter_mut().zip(&step.blueprint.component_plans) {
+        match step.blueprint.component(plan) {
             Component::FlightAssist(assist) => flight::assist(assist, step),
-            Component::Boost(boost) => propulsion::boost(boost, working, step),
+            Component::Boost(boost) => propulsion::boost(boost, state, step),
             Component::Lean(lean) => balance::limit_steering(lean, step),
             _ => {}
         }
     }
 }
 
-pub(super) fn apply(workings: &mut [Working], step: &mut Step) {
+pub(crate) fn apply(components: &mut [ComponentState], step: &mut Step) {
     // Twins must see the same motion, or the first one's push would make the second answer differently.
     let start = *step.chassis;
-    for (working, fitting) in workings.iter_mut().zip(&step.blueprint.fittings) {
-        (working.force, working.torque, working.at, working.ground) = (Vec3::ZERO, Vec3::ZERO, fitting.position, None);
-        working.rows.iter_mut().for_each(|(row, _)| row.response = 0.0);
+    for (state, plan) in components.iter_mut().zip(&step.blueprint.component_plans) {
+        (state.force, state.torque, state.at, state.ground) = (Vec3::ZERO, Vec3::ZERO, plan.position, None);
+        state.rows.iter_mut().for_each(|(row, _)| row.response = 0.0);
         let so_far = std::mem::replace(step.chassis, start);
-        work(working, fitting, step);
+        work(state, plan, step);
         step.chassis.velocity += so_far.velocity - start.velocity;
         step.chassis.angular_velocity += so_far.angular_velocity - start.angular_velocity;
     }
 }
 
-fn work(working: &mut Working, fitting: &Fitting, step: &mut Step) {
-    match step.blueprint.component(fitting) {
-        Component::Thruster(thruster) => propulsion::thruster(thruster, fitting, working, step),
-        Component::AirBrake(brake) => propulsion::air_brake(brake, working, step),
-        Component::DragPlane(plane) => propulsion::drag_plane(plane, fitting, working, step),
-        Component::Rudder(rudder) => propulsion::rudder(rudder, fitting, working, step),
-        Component::MainRotor(rotor) => flight::main_rotor(rotor, working, step),
-        Component::TailRotor(rotor) => flight::tail_rotor(rotor, working, step),
-        Component::Leg(leg) => footing::leg(leg, fitting, working, step),
-        Component::HoverSpring(spring) => footing::hover_spring(spring, fitting, working, step),
-        Component::HoverDrive(drive) => hover_drive::apply(drive, working, step),
-        Component::AntiRoll(limiter) => balance::anti_roll(limiter, working, step),
-        Component::AntiPitch(limiter) => balance::anti_pitch(limiter, working, step),
-        Component::Lean(lean) => balance::lean(lean, working, step),
-        Component::Blades(blades) => show::blades(blades, fitting, working, step),
-        Component::TiltingEngine(engine) => show::tilting_engine(engine, working, step),
-        Component::Fan(fan) => show::fan(fan, working, step),
-        Component::HoverPad(pad) => show::hover_pad(pad, fitting, working, step),
+fn work(state: &mut ComponentState, plan: &ComponentPlan, step: &mut Step) {
+    match step.blueprint.component(plan) {
+        Component::Thruster(thruster) => propulsion::thruster(thruster, plan, state, step),
+        Component::AirBrake(brake) => propulsion::air_brake(brake, state, step),
+        Component::DragPlane(plane) => propulsion::drag_plane(plane, plan, state, step),
+        Component::Rudder(rudder) => propulsion::rudder(rudder, plan, state, step),
+        Component::MainRotor(rotor) => flight::main_rotor(rotor, state, step),
+        Component::TailRotor(rotor) => flight::tail_rotor(rotor, state, step),
+        Component::Leg(leg) => footing::leg(leg, plan, state, step),
+        Component::HoverSpring(spring) => footing::hover_spring(spring, plan, state, step),
+        Component::HoverDrive(drive) => hover_drive::apply(drive, state, step),
+        Component::AntiRoll(limiter) => balance::anti_roll(limiter, state, step),
+        Component::AntiPitch(limiter) => balance::anti_pitch(limiter, state, step),
+        Component::Lean(lean) => balance::lean(lean, state, step),
+        Component::Blades(blades) => show::blades(blades, plan, state, step),
+        Component::TiltingEngine(engine) => show::tilting_engine(engine, state, step),
+        Component::Fan(fan) => show::fan(fan, state, step),
+        Component::HoverPad(pad) => show::hover_pad(pad, plan, state, step),
         Component::Custom(custom) => {
-            let mut hook = Hook::new(custom, step.chassis, step.controls, &mut working.memory, step.events, step.dt);
-            (working.force, working.at) = hook.run(Family::Component);
+            let mut hook = Hook::new(custom, step.chassis, step.controls, &mut state.memory, &mut step.events, step.dt);
+            (state.force, state.at) = hook.run(Family::Component);
         }
-        Component::FlightAssist(_)
-        | Component::Boost(_)
-        | Component::Tracks(_)
-        | Component::HurtZone(_)
-        | Component::Strut(_)
-        | Component::EtqwLaw(_)
-        | Component::UnrealLaw(_)
-        | Component::CryLaw(_) => {}
+        // The rest rewrite the controls, are only for show, or are worked by their engine's laws.
+        _ => {}
     }
 }
 
 /// How far from the origin any component feels for the ground, in m.
-pub(super) fn reach(blueprint: &Blueprint) -> f32 {
-    let reaches = blueprint.fittings.iter().map(|fitting| match blueprint.component(fitting) {
+pub(crate) fn reach(blueprint: &Blueprint) -> f32 {
+    let reaches = blueprint.component_plans.iter().map(|plan| match blueprint.component(plan) {
         Component::Leg(leg) => leg.position.length() + leg.length,
         Component::HoverSpring(spring) => spring.position.length() + spring.reach,
         Component::HoverPad(pad) => pad.position.length() + pad.distance,

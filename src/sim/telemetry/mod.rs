@@ -14,7 +14,7 @@ use self::{
     trace::Trace,
 };
 use super::{
-    World,
+    VehicleState,
     channel::{self, Column},
 };
 
@@ -65,16 +65,16 @@ impl Sample<'_> {
 impl Telemetry {
     /// `progress` is how far the step went along a course. Counting that, and not the wheels' path, keeps vehicles on
     /// different lines comparable.
-    pub fn record(&mut self, world: &World, progress: Option<f32>) {
-        let (vehicle, counts) = (world.vehicle(), channel::counts(world.vehicle().blueprint()));
-        self.distance += f64::from(progress.unwrap_or(vehicle.chassis().speed() * world.dt()).max(0.0));
+    pub fn record(&mut self, vehicle: &VehicleState, time: f64, dt: f32, progress: Option<f32>) {
+        let counts = channel::counts(&vehicle.blueprint);
+        self.distance += f64::from(progress.unwrap_or(vehicle.chassis.speed() * dt).max(0.0));
         if self.blocks.back().is_none_or(|block| block.stamps.len() == BLOCK || block.counts != counts) {
             // In this order the new block takes the room that packing frees, before smaller things can break it up.
             self.blocks.iter_mut().nth_back(EXACT_BLOCKS - 1).into_iter().for_each(Block::pack);
             self.blocks.push_back(Block::new(channel::sample(vehicle).count(), counts));
         }
         if let Some(block) = self.blocks.back_mut() {
-            block.push([world.time(), self.distance], channel::sample(vehicle));
+            block.push([time, self.distance], channel::sample(vehicle));
         }
     }
 

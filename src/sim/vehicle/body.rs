@@ -1,6 +1,6 @@
 //! The vehicle as rapier knows it: colliders and mass, and what touches them.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Mat3A, Quat, Vec3, Vec3A};
 use rapier3d::{
     parry::{
         bounding_volume::{Aabb, BoundingVolume},
@@ -9,19 +9,75 @@ use rapier3d::{
     },
     prelude::{
         CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose, Ray,
-        SharedShape,
+        RigidBodyBuilder, RigidBodyHandle, SharedShape,
     },
 };
 
-use super::{RunningVehicle, debris, neighbourhood::LEASH};
+use super::{
+    RunningVehicle, debris,
+    neighbourhood::{LEASH, Neighbourhood},
+};
 use crate::{
     model::{
         Blueprint, Mass, Part,
         body::{on_side, sides},
         component::of_kind,
     },
-    sim::{Chassis, surroundings::Neighbour},
+    sim::{Chassis, component, surroundings::Neighbour},
 };
+
+#[derive(Debug, Clone)]
+pub(super) struct RapierBody {
+    pub handle: RigidBodyHandle,
+    /// One for each friction among the solid parts.
+    pub colliders: Vec<ColliderHandle>,
+    hurt_zones: Vec<ColliderHandle>,
+    /// Around the solid parts, in the body's axes.
+    hull: Option<Aabb>,
+    /// That of the blueprint, less any parts that have come off.
+    pub mass: Mass,
+    pub local_inverse_inertia: Mat3A,
+    /// How far from the origin any part, wheel or ray reaches.
+    pub reach: f32,
+    /// How high the centre of mass is when it just touches level ground.
+    pub standing: f32,
+    pub neighbourhood: Neighbourhood,
+    /// Whether it has done something that rapier must see: pushed a body, or changed its own colliders.
+    pub needs_rapier_step: bool,
+    /// Where rapier last saw it.
+    seen_at: (Vec3, Quat),
+}
+
+impl RapierBody {
+    pub fn insert(physics: &mut PhysicsWorld, origin: Vec3, rotation: Quat, mass: Mass) -> Self {
+        // Gravity is applied with the rows. Added by rapier afterward, it would make a parked car creep.
+        let body = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(origin, rotation))
+            .gravity_scale(0.0)
+            .gyroscopic_forces_enabled(false)
+            .can_sleep(false);
+        Self {
+            handle: physics.insert_body(body),
+            colliders: Vec::new(),
+            hurt_zones: Vec::new(),
+            hull: None,
+            mass,
+            local_inverse_inertia: Mat3A::ZERO,
+            reach: 0.0,
+            standing: 0.0,
+            neighbourhood: Neighbourhood::default(),
+            needs_rapier_step: false,
+            seen_at: (origin, rotation),
+        }
+    }
+
+    pub fn measure(&mut self, blueprint: &Blueprint) {
+        let (low, high) = blueprint.bounds();
+        let struts = blueprint.wheels.iter().map(|wheel| wheel.hub.length() + wheel.rates.travel + 2.0 * wheel.radius);
+        self.reach = struts.fold(low.abs().max(high.abs()).length(), f32::max).max(component::reach(blueprint));
+        self.standing = blueprint.standing_height() + blueprint.mass().centre.y;
+    }
+}
 
 /// Whether the colliders of one serve for the other.
 pub(super) fn same_solids(a: &Blueprint, b: &Blueprint) -> bool {
@@ -36,11 +92,15 @@ pub(super) fn same_solids(a: &Blueprint, b: &Blueprint) -> bool {
 
 impl RunningVehicle {
     pub(super) fn rebuild_colliders(&mut self, physics: &mut PhysicsWorld) {
-        self.colliders.drain(..).chain(self.hurt_zones.drain(..)).for_each(|old| _ = physics.remove_collider(old));
-        let (vehicle, mut groups) = (self.blueprint.vehicle(), Vec::<(f32, Vec<(Pose, SharedShape)>)>::new());
+        self.body
+            .colliders
+            .drain(..)
+            .chain(self.body.hurt_zones.drain(..))
+            .for_each(|old| _ = physics.remove_collider(old));
+        let (vehicle, mut groups) = (self.state.blueprint.vehicle(), Vec::<(f32, Vec<(Pose, SharedShape)>)>::new());
         for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| part.is_solid()) {
             let (friction, solid) = (part.friction.unwrap_or(vehicle.body.friction), part.shape.solid());
-            let kept = part.placements().enumerate().filter(|(twin, _)| !self.condition.has_lost(index, *twin));
+            let kept = part.placements().enumerate().filter(|(twin, _)| !self.state.condition.has_lost(index, *twin));
             let pieces = kept.map(|(_, (position, rotation))| (Pose::from_parts(position, rotation), solid.clone()));
             match groups.iter_mut().find(|group| group.0 == friction) {
                 Some(group) => group.1.extend(pieces),
@@ -50,7 +110,7 @@ impl RunningVehicle {
         for (friction, pieces) in groups.into_iter().filter(|group| !group.1.is_empty()) {
             let collider = ColliderBuilder::compound(pieces).density(0.0).collision_groups(debris::IGNORED);
             let collider = collider.friction(friction).friction_combine_rule(CoefficientCombineRule::Multiply);
-            self.colliders.push(physics.insert_collider(collider, Some(self.body)));
+            self.body.colliders.push(physics.insert_collider(collider, Some(self.body.handle)));
         }
         for (zone, side) in
             of_kind!(vehicle, HurtZone).flat_map(|zone| sides(zone.mirror).map(move |side| (zone, side)))
@@ -58,24 +118,26 @@ impl RunningVehicle {
             let [x, y, z] = (zone.size / 2.0).to_array();
             let sensor =
                 ColliderBuilder::cuboid(x, y, z).translation(on_side(zone.position, side)).density(0.0).sensor(true);
-            self.hurt_zones.push(physics.insert_collider(sensor, Some(self.body)));
+            self.body.hurt_zones.push(physics.insert_collider(sensor, Some(self.body.handle)));
         }
-        let solids = self.colliders.iter().map(|&own| physics.colliders[own].shape().compute_local_aabb());
-        (self.hull, self.stirred) = (solids.reduce(|a, b| a.merged(&b)), true);
+        let solids = self.body.colliders.iter().map(|&own| physics.colliders[own].shape().compute_local_aabb());
+        (self.body.hull, self.body.needs_rapier_step) = (solids.reduce(|a, b| a.merged(&b)), true);
     }
 
     /// Gives the body the mass of the parts that it still has.
     pub(super) fn weigh(&mut self, physics: &mut PhysicsWorld) {
-        let whole = *self.blueprint.mass();
-        let left = || Mass::without(&self.blueprint.vehicle().body, |part, twin| self.condition.has_lost(part, twin));
+        let whole = *self.state.blueprint.mass();
+        let left = || {
+            Mass::without(&self.state.blueprint.vehicle().body, |part, twin| self.state.condition.has_lost(part, twin))
+        };
         // What is left of a wreck may be too little to simulate.
         let usable = |left: &Mass| left.total > 0.05 * whole.total && left.can_turn();
-        self.mass = (!self.condition.lost_parts.is_empty()).then(left).filter(usable).unwrap_or(whole);
-        let (rigid, Mass { total, centre, inertia }) = (&mut physics.bodies[self.body], self.mass);
+        self.body.mass = (!self.state.condition.lost_parts.is_empty()).then(left).filter(usable).unwrap_or(whole);
+        let (rigid, Mass { total, centre, inertia }) = (&mut physics.bodies[self.body.handle], self.body.mass);
         rigid.set_additional_mass_properties(MassProperties::with_inertia_matrix(centre, total, inertia), true);
         rigid.recompute_mass_properties_from_colliders(&physics.colliders);
-        self.local_inverse_inertia = self.mass.inverse_inertia().into();
-        self.chassis = Chassis::read(rigid, &self.mass, self.local_inverse_inertia);
+        self.body.local_inverse_inertia = self.body.mass.inverse_inertia().into();
+        self.state.chassis = Chassis::read(rigid, &self.body.mass, self.body.local_inverse_inertia);
     }
 
     /// Each with where it truly is. Rapier's own idea of that is stale while the body is moved without it.
@@ -84,14 +146,14 @@ impl RunningVehicle {
         handles: &'a [ColliderHandle],
         physics: &'a PhysicsWorld,
     ) -> impl Iterator<Item = (&'a Collider, Pose)> {
-        let body = Pose::from_parts(self.chassis.origin, self.chassis.rotation);
+        let body = Pose::from_parts(self.state.chassis.origin, self.state.chassis.rotation);
         let colliders = handles.iter().filter_map(|&handle| physics.colliders.get(handle));
         colliders.map(move |collider| (collider, body * collider.position_wrt_parent().copied().unwrap_or_default()))
     }
 
     /// Whether its parts or its hurt zones are in the way of someone of this shape.
     pub(crate) fn blocks(&self, physics: &PhysicsWorld, pose: &Pose, figure: &dyn Shape) -> bool {
-        let mut all = self.placed(&self.colliders, physics).chain(self.placed(&self.hurt_zones, physics));
+        let mut all = self.placed(&self.body.colliders, physics).chain(self.placed(&self.body.hurt_zones, physics));
         all.any(|(collider, at)| {
             intersection_test(&at, collider.shape(), pose, figure).is_ok_and(|meeting| meeting.intersecting)
         })
@@ -99,14 +161,20 @@ impl RunningVehicle {
 
     /// How far along a ray its first solid part or wheel is. With no solid part, its bounds stand in.
     pub(crate) fn trace(&self, physics: &PhysicsWorld, ray: &Ray, reach: f32) -> Option<f32> {
-        let parts =
-            self.placed(&self.colliders, physics).filter_map(|(part, at)| part.shape().cast_ray(&at, ray, reach, true));
-        let local = ray.inverse_transform_by(&Pose::from_parts(self.chassis.origin, self.chassis.rotation));
-        let wheels = self.wheels.iter().zip(&self.blueprint.wheels).filter(|(wheel, _)| !wheel.lost);
+        let parts = self
+            .placed(&self.body.colliders, physics)
+            .filter_map(|(part, at)| part.shape().cast_ray(&at, ray, reach, true));
+        let local = ray.inverse_transform_by(&Pose::from_parts(self.state.chassis.origin, self.state.chassis.rotation));
+        let wheels = self.state.wheels.iter().zip(&self.state.blueprint.wheels).filter(|(wheel, _)| !wheel.lost);
         let wheels = wheels.map(|(wheel, plan)| {
             Aabb::from_half_extents(wheel.hub, Vec3::splat(0.9 * plan.radius).with_x(plan.width / 2.0))
         });
-        let whole = self.colliders.is_empty().then(|| self.blueprint.bounds()).map(|(low, high)| Aabb::new(low, high));
+        let whole = self
+            .body
+            .colliders
+            .is_empty()
+            .then(|| self.state.blueprint.bounds())
+            .map(|(low, high)| Aabb::new(low, high));
         parts
             .chain(wheels.chain(whole).filter_map(|bounds| bounds.cast_local_ray(&local, reach, true)))
             .reduce(f32::min)
@@ -114,16 +182,19 @@ impl RunningVehicle {
 
     /// Whether the coming step can involve anything but this body moving freely.
     pub(crate) fn needs_rapier(&self, dt: f32) -> bool {
-        self.stirred || self.neighbourhood.is_crowded() || !self.condition.debris.is_empty() || self.may_touch(dt)
+        self.body.needs_rapier_step
+            || self.body.neighbourhood.is_crowded()
+            || !self.state.condition.debris.is_empty()
+            || self.may_touch(dt)
     }
 
     fn may_touch(&self, dt: f32) -> bool {
-        let (chassis, Some(hull)) = (&self.chassis, self.hull) else { return false };
+        let (chassis, Some(hull)) = (&self.state.chassis, self.body.hull) else { return false };
         let (axes, half) = (chassis.axes, Vec3A::from(hull.half_extents()));
         let centre = Vec3A::from(chassis.origin) + axes * Vec3A::from(hull.center());
-        let travel =
-            Vec3A::from(chassis.velocity * dt).abs() + (chassis.angular_velocity.length() * self.reach * dt + 0.025);
-        self.neighbourhood.near().iter().any(|Neighbour { bounds, plane, .. }| match *plane {
+        let travel = Vec3A::from(chassis.velocity * dt).abs()
+            + (chassis.angular_velocity.length() * self.body.reach * dt + 0.025);
+        self.body.neighbourhood.near().iter().any(|Neighbour { bounds, plane, .. }| match *plane {
             Some((point, normal)) => {
                 normal.dot(centre - point) < (axes.transpose() * normal).abs().dot(half) + normal.abs().dot(travel)
             }
@@ -133,32 +204,33 @@ impl RunningVehicle {
 
     /// Whether the coming step may take any part of it further from where rapier has it than other vehicles allow for.
     pub(crate) fn has_strayed(&self, dt: f32) -> bool {
-        let (origin, rotation) = self.seen_at;
-        let swung = 2.0 * self.reach * (self.chassis.rotation - rotation).length();
-        self.chassis.origin.distance(origin) + swung + self.stride(dt) > LEASH
+        let (origin, rotation) = self.body.seen_at;
+        let swung = 2.0 * self.body.reach * (self.state.chassis.rotation - rotation).length();
+        self.state.chassis.origin.distance(origin) + swung + self.stride(dt) > LEASH
     }
 
     /// Takes up where rapier's step has left it.
     pub(crate) fn after_rapier(&mut self, physics: &PhysicsWorld) {
         self.read(physics);
-        (self.seen_at, self.stirred) = ((self.chassis.origin, self.chassis.rotation), false);
+        (self.body.seen_at, self.body.needs_rapier_step) =
+            ((self.state.chassis.origin, self.state.chassis.rotation), false);
         self.forget_surroundings();
     }
 
     pub(crate) fn forget_surroundings(&mut self) {
-        self.neighbourhood.forget();
+        self.body.neighbourhood.forget();
     }
 
     /// Puts it where a step that touches nothing leaves it.
     pub(crate) fn glide_to(&mut self, physics: &mut PhysicsWorld, origin: Vec3, rotation: Quat) {
-        let body = &mut physics.bodies[self.body];
+        let body = &mut physics.bodies[self.body.handle];
         body.set_position(Pose::from_parts(origin, rotation), false);
-        self.chassis = Chassis::read(body, &self.mass, self.local_inverse_inertia);
+        self.state.chassis = Chassis::read(body, &self.body.mass, self.body.local_inverse_inertia);
     }
 
     /// The points at which the body itself touches something.
     pub(crate) fn scrapes(&self, physics: &PhysicsWorld) -> impl Iterator<Item = Vec3> {
-        let pairs = self.colliders.iter().flat_map(|&own| physics.narrow_phase.contact_pairs_with(own));
+        let pairs = self.body.colliders.iter().flat_map(|&own| physics.narrow_phase.contact_pairs_with(own));
         pairs.flat_map(|pair| {
             let pose = *physics.colliders[pair.collider1].position();
             pair.manifolds().iter().flat_map(move |manifold| {
@@ -172,7 +244,8 @@ impl RunningVehicle {
 
     /// Whether the body itself is against something.
     pub(crate) fn is_scraping(&self, physics: &PhysicsWorld) -> bool {
-        self.colliders
+        self.body
+            .colliders
             .iter()
             .any(|&own| physics.narrow_phase.contact_pairs_with(own).any(|pair| pair.has_any_active_contact()))
     }

@@ -119,14 +119,14 @@ impl Turret {
 impl RunningVehicle {
     /// Which seat the controls come from, if any. It starts as the driver's, and only from there is the vehicle driven.
     pub fn seat(&self) -> Option<usize> {
-        self.crew.seat
+        self.state.crew.seat
     }
 
     /// Moves to another seat, or with `None` out of the vehicle. A seat that does not exist is ignored.
     pub fn sit(&mut self, seat: Option<usize>) {
-        let seats = &self.blueprint.vehicle().seats;
-        if seat != self.crew.seat && seat.is_none_or(|seat| seat < seats.len().max(1)) {
-            self.crew.seat = seat;
+        let seats = &self.state.blueprint.vehicle().seats;
+        if seat != self.state.crew.seat && seat.is_none_or(|seat| seat < seats.len().max(1)) {
+            self.state.crew.seat = seat;
             self.tell(Event::Seated {
                 seat: seat.map(|seat| seats.get(seat).map_or("the wheel".to_owned(), |seat| seat.name.clone())),
             });
@@ -134,32 +134,32 @@ impl RunningVehicle {
     }
 
     pub(crate) fn take_the_wheel(&mut self) {
-        self.crew.seat = Some(self.blueprint.driver_seat());
+        self.state.crew.seat = Some(self.state.blueprint.driver_seat());
     }
 
     pub(crate) fn abandon(&mut self) {
-        self.crew.seat = None;
+        self.state.crew.seat = None;
     }
 
     /// Works the seat's actions, and gives the controls that reach the vehicle itself.
     pub(super) fn attend(&mut self, controls: Controls, dt: f32) -> Controls {
-        self.crew.stations.iter_mut().for_each(|station| station.horn = false);
-        let seat = self.crew.seat.filter(|_| !self.condition.destroyed);
+        self.state.crew.stations.iter_mut().for_each(|station| station.horn = false);
+        let seat = self.state.crew.seat.filter(|_| !self.state.condition.destroyed);
         seat.into_iter().for_each(|seat| self.work_seat(seat, controls, dt));
-        self.flip(controls.flip && !self.condition.destroyed, dt);
-        let (driven, (power, steering)) = (seat == Some(self.blueprint.driver_seat()), self.fitness());
-        self.situation.power = if driven { power } else { 0.0 };
+        self.flip(controls.flip && !self.state.condition.destroyed, dt);
+        let (driven, (power, steering)) = (seat == Some(self.state.blueprint.driver_seat()), self.fitness());
+        self.state.situation.power = if driven { power } else { 0.0 };
         match driven {
             true => Controls { steer: controls.steer * steering, ..controls },
-            false => Controls { park: !self.condition.destroyed, ..Controls::PARKED },
+            false => Controls { park: !self.state.condition.destroyed, ..Controls::PARKED },
         }
     }
 
     fn work_seat(&mut self, index: usize, controls: Controls, dt: f32) {
-        let Some(seat) = self.blueprint.vehicle().seats.get(index) else { return };
+        let Some(seat) = self.state.blueprint.vehicle().seats.get(index) else { return };
         let mut events = Vec::new();
         for (number, action) in seat.actions.iter().enumerate() {
-            let station = &mut self.crew.stations[index];
+            let station = &mut self.state.crew.stations[index];
             let memory = &mut station.memories[number];
             match action {
                 SeatAction::Lights(_) => station.lights = controls.lights,
@@ -167,16 +167,17 @@ impl RunningVehicle {
                 SeatAction::Turret(turret) => turret.traverse(memory, controls.aim, dt),
                 SeatAction::Weapon(weapon) if controls.fire && memory[0] <= 0.0 => {
                     memory[0] = weapon.interval - dt;
-                    let (muzzle, along) = self.crew.muzzle(index, seat, weapon.position);
-                    let direction = self.chassis.rotation * along;
-                    self.chassis.push(direction * -weapon.recoil, self.chassis.arm(muzzle));
-                    let hit = Hit::new(&weapon.damage_type, weapon.damage, self.chassis.point(muzzle));
+                    let (muzzle, along) = self.state.crew.muzzle(index, seat, weapon.position);
+                    let direction = self.state.chassis.rotation * along;
+                    self.state.chassis.push(direction * -weapon.recoil, self.state.chassis.arm(muzzle));
+                    let hit = Hit::new(&weapon.damage_type, weapon.damage, self.state.chassis.point(muzzle));
                     let hit = Hit { radius: weapon.radius, impulse: weapon.impulse, direction, ..hit };
                     events.push(Event::Fired { weapon: weapon.name.clone(), hit, range: weapon.range });
                 }
                 SeatAction::Weapon(_) => memory[0] = (memory[0] - dt).max(0.0),
                 SeatAction::Custom(custom) => {
-                    _ = Hook::new(custom, &mut self.chassis, controls, memory, &mut events, dt).run(Family::SeatAction)
+                    _ = Hook::new(custom, &mut self.state.chassis, controls, memory, &mut events, dt)
+                        .run(Family::SeatAction)
                 }
                 SeatAction::SteeringWheel(_) | SeatAction::PassengerIK(_) => {}
             }
@@ -185,45 +186,50 @@ impl RunningVehicle {
     }
 
     pub(crate) fn can_flip(&self) -> bool {
-        self.blueprint.vehicle().flipping.torque > 0.0 && self.chassis.up().y < OVERTURNED && self.crew.flip.0 <= 0.0
+        self.state.blueprint.vehicle().flipping.torque > 0.0
+            && self.state.chassis.up().y < OVERTURNED
+            && self.state.crew.flip.0 <= 0.0
     }
 
     fn flip(&mut self, asked: bool, dt: f32) {
-        let flipping = &self.blueprint.vehicle().flipping;
+        let flipping = &self.state.blueprint.vehicle().flipping;
         if asked && self.can_flip() {
-            self.crew.flip = (flipping.time, -self.chassis.left().y.signum());
+            self.state.crew.flip = (flipping.time, -self.state.chassis.left().y.signum());
         }
-        let (left, way) = &mut self.crew.flip;
+        let (left, way) = &mut self.state.crew.flip;
         *left = (*left - dt).max(0.0);
-        if *left == 0.0 || self.chassis.up().y > 0.8 {
+        if *left == 0.0 || self.state.chassis.up().y > 0.8 {
             *way = 0.0;
             return;
         }
-        let axis = self.chassis.forward() * *way;
-        let short = (FLIP_RATE * way.abs() - self.chassis.angular_velocity.dot(axis))
-            / axis.dot(self.chassis.inverse_inertia * axis).max(1e-12);
-        self.chassis.twist(axis * short.clamp(0.0, flipping.torque * dt));
+        let axis = self.state.chassis.forward() * *way;
+        let short = (FLIP_RATE * way.abs() - self.state.chassis.angular_velocity.dot(axis))
+            / axis.dot(self.state.chassis.inverse_inertia * axis).max(1e-12);
+        self.state.chassis.twist(axis * short.clamp(0.0, flipping.torque * dt));
     }
 
     pub(super) fn wound_passengers(&mut self, hit: &Hit) {
-        let blueprint = self.blueprint.clone();
+        let blueprint = self.state.blueprint.clone();
         let spreads = hit.radius > 0.0 || hit.kind.eq_ignore_ascii_case(types::FIRE);
         for (index, seat) in blueprint.vehicle().seats.iter().enumerate() {
-            let distance = self.chassis.point(seat.position + Vec3::Y * 0.35).distance(hit.position);
+            let distance = self.state.chassis.point(seat.position + Vec3::Y * 0.35).distance(hit.position);
             let damage = hit.damage * if distance < GIRTH { 1.0 } else { hit.falloff(distance) };
-            let damage = damage.min(HEALTH - self.crew.stations[index].wounds);
-            if damage <= 0.0 || !self.crew.occupies(index, seat) || self.is_invulnerable() || hit.kind == types::REPAIR
+            let damage = damage.min(HEALTH - self.state.crew.stations[index].wounds);
+            if damage <= 0.0
+                || !self.state.crew.occupies(index, seat)
+                || self.is_invulnerable()
+                || hit.kind == types::REPAIR
             {
                 continue;
-            } else if seat.shielded && spreads && !self.condition.destroyed {
+            } else if seat.shielded && spreads && !self.state.condition.destroyed {
                 self.tell(Event::Shielded { seat: seat.name.clone() });
                 continue;
             }
-            self.crew.stations[index].wounds += damage;
+            self.state.crew.stations[index].wounds += damage;
             self.tell(Event::Wounded {
                 seat: Some(seat.name.clone()),
                 damage,
-                health: HEALTH - self.crew.stations[index].wounds,
+                health: HEALTH - self.state.crew.stations[index].wounds,
             });
         }
     }

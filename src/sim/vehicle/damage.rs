@@ -5,15 +5,14 @@ use rapier3d::prelude::PhysicsWorld;
 
 use super::{
     RunningVehicle,
-    behaviours::{Begun, Origin},
-    counterparts,
+    behaviours::{ActiveBehaviour, Origin},
     debris::Piece,
 };
 use crate::{
     model::{
         Blueprint,
         damage::{Behaviour, types},
-        layout::{Wetted, ZonePlan},
+        layout::{Wetted, ZonePlan, counterparts},
     },
     sim::{Event, Hit},
 };
@@ -34,8 +33,8 @@ pub(crate) struct Condition {
     /// Whether the sandbox spares it, whatever its file says.
     pub spared: bool,
     /// Behaviours that are waiting for their time, and those that go on.
-    pub(super) waiting: Vec<Begun>,
-    pub lasting: Vec<Begun>,
+    pub(super) waiting: Vec<ActiveBehaviour>,
+    pub lasting: Vec<ActiveBehaviour>,
     /// Each as its part, and which of the twins it is.
     pub lost_parts: Vec<(usize, usize)>,
     pub debris: Vec<Piece>,
@@ -93,6 +92,21 @@ impl Condition {
         self.destroyed || self.waiting.iter().any(|begun| matches!(begun.behaviour, Behaviour::Destroy(_)))
     }
 
+    /// As [`RunningVehicle::health`].
+    pub fn health(&self, blueprint: &Blueprint) -> f32 {
+        let zones = &blueprint.vehicle().damage.zones;
+        let has_hull = zones.iter().any(|zone| zone.hull && zone.health > 0.0);
+        let counted = blueprint
+            .zones
+            .iter()
+            .map(|plan| &zones[plan.zone])
+            .zip(&self.zones)
+            .filter(|(zone, _)| zone.hull || !has_hull);
+        let (full, lost) =
+            counted.fold((0.0, 0.0), |sum, (zone, state)| (sum.0 + zone.health, sum.1 + state.damage.min(zone.health)));
+        if self.destroyed { 0.0 } else { 1.0 - lost / f32::max(full, 1e-6) }
+    }
+
     /// The share of its health that a zone has lost.
     pub fn ratio(&self, blueprint: &Blueprint, zone: usize) -> f32 {
         (self.zones[zone].damage / blueprint.vehicle().damage.zones[blueprint.zones[zone].zone].health.max(1e-6))
@@ -109,23 +123,12 @@ impl ZonePlan {
 impl RunningVehicle {
     /// From 1 when whole to 0: that of its hull, or without one, of all its zones together.
     pub fn health(&self) -> f32 {
-        let zones = &self.blueprint.vehicle().damage.zones;
-        let has_hull = zones.iter().any(|zone| zone.hull && zone.health > 0.0);
-        let counted = self
-            .blueprint
-            .zones
-            .iter()
-            .map(|plan| &zones[plan.zone])
-            .zip(&self.condition.zones)
-            .filter(|(zone, _)| zone.hull || !has_hull);
-        let (full, lost) =
-            counted.fold((0.0, 0.0), |sum, (zone, state)| (sum.0 + zone.health, sum.1 + state.damage.min(zone.health)));
-        if self.condition.destroyed { 0.0 } else { 1.0 - lost / f32::max(full, 1e-6) }
+        self.state.health()
     }
 
     /// Whether a Destroy behaviour has run.
     pub fn is_destroyed(&self) -> bool {
-        self.condition.destroyed
+        self.state.condition.destroyed
     }
 
     /// Deals a hit to every zone and passenger that it reaches, and runs what that triggers. It does not push the body.
@@ -137,7 +140,7 @@ impl RunningVehicle {
 
     /// Without a hull, its first zone takes the hit.
     pub(crate) fn hit_hull(&mut self, physics: &mut PhysicsWorld, hit: &Hit) {
-        let blueprint = self.blueprint.clone();
+        let blueprint = self.state.blueprint.clone();
         let damage = &blueprint.vehicle().damage;
         let zones = blueprint.zones.iter().map(|plan| &damage.zones[plan.zone]).enumerate();
         if let Some((index, zone)) = zones.min_by_key(|(_, zone)| (zone.health <= 0.0, !zone.hull)) {
@@ -149,14 +152,14 @@ impl RunningVehicle {
     /// Makes it whole again, and clears its debris away.
     pub fn repair(&mut self, physics: &mut PhysicsWorld) {
         let fresh = Condition {
-            zones: vec![ZoneState::default(); self.blueprint.zones.len()],
-            spared: self.condition.spared,
+            zones: vec![ZoneState::default(); self.state.blueprint.zones.len()],
+            spared: self.state.condition.spared,
             ..Condition::default()
         };
-        let old = std::mem::replace(&mut self.condition, fresh);
+        let old = std::mem::replace(&mut self.state.condition, fresh);
         old.debris.iter().for_each(|piece| _ = physics.remove_body(piece.body));
-        self.wheels.iter_mut().for_each(|wheel| (wheel.lost, wheel.flat) = (false, false));
-        self.crew.heal();
+        self.state.wheels.iter_mut().for_each(|wheel| (wheel.lost, wheel.flat) = (false, false));
+        self.state.crew.heal();
         if !old.lost_parts.is_empty() {
             self.rebuild_colliders(physics);
             self.weigh(physics);
@@ -167,16 +170,18 @@ impl RunningVehicle {
     }
 
     pub(crate) fn spare(&mut self, spared: bool) {
-        self.condition.spared = spared;
+        self.state.condition.spared = spared;
     }
 
     pub(super) fn is_invulnerable(&self) -> bool {
-        self.condition.spared || self.blueprint.vehicle().damage.invulnerable
+        self.state.condition.spared || self.state.blueprint.vehicle().damage.invulnerable
     }
 
     pub(super) fn take(&mut self, hit: &Hit) {
-        let (blueprint, point) =
-            (self.blueprint.clone(), self.chassis.rotation.inverse() * (hit.position - self.chassis.origin));
+        let (blueprint, point) = (
+            self.state.blueprint.clone(),
+            self.state.chassis.rotation.inverse() * (hit.position - self.state.chassis.origin),
+        );
         let damage = &blueprint.vehicle().damage;
         let zones = || {
             blueprint
@@ -204,18 +209,18 @@ impl RunningVehicle {
 
     /// Takes health from one zone, or for a repair gives it back.
     pub(super) fn hurt(&mut self, index: usize, kind: &str, amount: f32) {
-        let (blueprint, mends) = (self.blueprint.clone(), kind.eq_ignore_ascii_case(types::REPAIR));
+        let (blueprint, mends) = (self.state.blueprint.clone(), kind.eq_ignore_ascii_case(types::REPAIR));
         let zone = &blueprint.vehicle().damage.zones[blueprint.zones[index].zone];
-        let before = self.condition.zones[index].damage.min(zone.health);
+        let before = self.state.condition.zones[index].damage.min(zone.health);
         let after = (before + if mends { -amount } else { amount }).clamp(0.0, zone.health);
         if amount.is_nan()
             || amount <= 0.0
             || after == before
-            || if mends { self.condition.destroyed } else { self.is_invulnerable() }
+            || if mends { self.state.condition.destroyed } else { self.is_invulnerable() }
         {
             return;
         }
-        self.condition.zones[index].damage = after;
+        self.state.condition.zones[index].damage = after;
         let name = blueprint.zones[index].name.clone();
         self.tell(Event::Damaged {
             zone: name,
@@ -228,13 +233,13 @@ impl RunningVehicle {
         for (number, trigger) in zone.triggers.iter().enumerate() {
             let due = ratio >= trigger.from && after > 0.0 && (trigger.until == 0.0 || ratio < trigger.until);
             let (fired, origin) =
-                (&mut self.condition.zones[index].fired, Origin { zone: index, trigger: Some(number) });
+                (&mut self.state.condition.zones[index].fired, Origin { zone: index, trigger: Some(number) });
             if due && !mends && !fired.contains(&number) {
                 fired.push(number);
                 self.begin(origin, &trigger.behaviour, 0.0);
             } else if !due && fired.contains(&number) {
                 fired.retain(|other| *other != number);
-                self.condition.lasting.retain(|begun| begun.origin != origin);
+                self.state.condition.lasting.retain(|begun| begun.origin != origin);
             }
         }
         if !mends {
@@ -244,15 +249,15 @@ impl RunningVehicle {
 
     /// What time, crashes and water do in one step.
     pub(super) fn suffer(&mut self, physics: &mut PhysicsWorld, dt: f32) {
-        if self.blueprint.zones.is_empty() && self.condition.debris.is_empty() {
+        if self.state.blueprint.zones.is_empty() && self.state.condition.debris.is_empty() {
             return;
         }
         self.crash(physics, dt);
-        let damage = self.blueprint.vehicle().damage.water_damage;
-        let under = self.situation.water_level.is_some_and(|level| self.chassis.centre().y < level);
-        self.condition.soaked = if under && damage > 0.0 { self.condition.soaked + dt } else { 0.0 };
-        if self.condition.soaked >= SOAKING {
-            let soaked = std::mem::take(&mut self.condition.soaked);
+        let damage = self.state.blueprint.vehicle().damage.water_damage;
+        let under = self.state.situation.water_level.is_some_and(|level| self.state.chassis.centre().y < level);
+        self.state.condition.soaked = if under && damage > 0.0 { self.state.condition.soaked + dt } else { 0.0 };
+        if self.state.condition.soaked >= SOAKING {
+            let soaked = std::mem::take(&mut self.state.condition.soaked);
             self.hurt_whole(types::WATER, damage * soaked);
         }
         self.behave(physics, dt);
@@ -261,7 +266,7 @@ impl RunningVehicle {
 
     /// Damage that has no place: it goes to the hull, or without one to every zone.
     pub(super) fn hurt_whole(&mut self, kind: &str, amount: f32) {
-        let blueprint = self.blueprint.clone();
+        let blueprint = self.state.blueprint.clone();
         let damage = &blueprint.vehicle().damage;
         let has_hull = damage.zones.iter().any(|zone| zone.hull);
         for (index, zone) in blueprint.zones.iter().map(|plan| &damage.zones[plan.zone]).enumerate() {
@@ -272,26 +277,28 @@ impl RunningVehicle {
     }
 
     fn crash(&mut self, physics: &PhysicsWorld, dt: f32) {
-        let change = self.condition.released.map_or(Vec3::ZERO, |released| self.chassis.velocity - released);
-        if self.condition.crash.is_none() && change.length() > 0.3 {
-            let (sum, count) = self
-                .scrapes(physics)
-                .fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + (point - self.chassis.origin), count + 1.0));
-            let at = self.chassis.rotation.inverse() * (sum / count);
-            self.condition.crash = (count > 0.0).then_some(Crash { change: Vec3::ZERO, at, time: 0.0 });
+        let change =
+            self.state.condition.released.map_or(Vec3::ZERO, |released| self.state.chassis.velocity - released);
+        if self.state.condition.crash.is_none() && change.length() > 0.3 {
+            let (sum, count) = self.scrapes(physics).fold((Vec3::ZERO, 0.0), |(sum, count), point| {
+                (sum + (point - self.state.chassis.origin), count + 1.0)
+            });
+            let at = self.state.chassis.rotation.inverse() * (sum / count);
+            self.state.condition.crash = (count > 0.0).then_some(Crash { change: Vec3::ZERO, at, time: 0.0 });
         }
-        let Some(crash) = &mut self.condition.crash else { return };
+        let Some(crash) = &mut self.state.condition.crash else { return };
         (crash.change, crash.time) = (crash.change + change, crash.time + dt);
-        let Some(Crash { change, at, .. }) = self.condition.crash.take_if(|crash| crash.time >= CRASH_TIME) else {
+        let Some(Crash { change, at, .. }) = self.state.condition.crash.take_if(|crash| crash.time >= CRASH_TIME)
+        else {
             return;
         };
-        let (damage, (low, high)) = (&self.blueprint.vehicle().damage, self.blueprint.bounds());
+        let (damage, (low, high)) = (&self.state.blueprint.vehicle().damage, self.state.blueprint.bounds());
         let span = (damage.collision_max_speed - damage.collision_min_speed).max(1e-3);
         let share = ((change.length() - damage.collision_min_speed) / span).clamp(0.0, 1.0);
         self.take(&Hit::new(
             types::COLLISION,
             share * damage.collision_damage,
-            self.chassis.point(at.clamp(low, high)),
+            self.state.chassis.point(at.clamp(low, high)),
         ));
     }
 }

@@ -23,7 +23,8 @@ const LIFE: f32 = 30.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Piece {
-    pub body: RigidBodyHandle,
+    pub(super) body: RigidBodyHandle,
+    pub pose: Pose,
     /// The tune that it came off, which its source is counted in.
     pub blueprint: Arc<Blueprint>,
     pub source: Source,
@@ -56,21 +57,21 @@ impl RunningVehicle {
         side: Option<f32>,
         chosen: &dyn Fn(&str, &Debris) -> bool,
     ) {
-        let blueprint = self.blueprint.clone();
+        let blueprint = self.state.blueprint.clone();
         let (vehicle, mut leaving) = (blueprint.vehicle(), Vec::new());
         let on_side = |mirror: bool, x: f32| !mirror || side.is_none_or(|side| side * x >= 0.0);
         for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| chosen(&part.name, &part.debris))
         {
             for (twin, (position, rotation)) in part.placements().enumerate() {
-                if on_side(part.mirror, position.x) && !self.condition.has_lost(index, twin) {
-                    self.condition.lost_parts.push((index, twin));
+                if on_side(part.mirror, position.x) && !self.state.condition.has_lost(index, twin) {
+                    self.state.condition.lost_parts.push((index, twin));
                     let collider = ColliderBuilder::new(part.shape.solid()).mass(part.mass.max(5.0));
                     let (source, pose) = (Source::Part(index, twin), Pose::from_parts(position, rotation));
                     leaving.push(Leaving { source, name: &part.name, settings: &part.debris, pose, collider });
                 }
             }
         }
-        for (index, (wheel, plan)) in self.wheels.iter_mut().zip(&blueprint.wheels).enumerate() {
+        for (index, (wheel, plan)) in self.state.wheels.iter_mut().zip(&blueprint.wheels).enumerate() {
             let axle = &vehicle.axles[plan.axle];
             if chosen(&axle.name, &axle.debris)
                 && on_side(axle.mirror, plan.hub.x)
@@ -101,9 +102,9 @@ impl RunningVehicle {
     /// Each piece flies up and away from the flip master, or else from the centre of mass. A master goes straight up,
     /// and the rest share its flight.
     fn throw(&mut self, physics: &mut PhysicsWorld, leaving: Vec<Leaving>) {
-        let (chassis, master) = (self.chassis, leaving.iter().find(|piece| piece.settings.flip_master));
+        let (chassis, master) = (self.state.chassis, leaving.iter().find(|piece| piece.settings.flip_master));
         let shared = Vec3::Y * master.map_or(0.0, |master| master.settings.flip_power);
-        let from = master.map_or(self.mass.centre, |master| master.pose.translation);
+        let from = master.map_or(self.body.mass.centre, |master| master.pose.translation);
         for Leaving { source, name, settings, pose, collider } in leaving {
             let away = chassis.rotation * (pose.translation - from).normalize_or_zero();
             let thrown = if settings.flip_master {
@@ -112,9 +113,9 @@ impl RunningVehicle {
                 (away + Vec3::Y).normalize_or(Vec3::Y) * settings.flip_power
             };
             let tumble = vec3(
-                scatter(self.log.count as u32, 1),
-                scatter(self.log.count as u32, 2),
-                scatter(self.log.count as u32, 3),
+                scatter(self.log.events.count as u32, 1),
+                scatter(self.log.events.count as u32, 2),
+                scatter(self.log.events.count as u32, 3),
             ) - 0.5;
             let body = RigidBodyBuilder::dynamic()
                 .pose(Pose::from_parts(chassis.origin, chassis.rotation) * pose)
@@ -124,9 +125,10 @@ impl RunningVehicle {
                 .angular_damping(0.6);
             let groups = InteractionGroups::new(GROUP, IGNORED.filter, InteractionTestMode::And);
             let body = physics.insert(body, collider.friction(0.6).collision_groups(groups)).0;
-            self.condition.debris.push(Piece {
+            self.state.condition.debris.push(Piece {
                 body,
-                blueprint: self.blueprint.clone(),
+                pose: *physics.bodies[body].position(),
+                blueprint: self.state.blueprint.clone(),
                 source,
                 priority: settings.priority,
                 age: 0.0,
@@ -138,7 +140,8 @@ impl RunningVehicle {
 
     /// Clears away what is too old, and what the budget has no room for.
     pub(super) fn age_debris(&mut self, physics: &mut PhysicsWorld, dt: f32) {
-        let (debris, budget) = (&mut self.condition.debris, self.blueprint.vehicle().damage.debris_budget as usize);
+        let (debris, budget) =
+            (&mut self.state.condition.debris, self.state.blueprint.vehicle().damage.debris_budget as usize);
         debris.iter_mut().for_each(|piece| piece.age += dt);
         loop {
             let least = (0..debris.len()).min_by_key(|&index| debris[index].priority).filter(|_| debris.len() > budget);

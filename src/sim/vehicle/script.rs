@@ -80,14 +80,14 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 
 impl RunningVehicle {
     pub(super) fn run_script(&mut self, zone: usize, kind: &str, old_health: f32, health: f32) {
-        let blueprint = self.blueprint.clone();
+        let blueprint = self.state.blueprint.clone();
         let plan = &blueprint.zones[zone];
         let Some(script) = plan.script.as_ref().filter(|_| kind != SCRIPTED || health <= 0.0) else { return };
         let calls = [
             ("on_post_damage", vec![FLOAT::from(old_health), FLOAT::from(health)], kind != SCRIPTED),
             ("on_killed", Vec::new(), health <= 0.0),
         ];
-        let mut this = Dynamic::from_map(std::mem::take(&mut self.condition.zones[zone].memory));
+        let mut this = Dynamic::from_map(std::mem::take(&mut self.state.condition.zones[zone].memory));
         for (name, arguments, _) in
             calls.into_iter().filter(|call| call.2 && script.iter_functions().any(|function| function.name == call.0))
         {
@@ -102,7 +102,7 @@ impl RunningVehicle {
                 )));
             }
         }
-        self.condition.zones[zone].memory = this.try_cast().unwrap_or_default();
+        self.state.condition.zones[zone].memory = this.try_cast().unwrap_or_default();
         for request in REQUESTS.take() {
             match request {
                 Request::Behave(behaviour) => self.begin(Origin { zone, trigger: None }, &behaviour, 0.0),

@@ -3,22 +3,11 @@
 use glam::Vec3;
 use rapier3d::prelude::{QueryFilter, Ray, RigidBodyHandle};
 
-use super::World;
+use super::{World, state::Flash};
 use crate::sim::{Event, Hit};
 
 /// No blast changes a body's speed by more than this, in m/s, or a cone would leave like a bullet.
 const HARDEST_THROW: f32 = 25.0;
-const REMEMBERED: usize = 32;
-
-/// A shot or a blast, for the picture and the sound.
-#[derive(Debug, Clone)]
-pub(crate) struct Flash {
-    /// Where it was fired from.
-    pub from: Option<Vec3>,
-    /// Where it landed, or else where it gave out.
-    pub hit: Hit,
-    pub landed: bool,
-}
 
 impl World {
     /// Deals a hit to every vehicle and person that it reaches. A blast also throws whatever is loose.
@@ -29,7 +18,7 @@ impl World {
 
     /// Deals a hit to the driven vehicle's hull alone.
     pub(crate) fn hit_hull(&mut self, hit: &Hit) {
-        self.flash(Flash { from: None, hit: hit.clone(), landed: true });
+        self.flashes.add(Flash { from: None, hit: hit.clone(), landed: true });
         self.vehicle.hit_hull(&mut self.physics, hit);
         self.disturbed = true;
         self.pass_on_hits();
@@ -51,12 +40,6 @@ impl World {
     /// Makes every vehicle invulnerable, or no longer.
     pub(crate) fn spare(&mut self, spared: bool) {
         [&mut self.vehicle].into_iter().chain(&mut self.others).for_each(|vehicle| vehicle.spare(spared));
-    }
-
-    /// The flashes that came after the first `seen`, and how many there have now been.
-    pub(crate) fn flashes(&self, seen: usize) -> (impl Iterator<Item = &Flash>, usize) {
-        let (latest, count) = &self.flashes;
-        (latest.iter().skip((latest.len() + seen).saturating_sub(*count)), *count)
     }
 
     pub(super) fn pass_on_hits(&mut self) {
@@ -102,17 +85,12 @@ impl World {
                 body,
                 None,
             ),
-            None => {
-                self.flash(Flash { from, hit: Hit { position: ray.point_at(range), ..shot.clone() }, landed: false })
-            }
+            None => self.flashes.add(Flash {
+                from,
+                hit: Hit { position: ray.point_at(range), ..shot.clone() },
+                landed: false,
+            }),
         }
-    }
-
-    fn flash(&mut self, flash: Flash) {
-        let (latest, count) = &mut self.flashes;
-        latest.push_back(flash);
-        *count += 1;
-        latest.drain(..latest.len().saturating_sub(REMEMBERED));
     }
 
     /// `struck` is the body that it landed on, and `source` the vehicle whose own blast it is.
@@ -123,7 +101,7 @@ impl World {
         struck: Option<RigidBodyHandle>,
         source: Option<RigidBodyHandle>,
     ) {
-        self.flash(Flash { from, hit: hit.clone(), landed: true });
+        self.flashes.add(Flash { from, hit: hit.clone(), landed: true });
         for (handle, body) in
             self.physics.bodies.iter_mut().filter(|(handle, body)| body.is_dynamic() && Some(*handle) != source)
         {

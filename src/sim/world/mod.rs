@@ -1,14 +1,15 @@
 //! A vehicle in a world of its own, with any others that are spawned into it.
 
 mod combat;
+mod state;
 mod walker;
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
-use rapier3d::prelude::{PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyHandle};
+use rapier3d::prelude::{PhysicsWorld, QueryFilter, Ray, RigidBodyHandle};
 
-pub(crate) use self::{combat::Flash, walker::Walker};
+pub(crate) use self::state::{Flash, Scenery, Walker, WorldState};
 use super::{Controls, Event, Ground, RunningVehicle, vehicle::Look};
 use crate::model::Blueprint;
 
@@ -25,8 +26,7 @@ pub struct World {
     drivers: Vec<Option<Controls>>,
     /// You, while you are on foot.
     walker: Option<Walker>,
-    /// The latest shots and blasts, and how many there have ever been.
-    flashes: (VecDeque<Flash>, usize),
+    flashes: state::Flashes,
     /// The height of water that covers the whole world.
     flood: Option<f32>,
     /// The body's origin. In single precision, a slow vehicle far out would not move at all.
@@ -206,7 +206,7 @@ impl World {
         let (origin, rotation) = self.stance(&blueprint, point, heading);
         let mut other = RunningVehicle::spawn(blueprint, &mut self.physics, origin, rotation);
         other.abandon();
-        other.spare(self.vehicle.condition().spared);
+        other.spare(self.vehicle.state.condition.spared);
         self.others.push(other);
         self.drivers.push(None);
         self.disturbed = true;
@@ -237,10 +237,6 @@ impl World {
     /// The driven vehicle, then the others.
     pub(crate) fn vehicles(&self) -> impl Iterator<Item = &RunningVehicle> {
         [&self.vehicle].into_iter().chain(&self.others)
-    }
-
-    pub(crate) fn water_at(&self, point: Vec3) -> Option<f32> {
-        self.flood.or_else(|| self.ground.water_at(point))
     }
 
     /// The vehicle.
@@ -346,8 +342,25 @@ impl World {
         self.disturbed = true;
     }
 
-    /// The distance to the fixed scenery along a ray, and its normal there.
-    pub(crate) fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
+    /// As it is drawn at a `time` within the last step.
+    pub(crate) fn state_at(&self, time: f64) -> WorldState<'_> {
+        let (origin, rotation) = self.drawn_at(time);
+        WorldState {
+            vehicle: &self.vehicle.state,
+            origin,
+            rotation,
+            others: self.others.iter().map(|other| &other.state).collect(),
+            walker: self.walker.as_ref(),
+            flashes: &self.flashes,
+            ground: &self.ground,
+            props: self.props.iter().map(|&prop| *self.physics.bodies[prop].position()).collect(),
+            scenery: self,
+        }
+    }
+}
+
+impl Scenery for World {
+    fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<(f32, Vec3)> {
         let (_, hit) = self.physics.cast_ray_and_get_normal(
             &Ray::new(from, direction),
             reach,
@@ -357,9 +370,8 @@ impl World {
         Some((hit.time_of_impact, hit.normal))
     }
 
-    /// Where each of the ground's props now is.
-    pub(crate) fn prop_poses(&self) -> impl Iterator<Item = Pose> {
-        self.props.iter().map(|&prop| *self.physics.bodies[prop].position())
+    fn water_at(&self, point: Vec3) -> Option<f32> {
+        self.flood.or_else(|| self.ground.water_at(point))
     }
 }
 

@@ -6,7 +6,7 @@ use rapier3d::{
     prelude::{Collider, Pose, QueryFilter},
 };
 
-use super::World;
+use super::{Scenery, World, state::Walker};
 use crate::{
     model::damage::types,
     sim::{Controls, Event, Hit, vehicle::HEALTH},
@@ -19,16 +19,6 @@ const TURNING: f32 = 2.6;
 const STEP: f32 = 0.35;
 const HEIGHT: f32 = 1.8;
 const GIRTH: f32 = 0.25;
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Walker {
-    /// Of the feet.
-    pub position: Vec3,
-    pub heading: f32,
-    /// How far they have walked, for the swing of the legs.
-    pub walked: f32,
-    pub wounds: f32,
-}
 
 impl World {
     /// Where your feet are, while you are on foot.
@@ -131,7 +121,7 @@ impl World {
 
     pub(super) fn wound_walker(&mut self, hit: &Hit) {
         let Some(walker) =
-            self.walker.as_mut().filter(|_| hit.kind != types::REPAIR && !self.vehicle.condition().spared)
+            self.walker.as_mut().filter(|_| hit.kind != types::REPAIR && !self.vehicle.state.condition.spared)
         else {
             return;
         };

@@ -122,7 +122,7 @@ fn paint_axes(ui: &Ui, frame: Rect, area: Rect, shown: Rect, x_unit: &str) {
     painter.rect_filled(frame, 4, theme::WELL);
     let label = |at: Pos2, anchor, text: String| painter.text(at, anchor, text, theme::plain(9.5), theme::WEAK);
     let ticks = |range: egui::Rangef| {
-        let (ticks, decimals) = crate::export::axis::ticks(range.min.into(), range.max.into());
+        let (ticks, decimals) = crate::report::axis::ticks(range.min.into(), range.max.into());
         let inside = ticks
             .into_iter()
             .map(move |tick| ((tick as f32 - range.min) / range.span(), widgets::fixed(tick, decimals)));

@@ -72,7 +72,7 @@ pub(super) fn wheels(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], u
 
 pub(super) fn engine(ui: &mut Ui, vehicle: &RunningVehicle, units: Units) {
     let channels = ["rpm", "engine_torque", "engine_power", "gear"].into_iter().filter_map(Channel::named);
-    let cells = channels.map(|channel| measured(channel.read(vehicle, 0), channel.unit, units));
+    let cells = channels.map(|channel| measured(channel.read(&vehicle.state, 0), channel.unit, units));
     table(
         ui,
         &["speed", "torque", "power", "gear"].map(str::to_owned),
@@ -80,15 +80,15 @@ pub(super) fn engine(ui: &mut Ui, vehicle: &RunningVehicle, units: Units) {
     );
 }
 
-pub(super) fn fittings(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], units: Units) {
+pub(super) fn component_plans(ui: &mut Ui, vehicle: &RunningVehicle, indices: &[usize], units: Units) {
     let ids = ["force", "torque", "effort"];
     let recorded = channel::recorded(vehicle.blueprint()).enumerate().filter(|(_, index)| indices.contains(index));
     let rows = recorded.map(|(number, index)| {
         let cells = ids
             .into_iter()
             .filter_map(Channel::named)
-            .map(|channel| measured(channel.read(vehicle, index), channel.unit, units));
-        let side = if vehicle.blueprint().fittings[index].position.x < 0.0 { "R" } else { "L" };
+            .map(|channel| measured(channel.read(&vehicle.state, index), channel.unit, units));
+        let side = if vehicle.blueprint().component_plans[index].position.x < 0.0 { "R" } else { "L" };
         (if indices.len() > 1 { side } else { "●" }.to_owned(), theme::wheel(number), cells.collect())
     });
     table(ui, &ids.map(str::to_owned), &rows.collect::<Vec<_>>());

@@ -491,7 +491,9 @@ impl<'a> Rows<'a> {
                 Remark::Derived(text) => note(ui, format!("= {text}"), theme::DERIVED),
                 Remark::NoEffect(why) => note(ui, format!("No effect: {why}"), theme::WEAK),
                 Remark::Wheels(wheels) => live::wheels(ui, self.vehicle, wheels, self.units),
-                Remark::Fittings(fittings) => live::fittings(ui, self.vehicle, fittings, self.units),
+                Remark::Components(component_plans) => {
+                    live::component_plans(ui, self.vehicle, component_plans, self.units)
+                }
                 Remark::Engine => live::engine(ui, self.vehicle, self.units),
             }
         }

@@ -47,7 +47,7 @@ fn value(sample: Sample, id: &str) -> f32 {
 fn total(sample: Sample, blueprint: &Blueprint, id: &str, wanted: fn(&Component) -> bool) -> f32 {
     let columns = channel::recorded(blueprint)
         .enumerate()
-        .filter(|(_, index)| wanted(blueprint.component(&blueprint.fittings[*index])));
+        .filter(|(_, index)| wanted(blueprint.component(&blueprint.component_plans[*index])));
     columns.map(|(number, _)| sample.value(Column::of(id, number))).sum()
 }
 
@@ -221,16 +221,16 @@ fn slope_limit(subjects: &[Subject]) -> Figure {
 
 fn ray_springs(subjects: &[Subject]) -> Figure {
     each(Figure::new("Legs and cushions", "N", ("Compression", "mm")), subjects, |figure, subject, blueprint| {
-        for (fitting, working) in blueprint.fittings.iter().zip(subject.world.vehicle().workings()) {
-            let (length, force): (f32, &dyn Fn(f32) -> f32) = match blueprint.component(fitting) {
+        for (plan, state) in blueprint.component_plans.iter().zip(&subject.world.vehicle().state.components) {
+            let (length, force): (f32, &dyn Fn(f32) -> f32) = match blueprint.component(plan) {
                 Component::Leg(leg) => (leg.length, &|compression| leg.force(compression)),
                 Component::HoverSpring(spring) => {
                     (spring.reach, &|compression| spring.rates(blueprint).0 * compression)
                 }
                 _ => continue,
             };
-            figure.line(fitting.name.clone(), sampled(0.0, length * 1e3, |mm| force(mm / 1e3)), subject.colour);
-            let compression = working.ground.map_or(0.0, |distance| length - distance);
+            figure.line(plan.name.clone(), sampled(0.0, length * 1e3, |mm| force(mm / 1e3)), subject.colour);
+            let compression = state.ground.map_or(0.0, |distance| length - distance);
             figure.dots.push((wide([compression * 1e3, force(compression)]), subject.colour, 3.0));
         }
     })

@@ -7,9 +7,9 @@ use egui::Color32;
 use crate::{
     editor::theme,
     model::{
-        Blueprint, Grip,
+        Blueprint,
         blueprint::WheelPlan,
-        friction::Axis,
+        law::Axis,
         units::{KMH, RPM, STANDARD_GRAVITY},
     },
     sim::{
@@ -161,7 +161,7 @@ impl Subject<'_> {
 
     /// What its ground now multiplies this wheel's friction by.
     fn ground_grip(&self, wheel: usize) -> f32 {
-        self.world.vehicle().wheels()[wheel].touch.map_or(1.0, |touch| touch.grip)
+        self.world.vehicle().wheels()[wheel].contact.map_or(1.0, |contact| contact.grip)
     }
 
     pub(super) fn recent(&self, most: usize) -> impl Iterator<Item = Sample<'_>> {
@@ -189,7 +189,7 @@ fn friction(mut figure: Figure, subjects: &[Subject], axis: Axis) -> Figure {
             drawn.push((&tyre.grip, tyre.rated_load, ground));
             let at = |load: f32| sampled(0.0, end, |slip| tyre.friction(axis, slip / per_slip, load, ground));
             let name = |load: f32| {
-                if tyre.grip.is_jolt() {
+                if tyre.grip.gives_limits() {
                     format!("{}: limit", tyre.name)
                 } else {
                     format!("{} at {load:.0} N", tyre.name)
@@ -227,8 +227,7 @@ pub fn friction_ellipse(subjects: &[Subject]) -> Figure {
                     subject.ground_grip(index),
                 ))
             });
-            // Jolt's two limits know nothing of each other, so its ellipse is a rectangle.
-            let rim = if let Grip::Jolt { .. } = tyre.grip {
+            let rim = if tyre.grip.gives_limits() {
                 vec![[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]]
             } else {
                 circle(1.0)
@@ -316,7 +315,9 @@ fn engine(mut figure: Figure, subjects: &[Subject], channel: &str, measure: fn(f
         figure
             .guide(
                 "Throttle shut",
-                sampled(idle * RPM, redline * RPM, |rpm| at(rpm, -drivetrain.braking(rpm / RPM))),
+                sampled(idle * RPM, redline * RPM, |rpm| {
+                    at(rpm, -drivetrain.ask(|law| law.braking(rpm / RPM)).unwrap_or(0.0))
+                }),
                 subject.colour,
             )
             .aside(subject);

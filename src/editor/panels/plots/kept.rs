@@ -81,7 +81,7 @@ mod tests {
         // One step in each second has the handbrake on.
         for step in 0..7200 {
             world.step(Controls { handbrake: f32::from(step % 240 == 120), ..Controls::default() });
-            record.record(&world, None);
+            record.record(&world.vehicle().state, world.time(), world.dt(), None);
             let seen = (step % 4 == 3).then(|| spikes(&record, world.time()));
             if step % 240 == 239 {
                 assert_eq!(seen, Some((step / 240 + 1).min(20)), "at step {step}");

@@ -27,7 +27,7 @@ const LABELS_WIDTH: f32 = 34.0;
 fn round_marks(pixels: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |input| {
         // The input's step is what one pixel spans, since `plot` asks for lines that close.
-        let step = crate::export::axis::round_step(input.base_step_size * pixels);
+        let step = crate::report::axis::round_step(input.base_step_size * pixels);
         let (first, last) = ((input.bounds.0 / step).ceil() as i64, (input.bounds.1 / step).floor() as i64);
         (first..=last).take(100).map(|index| GridMark { value: index as f64 * step, step_size: step }).collect()
     }

@@ -61,8 +61,11 @@ fn controls(painter: &Painter, dashboard: Rect, vehicle: &RunningVehicle) {
 
     let steering = Rect::from_min_max(at(78.0, 61.0), at(132.0, 65.0));
     let lock = vehicle.blueprint().vehicle().steering.max_angle_deg.max(1.0).to_radians();
-    let turned =
-        if vehicle.blueprint().steers_wheels() { vehicle.steering_angle() / lock } else { vehicle.controls().steer };
+    let turned = if vehicle.blueprint().steers_wheels() {
+        vehicle.state.steering_angle / lock
+    } else {
+        vehicle.state.controls.steer
+    };
     painter.rect_filled(steering, 2, TRACK);
     painter.circle_filled(
         steering.center() + vec2(turned.clamp(-1.0, 1.0) * steering.width() / 2.0, 0.0),
@@ -70,7 +73,7 @@ fn controls(painter: &Painter, dashboard: Rect, vehicle: &RunningVehicle) {
         theme::TEXT,
     );
 
-    let controls = vehicle.controls();
+    let controls = vehicle.state.controls;
     let pedals = [
         if vehicle.blueprint().can.rises {
             ("R", (1.0 + controls.rise) / 2.0, theme::ACCENT)
@@ -124,18 +127,18 @@ impl Gauge {
             let (factor, unit) = units.convert(unit);
             format!("{} {unit}", widgets::fixed(f64::from(value) * factor, decimals))
         };
-        let (altitude, effort) = (vehicle.situation().altitude, vehicle.controls().push().abs());
+        let (altitude, effort) = (vehicle.state.situation.altitude, vehicle.state.controls.push().abs());
         if can.flies {
             return Self {
                 headline: measured(altitude, "m", 0),
-                share: vehicle.workings().first().map_or(effort, |lift| lift.level / 2.0),
+                share: vehicle.state.components.first().map_or(effort, |lift| lift.level / 2.0),
                 caption: format!("↑ {}", measured(vehicle.chassis().velocity.y, "m/s", 1)),
             };
         }
         let caption = if can.hovers {
             format!("gap {}", measured(altitude, "m", 1))
         } else {
-            format!("↓ {}", measured(vehicle.afloat().draught, "m", 2))
+            format!("↓ {}", measured(vehicle.state.afloat.draught, "m", 2))
         };
         Self { headline: String::new(), share: effort, caption }
     }
@@ -145,11 +148,11 @@ impl Gauge {
 fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicle) {
     let (blueprint, mut corner) = (vehicle.blueprint(), dashboard.left_top() - vec2(0.0, 3.0));
     let boosts = blueprint
-        .fittings
+        .component_plans
         .iter()
-        .zip(vehicle.workings())
-        .filter(|(fitting, _)| matches!(blueprint.component(fitting), Component::Boost(_)));
-    let boost = boosts.map(|(_, working)| ("Boost", working.charge(), theme::ACCENT)).take(1);
+        .zip(&vehicle.state.components)
+        .filter(|(plan, _)| matches!(blueprint.component(plan), Component::Boost(_)));
+    let boost = boosts.map(|(_, state)| ("Boost", state.charge(), theme::ACCENT)).take(1);
     for (name, share, colour) in
         boost.chain([("Health", vehicle.health(), theme::health(vehicle.health()))]).filter(|gauge| gauge.1 < 1.0)
     {
@@ -159,14 +162,14 @@ fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicl
         bar(painter, widgets::inset(rect, 52.0, 10.0).shrink2(vec2(0.0, 6.0)), share, colour);
         corner.y = rect.top() - 3.0;
     }
-    let lights = vehicle.condition().lasting.iter().filter_map(|begun| match &begun.behaviour {
+    let lights = vehicle.state.condition.lasting.iter().filter_map(|begun| match &begun.behaviour {
         Behaviour::Indicator(light) if light.text.is_empty() => {
             Some(format!("Check {}", blueprint.zones[begun.origin.zone].name))
         }
         Behaviour::Indicator(light) => Some(light.text.clone()),
         _ => None,
     });
-    let parked = (vehicle.controls().park && blueprint.can.parks).then(|| "Parked".to_owned());
+    let parked = (vehicle.state.controls.park && blueprint.can.parks).then(|| "Parked".to_owned());
     for (index, text) in lights.chain(parked).take(4).enumerate() {
         let rect = super::tag(painter, corner, Align2::LEFT_BOTTOM, &text, theme::CHANGED);
         ui.interact(

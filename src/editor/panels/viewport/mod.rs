@@ -72,9 +72,10 @@ impl Viewports {
                 view.skid_marks.clear();
                 view.particles.clear();
             }
-            view.follower.follow(entrant.shown(), now, seconds.abs());
-            view.skid_marks.follow(entrant.shown());
-            view.particles.follow(entrant.shown(), seconds.clamp(0.0, 0.1));
+            let world = entrant.shown().state_at(now);
+            view.follower.follow(&world, seconds.abs());
+            view.skid_marks.follow(&world);
+            view.particles.follow(&world, seconds.clamp(0.0, 0.1));
         }
     }
 }
@@ -86,8 +87,11 @@ fn tint(colour: Color32) -> Vec3 {
 pub fn show(ui: &mut Ui, state: &mut State) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sandbox"));
-    let (mut rig, world, scroll) =
-        (state.settings.rig, state.shown().lead().shown(), ui.input(|input| input.smooth_scroll_delta().y));
+    let (mut rig, world, scroll) = (
+        state.settings.rig,
+        &state.shown().lead().shown().state_at(0.0),
+        ui.input(|input| input.smooth_scroll_delta().y),
+    );
     if response.dragged() && response.drag_delta() != egui::Vec2::ZERO {
         rig.drag(glam::vec2(response.drag_delta().x, response.drag_delta().y) * 0.008, world);
     }
@@ -124,7 +128,8 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
     let (entrant, viewport, time) = (&session.entrants()[index], &mut viewports.views[index], session.time());
     let colour = |entrant: &Entrant| garage.colour(entrant.id).unwrap_or(theme::TEXT);
     let others = || session.entrants().iter().skip(1).filter(|_| !settings.split);
-    let view = viewport.follower.view(&settings.rig, entrant.shown(), time);
+    let world = &entrant.shown().state_at(time);
+    let view = viewport.follower.view(&settings.rig, world);
     let painter = ui.painter_at(rect);
     if let Some((gpu, renderer)) = &mut viewports.gpu {
         let size =
@@ -139,12 +144,12 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
                 gpu.renderer.write().register_native_texture(&gpu.device, &target.picture, wgpu::FilterMode::Nearest);
             (target, texture)
         });
-        let ghosts: Vec<_> = others().map(|other| (other.shown(), tint(colour(other)))).collect();
+        let ghosts: Vec<_> = others().map(|other| (other.shown().state_at(time), tint(colour(other)))).collect();
         renderer.draw(
             target,
             &Scene {
                 view,
-                world: entrant.shown(),
+                world,
                 ghosts: &ghosts,
                 time,
                 wheel_colours: &theme::WHEELS.map(tint),
@@ -155,7 +160,7 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
         painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
     let in_world = Pen { painter: &painter, rect, clip_from_body: view.clip_from_world(rect.aspect_ratio()) };
-    let pen = Pen { clip_from_body: in_world.clip_from_body * render::placed(entrant.shown(), time), ..in_world };
+    let pen = Pen { clip_from_body: in_world.clip_from_body * render::placed(world), ..in_world };
     let mut overlays = settings.overlays;
     overlays.damage |= gun.in_hand;
     overlays::draw(pen, entrant.shown(), overlays);

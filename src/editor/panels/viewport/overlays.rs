@@ -10,7 +10,7 @@ use super::pen::Pen;
 use crate::{
     editor::theme,
     model::{Component, seat::SeatAction, units::WATER_DENSITY},
-    sim::{RunningVehicle, World, channel},
+    sim::{RunningVehicle, World, channel, world::Scenery},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -112,21 +112,23 @@ fn wheels(pen: Pen, vehicle: &RunningVehicle, shown: Overlays) {
                 super::tag(pen.painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
             }
         }
-        let Some(touch) = wheel.touch.filter(|_| wheel.load > 0.0) else { continue };
-        let point = chassis.local_centre + body_from_world * touch.arm;
+        let Some(contact) = wheel.contact.filter(|_| wheel.load > 0.0) else { continue };
+        let point = chassis.local_centre + body_from_world * contact.arm;
         if shown.contacts {
             pen.circle(
                 point,
-                [touch.forward, touch.left].map(|axis| body_from_world * axis * 0.3 * plan.radius),
+                [contact.forward, contact.left].map(|axis| body_from_world * axis * 0.3 * plan.radius),
                 colour,
             );
-            pen.arrow(point, body_from_world * touch.normal * plan.radius, theme::STRONG);
+            pen.arrow(point, body_from_world * contact.normal * plan.radius, theme::STRONG);
         }
         if shown.tyre_forces {
-            pen.arrow(point, body_from_world * touch.normal * wheel.load * scale, colour.gamma_multiply(0.65));
+            pen.arrow(point, body_from_world * contact.normal * wheel.load * scale, colour.gamma_multiply(0.65));
             pen.arrow(
                 point,
-                body_from_world * (touch.forward * wheel.longitudinal_force + touch.left * wheel.lateral_force) * scale,
+                body_from_world
+                    * (contact.forward * wheel.longitudinal_force + contact.left * wheel.lateral_force)
+                    * scale,
                 colour,
             );
         }
@@ -153,10 +155,10 @@ fn forces(pen: Pen, vehicle: &RunningVehicle) {
     let (blueprint, to_body) = (vehicle.blueprint(), vehicle.chassis().rotation.inverse());
     let (low, high) = blueprint.bounds();
     let scale = 0.5 * (high.z - low.z) / (blueprint.mass().total * blueprint.vehicle().gravity.max(1.0));
-    for (number, working) in channel::recorded(blueprint).map(|index| &vehicle.workings()[index]).enumerate() {
-        pen.arrow(working.at, (to_body * working.force * scale).clamp_length_max(30.0), theme::wheel(number));
+    for (number, state) in channel::recorded(blueprint).map(|index| &vehicle.state.components[index]).enumerate() {
+        pen.arrow(state.at, (to_body * state.force * scale).clamp_length_max(30.0), theme::wheel(number));
     }
-    let afloat = vehicle.afloat();
+    let afloat = vehicle.state.afloat;
     if afloat.displaced > 0.0 {
         let buoyancy = afloat.displaced * WATER_DENSITY * blueprint.vehicle().gravity;
         pen.arrow(afloat.centre, to_body * Vec3::Y * buoyancy * scale, theme::ACCENT);
@@ -168,7 +170,7 @@ fn zones(pen: Pen, vehicle: &RunningVehicle) {
     let blueprint = vehicle.blueprint();
     for (index, plan) in blueprint.zones.iter().enumerate() {
         let (zone, left) =
-            (&blueprint.vehicle().damage.zones[plan.zone], 1.0 - vehicle.condition().ratio(blueprint, index));
+            (&blueprint.vehicle().damage.zones[plan.zone], 1.0 - vehicle.state.condition.ratio(blueprint, index));
         if zone.health > 0.0 {
             pen.placed(plan.centre, Quat::IDENTITY).cuboid(
                 plan.half,
@@ -202,9 +204,9 @@ fn seats(pen: Pen, world: &World) {
             colour,
         );
     }
-    for fitting in &blueprint.fittings {
-        if let Component::HurtZone(zone) = blueprint.component(fitting) {
-            pen.placed(fitting.position, Quat::IDENTITY).cuboid(zone.size / 2.0, 1.0, theme::CHANGED);
+    for plan in &blueprint.component_plans {
+        if let Component::HurtZone(zone) = blueprint.component(plan) {
+            pen.placed(plan.position, Quat::IDENTITY).cuboid(zone.size / 2.0, 1.0, theme::CHANGED);
         }
     }
 }
@@ -219,7 +221,7 @@ fn sights(pen: Pen, world: &World) {
     };
     for action in seat.actions.iter().filter(|_| !vehicle.is_destroyed()) {
         let SeatAction::Weapon(weapon) = action else { continue };
-        let (muzzle, along) = vehicle.crew().muzzle(index, seat, weapon.position);
+        let (muzzle, along) = vehicle.state.crew.muzzle(index, seat, weapon.position);
         let ray = rapier3d::prelude::Ray::new(chassis.point(muzzle), chassis.rotation * along);
         let distance = world.trace(&ray, weapon.range, Some(vehicle.body())).map_or(weapon.range, |hit| hit.0);
         if let Some(point) = pen.point(muzzle + along * distance) {

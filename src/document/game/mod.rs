@@ -1,0 +1,341 @@
+//! What the games' formats share: companions, and estimates that are kept in a file beside the original.
+
+mod estimates;
+mod finder;
+mod replica;
+pub(crate) mod sidecar;
+
+use std::path::Path as FilePath;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::estimates::{ROOT, Stance};
+pub(crate) use self::{
+    estimates::{Estimates, Hull, Point},
+    finder::Finder,
+    replica::{Layout, Placement, Request},
+};
+use super::{
+    Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text,
+    format::{Replica, typed},
+    nested::{self, RON},
+    storage,
+};
+use crate::{
+    geometry::{loading, scene},
+    model::{
+        Ailment, Blueprint, Drivetrain, Path, Problem, Step, Vehicle,
+        schema::{Described, Field, Kind, PLAIN, Role, Slot, intern, to_value},
+        vehicle::SCHEMA,
+    },
+};
+
+/// Each becomes an axle of its own.
+pub(crate) const MAX_WHEELS: usize = 64;
+
+/// A vehicle's own texts.
+#[derive(Clone, Copy)]
+pub(crate) struct Files<'a> {
+    /// The main one, then its companions.
+    pub texts: &'a [Text],
+    /// The modification that is chosen, or nothing.
+    pub variant: &'a str,
+}
+
+/// A game's format, which [`Adapted`] makes a [`Format`] of.
+pub(crate) trait Game: Sync {
+    const NAME: &str;
+    const EXTENSION: &str;
+    /// How far its simulation can be trusted, in a sentence.
+    const TRUST: &str;
+
+    /// As [`Format::recognises`].
+    fn recognises(text: &str) -> bool;
+
+    /// As [`Format::refuses`].
+    fn refuses(_bytes: &[u8]) -> Option<&'static str> {
+        None
+    }
+
+    /// As [`Format::remedies`].
+    fn remedies(ailment: Ailment) -> &'static [&'static str];
+
+    /// The other texts that the vehicle is spread over. They are read once, when it is opened.
+    fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
+
+    /// How a copy is named and where its companions go, so that the game loads it and it shares nothing of its own
+    /// with the original. `estimates` are the copy's.
+    fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem>;
+
+    /// The schema is a record. Fails only where a text cannot be parsed.
+    fn read(files: Files) -> Result<Reading, Problem>;
+
+    /// Makes one change, and leaves everything else as it was. `reading` is that of the texts before it.
+    fn patch(texts: &mut [Text], variant: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem>;
+
+    /// The names of the modifications that can be chosen.
+    fn variants(_texts: &[Text]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A guess at each point and hull that [`Self::vehicle`] needs. The first guess at each name is kept, so only the
+    /// first call has a `finder` that finds anything. A `skeleton` that it names is applied.
+    fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates;
+
+    /// Takes a skeleton's positions to the body's axes and metres.
+    fn body_from_skeleton(_reading: &Reading, _skeleton: &scene::Scene) -> glam::Mat3 {
+        glam::Mat3::IDENTITY
+    }
+
+    /// The vehicle in SI, with warnings, or why there is none. Numbers beyond what can be simulated are brought within it.
+    fn vehicle(files: Files, reading: &Reading, estimates: &Estimates)
+    -> Result<(Vehicle, Vec<Problem>), Vec<Problem>>;
+
+    fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
+
+    /// For the positions that the game's own file holds.
+    fn handles(_reading: &Reading, _blueprint: &Blueprint) -> Vec<Handle> {
+        Vec::new()
+    }
+}
+
+/// The last of its texts is the file of estimates.
+pub(crate) struct Adapted<G>(pub G);
+
+/// For a vehicle with more than [`MAX_WHEELS`].
+pub(crate) fn too_many_wheels(count: usize) -> Problem {
+    Problem::error(format!("it has {count} wheels, and at most {MAX_WHEELS} can be simulated"))
+}
+
+impl<G: Game> Adapted<G> {
+    fn first_estimates(texts: &[Text], finder: &Finder) -> Option<Estimates> {
+        let files = Files { texts, variant: "" };
+        let reading = G::read(files).ok()?;
+        let mut estimates = G::estimate(files, &reading, finder);
+        let bones = Some(&estimates.skeleton)
+            .filter(|file| !file.is_empty())
+            .and_then(|file| loading::load(file.as_ref()).ok());
+        if bones.is_none_or(|bones| estimates.take_bones(&bones, G::body_from_skeleton(&reading, &bones)).is_err()) {
+            estimates.skeleton.clear();
+        }
+        Some(estimates)
+    }
+
+    /// The estimates as they are with this value at `path` within them.
+    fn adjusted(texts: &[Text], reading: &Reading, path: &Path, value: &Value) -> Result<Estimates, Problem> {
+        let old = sidecar::parse(&texts[texts.len() - 1])?.completed(Estimates::of(reading));
+        let mut values = tree(&old);
+        path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
+        let mut new = typed::<Estimates>(&sidecar::SCHEMA, &values).map_err(|mut problems| problems.remove(0))?;
+        if ["track", "wheelbase", "height"].iter().any(|key| *path == Path::of(key)) {
+            let mut faults = Slot::root(&Stance::kind()).check(&values).into_iter();
+            faults.find(|problem| problem.path.as_ref() == Some(path)).map_or(Ok(()), Err)?;
+            new.take_stance(&Stance::deserialize(&values).map_err(|cause| Problem::error(cause.to_string()))?);
+        }
+        if new.skeleton != old.skeleton && !new.skeleton.is_empty() {
+            let file = sidecar::follow(&new.skeleton, &texts[0].file);
+            let bones = loading::load(&file).map_err(|why| Problem::error(format!("{}: {why}", file.display())))?;
+            new.take_bones(&bones, G::body_from_skeleton(reading, &bones))?;
+        }
+        if new.modification != old.modification && !new.modification.is_empty() {
+            let variants = G::variants(&texts[..texts.len() - 1]);
+            let found = variants.iter().find(|name| name.eq_ignore_ascii_case(&new.modification));
+            new.modification = found.cloned().ok_or_else(|| {
+                crate::document::draft::not_among(&new.modification, variants.iter().map(String::as_str))
+            })?;
+        }
+        if !new.made_for.is_empty() && sidecar::borrowed::<G>(&texts[0], &texts[1..texts.len() - 1]).is_empty() {
+            new.made_for.clear();
+        }
+        Ok(new)
+    }
+}
+
+/// The estimates as properties, with the stance that follows from them.
+fn tree(estimates: &Estimates) -> Value {
+    let parts = [estimates.stance().map(|stance| to_value(&stance)), Some(to_value(estimates))];
+    parts
+        .iter()
+        .flatten()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value.clone()))
+        .collect()
+}
+
+/// Those of the estimates' fields that mean something for this vehicle.
+fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
+    let stance = Some(Stance::kind()).filter(|_| estimates.stance().is_some());
+    let fields = stance.iter().chain([&*sidecar::SCHEMA]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
+    let listed = |field: Field, count: usize| {
+        let Kind::List(item) = &field.kind else { return None };
+        let item = Field { name: "", kind: (**item).clone(), default: item.blank(), meta: PLAIN, help: String::new() };
+        (count > 0).then(|| Field { kind: Kind::Series(vec![item; count]), ..field })
+    };
+    let names = intern(&format!(",{}", variants.join(",")));
+    fields
+        .filter_map(|field| match field.name {
+            "version" | "made_for" | "near" | "made" => None,
+            "modification" => (!variants.is_empty()).then(|| Field { meta: PLAIN.role(Role::Among(names)), ..field }),
+            "skeleton" => (!estimates.points.is_empty()).then_some(field),
+            "points" => listed(field, estimates.points.len()),
+            "hulls" => listed(field, estimates.hulls.len()),
+            _ => Some(field),
+        })
+        .collect()
+}
+
+impl<G: Game> Format for Adapted<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn extension(&self) -> &'static str {
+        G::EXTENSION
+    }
+
+    fn has_foreign_keys(&self) -> bool {
+        true
+    }
+
+    fn recognises(&self, text: &str) -> bool {
+        !text.trim_start().starts_with(['(', '{']) && G::recognises(text)
+    }
+
+    /// A game's text cannot be read without its companions.
+    fn known_keys(&self, _: &Text) -> usize {
+        0
+    }
+
+    fn refuses(&self, bytes: &[u8]) -> Option<&'static str> {
+        G::refuses(bytes)
+    }
+
+    fn remedies(&self, ailment: Ailment) -> &'static [&'static str] {
+        G::remedies(ailment)
+    }
+
+    fn is_sparse(&self) -> bool {
+        true
+    }
+
+    fn trust(&self) -> &'static str {
+        G::TRUST
+    }
+
+    fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
+        let is_on_disk = main.file.is_file();
+        let kept = if is_on_disk { sidecar::find(&main.file)? } else { None };
+        let estimates = kept.as_ref().and_then(|kept| sidecar::parse(kept).ok()).unwrap_or_default();
+        let finder = Finder::at(sidecar::homes(&estimates, &main.file).into_iter().filter(|_| is_on_disk));
+        let mut texts = G::companions(&main, &finder);
+        texts.insert(0, main);
+        let kept = kept.unwrap_or_else(|| {
+            let text = sidecar::write(Self::first_estimates(&texts, &finder).unwrap_or_default(), &texts[0].file);
+            Text { stored: false, ..Text::new(storage::sidecar_of(&texts[0].file), Encoding::PLAIN, &text) }
+        });
+        texts.push(kept);
+        Ok(texts)
+    }
+
+    fn copy(&self, texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
+        replica::replica::<G>(texts, reading, file)
+    }
+
+    fn is_borrowed(&self, texts: &[Text], index: usize) -> bool {
+        // A file that the game does not load, such as a backup, has no companions of its own.
+        let is_backup = || !replica::has_ending_of::<G>(&storage::real(&texts[0].file));
+        (1..texts.len() - 1).contains(&index)
+            && (is_backup() || !sidecar::borrowed::<G>(&texts[0], [&texts[index]]).is_empty())
+    }
+
+    fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
+        let (sidecar, texts) = texts.split_last().ok_or_else(|| Problem::error("the file is empty"))?;
+        let kept = sidecar::parse(sidecar)?;
+        let files = Files { texts, variant: &kept.modification };
+        let mut reading = G::read(files)?;
+        let estimates = kept.completed(G::estimate(files, &reading, &Finder::at([])).rounded());
+        let fields = shown(&estimates, &G::variants(texts));
+        if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
+            let values = tree(&estimates);
+            reading.values[ROOT] = fields.iter().map(|field| (field.name, values[field.name].clone())).collect();
+            let help = crate::model::schema::join_help(Estimates::ABOUT);
+            all.push(Field {
+                name: ROOT,
+                help,
+                meta: PLAIN,
+                kind: Kind::Record(fields),
+                default: reading.values[ROOT].clone(),
+            });
+            let name = sidecar.file.file_name().unwrap_or_default().display().to_string();
+            reading.sources.insert(Path::of(ROOT), Source { origin: Origin::Estimated, name });
+        }
+        Ok(reading)
+    }
+
+    fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        let (last, dismissed) = (texts.len() - 1, Path::of(ROOT).key("dismissed"));
+        match (path.steps(), patch) {
+            ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
+                let new = Self::adjusted(texts, reading, &Path::from_steps(within), value)
+                    .map_err(|problem| problem.at(path.clone()))?;
+                texts[last].text = sidecar::write(new, &texts[0].file).into();
+                Ok(())
+            }
+            (_, Patch::Insert(..) | Patch::Remove) if path.starts_with(&dismissed) => {
+                let mut all =
+                    to_value(&sidecar::parse(&texts[last])?.dismissed).as_array().cloned().unwrap_or_default();
+                match (patch, path.steps()) {
+                    (Patch::Insert(_, item), _) => all.push(item.clone()),
+                    (_, [_, _, Step::Index(index)]) if *index < all.len() => _ = all.remove(*index),
+                    _ => all.clear(),
+                }
+                self.patch(texts, reading, &dismissed, Patch::Set(&all.into()))
+            }
+            ([Step::Key(first), ..], _) if first == ROOT => {
+                Err(Problem::error("estimates follow the file's wheels and parts, and can only be adjusted")
+                    .at(path.clone()))
+            }
+            _ => {
+                let variant = reading.values[ROOT]["modification"].as_str().unwrap_or_default();
+                G::patch(&mut texts[..last], variant, reading, path, patch)
+            }
+        }
+    }
+
+    fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {
+        nested::parse_value(&RON, typed, slot, path)
+    }
+
+    fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
+        let estimates = Estimates::of(reading);
+        let files = Files { texts: &texts[..texts.len() - 1], variant: &estimates.modification };
+        let (vehicle, mut problems) = G::vehicle(files, reading, &estimates)?;
+        let drivetrain = if vehicle.axles.is_empty() && vehicle.drivetrain == Drivetrain::default() {
+            Drivetrain::Unpowered {}
+        } else {
+            vehicle.drivetrain
+        };
+        let mut values = to_value(&Vehicle { dismissed: estimates.dismissed.clone(), drivetrain, ..vehicle });
+        problems.extend(Slot::root(&SCHEMA).clamp(&mut values).iter().map(|path| {
+            Problem::warning(format!("the values give a `{path}` beyond what can be simulated, so the nearest is used"))
+        }));
+        // These paths are the native format's, which mean nothing in the game's file.
+        let retold = |errors: Vec<Problem>| -> Vec<Problem> {
+            errors.iter().map(|error| Problem::error(format!("this vehicle cannot be simulated: {error}"))).collect()
+        };
+        Ok((typed(&SCHEMA, &values).and_then(Blueprint::in_range).map_err(retold)?, problems))
+    }
+
+    fn remarks(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+        G::remarks(reading, blueprint)
+    }
+
+    fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
+        let mut all = Estimates::of(reading).handles(&Path::of(ROOT));
+        all.extend(G::handles(reading, blueprint));
+        Handle::pair(&mut all);
+        all
+    }
+}

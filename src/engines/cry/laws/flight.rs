@@ -1,0 +1,78 @@
+//! CryEngine's helicopters and VTOL. On the ground they idle until told to rise.
+
+use glam::{Vec3, vec3};
+
+use super::{damp_turning, lost};
+use crate::{
+    engines::cry::settings::{ArcadeFlight, Flight},
+    sim::component::{ComponentState, Step},
+};
+
+/// The input that a pilot gives for each radian from the attitude that the keys ask for.
+const HANDS: f32 = 4.0;
+/// Below this height an arcade aircraft leans less, so that its nose stays out of the ground, in m.
+const CLEAR: f32 = 6.0;
+
+/// Lets the power build, as its level. Gives the input to rise if it is flying.
+fn run_up(state: &mut ComponentState, step: &Step, warm_up: f32, ceiling: f32) -> Option<f32> {
+    state.follow(f32::from(step.situation.power > 0.0), warm_up, step.dt);
+    let (rise, too_high) = (step.controls.rise, ceiling > 0.0 && step.chassis.centre().y > ceiling);
+    let flies = state.level > 0.0 && (rise > 0.0 || !step.situation.landed);
+    flies.then_some(if too_high { rise.min(0.0) } else { rise })
+}
+
+/// From −1 for backward to 1 for forward, by the pedals or the pitch keys.
+fn ahead(step: &Step) -> f32 {
+    (step.controls.push() - step.controls.pitch).clamp(-1.0, 1.0)
+}
+
+pub(super) fn by_forces(model: &Flight, state: &mut ComponentState, step: &mut Step) {
+    let Some(rise) = run_up(state, step, model.warm_up, model.ceiling) else { return };
+    let (chassis, controls, mass) = (*step.chassis, step.controls, step.mass.total);
+    let (up, (forward, left)) = (chassis.up(), chassis.level_axes());
+    let pushing =
+        controls.push() * f32::from(chassis.velocity.dot(forward) * controls.push().signum() < model.top_speed);
+    let asked =
+        up * (rise * model.lift) + forward * (pushing * model.forward_push) - left * (controls.roll * model.side_push);
+    let hovering = up / up.y.max(0.5) * step.gravity();
+    state.push(step, (hovering + asked * step.situation.power) * (mass * state.level), step.mass.centre);
+    step.chassis.resist(
+        chassis.velocity * vec3(model.drag, model.vertical_drag, model.drag) * -mass,
+        Vec3::ZERO,
+        step.dt,
+    );
+
+    let dive = ahead(step) * model.tilt_deg.to_radians() + chassis.pitch();
+    let bank = controls.roll * model.max_roll_deg.to_radians() - chassis.roll();
+    let input =
+        vec3(HANDS * dive, -controls.steer, HANDS * bank).map(|part| part.clamp(-model.max_input, model.max_input));
+    // Turning about its own tilted axis would swing its pitch into bank, so the pedals turn it about the vertical.
+    let torque = (input * model.response) * (mass * state.level);
+    state.twist(step, chassis.rotation * torque.with_y(0.0) + Vec3::Y * torque.y);
+    state.torque += damp_turning(step, Vec3::splat(model.rotation_damping));
+}
+
+pub(super) fn arcade(model: &ArcadeFlight, state: &mut ComponentState, step: &mut Step) {
+    let Some(rise) = run_up(state, step, model.warm_up, model.ceiling) else { return };
+    let (chassis, controls, ahead) = (*step.chassis, step.controls, ahead(step));
+    let (forward, left) = chassis.level_axes();
+    let (speed, tilt) = match ahead > 0.0 {
+        true => (model.forward_speed, model.forward_tilt_deg),
+        false => (model.backward_speed, model.back_tilt_deg),
+    };
+    let wanted =
+        forward * (ahead * speed) - left * (controls.roll * model.side_speed) + Vec3::Y * (rise * model.vertical_speed);
+    let missing = wanted * step.situation.power - chassis.velocity;
+    let acceleration = (missing * lost(model.response, step.dt) / step.dt).clamp_length_max(model.acceleration);
+    let force = (acceleration + Vec3::Y * step.gravity()) * (step.mass.total * state.level);
+    state.push(step, force, step.mass.centre);
+
+    let clear = (step.situation.altitude / CLEAR).min(1.0);
+    let dive = clear * ahead * tilt.min(80.0).to_radians() + chassis.pitch();
+    let bank = clear * controls.roll * model.roll_deg.min(80.0).to_radians() - chassis.roll();
+    let turning = (left * dive + forward * bank) * (lost(model.lean_rate, step.dt) / step.dt)
+        - Vec3::Y * (controls.steer * model.turn_rate);
+    // Four times the rate of the lean damps it critically.
+    let share = lost(4.0 * model.lean_rate.max(1.0) * state.level, step.dt);
+    step.chassis.angular_velocity = chassis.angular_velocity.lerp(turning, share);
+}

@@ -1,0 +1,232 @@
+//! CryEngine's tyres, which do not slip below their limits, and the shafts that they turn on.
+//!
+//! A shaft is a wheel, a track or both tracks, taken as a mass that moves at the rims' speed. A wheel is far lighter
+//! than the body, so its brake and its tyre as two rows would need many passes to agree. They are solved as one: first
+//! with the shaft held at its target, and if that takes more than the brake has, with the brake giving all it can.
+
+use glam::{Mat3A, Vec2, Vec3, vec2};
+
+use super::{springs::spring_of, touches};
+use crate::{
+    engines::cry::settings::{Coulomb, Grip, Power, Unloaded},
+    model::{self, blueprint::WheelPlan},
+    sim::{Chassis, Wheel, component::Step, tyre::CRAWL, wheel::FLAT_DRAG},
+};
+
+/// What a blown tyre's friction is multiplied by.
+const BLOWN: f32 = 0.5;
+
+/// All in m/s, kg and N·s at the rim.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Shaft {
+    pub speed: f32,
+    pub mass: f32,
+    /// What the engine gives it in this step.
+    pub push: f32,
+    /// The speed that a brake or a motor holds it at, and the most that it can do that with.
+    pub target: f32,
+    pub hold: f32,
+    /// What its tyres have given the body.
+    spent: f32,
+    wheels: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Contact {
+    pub shaft: usize,
+    /// How much faster than its shaft its rim runs, in m/s.
+    pub offset: f32,
+    /// Along and across: impulse for each unit of the normal's if it is `loaded`, and otherwise outright.
+    pub limit: Vec2,
+    loaded: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tyres {
+    pub shafts: Vec<Shaft>,
+    /// `None` for a wheel that has another law.
+    pub contacts: Vec<Option<Contact>>,
+}
+
+impl Shaft {
+    /// What its brake or motor gives, when the tyres take `spent`, and whether that reaches the target.
+    fn held(&self, spent: f32) -> (f32, bool) {
+        let needed = (self.target - self.speed) * self.mass - self.push + spent;
+        (needed.clamp(-self.hold, self.hold), needed.abs() <= self.hold)
+    }
+
+    fn end_speed(&self) -> f32 {
+        match self.held(self.spent) {
+            (_, true) => self.target,
+            (held, false) => self.speed + (self.push + held - self.spent) / self.mass,
+        }
+    }
+}
+
+impl Tyres {
+    /// Sets up shafts that only the brakes act on. The drive then adds to them.
+    pub fn prepare(&mut self, step: &Step, wheels: &mut [Wheel], power: Option<&Power>) {
+        let (blueprint, controls, dt) = (step.blueprint, step.controls, step.dt);
+        let arcade = power.and_then(|power| if let Power::Arcade { model } = power { Some(model) } else { None });
+        let mut body = *step.chassis;
+        if let Some(radius) = arcade.map(|model| model.inertia_radius).filter(|&radius| radius > 0.01) {
+            body.inverse_inertia = Mat3A::IDENTITY * (body.inverse_mass / (0.4 * radius * radius));
+        }
+        let corners = corners_on_ground(step, wheels);
+        self.contacts.clear();
+        self.shafts.clear();
+        self.shafts.resize(wheels.len() + 2, Shaft::default());
+        for (index, (wheel, plan)) in wheels.iter_mut().zip(&blueprint.wheels).enumerate() {
+            let model::Grip::Cry { law } = &blueprint.tyre(plan).grip else {
+                self.contacts.push(None);
+                continue;
+            };
+            let track = usize::from(plan.hub.x < 0.0 && arcade.is_none());
+            let mut contact = Contact { shaft: if plan.in_track { track } else { index + 2 }, ..Contact::default() };
+            let (shaft, mass) = (&mut self.shafts[contact.shaft], plan.inertia / plan.radius.powi(2));
+            shaft.mass += mass;
+            shaft.speed += (wheel.spin * plan.radius - shaft.speed) * mass / shaft.mass;
+            shaft.wheels += 1.0;
+            wheel.drive_torque = 0.0;
+            wheel.brake_torque = controls.brake * plan.brake_torque + controls.handbrake * plan.handbrake_torque;
+            shaft.hold += (wheel.brake_torque / plan.radius + f32::from(wheel.flat) * FLAT_DRAG * wheel.load) * dt;
+
+            let (touching, tread) = (touches(wheel), &mut wheel.tread);
+            (tread.road_speed, tread.spin_response) = (body.forward_speed(), 1.0 / plan.inertia);
+            if let Some(touch) = wheel.contact.filter(|_| touching) {
+                let up = body.up();
+                let arm = arcade.map_or(touch.arm, |model| touch.arm + up * (model.force_height - touch.arm.dot(up)));
+                tread.longitudinal.aim(&body, touch.forward, arm, touch.ground);
+                tread.lateral.aim(&body, touch.left, arm, touch.ground);
+                tread.road_speed = tread.longitudinal.velocity(&body);
+                let slip = vec2(wheel.spin * plan.radius - tread.road_speed, tread.lateral.velocity(&body)).abs();
+                contact.loaded = matches!(law, Grip::Coulomb { .. });
+                contact.limit = match law {
+                    Grip::Coulomb { tyre } => coulomb(tyre, step, wheel, plan, touch.grip, slip),
+                    Grip::Unloaded { tyre } => {
+                        let along = arcade
+                            .filter(|_| controls.handbrake > 0.0)
+                            .map(|model| model.handbraking(controls.throttle));
+                        unloaded(tyre, step, wheel, plan, along.unwrap_or(tyre.along(slip.x))) * (touch.grip * corners)
+                    }
+                };
+            } else {
+                (tread.longitudinal, tread.lateral) = Default::default();
+            }
+            self.contacts.push(Some(contact));
+        }
+    }
+
+    pub fn warm_start(&mut self, wheels: &mut [Wheel], chassis: &mut Chassis) {
+        for (wheel, contact) in wheels.iter_mut().zip(&self.contacts) {
+            let Some(contact) = contact else { continue };
+            wheel.tread.longitudinal.warm_start(chassis);
+            wheel.tread.lateral.warm_start(chassis);
+            self.shafts[contact.shaft].spent += wheel.tread.longitudinal.impulse;
+        }
+    }
+
+    pub fn solve(&mut self, wheels: &mut [Wheel], chassis: &mut Chassis) {
+        for (wheel, contact) in wheels.iter_mut().zip(&self.contacts) {
+            let Some(contact) = contact.filter(|_| wheel.tread.lateral.response > 0.0) else { continue };
+            let (limit, shaft) = (contact.most(wheel), &mut self.shafts[contact.shaft]);
+            let (along, across) = (&mut wheel.tread.longitudinal, &mut wheel.tread.lateral);
+            let (free, others) = (along.free_velocity(chassis) - contact.offset, shaft.spent - along.impulse);
+            let sideways = -across.free_velocity(chassis) / across.response;
+            let toward = |rim: f32, response: f32| {
+                let wanted = vec2((rim - free) / response, sideways);
+                match contact.loaded {
+                    true => within_ellipse(wanted, vec2(response, across.response), limit),
+                    false => wanted.clamp(-limit, limit),
+                }
+            };
+            let mut given = toward(shaft.target, along.response);
+            if let (held, false) = shaft.held(others + given.x) {
+                let rim = shaft.speed + (shaft.push + held - others) / shaft.mass;
+                given = toward(rim, along.response + 1.0 / shaft.mass);
+            }
+            along.set(chassis, given.x);
+            across.set(chassis, given.y);
+            shaft.spent = others + given.x;
+        }
+    }
+
+    pub fn finish(&self, step: &Step, wheels: &mut [Wheel]) {
+        for ((wheel, plan), contact) in wheels.iter_mut().zip(&step.blueprint.wheels).zip(&self.contacts) {
+            let Some(contact) = contact else { continue };
+            let shaft = &self.shafts[contact.shaft];
+            let rim = shaft.end_speed() + contact.offset;
+            wheel.spin = rim / plan.radius;
+            let motor = if shaft.target == 0.0 { 0.0 } else { shaft.held(shaft.spent).0 };
+            wheel.drive_torque = (shaft.push + motor) / shaft.wheels * plan.radius / step.dt;
+            if wheel.tread.lateral.response == 0.0 {
+                continue;
+            }
+            let road = wheel.tread.longitudinal.velocity(step.chassis);
+            let (slip, against) =
+                (vec2(rim - road, -wheel.tread.lateral.velocity(step.chassis)), road.abs().max(CRAWL));
+            (wheel.slip_ratio, wheel.slip_angle) = (slip.x / against, slip.y.atan2(against));
+            let given = vec2(wheel.tread.longitudinal.impulse, wheel.tread.lateral.impulse);
+            let shares = given.abs() / contact.most(wheel).max(Vec2::splat(1e-6));
+            let used = if contact.loaded { shares.length() } else { shares.max_element() };
+            // At its limit, how far it slides tells how far past it is.
+            wheel.grip_used = used + if used > 0.999 { (slip.length() / against).min(1.0) } else { 0.0 };
+        }
+    }
+}
+
+impl Contact {
+    /// The most impulse that it can give, along and across.
+    fn most(&self, wheel: &Wheel) -> Vec2 {
+        self.limit * if self.loaded { wheel.normal_impulse() } else { 1.0 }
+    }
+}
+
+/// The impulse that would stop all slip, or if that is too much, the one on the ellipse that opposes the slip left.
+///
+/// Scaling `wanted` down would not do: a light wheel's spin takes little impulse to stop, so the side would get it all.
+/// The slip left is `response·(wanted − given)`, and Newton's method finds the multiple of `given` that it is.
+fn within_ellipse(wanted: Vec2, response: Vec2, limit: Vec2) -> Vec2 {
+    let limit = limit.max(Vec2::splat(1e-6));
+    let (whole, mut multiple) = (wanted / limit * response, 0.0);
+    for _ in 0..6 {
+        let shares = whole / (response + multiple);
+        let (way, length) = shares.normalize_and_length();
+        if length < 1.001 {
+            break;
+        }
+        multiple += (length - 1.0) / (way * way / (response + multiple)).element_sum();
+    }
+    (whole / (response + multiple)).clamp_length_max(1.0) * limit
+}
+
+fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground: f32, slip: Vec2) -> Vec2 {
+    // The ground's grip already counts the blown tyre, which the tyre's own bounds would undo.
+    let blown = if wheel.flat { BLOWN } else { 1.0 };
+    let mut friction = tyre.friction(ground / blown, slip.length());
+    if step.controls.handbrake * plan.handbrake_torque > 0.0 {
+        friction = friction.max(tyre.min_locked_friction).min(tyre.max_locked_friction);
+    }
+    vec2(1.0, tyre.across(slip.y)) * friction * blown
+}
+
+/// `along` is the limit along the wheel, in m/s².
+fn unloaded(tyre: &Unloaded, step: &Step, wheel: &Wheel, plan: &WheelPlan, along: f32) -> Vec2 {
+    let rest = spring_of(step.blueprint, plan).map_or(plan.rates.travel, |spring| spring.rest);
+    let compressed = (wheel.compression - rest).max(0.0) / (plan.rates.travel - rest).max(1e-3);
+    let (gain, lateral) = match step.controls.handbrake > 0.0 {
+        true => (tyre.handbrake_compression_gain, tyre.lateral * tyre.handbrake_lateral),
+        false => (tyre.compression_gain, tyre.lateral),
+    };
+    vec2(along, lateral) * ((1.0 + gain * compressed) * step.mass.total / step.blueprint.wheels.len() as f32 * step.dt)
+}
+
+/// Of the corners that have wheels, the share with one on the ground.
+pub(super) fn corners_on_ground(step: &Step, wheels: &[Wheel]) -> f32 {
+    let (rear, front) = step.blueprint.axle_span();
+    let corner = |hub: Vec3| 1u8 << (u8::from(hub.x < 0.0) + 2 * u8::from(hub.z > rear.midpoint(front)));
+    let (all, down) = wheels.iter().zip(&step.blueprint.wheels).fold((0, 0), |(all, down), (wheel, plan)| {
+        (all | corner(plan.hub), down | (corner(plan.hub) * u8::from(touches(wheel))))
+    });
+    down.count_ones() as f32 / all.count_ones().max(1) as f32
+}

@@ -1,0 +1,387 @@
+//! The texts as properties. An attribute is a value, an element a group, and an element that holds a list is a list.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
+
+use roxmltree::{Attribute, Node};
+use serde_json::Value;
+
+use super::{
+    definition::{self, Definition},
+    keys::{self, ANY, Presence, Table},
+    modifications::{self, ByName, Overrides},
+    place::{Anchor, Place},
+    xml,
+};
+use crate::{
+    document::{Origin, Source, Text, game::Files, lines::line_at},
+    model::{
+        Path, Problem, Step,
+        doubts::negative_amount,
+        schema::{Field, Kind, PLAIN, Role, clipped, intern, num},
+    },
+};
+
+/// Where the damage templates that the vehicle uses stand in the tree.
+pub(super) const TEMPLATES: &str = "DamagesTemplates";
+/// A file that is wrong throughout is told of this many faults.
+const MAX_PROBLEMS: usize = 100;
+/// What a modification may give in all. One value can go to every element with its id.
+const MAX_OVERRIDDEN_BYTES: usize = 64 << 20;
+
+pub(super) struct Tree {
+    pub schema: Kind,
+    pub values: Value,
+    /// Each with the index of its text.
+    pub places: Vec<(Path, usize, Place)>,
+    pub sources: HashMap<Path, Source>,
+    pub problems: Vec<Problem>,
+}
+
+struct Builder<'a, 't> {
+    texts: &'a [Text],
+    focus: Option<&'a Path>,
+    /// The one that is being read.
+    text: usize,
+    definition: Arc<Definition>,
+    overrides: Overrides<'a, 't>,
+    overridden_bytes: usize,
+    tree: Tree,
+}
+
+type Property = (Field, Value);
+
+/// With a `focus`, groups that do not lead to it are left empty, and keys that are not set have places too.
+pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> {
+    let document = xml::parse(&files.texts[0].text)?;
+    let (vehicle, mut problems) = (document.root_element(), Vec::new());
+    require_vehicle(vehicle)?;
+    let (mut definition, mut templates) = (Arc::default(), Vec::new());
+    for (index, text) in files.texts.iter().enumerate().skip(1) {
+        let outcome = match text.file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(definition::FILE)) {
+            true => Definition::of(&text.text).map(|found| definition = found),
+            false => xml::parse(&text.text).map(|found| templates.push((index, found))),
+        };
+        problems.extend(outcome.err().map(|problem| xml::in_companion(problem, text)));
+    }
+    let overrides = modifications::overrides(vehicle, files.variant, &mut problems);
+    let tree = Tree { schema: Kind::Text, values: Value::Null, places: Vec::new(), sources: HashMap::new(), problems };
+    let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, overridden_bytes: 0, tree };
+    let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
+    builder.overrides.clear();
+    properties.extend(builder.templates(vehicle, &templates));
+    let (field, values) = group("", "", properties);
+    builder.tree.problems.truncate(MAX_PROBLEMS);
+    Ok(Tree { schema: field.kind, values, ..builder.tree })
+}
+
+fn require_vehicle(root: Node) -> Result<(), Problem> {
+    let what = match xml::tag(root).to_lowercase().as_str() {
+        "vehicle" => return Ok(()),
+        "definition" => "it is the definition of the format, which a vehicle beside it takes its help from".to_owned(),
+        "vehicledamagestemplates" => "it holds damage templates, which open with a vehicle that uses them".to_owned(),
+        _ => format!("its root element is `{}`, and a CryEngine vehicle's is `Vehicle`", xml::tag(root)),
+    };
+    let line = line_at(root.document().input_text(), root.range().start);
+    Err(Problem::error(format!("this is not a vehicle: {what}")).on_line(line))
+}
+
+impl<'a, 't> Builder<'a, 't> {
+    /// The groups that the vehicle's own use, directly or through each other.
+    fn templates(&mut self, vehicle: Node<'a, 't>, files: &'a [(usize, roxmltree::Document<'t>)]) -> Option<Property> {
+        let groups = |(index, file): &'a (usize, roxmltree::Document<'t>)| {
+            xml::items(file.root_element(), "DamagesGroups").map(move |group| (*index, group))
+        };
+        let (homes, all): (Vec<usize>, Vec<Node>) = files.iter().flat_map(groups).unzip();
+        let (named, mut used, mut items) = (ByName::new(&all), HashSet::new(), Vec::new());
+        for own in xml::child(vehicle, "Damages").into_iter().flat_map(|damages| xml::items(damages, "DamagesGroups")) {
+            let (chain, cycle) = modifications::chain(own, "useTemplate", &named);
+            let cycle = cycle.filter(|_| self.tree.problems.len() < MAX_PROBLEMS);
+            let line = || line_at(&self.texts[0].text, own.range().start);
+            self.tree.problems.extend(cycle.map(|message| Problem::warning(message).on_line(line())));
+            used.extend(chain.into_iter().skip(1));
+        }
+        for (&template, &home) in all.iter().zip(&homes).filter(|(template, _)| used.contains(*template)) {
+            let (path, file) = (Path::of(TEMPLATES).index(items.len()), &self.texts[home].file);
+            let name = file.file_name().unwrap_or_default().display().to_string();
+            self.text = home;
+            self.tree.sources.insert(path.clone(), Source { origin: Origin::Companion, name });
+            items.push(self.item(template, keys::table("DamagesGroup"), &path));
+        }
+        let help = "The damage templates that this vehicle uses. Editing one changes it for every vehicle.";
+        (!items.is_empty()).then(|| series(TEMPLATES, help, items))
+    }
+
+    /// `of_items` is the table of children that `table` does not name.
+    fn record(
+        &mut self,
+        element: Node<'a, 't>,
+        table: Option<&Table>,
+        of_items: Option<&Table>,
+        path: &Path,
+    ) -> Vec<Property> {
+        let (mut names, mut properties) = (Names::default(), Vec::new());
+        if self.focus.is_some_and(|focus| !focus.starts_with(path) && !path.starts_with(focus)) {
+            return properties;
+        } else if *path == Path::ROOT {
+            [TEMPLATES, "estimates"].iter().for_each(|taken| _ = names.unique(taken));
+        }
+        let anchor = Anchor::of(element);
+        for key in table.iter().flat_map(|table| &table.keys) {
+            properties.push(match xml::attribute(element, key.name) {
+                Some(written) => {
+                    let name = names.unique(written.name());
+                    self.value(element, written, name, Some(key), path.key(name), written.range())
+                }
+                None => self.unset(key, anchor, &[], path, names.unique(key.name)),
+            });
+        }
+        for written in element.attributes() {
+            let is_known = table.is_some_and(|table| table.key(written.name()).is_some());
+            if !is_known
+                || xml::attribute(element, written.name()).is_some_and(|first| first.range() != written.range())
+            {
+                let name = names.unique(written.name());
+                let (mut field, value) = self.value(element, written, name, None, path.key(name), written.range());
+                let has_sections = table.is_some_and(|table| table.keys.iter().any(|key| !key.meta.section.is_empty()));
+                field.meta.section = if has_sections { "Other" } else { "" };
+                properties.push((field, value));
+            }
+        }
+        let (mut fields, values): (Vec<_>, Vec<_>) = properties.into_iter().unzip();
+        self.definition.describe(xml::tag(element), &mut fields);
+        let mut properties: Vec<_> = fields.into_iter().zip(values).collect();
+
+        for child in xml::elements(element) {
+            let (name, known) = (names.unique(xml::tag(child)), table.and_then(|table| table.child(xml::tag(child))));
+            let (own, path) = (known.map_or(of_items, |known| known.table(Some(child))), path.key(name));
+            let is_listed = known.is_some_and(|known| known.presence == Presence::List);
+            let is_bare = child.attributes().all(|attribute| attribute.name() == "id");
+            let mut property = match is_listed {
+                true if is_bare => self.list(child, name, own, &path),
+                true => group(name, "", self.record(child, None, own, &path)),
+                false if is_bare && own.is_none() && looks_like_a_list(child) => self.list(child, name, None, &path),
+                false => group(name, own.map_or("", |own| own.help), self.record(child, own, None, &path)),
+            };
+            let is_movement = ["MovementParams", "Amphibious"].iter().any(|tag| xml::is(element, tag));
+            if is_movement || ["Wheeled", "Handling", "HandlingArcade"].iter().any(|tag| xml::is(child, tag)) {
+                property.0.meta.role = Role::Component;
+            }
+            self.tree.places.push((path, self.text, Place::Element(child.range())));
+            properties.push(property);
+        }
+        for offered in table.iter().flat_map(|table| &table.children) {
+            let by_class = offered.presence == Presence::Optional && xml::text(element, "class") == offered.tag;
+            if (offered.presence == Presence::Offered || by_class) && xml::child(element, offered.tag).is_none() {
+                properties.extend(self.absent(offered, anchor, &[], &path.key(names.unique(offered.tag))));
+            }
+        }
+        properties
+    }
+
+    /// A group that the file lacks, below the elements `within` that it also lacks.
+    fn absent(
+        &mut self,
+        child: &keys::Child,
+        anchor: Anchor,
+        within: &[&'static str],
+        path: &Path,
+    ) -> Option<Property> {
+        let (table, within) = (child.table(None)?, [within, &[child.tag]].concat());
+        let mut properties: Vec<_> =
+            table.keys.iter().map(|key| self.unset(key, anchor, &within, path, key.name)).collect();
+        for inner in table.children.iter().filter(|inner| inner.presence == Presence::Offered) {
+            properties.extend(self.absent(inner, anchor, &within, &path.key(inner.tag)));
+        }
+        (!properties.is_empty()).then(|| group(last_key(path), table.help, properties))
+    }
+
+    fn unset(
+        &mut self,
+        key: &Field,
+        anchor: Anchor,
+        within: &[&'static str],
+        group: &Path,
+        name: &'static str,
+    ) -> Property {
+        if self.focus.is_some() {
+            let place = Place::Unset { anchor, within: within.to_vec(), key: key.name };
+            self.tree.places.push((group.key(name), self.text, place));
+        } else if self.text > 0 {
+            self.tree.sources.insert(group.key(name), Source { origin: Origin::Default, name: String::new() });
+        }
+        (Field { name, ..key.clone() }, key.default.clone())
+    }
+
+    fn list(&mut self, element: Node<'a, 't>, name: &'static str, table: Option<&Table>, path: &Path) -> Property {
+        let scalar = |item: Node<'a, 't>| {
+            xml::attribute(item, "value")
+                .filter(|_| item.attributes().len() == 1 && xml::elements(item).next().is_none())
+        };
+        let scalars: Option<Vec<_>> = xml::elements(element).map(|item| Some((item, scalar(item)?))).collect();
+        let Some(scalars) = scalars.filter(|scalars| !scalars.is_empty()) else {
+            let items =
+                xml::elements(element).enumerate().map(|(index, item)| self.item(item, table, &path.index(index)));
+            return series(name, table.map_or("", |table| table.help), items.collect());
+        };
+        let all_numbers = scalars.iter().all(|(_, written)| xml::number(written.value()).1);
+        let guessed = || plain(name, if all_numbers { Kind::Number } else { Kind::Text });
+        let key = table.and_then(|table| table.key("value")).cloned().unwrap_or_else(guessed);
+        let values = scalars.into_iter().enumerate().map(|(index, (item, written))| {
+            self.value(item, written, name, Some(&key), path.index(index), item.range()).1
+        });
+        let values: Value = values.collect();
+        let kind = Kind::List(Box::new(key.kind));
+        (Field { name, kind, meta: key.meta.items(1, 256), default: values.clone(), help: key.help }, values)
+    }
+
+    fn item(&mut self, element: Node<'a, 't>, table: Option<&Table>, path: &Path) -> Property {
+        let titles =
+            ["idRef", "name", "class", "damageType", "ammoType", "type", "value"].map(|key| xml::text(element, key));
+        let title = match titles {
+            [id @ "", ..] => titles.into_iter().find(|title| *title != id).unwrap_or(xml::tag(element)).to_owned(),
+            [id, name, ..] => format!("{id}: {name}"),
+        };
+        self.tree.places.push((path.clone(), self.text, Place::Element(element.range())));
+        group(intern(&title), table.map_or("", |table| table.help), self.record(element, table, None, path))
+    }
+
+    fn count_override(&mut self, given: Attribute) {
+        self.overridden_bytes += given.value().len();
+        if self.overridden_bytes > MAX_OVERRIDDEN_BYTES {
+            let problem = Problem::error(format!("the modification gives more than {} MB", MAX_OVERRIDDEN_BYTES >> 20));
+            self.tree.problems.insert(0, problem.on_line(line_at(&self.texts[0].text, given.range().start)));
+            self.overrides.clear();
+        }
+    }
+
+    /// `whole` is what unsetting it takes out.
+    fn value(
+        &mut self,
+        element: Node<'a, 't>,
+        written: Attribute<'a, 't>,
+        name: &'static str,
+        known: Option<&Field>,
+        path: Path,
+        whole: Range<usize>,
+    ) -> Property {
+        let id = xml::attribute(element, "id").map(|id| id.value());
+        let spellings = [Some(written.name()), known.map(|known| known.name)];
+        let overriding = spellings.into_iter().find_map(|spelling| self.overrides.get(&(id?, spelling?)));
+        let (written, whole) = match overriding.and_then(|&(elem, by)| Some((xml::attribute(elem, "value")?, elem, by)))
+        {
+            Some((value, elem, by)) => {
+                self.tree
+                    .sources
+                    .insert(path.clone(), Source { origin: Origin::File, name: format!("modification {by}") });
+                self.count_override(value);
+                (value, elem.range())
+            }
+            None => (written, whole),
+        };
+        let field =
+            known.map_or_else(|| plain(name, guess(name, written.value())), |known| Field { name, ..known.clone() });
+        let ((value, fault), span) = (convert(written.value(), &field), written.range_value());
+        let text = &self.texts[self.text];
+        if let Some(fault) = fault.filter(|_| self.tree.problems.len() < MAX_PROBLEMS) {
+            let problem = Problem::warning(fault).on_line(line_at(&text.text, span.start));
+            let problem = if self.text > 0 { xml::in_companion(problem, text) } else { problem };
+            self.tree.problems.push(problem.at(path.clone()));
+        }
+        let raw = text.text.get(span.clone()).unwrap_or_default();
+        if matches!(field.kind, Kind::Vector) && raw.split(',').count() == 3 {
+            let mut start = span.start;
+            for (index, part) in raw.split(',').enumerate() {
+                let from = start + part.len() - part.trim_start().len();
+                let place = Place::Written { value: from..from + part.trim().len(), whole: whole.clone() };
+                self.tree.places.push((path.index(index), self.text, place));
+                start += part.len() + 1;
+            }
+        }
+        self.tree.places.push((path, self.text, Place::Written { value: span, whole }));
+        (field, value)
+    }
+}
+
+/// The keys of one group so far, in lower case, with how often each was met.
+#[derive(Default)]
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// A dot would part a path, and a repeated tag needs a key of its own.
+    fn unique(&mut self, name: &str) -> &'static str {
+        let name = clipped(name).replace('.', "_");
+        let count = self.0.entry(name.to_lowercase()).and_modify(|count| *count += 1).or_insert(1);
+        intern(&if *count == 1 { name } else { format!("{name}#{count}") })
+    }
+}
+
+fn last_key(path: &Path) -> &'static str {
+    if let Some(Step::Key(key)) = path.steps().last() { intern(key) } else { "" }
+}
+
+fn looks_like_a_list(element: Node) -> bool {
+    let Some(first) = xml::elements(element).next().map(xml::tag) else { return false };
+    let is_plural = xml::tag(element).to_lowercase().ends_with(&format!("{}s", first.to_lowercase()));
+    xml::elements(element).all(|item| xml::is(item, first)) && (is_plural || xml::elements(element).count() > 1)
+}
+
+fn plain(name: &'static str, kind: Kind) -> Field {
+    let default = if matches!(kind, Kind::Number) { 0.0.into() } else { kind.blank() };
+    Field { name, help: String::new(), meta: num("", (0.0, 10.0), ANY), default, kind }
+}
+
+fn group(name: &'static str, help: &str, properties: Vec<Property>) -> Property {
+    let (fields, values): (Vec<Field>, Vec<Value>) = properties.into_iter().unzip();
+    let value = fields.iter().map(|field| field.name).zip(values).collect();
+    // A list is reached through the component tree, so whatever holds one must be there too.
+    let holds_list = fields.iter().any(|field| field.kind.holds_groups() || field.meta.role == Role::Component);
+    let meta = PLAIN.role(if holds_list { Role::Component } else { Role::Plain });
+    (Field { name, help: help.to_owned(), meta, kind: Kind::Record(fields), default: Value::Null }, value)
+}
+
+fn series(name: &'static str, help: &str, items: Vec<Property>) -> Property {
+    let (fields, values): (Vec<Field>, Vec<Value>) = items.into_iter().unzip();
+    (
+        Field { name, help: help.to_owned(), meta: PLAIN, kind: Kind::Series(fields), default: Value::Null },
+        values.into(),
+    )
+}
+
+/// The kind of an attribute that Skidpad does not know.
+fn guess(name: &str, text: &str) -> Kind {
+    match xml::vector(text) {
+        _ if ["id", "name"].iter().any(|word| name.eq_ignore_ascii_case(word)) => Kind::Text,
+        Some((_, true)) => Kind::Vector,
+        _ if xml::number(text).1 => Kind::Number,
+        _ => Kind::Text,
+    }
+}
+
+/// The value that the game reads, and a warning if that is not what its author can have meant.
+fn convert(text: &str, field: &Field) -> (Value, Option<String>) {
+    let (number, whole) = xml::number(text);
+    let (value, is_meant, commas): (Value, _, _) = match (&field.kind, xml::vector(text)) {
+        (Kind::Number, _) => (number.into(), whole, 0),
+        (Kind::Integer, _) => ((number as i64).into(), whole, 0),
+        (Kind::Bool, _) => ((number.trunc() != 0.0).into(), whole || text.eq_ignore_ascii_case("false"), 0),
+        (Kind::Vector, Some((parts, whole))) => (parts.to_vec().into(), whole, 2),
+        (Kind::Vector, None) => (field.default.clone(), false, 2),
+        _ => return (text.into(), None),
+    };
+    let fault = (!is_meant && !text.trim().is_empty()).then(|| {
+        let why = match field.kind {
+            _ if text.matches(',').count() > commas => "it seems to have a decimal comma, where the game needs a point",
+            Kind::Bool => "a switch is written 1 or 0",
+            Kind::Vector => "a vector is three numbers between commas",
+            _ => "it is not a plain number",
+        };
+        format!("the game reads `{}` as {value}: {why}", text.chars().take(60).collect::<String>())
+    });
+    let negative = || negative_amount(value.as_f64()?, field.meta.scale);
+    let fault = fault.or_else(negative);
+    (value, fault)
+}

@@ -1,0 +1,123 @@
+//! The vehicle scripts of Enemy Territory: Quake Wars.
+//!
+//! Texts become tokens (`lexer`), declarations (`library`, `template`) and groups of keys (`tree`), which `read` and
+//! `patch` work on. All that follows works from the properties alone (`values`).
+
+mod body;
+mod companions;
+mod components;
+mod crew;
+mod estimate;
+mod keys;
+mod laws;
+mod layout;
+mod lexer;
+mod library;
+mod looks;
+mod patch;
+mod read;
+mod remarks;
+mod rename;
+pub mod settings;
+mod template;
+mod translate;
+mod tree;
+mod values;
+mod wheels;
+
+use glam::Mat3;
+
+use self::{library::Library, values::Block};
+use super::entry::Entry;
+use crate::{
+    document::{
+        Handle, Patch, Reading, Remark, Text,
+        game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
+    },
+    geometry::{loading, scene::Scene},
+    model::{Ailment, Blueprint, Path, Problem, Vehicle},
+};
+
+pub(super) const ENTRY: Entry =
+    Entry { formats: &[&Adapted(Etqw)], laws: || Box::<laws::State>::default(), destinations: &[] };
+
+struct Etqw;
+
+impl Game for Etqw {
+    const NAME: &str = "etqw";
+    const EXTENSION: &str = "vscript";
+    const TRUST: &str = "It follows the formulas of the game's SDK, and has not been checked against the running game.";
+
+    fn recognises(text: &str) -> bool {
+        text.contains("vehicledef")
+    }
+
+    fn remedies(ailment: Ailment) -> &'static [&'static str] {
+        match ailment {
+            Ailment::BumpStops => &["suspensionKCompress", "suspensionBase", "suspensionRange"],
+            Ailment::Bouncy => &["suspensionDamping"],
+            Ailment::Rollover => &["origin[2]", "contactFriction[1]"],
+            Ailment::Grounded => &["collective_max"],
+            Ailment::Sinks => &["buoyancy", "mass"],
+            _ => &[],
+        }
+    }
+
+    fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
+        companions::gather(main, finder)
+    }
+
+    fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem> {
+        layout::layout(request, estimates)
+    }
+
+    fn read(files: Files) -> Result<Reading, Problem> {
+        read::read(files.texts, files.variant)
+    }
+
+    fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        patch::patch(texts, variant, path, patch)
+    }
+
+    /// A file with several vehicleDefs offers each.
+    fn variants(texts: &[Text]) -> Vec<String> {
+        if texts[0].text.to_ascii_lowercase().matches("vehicledef").nth(1).is_none() {
+            return Vec::new();
+        }
+        let Ok(library) = Library::new(&texts[..1]) else { return Vec::new() };
+        let names: Vec<_> = library.all("vehicleDef").map(|vehicle| vehicle.name.to_owned()).collect();
+        if names.len() > 1 { names } else { Vec::new() }
+    }
+
+    fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates {
+        let root = Block(&reading.values);
+        let mesh = companions::mesh(root.text("mesh"), files.texts, finder.folders());
+        estimate::estimate(root, mesh.and_then(|file| loading::lately(&file).ok()).as_deref())
+    }
+
+    fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
+        estimate::body_from_skeleton(Block(&reading.values), skeleton)
+    }
+
+    fn vehicle(
+        files: Files,
+        reading: &Reading,
+        estimates: &Estimates,
+    ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
+        let locate = |problems| read::locate(files.texts, files.variant, problems);
+        let (values, odd) = translate::usable(&reading.values);
+        let (vehicle, mut warnings) = translate::vehicle(Block(&values), files.texts, estimates).map_err(locate)?;
+        if !odd.is_empty() {
+            warnings.extend(locate(odd));
+        }
+        Ok((vehicle, warnings))
+    }
+
+    fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+        remarks::remarks(Block(&reading.values), blueprint)
+    }
+
+    fn handles(reading: &Reading, _: &Blueprint) -> Vec<Handle> {
+        remarks::handles(Block(&reading.values))
+    }
+}

@@ -1,0 +1,160 @@
+//! Fitting a vehicle to Jolt's laws: after a first translation, the tuner trims it to the source's bench results.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{
+    from_vehicle::{Translation, Trim},
+    json,
+};
+use crate::{
+    Document, Error,
+    document::diff::brief,
+    engines::{export::Fitted, open::from_text},
+    lab::study::{
+        Progress, metrics_of,
+        tuner::{self, Range, Target},
+    },
+    model::{self, Blueprint, Drivetrain, Problem, law::GameEngine},
+};
+
+/// In this order, each trim is fitted within its bounds to the first of its metrics that the source reaches. One at a
+/// time is enough, since the later ones hardly move the earlier results.
+const STAGES: [(Trim, (f64, f64), &[&str]); 7] = [
+    (Trim::Damping, (0.5, 2.0), &["drop_low_point_m"]),
+    (Trim::SideGrip, (0.7, 1.3), &["max_lateral_g"]),
+    (Trim::FrontSlip, (0.4, 3.0), &["yaw_rate_deg_s"]),
+    (Trim::RollStiffness, (0.2, 5.0), &["roll_deg"]),
+    (Trim::Drag, (0.3, 4.0), &["top_speed_kmh"]),
+    (Trim::Torque, (0.5, 2.0), &["time_to_100_kmh_s", "time_to_60_kmh_s", "speed_at_20_s_kmh"]),
+    (Trim::Braking, (0.5, 2.0), &["brake_80_kmh_m"]),
+];
+const ALSO_COMPARED: [&str; 4] = ["com_height_m", "yaw_rise_s", "understeer_deg_per_g", "roll_deg_per_g"];
+
+fn simulated(values: &Value) -> Result<Arc<Blueprint>, Error> {
+    from_text("the Jolt car.json", &json::pretty(values)).map(|document| document.blueprint().clone())
+}
+
+/// Every key of a Jolt file, and how well it fits. `Ok(None)` if it was called off.
+pub(crate) fn to_jolt(
+    document: &Document,
+    rate: f32,
+    with_controller: bool,
+    progress: &Progress,
+) -> Result<Option<(Value, Fitted)>, Error> {
+    let source = document.blueprint();
+    if !source.can.drives_on_wheels() || source.can.tracked || source.can.leans || !source.steers_wheels() {
+        let why = "only a vehicle that stands on its wheels and steers with them can be exported to Jolt";
+        return Err(Error::new(document.label(), Problem::error(why)));
+    }
+    let first = Translation { source, rate, with_controller, trims: [1.0; 7] };
+    // A Jolt car that is going to its own rate needs no translation.
+    let is_ready = document.format().name() == "jolt"
+        && rate == source.vehicle().step_rate
+        && (with_controller || lost(source, false).is_empty());
+    let ready = is_ready.then(|| document.values().clone());
+    simulated(ready.as_ref().unwrap_or(&first.values()))?;
+    Ok(fit(source, first, ready, progress))
+}
+
+fn fit(
+    source: &Arc<Blueprint>,
+    mut translation: Translation,
+    ready: Option<Value>,
+    progress: &Progress,
+) -> Option<(Value, Fitted)> {
+    let mut metrics = metrics_of(source);
+    metrics
+        .retain(|metric| ALSO_COMPARED.contains(&metric.id) || STAGES.iter().any(|(.., ids)| ids.contains(&metric.id)));
+    let wanted = progress.measure(source, &metrics)?;
+    // Torque moves the top speed, so drag and torque are gone over twice.
+    let stages = if ready.is_some() { Vec::new() } else { [&STAGES[..6], &STAGES[4..]].concat() };
+    let reached = |id: &&str| {
+        let index = metrics.iter().position(|metric| metric.id == *id)?;
+        Some(Target { metric: metrics[index], value: *wanted[index].as_ref().ok()? })
+    };
+    for (trim, (low, high), ids) in stages {
+        let Some(target) = ids.iter().find_map(reached) else { continue };
+        if trim == Trim::Drag && translation.with_controller {
+            continue;
+        }
+        let trimmed = |value: f64| {
+            let mut trimmed = translation;
+            trimmed.trims[trim as usize] = value as f32;
+            trimmed
+        };
+        let range = Range { start: translation.trims[trim as usize].into(), low, high };
+        translation = trimmed(
+            tuner::solve(&|values| simulated(&trimmed(values[0]).values()), &[range], &[target], progress)?.values[0],
+        );
+    }
+    let values = ready.unwrap_or_else(|| translation.values());
+    let got = progress.measure(&simulated(&values).ok()?, &metrics)?;
+    let results = metrics.into_iter().zip(wanted.into_iter().zip(got).map(Into::into)).collect();
+    let [rate, friction] = ["stepRate", "groundFriction"].map(|key| brief(values.get(key)));
+    let conditions = format!("{rate} steps a second, on ground with a friction of {friction}");
+    let lost = lost(source, translation.with_controller);
+    Some((values, Fitted { engine: GameEngine::Jolt, conditions, results, lost }))
+}
+
+fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
+    let (vehicle, wheels) = (source.vehicle(), &source.wheels);
+    let tyres = || wheels.iter().map(|wheel| source.tyre(wheel));
+    let springs =
+        || wheels.iter().filter(|wheel| wheel.has_native_spring()).map(|wheel| &vehicle.suspensions[wheel.suspension]);
+    let (steering, aero) = (&vehicle.steering, &vehicle.aero);
+    let limited = |differential: &model::Differential| *differential != model::Differential::default();
+    let bare = !with_controller;
+    let all = [
+        (
+            tyres().any(|tyre| tyre.grip.engine() != GameEngine::Jolt),
+            "Combined slip: Jolt's tyre keeps its side grip when it is locked or spinning",
+        ),
+        (tyres().any(|tyre| tyre.load_sensitivity > 0.0), "Load sensitivity, so bars hardly change the balance"),
+        (
+            tyres().any(|tyre| tyre.handbrake_friction != 1.0 || tyre.handbrake_slip != 1.0),
+            "The handbrake's effect on side grip",
+        ),
+        (
+            tyres().any(|tyre| tyre.surfaces != model::SurfaceGrip::default()),
+            "Grip by surface, which is the ground's friction in Jolt",
+        ),
+        (
+            wheels.iter().any(|wheel| wheel.compliance > 0.0),
+            "The tyre's own spring, which is folded into the suspension",
+        ),
+        (
+            springs().any(|spring| spring.progression > 0.0 || spring.bump_stop > 0.0),
+            "Progressive springs and rubber stops",
+        ),
+        (springs().any(|spring| spring.rebound != 1.0), "Separate rebound damping"),
+        (steering.ackermann != 0.0, "Ackermann steering"),
+        (vehicle.brakes.abs, "ABS"),
+        (matches!(vehicle.drivetrain, Drivetrain::Geared { traction_control: true, .. }), "Traction control"),
+        (
+            vehicle.axles.iter().any(|axle| limited(&axle.differential)),
+            "Differentials' locking torque: Jolt limits a ratio of speeds",
+        ),
+        (
+            source.engines.iter().any(|engine| !matches!(engine, GameEngine::Native | GameEngine::Jolt)),
+            "The game's own laws, of which only the results are matched",
+        ),
+        (source.is_craft(), "Components and buoyancy"),
+        (!vehicle.seats.is_empty() || !source.zones.is_empty(), "Seats and damage"),
+        (
+            bare && aero.drag_area > 0.0,
+            "Drag with the square of speed, which is now the body's damping. The C++ export keeps it",
+        ),
+        (
+            bare && (aero.front_downforce_area, aero.rear_downforce_area) != (0.0, 0.0),
+            "Downforce. The C++ export keeps it",
+        ),
+        (
+            bare && (steering.rate_deg_s > 0.0 || steering.lock_at_speed.points().len() > 1),
+            "Steering's speed, and less lock at speed. The C++ export keeps them",
+        ),
+        (bare && vehicle.assists != model::Assists::default(), "Assists. The C++ export keeps them"),
+    ];
+    all.into_iter().filter(|item| item.0).map(|item| item.1).collect()
+}

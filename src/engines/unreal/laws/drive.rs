@@ -1,0 +1,132 @@
+//! What the engine makes of the pedals, and the torque that each wheel then gets.
+
+use super::tyre::gearing;
+use crate::{
+    engines::unreal::settings::Drive,
+    model::{blueprint::WheelPlan, law::DriveLaw, units::RPM},
+    sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears},
+};
+
+/// An input below this is not pressed.
+pub(super) const RELEASED: f32 = 0.01;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Driveline {
+    /// 1 is first and −1 reverse. The engine has no neutral, so it stays in a gear even when the lever is there.
+    gear: i32,
+    /// The way that the wheels are allowed to spin, or 0 for either.
+    pub way: f32,
+    /// What the engine adds to each driven wheel's inertia.
+    pub inertia: f32,
+    /// Of a KCar's steering, in rad/s.
+    steering_rate: f32,
+}
+
+/// The way that the lever asks to go.
+fn asked(lever: Lever) -> i32 {
+    match lever {
+        Lever::Neutral => 0,
+        Lever::Reverse => -1,
+        Lever::Drive => 1,
+        Lever::Gear(gear) => gear.signum(),
+    }
+}
+
+impl Driveline {
+    pub fn command(&mut self, law: &Drive, step: &mut Step) {
+        let (Drive::Geared { stop_speed, .. } | Drive::Direct { stop_speed, .. }) = *law;
+        let (controls, speed) = (&mut step.controls, step.chassis.forward_speed());
+        let way = asked(controls.lever);
+        if speed * (way as f32) < -stop_speed {
+            controls.brake = controls.brake.max(controls.throttle);
+        } else if way != 0 && way != self.gear.signum() {
+            self.gear = way;
+        }
+        if self.gear == 0 {
+            self.gear = if speed < -stop_speed { -1 } else { 1 };
+        }
+        if (controls.throttle < RELEASED || way == 0) && speed.abs() < stop_speed {
+            controls.brake = 1.0;
+        }
+        match *law {
+            Drive::Geared { handbrake_brakes: true, .. } => {
+                controls.brake = controls.brake.max(std::mem::take(&mut controls.handbrake));
+            }
+            Drive::Geared { .. } => controls.brake = controls.brake.max(controls.handbrake * controls.throttle),
+            Drive::Direct { handbrake_speed, steer_gap_deg, steer_acceleration, .. } => {
+                let steers = controls.steer_angle.unwrap_or(controls.steer).abs() > RELEASED;
+                if controls.brake > RELEASED && steers && speed.abs() > handbrake_speed {
+                    controls.handbrake = 1.0;
+                }
+                self.servo(steer_gap_deg.to_radians(), steer_acceleration, step);
+            }
+        }
+    }
+
+    fn servo(&mut self, gap: f32, acceleration: f32, step: &mut Step) {
+        if step.controls.steer_angle.is_some() {
+            return self.steering_rate = 0.0;
+        }
+        let (steering, dt) = (&step.blueprint.vehicle().steering, step.dt);
+        let error = step.controls.steer * steering.lock(step.chassis.speed()) - step.steering;
+        let fastest = if steering.rate_deg_s > 0.0 { steering.rate_deg_s.to_radians() } else { 1.0 / dt };
+        let wanted = fastest * (error / gap.max(fastest * dt)).clamp(-1.0, 1.0);
+        self.steering_rate += (wanted - self.steering_rate).clamp(-acceleration * dt, acceleration * dt);
+        let most = steering.max_angle_deg.to_radians();
+        step.controls.steer_angle = Some((step.steering + self.steering_rate * dt).clamp(-most, most));
+    }
+
+    /// Sets each wheel's drive torque, and what the engine reports.
+    pub fn turn(&mut self, law: &Drive, step: &Step, wheels: &mut [Wheel], drive: &mut drivetrain::Drive) {
+        let (blueprint, controls) = (step.blueprint, step.controls);
+        let engaged = f32::from(asked(controls.lever) != 0);
+        let gas = if controls.brake > RELEASED { 0.0 } else { controls.throttle };
+        let made = |speed: f32| engaged * (gas * drive.power * law.torque(speed) - (1.0 - gas) * law.braking(speed));
+        let spin = |wheel: &Wheel, plan: &WheelPlan| wheel.spin * gearing(blueprint, plan);
+        let summed = |counts: &dyn Fn(&WheelPlan) -> bool| {
+            let counted = wheels.iter().zip(&blueprint.wheels).filter(|(wheel, plan)| !wheel.lost && counts(plan));
+            counted.fold((0.0f32, 0.0f32), |(sum, count), (wheel, plan)| (sum + spin(wheel, plan), count + 1.0))
+        };
+        let (speed, torque) = match law {
+            Drive::Geared { ratios, reverse_ratio, shift_up_rpm, shift_down_rpm, limited_slip, inertia, .. } => {
+                let (sum, count) = summed(&|plan| plan.drive > 0.0);
+                let top = ratios.len() as i32;
+                self.gear = match controls.lever {
+                    Lever::Gear(gear) if gear > 0 && self.gear > 0 => gear.min(top),
+                    _ => self.gear.min(top),
+                };
+                let ratio = if self.gear > 0 { ratios[self.gear as usize - 1] } else { -reverse_ratio };
+                let per_ratio = if ratio == 0.0 { 0.0 } else { 1.0 / ratio };
+                let speed = (sum / count.max(1.0) * per_ratio).max(0.0);
+                let torque = made(speed);
+                for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
+                    let slower = match sum > 0.1 && count > 1.0 {
+                        true => (sum - spin(wheel, plan)) / ((count - 1.0) * sum),
+                        false => 1.0 / count.max(1.0),
+                    };
+                    let share = (1.0 - limited_slip) / count.max(1.0) + limited_slip * slower;
+                    wheel.drive_torque = if plan.drive > 0.0 && !wheel.lost { share * torque * per_ratio } else { 0.0 };
+                }
+                (self.way, self.inertia) = (engaged * ratio.signum(), inertia * per_ratio.abs());
+                if self.gear > 0 && !matches!(controls.lever, Lever::Gear(1..)) {
+                    let change = i32::from(speed * RPM > *shift_up_rpm) - i32::from(speed * RPM < *shift_down_rpm);
+                    self.gear = (self.gear + change).clamp(1, top);
+                }
+                (speed, torque)
+            }
+            Drive::Direct { .. } => {
+                let (rear, front) = blueprint.axle_span();
+                let (sum, count) = summed(&|plan| plan.hub.z <= rear.midpoint(front));
+                let speed = (sum / count.max(1.0)).abs();
+                let torque = made(speed);
+                (self.gear, self.way, self.inertia) = (self.gear.signum(), 0.0, 0.0);
+                for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
+                    wheel.drive_torque = if wheel.lost { 0.0 } else { plan.drive * torque * self.gear as f32 };
+                }
+                (speed, torque)
+            }
+        };
+        (drive.engine_speed, drive.engine_torque) = (speed, torque);
+        drive.gears = if engaged > 0.0 { Gears::engaged(self.gear) } else { Gears::default() };
+    }
+}

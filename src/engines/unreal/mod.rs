@@ -1,0 +1,113 @@
+//! Unreal Engine 2's vehicle classes, `.uc`.
+//!
+//! [`syntax`] parses each class, [`lineage`] orders them, [`merge`] lays their defaults over each other, and [`tree`]
+//! shows the result beside the known [`keys`]. [`translate`] makes a vehicle of that tree, and [`patch`] edits the text.
+
+mod craft;
+mod crew;
+mod estimate;
+mod family;
+mod kcar;
+mod keys;
+mod laws;
+mod lineage;
+mod looks;
+mod merge;
+mod patch;
+mod props;
+mod remarks;
+mod rename;
+pub mod settings;
+mod spelling;
+mod syntax;
+mod translate;
+mod tree;
+mod weight;
+mod wheeled;
+
+use glam::Mat3;
+
+use self::{lineage::Lineage, props::Defaults};
+use super::entry::Entry;
+use crate::{
+    document::{
+        Patch, Reading, Remark, Text,
+        game::{Adapted, Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels},
+    },
+    geometry::scene::Scene,
+    model::{Ailment, Blueprint, Path, Problem, Vehicle},
+};
+
+pub(super) const ENTRY: Entry =
+    Entry { formats: &[&Adapted(Unreal)], laws: || Box::<laws::State>::default(), destinations: &[] };
+
+struct Unreal;
+
+impl Game for Unreal {
+    const NAME: &str = "unreal";
+    const EXTENSION: &str = "uc";
+    const TRUST: &str = "It follows Unreal Engine 2's documented formulas, and has not been measured against the game.";
+
+    fn recognises(text: &str) -> bool {
+        let telltales = [
+            "svehiclewheel",
+            "vehiclemass",
+            "chassismass",
+            "vehiclenamestring",
+            "thrusteroffsets",
+            "gearratios",
+            "torquecurve",
+            "maxthrust",
+        ];
+        !text.trim_start().starts_with('<') && telltales.iter().any(|word| text.contains(word))
+    }
+
+    fn remedies(ailment: Ailment) -> &'static [&'static str] {
+        match ailment {
+            Ailment::BumpStops => &["WheelPenScale SuspStiffness", "WheelSuspensionTravel"],
+            Ailment::Bouncy => &["SuspDamping WheelSoftness"],
+            Ailment::Rollover => &["KCOMOffset.Z", "WheelLatFrictionScale TireLateralFriction"],
+            Ailment::TopGear => &["ChangeUpPoint", "TransRatio"],
+            Ailment::Hunting => &["ChangeDownPoint"],
+            _ => &[],
+        }
+    }
+
+    fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
+        lineage::companions(main, finder)
+    }
+
+    fn layout(request: &Request, _: &mut Estimates) -> Result<Layout, Problem> {
+        Ok(rename::layout(request))
+    }
+
+    fn read(files: Files) -> Result<Reading, Problem> {
+        let lineage = Lineage::new(files.texts)?;
+        Ok(tree::read(&lineage, &merge::merge(&lineage)?))
+    }
+
+    fn patch(texts: &mut [Text], _: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        patch::patch(texts, Some(reading), path, patch)
+    }
+
+    fn estimate(_: Files, reading: &Reading, finder: &Finder) -> Estimates {
+        estimate::estimate(&Defaults::new(reading), finder)
+    }
+
+    fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
+        estimate::body_from_skeleton(&Defaults::new(reading), skeleton)
+    }
+
+    fn vehicle(_: Files, reading: &Reading, estimates: &Estimates) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
+        let usable = tree::usable(reading);
+        let class = Defaults::new(usable.as_ref().unwrap_or(reading));
+        match class.wheels().len() {
+            count if count > MAX_WHEELS => Err(vec![too_many_wheels(count).at(Path::of("Wheels").index(MAX_WHEELS))]),
+            _ => Ok(translate::vehicle(&class, estimates)),
+        }
+    }
+
+    fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
+        remarks::remarks(&Defaults::new(reading), blueprint)
+    }
+}

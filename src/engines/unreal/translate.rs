@@ -1,0 +1,129 @@
+//! From a class's properties to a vehicle in SI: the rigid body here, and each family's running gear in its own file.
+
+use super::{
+    craft::{self, law},
+    crew,
+    family::Family,
+    kcar, looks,
+    props::Defaults,
+    settings::Action,
+    tree::{self, CLASS, LOST},
+    weight::{Weight, weight},
+    wheeled,
+};
+use crate::{
+    document::game::Estimates,
+    model::{Body, CentreOfMass, Inertia, Path, Problem, Severity, Vehicle},
+};
+
+/// Below this share of gravity, the body is made light and the world keeps its own, for debris and the autopilot.
+const LEAST_GRAVITY: f32 = 0.1;
+
+/// Whether the class's own stiffness and damping hold it upright, and not those of its KParams.
+pub(super) fn has_own_upright(class: &Defaults) -> bool {
+    let by_script = class.family.has("onslaught") && class.wheels().len() == 2;
+    class.num("UprightStiffness") > 0.0 && (class.karma().flag("bKStayUpright") || by_script)
+}
+
+fn karma(class: &Defaults, weightless: f32) -> Action {
+    let (karma, held) = (class.karma(), class.karma().flag("bKStayUpright"));
+    let [upright_stiffness, upright_damping] = match has_own_upright(class) {
+        true => ["UprightStiffness", "UprightDamping"].map(|key| class.num(key) * class.torque),
+        false => {
+            ["StayUprightStiffness", "StayUprightDamping"].map(|key| karma.num(key) * class.torque * f32::from(held))
+        }
+    };
+    Action::Karma {
+        max_speed: (karma.num("KMaxSpeed") * class.uu).min(1000.0),
+        max_turn_rate: karma.num("KMaxAngularSpeed").min(1e4),
+        weightless,
+        upright_stiffness,
+        upright_damping,
+        yaws: !held || karma.flag("bKAllowRotate"),
+    }
+}
+
+/// Why it can only stand there, if so.
+fn immobility(class: &Defaults) -> Option<Problem> {
+    let lost = ["Wheels", "TorqueCurve", "WheelLongFrictionFunc", "ThrusterOffsets"]
+        .into_iter()
+        .find(|key| class.text(key) == LOST);
+    let lacks = |what: &str| match class.get(CLASS).flag("abstract") {
+        true => format!(
+            "it is an abstract parent class, which leaves its {what} to the classes that extend it. Open one of those"
+        ),
+        false => format!("it has no {what}"),
+    };
+    let (key, why) = match (lost, class.family) {
+        (Some(key), _) => (
+            key,
+            format!(
+                "a decompiler wrote this file and dropped its arrays, `{key}` among them. Export it with `ucc batchexport`"
+            ),
+        ),
+        (_, Family::Plane) => (CLASS, "the flight formulas of ONSPlaneCraft are not published".to_owned()),
+        (_, family) if family.has("wheels") && class.wheels().is_empty() => {
+            let reference = class.items("Wheels").find_map(|wheel| wheel.0.as_str());
+            (
+                "Wheels",
+                reference.map_or_else(
+                    || lacks("wheels"),
+                    |reference| format!("its wheels are missing: {}", tree::missing_object(reference)),
+                ),
+            )
+        }
+        (_, family) if family.has("lift") && class.items("ThrusterOffsets").count() == 0 => {
+            ("ThrusterOffsets", lacks("thrusters"))
+        }
+        (_, Family::Chopper) if class.num("MaxRiseForce") <= 0.0 => ("MaxRiseForce", lacks("lift")),
+        (_, family) if (family.has("wheels") || family.has("kcar")) && !class.has_curve("TorqueCurve") => {
+            ("TorqueCurve", lacks("engine torque"))
+        }
+        _ => return None,
+    };
+    Some(Problem::warning(format!("it cannot be driven: {why}")).at(Path::of(key)))
+}
+
+pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<Problem>) {
+    let (declared, scale) = (class.get(CLASS), class.karma().num("KActorGravScale"));
+    let (gravity_scale, weightless) = if scale < LEAST_GRAVITY { (1.0, 1.0 - scale) } else { (scale, 0.0) };
+    let title = Some(class.text("VehicleNameString")).filter(|title| !title.is_empty());
+    let mut vehicle = Vehicle {
+        name: declared.text("name").to_owned(),
+        description: format!(
+            "{}, which extends {}.",
+            title.unwrap_or("An Unreal Engine 2 class"),
+            declared.text("extends")
+        ),
+        gravity: class.gravity() * gravity_scale,
+        axles: Vec::new(),
+        suspensions: Vec::new(),
+        tyres: Vec::new(),
+        ..Vehicle::default()
+    };
+    let (mut weight, mut problems) = (weight(class), Vec::from_iter(immobility(class)));
+    if declared.flag("abstract") && problems.is_empty() {
+        problems
+            .push(Problem::new(Severity::Note, "it is an abstract parent class, which the game never spawns itself"));
+    }
+    match class.family {
+        Family::KCar => problems.push(kcar::fit(&mut vehicle, &mut weight, class, estimates)),
+        Family::Hover | Family::Chopper | Family::Tread => craft::fit(&mut vehicle, class),
+        _ => problems.extend(wheeled::fit(&mut vehicle, &weight, class, estimates)),
+    }
+    vehicle.components.push(law("Karma", karma(class, weightless)));
+    let Weight { mass, centre, moments } = weight;
+    vehicle.body = Body {
+        centre_of_mass: CentreOfMass::Given { position: centre },
+        inertia: Inertia::Given { roll: moments.z, pitch: moments.x, yaw: moments.y },
+        friction: class.karma().num("KFriction"),
+        linear_damping: class.karma().num("KLinearDamping"),
+        angular_damping: class.karma().num("KAngularDamping"),
+        gyroscopic: false,
+        ..Body::default()
+    };
+    let hull = estimates.hull(looks::HULL).cloned().unwrap_or_default();
+    looks::dress(&mut vehicle, class, &hull, mass);
+    crew::fit(&mut vehicle, class, estimates, &hull, mass);
+    (vehicle, problems)
+}

@@ -1,0 +1,5 @@
+//! Tables and pages of results, for people and for other programs.
+
+pub(crate) mod axis;
+pub(crate) mod csv;
+pub(crate) mod page;

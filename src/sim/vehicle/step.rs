@@ -1,0 +1,208 @@
+//! One step of a vehicle.
+
+use glam::Vec3;
+use rapier3d::{
+    parry::bounding_volume::Aabb,
+    prelude::{Collider, PhysicsWorld, Pose},
+};
+
+use super::{Look, RunningVehicle, VehicleState};
+use crate::{
+    model::{Blueprint, Surface, component::of_kind},
+    sim::{
+        Controls, Event, aero, assists,
+        component::{ComponentState, Step},
+        laws::Parts,
+        solver::Solver,
+        surroundings::{SurfaceAt, Surroundings},
+        water::{self, Afloat},
+    },
+};
+
+/// No ground is looked for further below a craft than this, in m.
+const HIGHEST: f32 = 5000.0;
+
+impl RunningVehicle {
+    /// Works out and applies one step's impulses, with all ground taken as asphalt.
+    pub fn step(&mut self, physics: &mut PhysicsWorld, controls: Controls) {
+        self.step_on(physics, controls, &|_, _| Surface::Asphalt);
+    }
+
+    /// Like [`Self::step`], with `surface_at` telling what a collider is made of at a point.
+    pub fn step_on(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: &dyn Fn(&Collider, Vec3) -> Surface,
+    ) {
+        self.read(physics);
+        self.advance(physics, controls.sane(), surface_at, Look::Near);
+    }
+
+    /// Like [`Self::step_on`], for a chassis that is up to date and controls that are sane.
+    pub(crate) fn advance(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: SurfaceAt,
+        look: Look,
+    ) {
+        let controls = self.begin_step(physics, controls, surface_at, look);
+        let mut solver = self.apply_forces(physics, controls, surface_at);
+        solver.solve();
+        let solved = Solved::by(solver);
+        self.end_step(physics, solved);
+    }
+
+    /// Gives the controls that reach the vehicle.
+    fn begin_step(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: SurfaceAt,
+        look: Look,
+    ) -> Controls {
+        let dt = physics.integration_parameters.dt;
+        self.log.time += f64::from(dt);
+        self.suffer(physics, dt);
+        let controls = self.attend(controls, dt);
+        self.look_around(physics, dt, look);
+        self.situate(physics, surface_at);
+        controls
+    }
+
+    /// Does all that comes before the solver's passes.
+    fn apply_forces<'a>(
+        &'a mut self,
+        physics: &'a PhysicsWorld,
+        controls: Controls,
+        surface_at: SurfaceAt<'a>,
+    ) -> Solver<'a> {
+        let VehicleState {
+            blueprint,
+            chassis,
+            wheels,
+            components,
+            drive,
+            steering_angle,
+            situation,
+            afloat,
+            acceleration,
+            condition,
+            ..
+        } = &mut self.state;
+        let blueprint: &Blueprint = blueprint;
+        let vehicle = blueprint.vehicle();
+        let dt = physics.integration_parameters.dt;
+        let around = Surroundings { physics, colliders: self.body.neighbourhood.bearing(), surface_at };
+        let step = Step {
+            blueprint,
+            mass: &self.body.mass,
+            start_velocity: chassis.velocity,
+            chassis,
+            controls,
+            around,
+            situation: *situation,
+            steering: *steering_angle,
+            events: Vec::new(),
+            dt,
+        };
+        let mut solver = Solver { step, parts: Parts { wheels, drive, components }, memory: &mut self.solver };
+
+        solver.steer(steering_angle);
+        solver.find_ground();
+        let controls = solver.step.controls;
+        let boosts = of_kind!(vehicle, Boost).filter(|_| controls.boost).map(|boost| boost.engine_scale);
+        solver.parts.drive.power = boosts.product::<f32>() * situation.power;
+        solver.prepare();
+        solver.push();
+
+        let chassis = &mut *solver.step.chassis;
+        let wet = situation.water_level.filter(|level| chassis.origin.y - self.body.reach < *level);
+        *afloat = wet.map_or_else(Afloat::default, |level| {
+            water::apply(blueprint, chassis, level, |part| condition.soundness(part), dt)
+        });
+        aero::apply(blueprint, chassis, dt);
+        assists::apply(blueprint, chassis, !situation.landed, controls, *steering_angle, *acceleration, dt);
+        chassis.fall(&vehicle.body, &self.body.mass, vehicle.gravity, dt);
+        solver
+    }
+
+    /// Hands the result to rapier.
+    fn end_step(&mut self, physics: &mut PhysicsWorld, solved: Solved) {
+        let Solved { controls, acceleration, events, correction } = solved;
+        events.into_iter().for_each(|event| self.tell(event));
+        self.state.controls = controls;
+        self.state.acceleration = acceleration;
+        if !(self.state.chassis.velocity + self.state.chassis.angular_velocity).is_finite() {
+            // What is not a number must not reach rapier, where it would spread to whatever the body touches.
+            self.diverged = true;
+            self.place(physics, self.state.chassis.origin, self.state.chassis.rotation, Vec3::ZERO);
+            return self.idle();
+        }
+        if self.body.neighbourhood.near().is_empty() {
+            // Queries find nothing until rapier has stepped once, so the ground may be there all the same.
+            self.state.wheels.iter_mut().for_each(|wheel| wheel.strut.is_fresh = true);
+        }
+
+        for wheel in &self.state.wheels {
+            self.body.needs_rapier_step |= wheel.push_back(&self.state.chassis, physics);
+        }
+        let body = &mut physics.bodies[self.body.handle];
+        body.set_linvel(self.state.chassis.velocity, true);
+        body.set_angvel(self.state.chassis.angular_velocity, true);
+        if let Some((shift, turn)) = correction {
+            self.state.chassis.displace(shift, turn);
+            body.set_position(Pose::from_parts(self.state.chassis.origin, self.state.chassis.rotation), true);
+        }
+        self.state.condition.released = Some(self.state.chassis.velocity);
+    }
+
+    fn look_around(&mut self, physics: &PhysicsWorld, dt: f32, look: Look) {
+        let within = Aabb::from_half_extents(self.state.chassis.origin, Vec3::splat(self.body.reach + self.stride(dt)));
+        self.body.neighbourhood.update(physics, within, self.body.handle, self.state.blueprint.mass().total, look);
+    }
+
+    /// More than any point of it can move in a step, in m.
+    pub(super) fn stride(&self, dt: f32) -> f32 {
+        0.05 + 2.0
+            * dt
+            * (self.state.chassis.velocity.length() + self.state.chassis.angular_velocity.length() * self.body.reach)
+    }
+
+    fn situate(&mut self, physics: &PhysicsWorld, surface_at: SurfaceAt) {
+        let (situation, afloat) = (&mut self.state.situation, self.state.afloat.draught > 0.0);
+        situation.landed = afloat
+            || self.state.wheels.iter().any(|wheel| wheel.load > 0.0)
+            || self.state.components.iter().any(ComponentState::bears);
+        situation.afloat = afloat;
+        if self.state.blueprint.is_craft() {
+            let around = Surroundings { physics, colliders: self.body.neighbourhood.bearing(), surface_at };
+            let drop = around.drop_from(self.state.chassis.centre(), HIGHEST, situation.water_level);
+            situation.altitude = (drop.unwrap_or(HIGHEST) - self.body.standing).max(0.0);
+            let just_placed = self.state.condition.released.is_none();
+            self.state.situation.landed |=
+                self.state.situation.altitude < 0.3 && (just_placed || self.is_scraping(physics));
+        }
+    }
+}
+
+/// What a step leaves to be done once the solver has let go of the vehicle.
+struct Solved {
+    controls: Controls,
+    acceleration: Vec3,
+    events: Vec<Event>,
+    correction: Option<(Vec3, Vec3)>,
+}
+
+impl Solved {
+    fn by(mut solver: Solver) -> Self {
+        solver.finish();
+        let Step { blueprint, controls, start_velocity, dt, .. } = solver.step;
+        assists::keep_speed(blueprint, solver.step.chassis, solver.parts.wheels, controls);
+        solver.step.chassis.limit_speeds();
+        let correction = solver.correction();
+        let acceleration = (solver.step.chassis.velocity - start_velocity) / dt;
+        Self { controls, acceleration, events: solver.step.events, correction }
+    }
+}
