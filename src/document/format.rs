@@ -164,6 +164,9 @@ pub(crate) trait Format: Sync {
         false
     }
 
+    /// The components that most people come to tune. The inspector starts at the first that a vehicle has.
+    fn first_pages(&self) -> &'static [&'static str];
+
     /// How far its simulation can be trusted, in a sentence.
     fn trust(&self) -> &'static str;
 

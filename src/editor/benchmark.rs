@@ -65,10 +65,10 @@ impl Benchmark {
 
     fn drive_ahead(&mut self, (until, shown): (f64, f64)) {
         let state = &mut self.editor.state;
-        while state.session.time() < until {
-            state.session.advance(0.1, Input::default());
+        while state.sandbox.session.time() < until {
+            state.sandbox.session.advance(0.1, Input::default());
         }
-        state.plots.show_seconds(shown);
+        state.panels.plots.show_seconds(shown);
     }
 
     fn report(&mut self, (driven, shown): (f64, f64)) {

@@ -5,10 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Key, Ui};
+use egui::{Key, KeyboardShortcut, Ui};
 use gilrs::{Axis, Button};
 
-use super::{commands::SHORTCUTS, theme, widgets};
+use super::{
+    commands::{Command, SHORTCUTS, UNBOUND},
+    theme, widgets,
+};
 
 const DRIVING: [(&str, Key); 17] = [
     ("Throttle", Key::W),
@@ -103,7 +106,42 @@ fn place_of(control: Control) -> Option<usize> {
     PAD.iter().position(|known| known.0 == control)
 }
 
+/// Only those without a modifier can be rebound.
+fn bound(usual: KeyboardShortcut, bindings: &Bindings) -> KeyboardShortcut {
+    if usual.modifiers.is_none() {
+        KeyboardShortcut { logical_key: bindings.key(usual.logical_key), ..usual }
+    } else {
+        usual
+    }
+}
+
 impl Bindings {
+    /// A command's name and its shortcut, as a menu shows them.
+    pub fn describe(&self, context: &egui::Context, wanted: &Command) -> (&'static str, String) {
+        if let Some((_, name, shortcut)) = SHORTCUTS.iter().find(|(command, ..)| command == wanted) {
+            return (*name, context.format_shortcut(&bound(*shortcut, self)).replace("Period", "."));
+        }
+        (UNBOUND.iter().find(|(command, _)| command == wanted).map_or("", |(_, name)| *name), String::new())
+    }
+
+    /// The commands whose shortcuts were pressed. While `typing`, a text field keeps plain keys and its own undo.
+    pub fn pressed(&self, context: &egui::Context, typing: bool) -> Vec<Command> {
+        let mut pressed = Vec::new();
+        for (command, _, shortcut) in SHORTCUTS {
+            let usable = match command {
+                Command::Undo | Command::Redo => !typing,
+                Command::StopPlaying => !typing && !egui::Popup::is_any_open(context),
+                _ => !typing || shortcut.modifiers.command,
+            };
+            if usable {
+                let KeyboardShortcut { modifiers, logical_key } = bound(shortcut, self);
+                let count = context.input_mut(|input| input.count_and_consume_key(modifiers, logical_key));
+                pressed.extend(std::iter::repeat_n(command, count));
+            }
+        }
+        pressed
+    }
+
     /// The key that now does what `usual` usually does.
     pub fn key(&self, usual: Key) -> Key {
         self.keys.bound(usual)

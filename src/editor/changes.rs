@@ -1,10 +1,21 @@
-//! Questions about the text itself: what saving would change, and whether a template is to change for all its users.
+//! Questions about the text itself: what saving would change, what a fix would, and whether a template is to change for all its users.
 
 use egui::{RichText, Ui};
 use similar::{ChangeTag, TextDiff};
 
-use super::{State, commands::Command, dialogs::ask, theme, widgets};
-use crate::{Document, document::Edit, model::Path};
+use super::{
+    State,
+    commands::Command,
+    proposal::{APPLY, AS_GHOST, Proposal},
+    theme,
+    widgets::{self, ask},
+};
+use crate::{
+    Document,
+    document::Edit,
+    lab::diagnosis,
+    model::{Ailment, Path},
+};
 
 /// Lines that are shown around each change.
 const CONTEXT: usize = 2;
@@ -63,17 +74,18 @@ impl Changes {
     }
 }
 
-/// Each gives whether it is done with.
 impl State {
-    pub(super) fn show_changes(&mut self, changes: &Changes) -> bool {
+    pub(super) fn show_changes(&mut self) {
         let title = format!("Changes to {}", self.garage.driven().title());
-        let answer = ask(&self.context, &title, &["Save", "Close"], |ui| changes.show(ui));
-        if answer == Some("Save") {
-            self.commands.push(Command::Save);
-        }
-        answer.is_some()
+        let changes = Changes::of(&self.garage.driven().document);
+        self.open_dialog(move |state| {
+            let answer = ask(&state.context, &title, &["Save", "Close"], |ui| changes.show(ui));
+            state.commands.extend((answer == Some("Save")).then_some(Command::Save));
+            answer.is_some()
+        });
     }
 
+    /// Gives whether it is done with.
     pub(super) fn ask_about_template(&mut self, template: &str, path: &Path, edit: &Edit) -> bool {
         let text = format!(
             "{path} comes from the template {template}. Changing the template changes it for all that use it, in other \
@@ -88,5 +100,40 @@ impl State {
         }
         self.edit(path, edit.clone());
         true
+    }
+
+    pub(super) fn find_fix(&mut self, ailment: Ailment) {
+        match diagnosis::fix(&self.garage.driven().document, ailment) {
+            Some(changes) => {
+                let fix = Proposal { name: "fixed", changes };
+                self.open_dialog(move |state| state.ask_about_fix(&fix));
+            }
+            None => self.notices.tell("No one kind of property cures this. Try Sweep and tune"),
+        }
+    }
+
+    /// Gives whether it is done with.
+    fn ask_about_fix(&mut self, fix: &Proposal) -> bool {
+        let answer = ask(&self.context, "The least change that cures it", &[APPLY, AS_GHOST, "Cancel"], |ui| {
+            widgets::dialog_scroll(300.0).hscroll(true).show(ui, |ui| fix.show(ui, &self.garage.driven().document));
+        });
+        match answer {
+            Some(APPLY) => self.edit(&Path::ROOT, Edit::SetAll(fix.changes.clone())),
+            Some(AS_GHOST) => self.try_as_ghost(fix),
+            _ => {}
+        }
+        answer.is_some()
+    }
+
+    pub(super) fn try_as_ghost(&mut self, proposal: &Proposal) {
+        let document = &self.garage.driven().document;
+        let name = format!("{} · {}", document.blueprint().vehicle().name, proposal.name);
+        match document.with(proposal.changes.clone()) {
+            Ok(changed) => {
+                let id = self.garage.add(changed.snapshot(name), None);
+                self.compare(id);
+            }
+            Err(error) => self.notices.refusal(&error),
+        }
     }
 }

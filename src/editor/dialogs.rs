@@ -1,78 +1,32 @@
 //! Questions to the user: which file, and what to do about edits that are not saved.
 
 use std::{
-    ops::RangeInclusive,
     path::PathBuf,
-    sync::{Arc, mpsc},
+    sync::mpsc,
     time::{Duration, Instant},
 };
 
-use egui::{Key, RichText, Ui};
+use egui::Ui;
 
 use super::{
     State,
-    changes::Changes,
-    exporting::Exporting,
-    files::After,
-    import::{self, Import},
-    notices,
-    outside::{Conflict, Overwrite},
-    palette::Palette,
-    proposal::Proposal,
-    recovery::Lost,
-    theme, widgets,
+    commands::{After, Purpose},
+    import, notices, theme,
+    widgets::ask,
 };
 use crate::{
-    document::Edit,
-    engines::export::Destination,
     lab::{recording::Recording, session::Id},
-    model::{Path, law::GameEngine},
+    model::law::GameEngine,
 };
 
 /// No person dismisses a dialog this quickly. A missing one and a dismissed one cannot otherwise be told apart.
 const TOO_QUICK: Duration = Duration::from_millis(600);
 
-/// What a path is wanted for.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Purpose {
-    Open,
-    ImportModel,
-    OpenLevel,
-    /// The folder whose vehicles the garage lists.
-    Folder,
-    Save(Id, After),
-    SaveDrive,
-    /// The driven vehicle, for a game that steps at this rate.
-    Export(&'static Destination, f32),
-    /// The telemetry within this span of time.
-    ExportTable(RangeInclusive<f64>),
-    ExportPicture(Arc<egui::ColorImage>),
-}
-
-pub enum Dialog {
-    /// The system's own dialog is open. It answers with the files chosen and how long it took.
-    System(Purpose, mpsc::Receiver<(Vec<PathBuf>, Duration)>),
-    Typed(TypedPath),
-    Replace {
-        purpose: Purpose,
-        file: PathBuf,
-    },
-    Unsaved(Id, After),
-    Conflict(Conflict),
-    Overwrite(Overwrite),
-    Shortcuts,
-    Palette(Palette),
-    Recover(Lost),
-    Import(Box<Import>),
-    Changes(Changes),
-    Fix(Proposal),
-    Export(Exporting),
-    /// An edit that waits to hear whether this template is to change.
-    Template(String, Path, Edit),
-}
+/// It is shown in every frame, until it gives that it is done with.
+pub(super) type Dialog = Box<dyn FnMut(&mut State) -> bool>;
 
 /// A path that is being typed, where there is no system dialog or the user would rather type.
-pub struct TypedPath {
+struct TypedPath {
     purpose: Purpose,
     text: String,
     fault: Option<String>,
@@ -102,12 +56,6 @@ impl TypedPath {
     }
 }
 
-impl Dialog {
-    pub fn typed(purpose: Purpose, start: PathBuf) -> Self {
-        Self::Typed(TypedPath { purpose, text: start.display().to_string(), fault: None, needs_focus: true })
-    }
-}
-
 impl Purpose {
     fn title(&self) -> &'static str {
         match self {
@@ -124,48 +72,22 @@ impl Purpose {
     }
 }
 
-/// Shows a question, and gives the answer that was chosen. The first is the default, and Escape gives the last.
-pub(super) fn ask(
-    context: &egui::Context,
-    title: &str,
-    answers: &[&'static str],
-    body: impl FnOnce(&mut Ui),
-) -> Option<&'static str> {
-    let modal = egui::Modal::new(egui::Id::unique("dialog")).frame(egui::Frame::window(&context.global_style())).show(
-        context,
-        |ui| {
-            ui.set_width(440.0);
-            ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
-            ui.add_space(6.0);
-            body(ui);
-            ui.add_space(12.0);
-            let buttons = |ui: &mut Ui| {
-                let mut clicked = None;
-                for (index, &answer) in answers.iter().enumerate().rev() {
-                    if ui.add(egui::Button::new(answer).selected(index == 0).min_size(egui::vec2(76.0, 24.0))).clicked()
-                    {
-                        clicked = Some(answer);
-                    }
-                }
-                clicked
-            };
-            ui.horizontal(|ui| widgets::at_right(ui, buttons)).inner
-        },
-    );
-    let pressed = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-    modal
-        .inner
-        .or(answers.first().copied().filter(|_| pressed(Key::Enter)))
-        .or(answers.last().copied().filter(|_| pressed(Key::Escape)))
-}
-
 impl State {
+    pub(super) fn open_dialog(&mut self, dialog: impl FnMut(&mut Self) -> bool + 'static) {
+        self.dialog = Some(Box::new(dialog));
+    }
+
+    pub(super) fn ask_for_typed_path(&mut self, purpose: Purpose) {
+        let text = self.suggested_path(&purpose).display().to_string();
+        let mut typed = TypedPath { purpose, text, fault: None, needs_focus: true };
+        self.open_dialog(move |state| state.ask_to_type(&mut typed));
+    }
+
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
-        let start = self.suggested_path(&purpose);
         if !self.system_dialogs {
-            self.dialog = Some(Dialog::typed(purpose, start));
-            return;
+            return self.ask_for_typed_path(purpose);
         }
+        let start = self.suggested_path(&purpose);
         let (dialog, context) = (rfd::AsyncFileDialog::new().set_title(purpose.title()), self.context.clone());
         let (sender, receiver) = mpsc::channel();
         let asked = Instant::now();
@@ -201,33 +123,14 @@ impl State {
                 std::thread::spawn(move || answer(pollster::block_on(chosen).unwrap_or_default()));
             }
         }
-        self.dialog = Some(Dialog::System(purpose, receiver));
+        self.open_dialog(move |state| {
+            receiver.try_recv().map(|(files, took)| state.chosen(&purpose, files, took)).is_ok()
+        });
     }
 
-    /// Each kind of dialog is shown by a method that gives whether it is done with.
     pub(super) fn show_dialog(&mut self) {
-        let (context, Some(mut dialog)) = (&self.context.clone(), self.dialog.take()) else { return };
-        let answered = match &mut dialog {
-            Dialog::System(purpose, receiver) => {
-                receiver.try_recv().map(|(files, took)| self.chosen(purpose, files, took)).is_ok()
-            }
-            Dialog::Typed(typed) => self.ask_to_type(typed),
-            Dialog::Replace { purpose, file } => self.ask_to_replace(purpose, file),
-            Dialog::Unsaved(id, after) => self.ask_to_save(*id, *after),
-            Dialog::Conflict(conflict) => self.ask_about_conflict(conflict),
-            Dialog::Overwrite(overwrite) => self.ask_to_overwrite(overwrite),
-            Dialog::Import(import) => self.import(import),
-            Dialog::Fix(fix) => self.ask_about_fix(fix),
-            Dialog::Export(stage) => self.export(stage),
-            Dialog::Changes(changes) => self.show_changes(changes),
-            Dialog::Template(template, path, edit) => self.ask_about_template(template, path, edit),
-            Dialog::Shortcuts => {
-                ask(context, "Keys and gamepad", &["Close"], |ui| self.settings.bindings.show(ui)).is_some()
-            }
-            Dialog::Palette(palette) => self.show_palette(palette),
-            Dialog::Recover(lost) => self.offer_recovery(lost),
-        };
-        if answered {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        if dialog(self) {
             self.look_for_outside_changes();
         } else {
             self.dialog.get_or_insert(dialog);
@@ -245,8 +148,8 @@ impl State {
         answer.is_some()
     }
 
-    fn ask_to_save(&mut self, id: Id, after: After) -> bool {
-        let title = format!("Save the changes to {}?", self.name_of(id));
+    pub(super) fn ask_to_save(&mut self, id: Id, after: After) -> bool {
+        let title = format!("Save the changes to {}?", self.garage.title_of(id));
         let text = "They are lost if you don't.";
         let answer = ask(&self.context, &title, &["Save", "Don't save", "Cancel"], |ui| _ = ui.label(text));
         match answer {
@@ -259,7 +162,7 @@ impl State {
 
     fn chosen(&mut self, purpose: &Purpose, files: Vec<PathBuf>, took: Duration) {
         if files.is_empty() && took < TOO_QUICK {
-            self.dialog = Some(Dialog::typed(purpose.clone(), self.suggested_path(purpose)));
+            self.ask_for_typed_path(purpose.clone());
         }
         for file in files {
             if let Err(error) = self.use_path(purpose, &file) {
@@ -286,7 +189,8 @@ impl State {
                 file.set_extension(ending);
             }
             if file.is_file() {
-                self.dialog = Some(Dialog::Replace { purpose: typed.purpose.clone(), file });
+                let purpose = typed.purpose.clone();
+                self.open_dialog(move |state| state.ask_to_replace(&purpose, &file));
                 return true;
             }
         }

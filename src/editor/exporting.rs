@@ -6,9 +6,10 @@ use egui::{RichText, Ui};
 
 use super::{
     State,
-    dialogs::{Dialog, Purpose, ask},
+    commands::Purpose,
     job::Job,
-    notices, theme, widgets,
+    notices, theme,
+    widgets::{self, ask},
 };
 use crate::{
     Error,
@@ -17,7 +18,7 @@ use crate::{
     model::{law::GameEngine, vehicle::STEP_RATE},
 };
 
-pub enum Exporting {
+enum Exporting {
     Choosing(&'static Destination, f32),
     Fitting(Job<Result<Export, Error>>),
     Done(Result<(Export, Vec<Written>), Error>),
@@ -55,14 +56,22 @@ fn report(ui: &mut Ui, export: &Export, written: &[Written]) {
 }
 
 impl State {
+    pub(super) fn choose_export(&mut self) {
+        // Most exports are for another engine than Skidpad's.
+        let Some(to) = GameEngine::destinations().find(|to| to.id != "native") else { return };
+        let mut stage = Exporting::Choosing(to, self.garage.driven().document.blueprint().vehicle().step_rate);
+        self.open_dialog(move |state| state.export(&mut stage));
+    }
+
     pub(super) fn begin_export(&mut self, file: &Path, to: &'static Destination, rate: f32) {
         let (document, file) = (self.garage.driven().document.clone(), file.to_owned());
         let job = Job::start(move |progress| Export::prepare(&document, &file, to, Some(rate), progress).transpose());
-        self.dialog = Some(Dialog::Export(Exporting::Fitting(job)));
+        let mut stage = Exporting::Fitting(job);
+        self.open_dialog(move |state| state.export(&mut stage));
     }
 
     /// Gives whether it is done with.
-    pub(super) fn export(&mut self, stage: &mut Exporting) -> bool {
+    fn export(&mut self, stage: &mut Exporting) -> bool {
         let (context, title) = (&self.context.clone(), format!("Export {}", self.garage.driven().title()));
         match stage {
             Exporting::Choosing(to, rate) => {

@@ -8,9 +8,9 @@ use std::{
 
 use super::{
     State,
-    commands::Command,
-    dialogs::{Dialog, Purpose},
+    commands::{After, Command, Purpose},
     folder::Folder,
+    garage::Entry,
     import::{self, Import},
     widgets,
 };
@@ -24,14 +24,6 @@ use crate::{
     },
     report::csv,
 };
-
-/// What a save was on the way to.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum After {
-    Nothing,
-    Close,
-    Quit,
-}
 
 impl State {
     pub(super) fn add_preset(&mut self, preset: &'static str) -> Option<Id> {
@@ -74,7 +66,7 @@ impl State {
         let ends_in = |known: &str| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
         if ends_in(Recording::EXTENSION) {
             let recording = Arc::new(Recording::open(file)?);
-            self.recording = Some(recording.clone());
+            self.sandbox.recording = Some(recording.clone());
             self.commands.push(Command::SetPilot(if recording.has_line() {
                 Pilot::Line(recording)
             } else {
@@ -102,9 +94,9 @@ impl State {
         let Some(file) = entry.document.file().map(Path::to_owned) else {
             return self.ask_for_path(Purpose::Save(id, after));
         };
-        if let Some(dialog) = self.question_before_saving(id, after) {
-            self.dialog = Some(dialog);
-        } else if let Err(error) = self.save_as(id, &file, after, OnConflict::Refuse) {
+        if !self.ask_before_saving(id, after)
+            && let Err(error) = self.save_as(id, &file, after, OnConflict::Refuse)
+        {
             self.notices.failure(&error);
         }
     }
@@ -143,21 +135,16 @@ impl State {
 
     pub(super) fn close(&mut self, id: Id) {
         if self.garage.get(id).is_some_and(|entry| entry.document.is_edited()) {
-            self.dialog = Some(Dialog::Unsaved(id, After::Close));
+            self.open_dialog(move |state| state.ask_to_save(id, After::Close));
         } else {
             self.go_on(id, After::Close);
         }
     }
 
     pub(super) fn quit(&mut self) {
-        // A question that this one pushes aside is asked again if the user stays.
-        if let Some(Dialog::Conflict(conflict)) = self.dialog.take()
-            && let Some(entry) = self.garage.get_mut(conflict.id)
-        {
-            entry.outside_changes.clear();
-        }
+        self.dialog = None;
         match self.garage.entries().iter().find(|entry| entry.document.is_edited()) {
-            Some(entry) => self.dialog = Some(Dialog::Unsaved(entry.id, After::Quit)),
+            Some(&Entry { id, .. }) => self.open_dialog(move |state| state.ask_to_save(id, After::Quit)),
             None => self.quitting = true,
         }
     }
@@ -203,11 +190,12 @@ impl State {
             Purpose::Open => return self.open_file(file),
             Purpose::OpenLevel => return self.open_level(file),
             Purpose::ImportModel => {
-                self.dialog = Some(Dialog::Import(Box::new(Import::of(file)?)));
+                let mut import = Import::of(file)?;
+                self.open_dialog(move |state| state.import(&mut import));
                 return Ok(());
             }
             Purpose::Folder => {
-                self.folder = Some(Folder::list(file)?);
+                self.garage.folder = Some(Folder::list(file)?);
                 self.settings.folder = std::path::absolute(file).ok().filter(|folder| folder.to_str().is_some());
                 return Ok(());
             }
@@ -223,10 +211,10 @@ impl State {
                 self.begin_export(file, to, rate);
                 return Ok(());
             }
-            Purpose::SaveDrive => self.recording.iter().try_for_each(|recording| recording.save(file))?,
+            Purpose::SaveDrive => self.sandbox.recording.iter().try_for_each(|recording| recording.save(file))?,
             Purpose::ExportTable(time) => {
-                let entrants = self.shown().entrants();
-                let names: Vec<String> = entrants.iter().map(|entrant| self.name_of(entrant.id)).collect();
+                let entrants = self.sandbox.shown().entrants();
+                let names: Vec<String> = entrants.iter().map(|entrant| self.garage.title_of(entrant.id)).collect();
                 let sources = entrants.iter().zip(&names).map(|(entrant, name)| csv::Source {
                     name,
                     blueprint: entrant.run.world().vehicle().blueprint(),

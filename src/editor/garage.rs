@@ -1,18 +1,24 @@
 //! The open vehicles: which is driven, and which it is compared with.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    cell::{Ref, RefCell},
+    path::Path,
+    sync::Arc,
+};
 
 use egui::Color32;
 
-use super::theme;
+use super::{folder::Folder, theme};
 use crate::{
     Document,
     document::{Handle, Remark, outside::OutsideChange},
-    lab::session::Id,
+    engines,
+    lab::{
+        diagnosis::{self, Finding},
+        session::Id,
+    },
     model::{self, Blueprint},
 };
-
-use crate::lab::diagnosis::{self, Finding};
 
 /// The most vehicles that run at once.
 pub const MAX_RUNNING: usize = theme::VEHICLES.len();
@@ -33,7 +39,7 @@ pub struct Entry {
     /// What is wrong with its tune, and the tune that this was last worked out for.
     pub findings: Vec<Finding>,
     diagnosed: Option<Arc<Blueprint>>,
-    notes: Notes,
+    notes: RefCell<Notes>,
 }
 
 /// What is worked out from a document for the panels, and the tune that it was worked out for.
@@ -52,11 +58,11 @@ impl Entry {
         }
     }
 
-    fn notes(&mut self) -> &Notes {
-        if !Arc::ptr_eq(&self.notes.tune, self.document.blueprint()) {
-            self.notes = Notes::of(&self.document);
+    fn notes(&self) -> Ref<'_, Notes> {
+        if !Arc::ptr_eq(&self.notes.borrow().tune, self.document.blueprint()) {
+            self.notes.replace(Notes::of(&self.document));
         }
-        &self.notes
+        self.notes.borrow()
     }
 
     /// Finding the property that an ailment has most to do with tries several tunes, so it is not done during a drag.
@@ -67,11 +73,11 @@ impl Entry {
         }
     }
 
-    pub fn remarks(&mut self) -> Arc<[(model::Path, Remark)]> {
+    pub fn remarks(&self) -> Arc<[(model::Path, Remark)]> {
         self.notes().remarks.clone()
     }
 
-    pub fn handles(&mut self) -> Arc<[Handle]> {
+    pub fn handles(&self) -> Arc<[Handle]> {
         self.notes().handles.clone()
     }
 }
@@ -86,7 +92,27 @@ impl Notes {
     }
 }
 
+pub struct Preset {
+    pub name: &'static str,
+    pub title: String,
+    pub about: String,
+}
+
+impl Preset {
+    pub fn all() -> Vec<Self> {
+        let describe = |name| {
+            let document = engines::preset(name).ok()?;
+            let vehicle = document.blueprint().vehicle();
+            Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone() })
+        };
+        crate::preset_names().filter_map(describe).collect()
+    }
+}
+
 pub struct Garage {
+    pub presets: Vec<Preset>,
+    /// The folder whose vehicles it lists.
+    pub folder: Option<Folder>,
     entries: Vec<Entry>,
     /// The driven vehicle, then those that it is compared with. Never empty.
     running: Vec<Id>,
@@ -95,7 +121,8 @@ pub struct Garage {
 
 impl Garage {
     pub fn with(document: Document, preset: Option<&'static str>) -> Self {
-        let mut garage = Self { entries: Vec::new(), running: Vec::new(), next_id: 0 };
+        let mut garage =
+            Self { presets: Preset::all(), folder: None, entries: Vec::new(), running: Vec::new(), next_id: 0 };
         let id = garage.add(document, preset);
         garage.running.push(id);
         garage
@@ -105,7 +132,7 @@ impl Garage {
         self.next_id += 1;
         self.entries.push(Entry {
             id: self.next_id,
-            notes: Notes::of(&document),
+            notes: Notes::of(&document).into(),
             document,
             preset,
             keep: false,
@@ -128,6 +155,10 @@ impl Garage {
 
     pub fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|entry| entry.id == id)
+    }
+
+    pub fn title_of(&self, id: Id) -> String {
+        self.get(id).map(Entry::title).unwrap_or_default()
     }
 
     fn driven_index(&self) -> usize {

@@ -8,7 +8,10 @@ use std::{
 use egui::{ComboBox, DragValue, Sense, Ui, pos2, vec2};
 use glam::Vec3;
 
-use super::{State, dialogs::ask, theme, widgets};
+use super::{
+    State, theme,
+    widgets::{self, ask},
+};
 use crate::{
     Error,
     document::{

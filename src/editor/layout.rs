@@ -7,52 +7,42 @@ use egui_tiles::{
     Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 
-use super::{State, panels, theme};
+use super::{
+    State,
+    gun::Gun,
+    pane::Pane,
+    panels::{
+        self,
+        compare::Comparison,
+        inspector::Inspector,
+        plots::telemetry::Plots,
+        study::Study,
+        viewport::{Extras, Viewports},
+    },
+    theme,
+    view::View,
+};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Pane {
-    Garage,
-    Components,
-    Problems,
-    Viewport,
-    Telemetry,
-    Curves,
-    Bench,
-    Study,
-    Compare,
-    Damage,
-    Inspector,
+/// What each panel keeps for itself.
+pub struct Panels {
+    pub viewports: Viewports,
+    pub inspector: Inspector,
+    pub plots: Plots,
+    pub comparison: Comparison,
+    pub gun: Gun,
+    pub study: Study,
 }
 
-impl Pane {
-    pub const ALL: [Self; 11] = [
-        Self::Garage,
-        Self::Components,
-        Self::Problems,
-        Self::Viewport,
-        Self::Telemetry,
-        Self::Curves,
-        Self::Bench,
-        Self::Study,
-        Self::Compare,
-        Self::Damage,
-        Self::Inspector,
-    ];
-
-    pub fn title(self) -> &'static str {
-        [
-            "Garage",
-            "Components",
-            "Problems",
-            "Viewport",
-            "Telemetry",
-            "Curves",
-            "Test bench",
-            "Sweep and tune",
-            "Compare",
-            "Damage and seats",
-            "Inspector",
-        ][self as usize]
+impl Panels {
+    pub fn new(graphics: Option<eframe::egui_wgpu::RenderState>) -> Self {
+        Self {
+            viewports: Viewports::new(graphics),
+            inspector: Inspector::default(),
+            plots: Plots::default(),
+            comparison: Comparison::default(),
+            gun: Gun::default(),
+            study: Study::default(),
+        }
     }
 }
 
@@ -105,22 +95,29 @@ pub fn bring_forward(tree: &mut Tree<Pane>, pane: Pane) {
 impl Behavior<Pane> for State {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::PANEL);
-        let show = match pane {
-            Pane::Garage => panels::garage::show,
-            Pane::Components => panels::components::show,
-            Pane::Problems => panels::problems::show,
-            Pane::Viewport => panels::viewport::show,
-            Pane::Telemetry => panels::plots::telemetry::show,
-            Pane::Curves => panels::plots::curves::show,
-            Pane::Bench => panels::bench::show,
-            Pane::Study => panels::study::show,
-            Pane::Compare => panels::compare::show,
-            Pane::Damage => panels::damage::show,
-            Pane::Inspector => panels::inspector::show,
-        };
         let margin = if *pane == Pane::Viewport { 0.0 } else { 6.0 };
         ui.shrink_clip_rect(ui.max_rect());
-        show(&mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(margin))), self);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(margin)));
+        let Self { garage, sandbox, bench, settings, commands, panels: own, notices, times, .. } = self;
+        let view = &mut View { garage, sandbox, bench, settings, commands };
+        let document = &garage.driven().document;
+        match pane {
+            Pane::Garage => panels::garage::show(ui, garage, &settings.bindings, commands),
+            Pane::Components => panels::components::show(ui, document, own.inspector.selection(document), commands),
+            Pane::Problems => panels::problems::show(ui, garage.driven(), commands),
+            Pane::Viewport => {
+                let selected = own.inspector.shows_handles.then(|| own.inspector.selection(document));
+                let extras = Extras { gun: &own.gun, selected, times, is_under_a_notice: notices.is_showing() };
+                panels::viewport::show(ui, view, &mut own.viewports, &extras);
+            }
+            Pane::Telemetry => panels::plots::telemetry::show(ui, view, &mut own.plots),
+            Pane::Curves => panels::plots::curves::show(ui, view, &mut own.plots.hidden_wheels),
+            Pane::Bench => panels::bench::show(ui, view),
+            Pane::Study => panels::study::show(ui, view, &mut own.study),
+            Pane::Compare => panels::compare::show(ui, view, &mut own.comparison),
+            Pane::Damage => panels::damage::show(ui, view, &mut own.gun),
+            Pane::Inspector => panels::inspector::show(ui, view, &mut own.inspector),
+        }
         UiResponse::None
     }
 

@@ -1,28 +1,36 @@
-//! The editor: one state, panels that read it and ask for commands, and a frame that carries them out.
+//! The editor: panels that are given what they show and answer with commands, and a frame that carries those out.
 
+mod actions;
 mod bench_runner;
 pub mod benchmark;
 mod bindings;
 mod changes;
+mod chart;
 mod commands;
 mod dialogs;
 mod exporting;
 mod files;
 mod folder;
 mod garage;
+mod gun;
 mod import;
 mod input;
 mod job;
 mod layout;
+mod names;
 mod notices;
+mod outline;
 mod outside;
 mod palette;
+mod pane;
 mod panels;
 mod picture;
 mod proposal;
 mod recovery;
+mod results;
 mod sandbox;
 mod settings;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -32,6 +40,7 @@ mod toolbar;
 mod transport;
 mod type_ahead;
 mod units;
+mod view;
 mod watcher;
 mod widgets;
 
@@ -41,24 +50,16 @@ use egui::{Frame, Margin, Panel, ViewportCommand};
 
 use self::{
     bench_runner::BenchRunner,
-    commands::Command,
-    dialogs::{Dialog, Purpose},
+    commands::{Command, Purpose},
+    dialogs::Dialog,
     garage::Garage,
-    layout::Pane,
-    panels::{compare::Comparison, garage::Preset, inspector::Inspector, plots::telemetry::Plots, viewport::Viewports},
+    layout::Panels,
+    pane::Pane,
+    sandbox::Sandbox,
     settings::Settings,
-    transport::Playback,
+    view::View,
 };
-use crate::{
-    audio::Speaker,
-    engines,
-    lab::{
-        driver::Input,
-        recording::Recording,
-        session::{Id, Session},
-    },
-    sim::proving_ground,
-};
+use crate::{audio::Speaker, engines, lab::session::Session, sim::proving_ground};
 
 const FIRST_PRESET: &str = "sedan";
 
@@ -110,24 +111,10 @@ struct Editor {
 struct State {
     context: egui::Context,
     settings: Settings,
-    presets: Vec<Preset>,
     garage: Garage,
-    session: Session,
-    playback: Option<Playback>,
-    /// The drive last recorded or opened.
-    recording: Option<Arc<Recording>>,
-    input: Input,
-    paused: bool,
-    /// Simulated seconds in a real one.
-    speed: f64,
+    sandbox: Sandbox,
     bench: BenchRunner,
-    viewports: Viewports,
-    inspector: Inspector,
-    plots: Plots,
-    comparison: Comparison,
-    gun: panels::damage::Gun,
-    study: panels::study::Study,
-    folder: Option<folder::Folder>,
+    panels: Panels,
     speaker: Speaker,
     times: times::Times,
     recovery: Option<recovery::Recovery>,
@@ -140,12 +127,6 @@ struct State {
     /// What was asked for during this frame.
     commands: Vec<Command>,
     quitting: bool,
-}
-
-impl State {
-    fn name_of(&self, id: Id) -> String {
-        self.garage.get(id).map(garage::Entry::title).unwrap_or_default()
-    }
 }
 
 impl Editor {
@@ -169,22 +150,10 @@ impl Editor {
                 .and_then(|stored| eframe::get_value(stored, "settings"))
                 .filter(Settings::is_usable)
                 .unwrap_or_default(),
-            presets: Preset::all(),
             garage,
-            session,
-            playback: None,
-            recording: None,
-            input: Input::default(),
-            paused: false,
-            speed: 1.0,
+            sandbox: Sandbox::new(session),
             bench: BenchRunner::new(context.clone()),
-            viewports: Viewports::new(creation.wgpu_render_state.clone()),
-            inspector: Inspector::default(),
-            plots: Plots::default(),
-            comparison: Comparison::default(),
-            gun: Default::default(),
-            study: Default::default(),
-            folder: None,
+            panels: Panels::new(creation.wgpu_render_state.clone()),
             speaker: if desktop { Speaker::open() } else { Speaker::default() },
             abilities: None,
             times: Default::default(),
@@ -197,7 +166,7 @@ impl Editor {
             quitting: false,
             context: context.clone(),
         };
-        state.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
+        state.garage.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
         context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
         state.open_all(&files);
         let layout = stored
@@ -219,21 +188,23 @@ impl Editor {
     fn keep_edits_in(&mut self, folder: &std::path::Path) {
         let (recovery, lost) = recovery::Recovery::begin(folder).unzip();
         self.state.recovery = recovery;
-        self.state.dialog = lost.flatten().map(Dialog::Recover).or(self.state.dialog.take());
+        if let Some(lost) = lost.flatten() {
+            self.state.open_dialog(move |state| state.offer_recovery(&lost));
+        }
     }
 
     fn read_input(&mut self, context: &egui::Context) {
         let state = &mut self.state;
         let typing = context.text_edit_focused() || state.dialog.is_some();
-        state.input = self.devices.read(context, typing, &state.settings.bindings, &mut state.commands);
+        state.sandbox.input = self.devices.read(context, typing, &state.settings.bindings, &mut state.commands);
         if self.devices.take_unplugged() {
             state.notices.tell("The gamepad was unplugged");
         }
-        if let Some(fault) = state.viewports.take_fault() {
+        if let Some(fault) = state.panels.viewports.take_fault() {
             state.notices.object(&format!("The graphics device could not draw something: {fault}"));
         }
         if state.dialog.is_none() {
-            let pressed = Command::pressed(context, typing, &state.settings.bindings);
+            let pressed = state.settings.bindings.pressed(context, typing);
             if !pressed.is_empty() {
                 // Leaving a field enters its value.
                 context.memory_mut(egui::Memory::stop_text_input);
@@ -285,7 +256,7 @@ impl Editor {
         }
         if self.state.quitting {
             context.send_viewport_cmd(ViewportCommand::Close);
-        } else if !self.state.paused {
+        } else if !self.state.sandbox.paused {
             context.request_repaint();
         }
     }
@@ -322,18 +293,17 @@ impl eframe::App for Editor {
         self.read_input(context);
         let now = context.input(|input| input.time);
         self.state.apply_edits();
-        self.state.pass_time(self.last_frame.map_or(0.0, |last| now - last), self.state.input);
-        self.last_frame = (!self.state.paused).then_some(now);
+        self.state.pass_time(self.last_frame.map_or(0.0, |last| now - last), self.state.sandbox.input);
+        self.last_frame = (!self.state.sandbox.paused).then_some(now);
 
         let bar = Frame::new().fill(theme::BACKDROP).inner_margin(Margin::symmetric(8, 0));
-        Panel::top("toolbar")
-            .frame(bar)
-            .exact_size(32.0)
-            .show_separator_line(false)
-            .show(ui, |ui| toolbar::show(ui, &mut self.state));
+        let State { garage, sandbox, bench, settings, commands, speaker, .. } = &mut self.state;
+        Panel::top("toolbar").frame(bar).exact_size(32.0).show_separator_line(false).show(ui, |ui| {
+            toolbar::show(ui, &mut View { garage, sandbox, bench, settings, commands }, speaker.has_device())
+        });
         Panel::bottom("timeline").frame(bar).exact_size(26.0).show_separator_line(false).show(ui, |ui| {
             ui.take_available_space();
-            timeline::show(ui, &mut self.state);
+            timeline::show(ui, sandbox, commands);
         });
         egui::CentralPanel::no_frame().show(ui, |ui| self.layout.ui(&mut self.state, ui));
         let viewport = self.layout.tiles.find_pane(&Pane::Viewport).and_then(|tile| self.layout.tiles.rect(tile));

@@ -7,26 +7,31 @@ use egui::Ui;
 use super::{
     State,
     changes::Changes,
-    dialogs::{Dialog, ask},
-    files::After,
-    theme, widgets,
+    commands::After,
+    garage::Entry,
+    theme,
+    widgets::{self, ask},
 };
-use crate::document::{Encoding, diff::brief, merge::Collision, save::OnConflict};
-use crate::lab::session::Id;
+use crate::{
+    document::{Encoding, diff::brief, merge::Collision, outside::OutsideChange, save::OnConflict},
+    lab::session::Id,
+};
 
 const KEEP: &str = "Keep my edits";
 const RELOAD: &str = "Reload";
 
 /// Edits that cannot simply be merged with what is on the disk.
-pub struct Conflict {
-    pub id: Id,
+struct Conflict {
+    id: Id,
+    changes: Vec<OutsideChange>,
     /// Empty where the merged vehicle could not be simulated.
     collisions: Vec<Collision>,
 }
 
 /// A save that would replace what another program has written.
-pub struct Overwrite {
+struct Overwrite {
     id: Id,
+    files: String,
     after: After,
     difference: Changes,
 }
@@ -61,6 +66,11 @@ impl Conflict {
     }
 }
 
+fn file_names(changes: &[OutsideChange]) -> String {
+    let names = changes.iter().map(|change| change.0.file_name().unwrap_or_default().to_string_lossy());
+    names.collect::<Vec<_>>().join(" and ")
+}
+
 impl State {
     /// Takes in what other programs have changed, and asks first where that collides with unsaved edits.
     pub(super) fn look_for_outside_changes(&mut self) {
@@ -82,9 +92,7 @@ impl State {
                 None if !entry.document.is_edited() => self.reload(id),
                 None => match entry.document.merge_with_disk().map(|merge| merge.collisions) {
                     Ok(collisions) if collisions.is_empty() => self.merge(id),
-                    found => {
-                        self.dialog = Some(Dialog::Conflict(Conflict { id, collisions: found.unwrap_or_default() }))
-                    }
+                    found => self.open_conflict(id, found.unwrap_or_default()),
                 },
             }
         }
@@ -95,9 +103,9 @@ impl State {
         let Some(entry) = self.garage.get_mut(id) else { return };
         if let Ok(merge) = entry.document.merge_with_disk() {
             entry.document.accept(merge);
-            entry.outside_changes.clear();
-            self.notices.success(format!("Merged another program's changes to {} with your edits", entry.title()));
-            self.session.mark("Merged".to_owned());
+            let files = file_names(&std::mem::take(&mut entry.outside_changes));
+            self.notices.success(format!("Merged another program's changes to {files} with your edits"));
+            self.sandbox.session.mark("Merged".to_owned());
         }
     }
 
@@ -107,38 +115,53 @@ impl State {
             Ok(()) => {
                 entry.outside_changes.clear();
                 self.notices.success(format!("Reloaded {}", entry.title()));
-                self.session.mark("Reloaded".to_owned());
+                self.sandbox.session.mark("Reloaded".to_owned());
             }
             Err(error) => self.notices.failure(&error),
         }
     }
 
-    /// What must be settled before this vehicle is saved in place.
-    pub(super) fn question_before_saving(&self, id: Id, after: After) -> Option<Dialog> {
-        let document = &self.garage.get(id)?.document;
-        let changes = Some(document.outside_changes()).filter(|changes| !changes.is_empty())?;
+    fn open_conflict(&mut self, id: Id, collisions: Vec<Collision>) {
+        let Some(entry) = self.garage.get_mut(id) else { return };
+        // They count as seen only once it is answered, so a question that is pushed aside is asked again.
+        entry.outside_changes.clear();
+        let conflict = Conflict { id, changes: entry.document.outside_changes(), collisions };
+        self.open_dialog(move |state| state.ask_about_conflict(&conflict));
+    }
+
+    /// Asks what must be settled before this vehicle is saved in place. Gives whether there was anything.
+    pub(super) fn ask_before_saving(&mut self, id: Id, after: After) -> bool {
+        let Some(Entry { document, .. }) = self.garage.get(id) else { return false };
+        let changes = document.outside_changes();
+        if changes.is_empty() {
+            return false;
+        }
         let files: Vec<PathBuf> = changes.iter().map(|change| change.0.clone()).collect();
         match document.merge_with_disk() {
-            Ok(merge) if merge.collisions.is_empty() => None,
-            Ok(merge) => Some(Dialog::Conflict(Conflict { id, collisions: merge.collisions })),
-            Err(_) if !document.is_at_stake(&files) => None,
+            Ok(merge) if merge.collisions.is_empty() => return false,
+            Ok(merge) => self.open_conflict(id, merge.collisions),
+            Err(_) if !document.is_at_stake(&files) => return false,
             Err(_) => {
                 let texts: Vec<_> =
                     changes.iter().map(|change| Encoding::decode(&change.1).map(|read| read.0)).collect();
                 let pairs = files.iter().zip(&texts).filter_map(|(file, on_disk)| {
                     Some((file.as_path(), on_disk.as_deref().unwrap_or_default(), document.text_of(file)?))
                 });
-                Some(Dialog::Overwrite(Overwrite { id, after, difference: Changes::between(pairs) }))
+                let overwrite =
+                    Overwrite { id, files: file_names(&changes), after, difference: Changes::between(pairs) };
+                self.open_dialog(move |state| state.ask_to_overwrite(&overwrite));
             }
         }
+        true
     }
 
     /// Gives whether it is done with.
-    pub(super) fn ask_about_conflict(&mut self, conflict: &Conflict) -> bool {
-        let title = format!("{} was changed by another program", self.name_of(conflict.id));
+    fn ask_about_conflict(&mut self, conflict: &Conflict) -> bool {
+        let title = format!("{} was changed by another program", file_names(&conflict.changes));
         let answer = ask(&self.context, &title, &[RELOAD, KEEP], |ui| conflict.show(ui));
         // What has changed again since the question was put has not been seen, so it is asked afresh.
-        let entry = answer.and_then(|_| self.garage.get_mut(conflict.id));
+        let mut entry = answer.and_then(|_| self.garage.get_mut(conflict.id));
+        entry.iter_mut().for_each(|entry| entry.outside_changes.clone_from(&conflict.changes));
         let now = entry.as_ref().and_then(|entry| entry.document.merge_with_disk().ok()).map(|merge| merge.collisions);
         match (answer, entry) {
             (Some(KEEP), Some(entry)) if now.is_some_and(|now| now != conflict.collisions) => {
@@ -152,12 +175,9 @@ impl State {
     }
 
     /// Gives whether it is done with.
-    pub(super) fn ask_to_overwrite(&mut self, overwrite: &Overwrite) -> bool {
-        let Overwrite { id, after, difference } = overwrite;
-        let text = format!(
-            "{} was changed by another program, and cannot be merged. Saving does this to it:",
-            self.name_of(*id)
-        );
+    fn ask_to_overwrite(&mut self, overwrite: &Overwrite) -> bool {
+        let Overwrite { id, files, after, difference } = overwrite;
+        let text = format!("{files} was changed by another program, and cannot be merged. Saving does this to it:");
         let answer = ask(&self.context, "Replace the file?", &["Replace", "Cancel"], |ui| {
             ui.label(text);
             difference.show(ui);

@@ -5,26 +5,25 @@ use egui::{Align, Key, Modifiers};
 use super::{
     State,
     commands::{Command, SHORTCUTS, Spawn, UNBOUND},
-    dialogs::ask,
-    layout::Pane,
-    panels::names,
+    names,
+    pane::Pane,
     theme,
-    toolbar::pilot_name,
-    widgets,
+    widgets::{self, ask},
 };
 
 const SHOWN: usize = 12;
 
 #[derive(Default)]
-pub struct Palette {
+struct Palette {
     typed: String,
     chosen: usize,
 }
 
 impl State {
     fn all_commands(&self) -> Vec<(String, Command)> {
-        let ground = self.session.lead().run.world().ground();
-        let pilots = self.live_pilots().into_iter().map(|pilot| (pilot_name(&pilot), Command::SetPilot(pilot)));
+        let ground = self.sandbox.session.lead().run.world().ground();
+        let pilots =
+            self.sandbox.live_pilots().into_iter().map(|pilot| (names::of_pilot(&pilot), Command::SetPilot(pilot)));
         let named = SHORTCUTS.into_iter().map(|(command, name, _)| (command, name)).chain(UNBOUND);
         let mut all: Vec<_> = named
             .filter(|(command, _)| *command != Command::Palette)
@@ -38,7 +37,7 @@ impl State {
         for (index, place) in ground.places.iter().enumerate() {
             all.push((format!("Go to {}", place.name), Command::JumpTo(index)));
         }
-        for preset in &self.presets {
+        for preset in &self.garage.presets {
             all.extend([
                 (format!("Drive {}", preset.title), Command::DrivePreset(preset.name)),
                 (format!("Compare with {}", preset.title), Command::ComparePreset(preset.name)),
@@ -56,8 +55,13 @@ impl State {
         found
     }
 
+    pub(super) fn open_palette(&mut self) {
+        let mut palette = Palette::default();
+        self.open_dialog(move |state| state.show_palette(&mut palette));
+    }
+
     /// Gives whether it is done with.
-    pub(super) fn show_palette(&mut self, palette: &mut Palette) -> bool {
+    fn show_palette(&mut self, palette: &mut Palette) -> bool {
         let mut found = Vec::new();
         let [up, down] = [Key::ArrowUp, Key::ArrowDown]
             .map(|key| self.context.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
@@ -75,7 +79,7 @@ impl State {
             for (index, (name, command)) in found.iter().enumerate() {
                 let row = widgets::list_row(ui, ui.available_width(), name, index == palette.chosen);
                 let (text, shortcut) =
-                    (widgets::inset(row.rect, 6.0, 6.0), command.describe(ui.ctx(), &self.settings.bindings).1);
+                    (widgets::inset(row.rect, 6.0, 6.0), self.settings.bindings.describe(ui.ctx(), command).1);
                 widgets::paint_text(ui, text, Align::Min, name, theme::plain(12.0), theme::STRONG);
                 widgets::paint_text(ui, text, Align::Max, &shortcut, theme::plain(11.0), theme::WEAK);
                 if row.clicked() {

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{State, dialogs::ask, garage::Garage};
+use super::{State, garage::Garage, widgets::ask};
 use crate::{
     Document, Error,
     document::{outside::UnsavedText, storage},

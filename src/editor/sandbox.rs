@@ -1,96 +1,92 @@
-//! What the user can do to the sandbox itself: change its ground, spawn vehicles into it, and move between seats.
+//! The running vehicles, and which moment of them is on show.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
-use egui::Key;
-use glam::{Quat, Vec3};
-
-use super::{State, commands::Spawn};
 use crate::{
-    Error, engines,
-    geometry::loading,
     lab::{
-        run::Action,
-        session::{Pilot, Session},
+        bench::Manoeuvre,
+        driver::Input,
+        recording::Recording,
+        session::{Id, Pilot, Session},
     },
-    sim::{Event, Ground, level},
+    model::Blueprint,
 };
 
-/// Each costs as much as the driven vehicle does, in every step and in every snapshot.
-const MAX_SPAWNED: usize = 8;
+pub struct Sandbox {
+    pub session: Session,
+    pub playback: Option<Playback>,
+    /// The drive last recorded or opened.
+    pub recording: Option<Arc<Recording>>,
+    pub input: Input,
+    pub paused: bool,
+    /// Simulated seconds in a real one.
+    pub speed: f64,
+}
 
-impl State {
-    pub(super) fn open_level(&mut self, file: &Path) -> Result<(), Error> {
-        let scene = loading::load(file).map_err(|why| Error::io(file, "read it", why))?;
-        self.set_ground(level::build(scene).map_err(|why| Error::io(file, "drive on it", why))?);
-        self.notices.success(format!("Driving on {}. Go to brings the proving ground back", file.display()));
-        Ok(())
+/// A run of the test bench, shown in place of the sandbox.
+pub struct Playback {
+    pub vehicle: Id,
+    pub manoeuvre: &'static Manoeuvre,
+    /// Empty until the run has been simulated.
+    pub session: Option<Session>,
+    /// The tune that was last asked for.
+    pub tune: Option<Arc<Blueprint>>,
+}
+
+impl Sandbox {
+    pub fn new(session: Session) -> Self {
+        Self { session, playback: None, recording: None, input: Input::default(), paused: false, speed: 1.0 }
     }
 
-    /// The past of the old ground goes with it.
-    pub(super) fn set_ground(&mut self, ground: Ground) {
-        let driven = self.garage.driven();
-        self.session = Session::new(Arc::new(ground), driven.id, driven.document.blueprint().clone());
+    /// What the viewport and the plots show.
+    pub fn shown(&self) -> &Session {
+        self.playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(&self.session)
+    }
+
+    pub fn shown_mut(&mut self) -> &mut Session {
+        self.playback.as_mut().and_then(|playback| playback.session.as_mut()).unwrap_or(&mut self.session)
+    }
+
+    /// The sandbox, back in view and at the present, for a command that acts on it.
+    pub fn live(&mut self) -> &mut Session {
         self.playback = None;
+        self.session.look_at(None);
+        &mut self.session
     }
 
     /// Those that need no recording. The user's own level has no marked courses for the autopilot.
-    pub(super) fn live_pilots(&self) -> Vec<Pilot> {
+    pub fn live_pilots(&self) -> Vec<Pilot> {
         match self.session.lead().run.world().ground().level {
             Some(_) => vec![Pilot::You],
             None => vec![Pilot::You, Pilot::Circle, Pilot::Circuit],
         }
     }
 
-    /// Stands it side on, in the first clear spot ahead.
-    pub(super) fn spawn(&mut self, spawn: Spawn) -> Result<(), Error> {
-        let blueprint = match spawn {
-            Spawn::Preset(name) => engines::preset(name)?.blueprint().clone(),
-            Spawn::File(file) => crate::open(file)?.blueprint().clone(),
-            Spawn::Open(id) => self.garage.get(id).unwrap_or(self.garage.driven()).document.blueprint().clone(),
-        };
-        let world = self.session.lead().run.world();
-        if world.others().len() >= MAX_SPAWNED {
-            self.notices
-                .tell(format!("Up to {MAX_SPAWNED} vehicles can be spawned. Remove them under Damage and seats"));
-            return Ok(());
-        }
-        let reach =
-            |blueprint: &crate::model::Blueprint| blueprint.bounds().0.abs().max(blueprint.bounds().1.abs()).length();
-        let (chassis, own) = (world.vehicle().chassis(), reach(&blueprint));
-        let spots = (0..200)
-            .map(|index| Vec3::new([0.0, 2.0, -2.0][index % 3] * (own + 0.5), 0.0, 14.0 + 4.0 * (index / 3) as f32));
-        let is_clear = |spot: &Vec3| {
-            world
-                .vehicles()
-                .all(|other| (other.chassis().origin - *spot).with_y(0.0).length() > own + reach(other.blueprint()))
-        };
-        let spot = spots
-            .map(|spot| chassis.origin + Quat::from_rotation_y(chassis.heading()) * spot)
-            .find(is_clear)
-            .unwrap_or(chassis.origin);
-        let action = Action::Spawn(blueprint, spot, chassis.heading() + std::f32::consts::FRAC_PI_2);
-        self.live().act(None, &action);
-        Ok(())
-    }
-
-    pub(super) fn next_seat(&mut self) {
-        let vehicle = self.session.lead().run.world().vehicle();
-        let seats = &vehicle.blueprint().vehicle().seats;
-        match vehicle.seat().filter(|_| seats.len() > 1).map(|seat| (seat + 1) % seats.len()) {
-            Some(next) => {
-                self.notices.tell(format!("Seat: {}", seats[next].name));
-                self.live().act(None, &Action::Sit(next));
-            }
-            None if vehicle.seat().is_some() => self.notices.tell("There is no other seat"),
-            None => self.notices.tell(format!("Get in first, with {}", self.settings.bindings.key_name(Key::U))),
+    pub fn advance(&mut self, seconds: f64, input: Input) {
+        let playing = self.playback.is_some();
+        let shown = self.shown_mut();
+        let next = shown.time() + seconds;
+        match (playing, shown.is_looking_back(), next < *shown.span().end()) {
+            _ if seconds == 0.0 => {}
+            (_, true, true) => shown.look_at(Some(next)),
+            (true, true, false) => shown.look_at(Some(0.0)),
+            (false, true, false) => shown.look_at(None),
+            (false, false, _) => shown.advance(seconds, input),
+            (true, false, _) => {}
         }
     }
 
-    pub(super) fn get_in_or_out(&mut self) {
-        self.live().act(Some(0), &Action::GetInOrOut);
-        if let Some((_, Event::Note(refusal))) = self.session.lead().run.world().vehicle().log().events.entries.back() {
-            self.notices.tell(refusal.clone());
+    pub fn step_once(&mut self) {
+        self.paused = true;
+        match self.shown().is_looking_back() {
+            true => self.advance(self.shown().lead().shown().dt().into(), self.input),
+            false => self.session.step_once(self.input),
+        }
+    }
+
+    pub fn stop_playing(&mut self) {
+        if self.playback.take().is_some() {
+            self.paused = self.session.is_looking_back();
         }
     }
 }

@@ -2,11 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    bindings::Bindings,
-    panels::{plots::CurveGroup, viewport::Overlays},
-    units::Units,
-};
+use super::{bindings::Bindings, units::Units};
 use crate::{
     model::abilities::{Abilities, Element},
     render::camera::Rig,
@@ -37,6 +33,44 @@ fn usual_layout(can: Abilities) -> &'static str {
         Element::Land if can.tracked => "Tracks",
         Element::Land => "Overview",
     }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Overlays {
+    pub centre_of_mass: bool,
+    pub collision_shapes: bool,
+    pub contacts: bool,
+    pub suspension: bool,
+    pub tyre_forces: bool,
+    pub components: bool,
+    pub damage: bool,
+    pub seats: bool,
+}
+
+impl Overlays {
+    pub fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
+        [
+            ("Centre of mass", &mut self.centre_of_mass),
+            ("Collision shapes", &mut self.collision_shapes),
+            ("Contacts", &mut self.contacts),
+            ("Suspension travel", &mut self.suspension),
+            ("Tyre forces", &mut self.tyre_forces),
+            ("Thrust, lift and buoyancy", &mut self.components),
+            ("Damage zones", &mut self.damage),
+            ("Seats and exits", &mut self.seats),
+        ]
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum CurveGroup {
+    #[default]
+    Tyres,
+    Suspension,
+    Drivetrain,
+    Handling,
+    Craft,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]

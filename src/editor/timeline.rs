@@ -3,21 +3,22 @@
 use egui::{Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::{
-    State,
     commands::Command,
+    sandbox::Sandbox,
     theme,
     widgets::{self, Icon},
 };
 
-pub fn clock(seconds: f64) -> String {
-    let hundredths = (seconds.max(0.0) * 100.0) as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
-}
-
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let (whole, shown) = (ui.max_rect(), state.shown());
+pub fn show(ui: &mut Ui, sandbox: &Sandbox, commands: &mut Vec<Command>) {
+    let (whole, shown) = (ui.max_rect(), sandbox.shown());
     let (span, time) = (shown.span(), shown.time());
-    widgets::paint_reading(ui, whole.left_center() + vec2(52.0, 0.0), &clock(time), &theme::plain(12.0), theme::TEXT);
+    widgets::paint_reading(
+        ui,
+        whole.left_center() + vec2(52.0, 0.0),
+        &widgets::clock(time),
+        &theme::plain(12.0),
+        theme::TEXT,
+    );
     // The buttons' room is always kept, so that the bar does not change length under the pointer.
     let bar = widgets::inset(whole, 66.0, 232.0);
     let response = ui.interact(bar, ui.make_persistent_id("timeline"), Sense::click_and_drag());
@@ -44,22 +45,22 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     let looking_back = shown.is_looking_back();
     if let Some(pointer) = response.interact_pointer_pos() {
         let share = f64::from((pointer.x - bar.left()) / bar.width());
-        state.commands.push(Command::LookAt(Some(span.start() + (span.end() - span.start()) * share)));
+        commands.push(Command::LookAt(Some(span.start() + (span.end() - span.start()) * share)));
     }
     widgets::within(ui, widgets::right_end(whole, 220.0), |ui| {
         widgets::at_right(ui, |ui| {
-            if state.playback.is_some() {
+            if sandbox.playback.is_some() {
                 if widgets::button(ui, Icon::ArrowLeft, "Back to driving").clicked() {
-                    state.commands.push(Command::StopPlaying);
+                    commands.push(Command::StopPlaying);
                 }
             } else if looking_back {
                 if widgets::button(ui, Icon::SkipForward, "Present").clicked() {
-                    state.commands.push(Command::LookAt(None));
+                    commands.push(Command::LookAt(None));
                 }
                 let resume = widgets::button(ui, Icon::Play, "Drive from here")
                     .on_hover_text("Forgets what came after, and keeps the present tune");
                 if resume.clicked() {
-                    state.commands.push(Command::ResumeHere);
+                    commands.push(Command::ResumeHere);
                 }
             } else {
                 ui.weak("Drag to look back, up to ten minutes");

@@ -1,11 +1,11 @@
 //! Small widgets that every panel shares.
 
 use egui::{
-    Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Align2, Color32, FontId, Key, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
-pub use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
+pub use lucide_icons::Icon;
 
 pub fn icon(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(theme::icons(13.0))
@@ -165,4 +165,44 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 /// It grows with its contents up to `height`. A plain one would keep to the size of the dialog before it.
 pub fn dialog_scroll(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)
+}
+
+/// Shows a question, and gives the answer that was chosen. The first is the default, and Escape gives the last.
+pub fn ask(
+    context: &egui::Context,
+    title: &str,
+    answers: &[&'static str],
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    let modal = egui::Modal::new(egui::Id::unique("dialog")).frame(egui::Frame::window(&context.global_style())).show(
+        context,
+        |ui| {
+            ui.set_width(440.0);
+            ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
+            ui.add_space(6.0);
+            body(ui);
+            ui.add_space(12.0);
+            let buttons = |ui: &mut Ui| {
+                let mut clicked = None;
+                for (index, &answer) in answers.iter().enumerate().rev() {
+                    if ui.add(egui::Button::new(answer).selected(index == 0).min_size(egui::vec2(76.0, 24.0))).clicked()
+                    {
+                        clicked = Some(answer);
+                    }
+                }
+                clicked
+            };
+            ui.horizontal(|ui| at_right(ui, buttons)).inner
+        },
+    );
+    let pressed = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+    modal
+        .inner
+        .or(answers.first().copied().filter(|_| pressed(Key::Enter)))
+        .or(answers.last().copied().filter(|_| pressed(Key::Escape)))
+}
+
+pub fn clock(seconds: f64) -> String {
+    let hundredths = (seconds.max(0.0) * 100.0) as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }

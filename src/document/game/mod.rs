@@ -47,6 +47,8 @@ pub(crate) struct Files<'a> {
 pub(crate) trait Game: Sync {
     const NAME: &str;
     const EXTENSION: &str;
+    /// As [`Format::first_pages`].
+    const FIRST_PAGES: &[&str] = &[];
     /// How far its simulation can be trusted, in a sentence.
     const TRUST: &str;
 
@@ -218,6 +220,10 @@ impl<G: Game> Format for Adapted<G> {
 
     fn is_sparse(&self) -> bool {
         true
+    }
+
+    fn first_pages(&self) -> &'static [&'static str] {
+        G::FIRST_PAGES
     }
 
     fn trust(&self) -> &'static str {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use egui::{Align, Key, Rect, Ui, vec2};
 
-use super::{bench::Line, names, plots};
 use crate::{
     Document,
     document::{
@@ -12,10 +11,13 @@ use crate::{
         diff::{Difference, brief, differences, share_a_format},
     },
     editor::{
-        State,
+        chart,
         commands::Command,
         garage::Entry,
+        names,
+        results::Line,
         theme::{self, ROW},
+        view::View,
         widgets::{self, Icon},
     },
     model::{
@@ -41,8 +43,8 @@ pub struct Comparison {
     tunes: Vec<Arc<Blueprint>>,
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    if !state.garage.is_comparing() {
+pub fn show(ui: &mut Ui, view: &mut View, comparison: &mut Comparison) {
+    if !view.garage.is_comparing() {
         ui.add_space(6.0);
         widgets::hint(
             ui,
@@ -50,35 +52,35 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         );
         ui.add_space(4.0);
         if widgets::button(ui, Icon::Pin, "Pin this tune").clicked() {
-            state.commands.push(Command::Pin);
+            view.commands.push(Command::Pin);
         }
         return;
     }
     ui.horizontal(|ui| {
         widgets::segments(
             ui,
-            &mut state.comparison.page,
+            &mut comparison.page,
             &[(Page::Results, "Results"), (Page::Properties, "Properties"), (Page::Time, "Time gap")],
         );
         widgets::at_right(ui, |ui| {
-            let [swap_key, reset_key] = [Key::X, Key::R].map(|key| state.settings.bindings.key_name(key));
+            let [swap_key, reset_key] = [Key::X, Key::R].map(|key| view.settings.bindings.key_name(key));
             let swap = widgets::button(ui, Icon::ArrowLeftRight, "Swap")
                 .on_hover_text(format!("Puts the next tune under the driver, without stopping ({swap_key})"));
             if swap.clicked() {
-                state.commands.push(Command::Swap);
+                view.commands.push(Command::Swap);
             }
             let line_up = widgets::button(ui, Icon::Flag, "Line up")
                 .on_hover_text(format!("Starts them all again side by side ({reset_key})"));
             if line_up.clicked() {
-                state.commands.push(Command::Reset);
+                view.commands.push(Command::Reset);
             }
-            widgets::segments(ui, &mut state.settings.split, &[(true, "Split view"), (false, "Ghosts")]);
+            widgets::segments(ui, &mut view.settings.split, &[(true, "Split view"), (false, "Ghosts")]);
         });
     });
-    match state.comparison.page {
-        Page::Results => results(ui, state),
-        Page::Properties => properties(ui, state),
-        Page::Time => time_gap(ui, state),
+    match comparison.page {
+        Page::Results => results(ui, view),
+        Page::Properties => properties(ui, view, comparison),
+        Page::Time => time_gap(ui, view),
     }
 }
 
@@ -96,14 +98,14 @@ fn row(ui: &mut Ui, vehicles: usize, striped: bool) -> (Rect, Vec<Rect>) {
 }
 
 /// The vehicles' names, and below them the rows, which scroll.
-fn table(ui: &mut Ui, state: &State, margin: f32, id: &str, rows: impl FnOnce(&mut Ui, &[&Entry])) {
-    let entries: Vec<&Entry> = state.garage.running().collect();
+fn table(ui: &mut Ui, view: &View, margin: f32, id: &str, rows: impl FnOnce(&mut Ui, &[&Entry])) {
+    let entries: Vec<&Entry> = view.garage.running().collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     let width = ui.available_width() - 10.0;
     ui.scope(|ui| {
         ui.set_max_width(width);
         for (entry, cell) in entries.iter().zip(row(ui, entries.len(), false).1) {
-            let colour = state.garage.colour(entry.id).unwrap_or(theme::TEXT);
+            let colour = view.garage.colour(entry.id).unwrap_or(theme::TEXT);
             widgets::paint_text(
                 ui,
                 widgets::inset(cell, 2.0, margin),
@@ -120,24 +122,24 @@ fn table(ui: &mut Ui, state: &State, margin: f32, id: &str, rows: impl FnOnce(&m
     });
 }
 
-fn results(ui: &mut Ui, state: &mut State) {
+fn results(ui: &mut Ui, view: &mut View) {
     const CHANGE: f32 = 52.0;
     let mut commands = Vec::new();
-    table(ui, state, CHANGE, "results", |ui, entries| {
+    table(ui, view, CHANGE, "results", |ui, entries| {
         for line in Line::all(entries) {
             let ((name, cells), metric) = (row(ui, entries.len(), line.manoeuvre % 2 == 0), line.metric);
-            let unit = state.settings.units.convert(metric.unit).1;
+            let unit = view.settings.units.convert(metric.unit).1;
             let title = if unit.is_empty() { metric.label.to_owned() } else { format!("{}, {unit}", metric.label) };
             widgets::paint_text(ui, name, Align::Min, &title, theme::plain(12.0), theme::TEXT);
-            let base = line.read(state, entries[0]).value;
+            let base = line.read(view, entries[0]).value;
             for (entry, cell) in entries.iter().zip(cells) {
-                let reading = line.read(state, entry);
+                let reading = line.read(view, entry);
                 let spoken = format!("{} of {}", metric.label, entry.title());
                 commands.extend(line.button(ui, cell, entry, &reading, &spoken));
                 let room = widgets::inset(cell, 0.0, CHANGE);
                 widgets::paint_text(ui, room, Align::Max, &reading.text, theme::plain(12.0), reading.colour());
                 if let Some((text, colour)) =
-                    reading.value.zip(base).and_then(|(value, base)| line.change(state, value, base))
+                    reading.value.zip(base).and_then(|(value, base)| line.change(view, value, base))
                 {
                     let room = widgets::right_end(cell, CHANGE - 6.0);
                     widgets::paint_text(ui, room, Align::Min, &text, theme::plain(10.5), colour);
@@ -145,7 +147,7 @@ fn results(ui: &mut Ui, state: &mut State) {
             }
         }
     });
-    state.commands.extend(commands);
+    view.commands.extend(commands);
 }
 
 /// The edit that gives `to` what `from` has at `path`. Where one of them lacks it, the group around it is copied.
@@ -197,14 +199,14 @@ fn values(ui: &Ui, difference: &Difference, cells: &[Rect]) {
     }
 }
 
-fn properties(ui: &mut Ui, state: &mut State) {
-    let documents: Vec<&Document> = state.garage.running().map(|entry| &entry.document).collect();
-    let Comparison { differences: known, tunes, .. } = &mut state.comparison;
+fn properties(ui: &mut Ui, view: &mut View, comparison: &mut Comparison) {
+    let documents: Vec<&Document> = view.garage.running().map(|entry| &entry.document).collect();
+    let Comparison { differences: known, tunes, .. } = comparison;
     if !tunes.iter().map(Arc::as_ptr).eq(documents.iter().map(|document| Arc::as_ptr(document.blueprint()))) {
         *tunes = documents.iter().map(|document| document.blueprint().clone()).collect();
         *known = differences(&documents);
     }
-    let (found, alike, mut commands) = (&state.comparison.differences, share_a_format(&documents), Vec::new());
+    let (found, alike, mut commands) = (&comparison.differences, share_a_format(&documents), Vec::new());
     if !alike {
         widgets::hint(
             ui,
@@ -216,7 +218,7 @@ fn properties(ui: &mut Ui, state: &mut State) {
         let owner = documents.iter().find(|document| alike && path.get(document.values()).is_some());
         owner.map_or_else(|| path.to_string(), |owner| names::trail(owner, path))
     };
-    table(ui, state, ROW + 2.0, "properties", |ui, entries| {
+    table(ui, view, ROW + 2.0, "properties", |ui, entries| {
         let mut copy_buttons = |ui: &mut Ui, cells: &[Rect], path: &Path| {
             for (entry, &cell) in entries.iter().zip(cells).skip(1) {
                 if alike
@@ -252,17 +254,17 @@ fn properties(ui: &mut Ui, state: &mut State) {
             }
         }
     });
-    state.commands.extend(commands);
+    view.commands.extend(commands);
 }
 
 /// How much later than the driven vehicle each of the others passed each point, since they last stood side by side.
-fn time_gap(ui: &mut Ui, state: &mut State) {
-    let session = &state.session;
+fn time_gap(ui: &mut Ui, view: &mut View) {
+    let session = &view.sandbox.session;
     let (lead, start) = (&session.lead().run.telemetry, session.together(Along::Distance));
-    let mut figure = plots::Figure::new("Time behind the driven vehicle", "s", ("Distance since they lined up", "m"));
+    let mut figure = chart::Figure::new("Time behind the driven vehicle", "s", ("Distance since they lined up", "m"));
     figure
         .line(
-            state.name_of(session.lead().id),
+            view.garage.title_of(session.lead().id),
             vec![[0.0, 0.0], [(lead.distance() - start).max(50.0), 0.0]],
             theme::VEHICLES[0],
         )
@@ -270,9 +272,9 @@ fn time_gap(ui: &mut Ui, state: &mut State) {
     figure.include.extend([[0.0, -0.2], [0.0, 0.2]]);
     for other in &session.entrants()[1..] {
         let gaps = crate::lab::session::time_gaps(lead, &other.run.telemetry, start);
-        let colour = state.garage.colour(other.id).unwrap_or(theme::TEXT);
+        let colour = view.garage.colour(other.id).unwrap_or(theme::TEXT);
         figure.dots.extend(gaps.last().map(|&last| (last, colour, 3.0)));
-        figure.line(state.name_of(other.id), gaps, colour);
+        figure.line(view.garage.title_of(other.id), gaps, colour);
     }
-    plots::curves::draw(ui, ui.available_rect_before_wrap(), figure, state.settings.units);
+    chart::draw(ui, ui.available_rect_before_wrap(), figure, view.settings.units);
 }

@@ -3,39 +3,18 @@
 use egui::{Align, Sense, Ui, vec2};
 use serde_json::Value;
 
-use super::names;
 use crate::{
     Document,
     document::Edit,
     editor::{
-        State,
         commands::Command,
+        names,
+        outline::{is_component, is_empty_list, is_removable},
         theme,
         widgets::{self, Icon},
     },
-    model::{
-        Path, Step,
-        schema::{Kind, Role, Slot},
-    },
+    model::{Path, Step, schema::Slot},
 };
-
-/// Whether the property at `path` has a row in the tree, and a page in the inspector.
-pub fn is_component(slot: Slot, path: &Path) -> bool {
-    let outstanding =
-        path.steps().len() <= 1 || slot.meta.role == Role::Component || matches!(path.steps(), [.., Step::Index(_)]);
-    let under_a_heading = !slot.meta.section.is_empty() && slot.meta.role != Role::Component;
-    (slot.kind.has_fields() && outstanding || slot.kind.holds_groups()) && !under_a_heading
-}
-
-pub fn is_empty_list(value: &Value) -> bool {
-    value.as_array().is_some_and(Vec::is_empty)
-}
-
-/// Whether it is an item of a list that may grow and shrink.
-pub fn is_removable(document: &Document, path: &Path) -> bool {
-    let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
-    list.is_some_and(|(slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed)
-}
 
 /// The components directly below this one.
 pub fn below<'a, 'v>(slot: Slot<'a>, value: &'v Value, path: &Path) -> Vec<(Slot<'a>, &'v Value, Path)> {
@@ -43,9 +22,8 @@ pub fn below<'a, 'v>(slot: Slot<'a>, value: &'v Value, path: &Path) -> Vec<(Slot
     Step::all_of(value).into_iter().filter_map(child).filter(|(slot, _, path)| is_component(*slot, path)).collect()
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let document = &state.garage.driven().document;
-    let mut tree = Tree { document, selected: state.inspector.selection(document), commands: &mut state.commands };
+pub fn show(ui: &mut Ui, document: &Document, selected: Path, commands: &mut Vec<Command>) {
+    let mut tree = Tree { document, selected, commands };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let top = below(document.root(), document.values(), &Path::ROOT);

@@ -3,45 +3,24 @@
 use std::ops::Range;
 
 use egui::{Align, DragValue, RichText, ScrollArea, Sense, Ui, vec2};
-use rapier3d::prelude::Ray;
 
 use crate::{
     editor::{
-        State,
         commands::{Command, Spawn},
-        theme, timeline,
+        gun::Gun,
+        theme,
+        view::View,
         widgets::{self, Icon},
     },
     lab::run::Action,
     model::damage::types,
-    sim::{Event, Hit, RunningVehicle, World, vehicle::HEALTH},
+    sim::{Event, RunningVehicle, World, vehicle::HEALTH},
 };
 
-/// What a click in the viewport shoots.
-pub struct Gun {
-    pub in_hand: bool,
-    kind: String,
-    damage: f32,
-    radius: f32,
-}
-
-impl Default for Gun {
-    fn default() -> Self {
-        Self { in_hand: false, kind: types::BULLET.to_owned(), damage: 100.0, radius: 0.0 }
-    }
-}
-
-impl Gun {
-    pub fn shot(&self, ray: &Ray) -> Hit {
-        let impulse = if self.kind == types::REPAIR { 0.0 } else { self.damage * (0.5 + 3.0 * self.radius) };
-        Hit { radius: self.radius, impulse, direction: ray.dir, ..Hit::new(&self.kind, self.damage, ray.origin) }
-    }
-}
-
-pub fn show(ui: &mut Ui, state: &mut State) {
-    ui.horizontal_wrapped(|ui| tools(ui, state));
+pub fn show(ui: &mut Ui, view: &mut View, gun: &mut Gun) {
+    ui.horizontal_wrapped(|ui| tools(ui, view, gun));
     ui.add_space(2.0);
-    let (world, mut commands) = (state.shown().lead().shown(), Vec::new());
+    let (world, mut commands) = (view.sandbox.shown().lead().shown(), Vec::new());
     column(ui, "Health", 0.0..0.33, ScrollArea::vertical(), |ui| {
         for (number, vehicle) in world.vehicles().enumerate() {
             health(ui, vehicle, number);
@@ -49,7 +28,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     });
     column(ui, "Seats", 0.35..0.55, ScrollArea::vertical(), |ui| seats(ui, world, &mut commands));
     column(ui, "Events", 0.57..1.0, ScrollArea::vertical().stick_to_bottom(true), |ui| events(ui, world));
-    state.commands.extend(commands);
+    view.commands.extend(commands);
 }
 
 /// A list between these shares of the panel's width.
@@ -64,9 +43,9 @@ fn column(ui: &mut Ui, title: &str, shares: Range<f32>, scroll: ScrollArea, cont
     });
 }
 
-fn tools(ui: &mut Ui, state: &mut State) {
-    let State { gun, session, commands, presets, garage, .. } = state;
-    let world = session.lead().run.world();
+fn tools(ui: &mut Ui, view: &mut View, gun: &mut Gun) {
+    let View { sandbox, commands, garage, .. } = view;
+    let world = sandbox.session.lead().run.world();
     let shoot = egui::Button::new((widgets::icon(Icon::Crosshair), "Shoot")).selected(gun.in_hand);
     gun.in_hand ^= ui
         .add(shoot)
@@ -110,7 +89,7 @@ fn tools(ui: &mut Ui, state: &mut State) {
             .filter(|entry| entry.preset.is_none() || entry.document.is_edited())
             .map(|entry| (entry.title(), Spawn::Open(entry.id)));
         for (title, spawn) in
-            open.chain(presets.iter().map(|preset| (preset.title.clone(), Spawn::Preset(preset.name))))
+            open.chain(garage.presets.iter().map(|preset| (preset.title.clone(), Spawn::Preset(preset.name))))
         {
             if widgets::option(ui, false, &title) {
                 commands.push(Command::Spawn(spawn));
@@ -225,7 +204,7 @@ fn events(ui: &mut Ui, world: &World) {
             Event::Repaired => theme::GOOD,
             _ => theme::TEXT,
         };
-        let text = format!("{}  {name}{}", timeline::clock(time.max(0.0)), widgets::quoted(&event.to_string()));
+        let text = format!("{}  {name}{}", widgets::clock(time.max(0.0)), widgets::quoted(&event.to_string()));
         ui.add(egui::Label::new(RichText::new(text).size(11.0).color(colour)).wrap());
     }
 }

@@ -2,35 +2,14 @@
 
 use egui::{Align, Key, Ui, vec2};
 
-use crate::{
-    editor::{
-        State,
-        commands::{Command, Spawn},
-        dialogs::Purpose,
-        folder::Folder,
-        garage::{Entry, Garage},
-        theme::{self, ROW},
-        widgets::{self, Icon},
-    },
-    engines,
+use crate::editor::{
+    bindings::Bindings,
+    commands::{Command, Purpose, Spawn},
+    folder::Folder,
+    garage::{Entry, Garage, Preset},
+    theme::{self, ROW},
+    widgets::{self, Icon},
 };
-
-pub struct Preset {
-    pub name: &'static str,
-    pub title: String,
-    about: String,
-}
-
-impl Preset {
-    pub fn all() -> Vec<Self> {
-        let describe = |name| {
-            let document = engines::preset(name).ok()?;
-            let vehicle = document.blueprint().vehicle();
-            Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone() })
-        };
-        crate::preset_names().filter_map(describe).collect()
-    }
-}
 
 fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
@@ -67,14 +46,13 @@ fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
     }
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let State { garage, presets, commands, folder, settings, .. } = state;
+pub fn show(ui: &mut Ui, garage: &Garage, bindings: &Bindings, commands: &mut Vec<Command>) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         for entry in garage.entries() {
-            open_vehicle(ui, garage, entry, settings.bindings.key_name(Key::G), commands);
+            open_vehicle(ui, garage, entry, bindings.key_name(Key::G), commands);
         }
-        if let Some(folder) = folder {
+        if let Some(folder) = &garage.folder {
             listing(ui, folder, commands);
         }
         ui.horizontal(|ui| {
@@ -85,7 +63,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 commands.push(Command::Ask(Purpose::Folder));
             }
         });
-        preset_grid(ui, garage, presets, commands);
+        preset_grid(ui, garage, commands);
     });
 }
 
@@ -126,7 +104,8 @@ fn open_vehicle(ui: &mut Ui, garage: &Garage, entry: &Entry, pin_key: &str, comm
     }
 }
 
-fn preset_grid(ui: &mut Ui, garage: &Garage, presets: &[Preset], commands: &mut Vec<Command>) {
+fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
+    let presets = &garage.presets;
     let columns = (ui.available_width() / 92.0).floor().max(1.0);
     let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
     // A title may run a little way under its button, which is wider than its icon.

@@ -1,4 +1,4 @@
-//! One module for each panel. A panel reads the state and asks for commands.
+//! One module for each panel. A panel is given what it shows, and answers with commands. None uses another.
 
 pub mod bench;
 pub mod compare;
@@ -6,7 +6,6 @@ pub mod components;
 pub mod damage;
 pub mod garage;
 pub mod inspector;
-pub mod names;
 pub mod plots;
 pub mod problems;
 pub mod study;

@@ -2,22 +2,20 @@
 
 use egui::{Color32, Label, RichText, Sense, Ui};
 
-use super::names;
 use crate::{
     Document,
     document::Edit,
     editor::{
-        State,
         commands::Command,
-        notices, theme,
+        garage::Entry,
+        names, notices, theme,
         widgets::{self, Icon},
     },
     lab::diagnosis,
     model::{Problem, Severity, schema::to_value},
 };
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let (entry, commands) = (state.garage.driven(), &mut state.commands);
+pub fn show(ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {
     let document = &entry.document;
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         if let Some(error) = &entry.broken_on_disk {

@@ -40,7 +40,7 @@ fn pinned_tune_is_compared_copied_from_and_swapped_in() {
     let speed = user.chassis().speed();
     user.presses(Modifiers::NONE, Key::X);
     assert!(user.value("suspensions[0].travel") == 0.32 && user.chassis().speed() > speed);
-    assert_eq!(user.state().session.lead().shown().vehicle().blueprint().wheels[0].rates.travel, 0.32);
+    assert_eq!(user.state().sandbox.session.lead().shown().vehicle().blueprint().wheels[0].rates.travel, 0.32);
     user.presses(Modifiers::NONE, Key::X);
 
     user.clicks("Properties");

@@ -59,7 +59,7 @@ fn a_click_selects_a_part_and_its_handles_move_and_size_it_in_one_step_each() {
     user.waits(1.0);
     let original = user.text();
     user.clicks_the_vehicle();
-    let part = user.state().inspector.selection(&user.state().garage.driven().document).to_string();
+    let part = user.state().panels.inspector.selection(&user.state().garage.driven().document).to_string();
     assert!(part.starts_with("body.parts["), "{part}");
     for (handle, key, drag) in [("Move up", "position[1]", -20.0), ("Size up", "shape.size[1]", 20.0)] {
         let number = |user: &User| user.value(&format!("{part}.{key}")).as_f64().unwrap();
@@ -143,7 +143,7 @@ fn the_tank_s_gun_wrecks_a_spawned_car() {
 fn seats_are_changed_and_left_by_key() {
     let mut user = User::starts();
     user.waits(1.0);
-    let seat = |user: &User| user.state().shown().lead().shown().vehicle().seat();
+    let seat = |user: &User| user.state().sandbox.shown().lead().shown().vehicle().seat();
     let seats = [Key::Y, Key::U, Key::U].map(|key| {
         user.presses(Modifiers::NONE, key);
         seat(&user)
@@ -161,7 +161,7 @@ fn a_folder_s_vehicles_are_listed_and_spawned() {
     user.types_path(&folder);
     assert!(!user.sees("package.json"));
     user.clicks("Spawn skiff.ron");
-    assert_eq!(user.state().shown().lead().shown().others().len(), 1);
+    assert_eq!(user.state().sandbox.shown().lead().shown().others().len(), 1);
 }
 
 #[test]

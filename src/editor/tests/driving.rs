@@ -8,7 +8,7 @@ use crate::{
 };
 
 fn throttle(user: &User) -> f32 {
-    user.state().session.lead().shown().vehicle().state.controls.throttle
+    user.state().sandbox.session.lead().shown().vehicle().state.controls.throttle
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn keys_drive_during_a_drag_and_never_while_typing() {
         user.harness.key_down(Key::W);
         user.presses(Modifiers::NONE, Key::P);
         user.waits(0.5);
-        assert!(throttle(&user) == 0.0 && !user.state().paused);
+        assert!(throttle(&user) == 0.0 && !user.state().sandbox.paused);
         user.harness.key_up(Key::W);
     }
 }
@@ -57,9 +57,9 @@ fn gamepad_triggers_and_stick_are_pedals_and_steering() {
 fn time_pauses_steps_and_slows() {
     let mut user = User::starts();
     let passed = |user: &mut User, act: &dyn Fn(&mut User)| {
-        let before = user.state().session.lead().shown().time();
+        let before = user.state().sandbox.session.lead().shown().time();
         act(user);
-        user.state().session.lead().shown().time() - before
+        user.state().sandbox.session.lead().shown().time() - before
     };
     assert!((passed(&mut user, &|user| user.waits(1.0)) - 1.0).abs() < 0.01);
     user.clicks("Slow motion (T)");
@@ -146,7 +146,7 @@ fn plots_scrub_measure_and_resume() {
         "a fifth of ten seconds, and the speed gained in it"
     );
     user.clicks("Drive from here");
-    assert!(*user.state().session.span().end() < 7.5 && !user.state().paused);
+    assert!(*user.state().sandbox.session.span().end() < 7.5 && !user.state().sandbox.paused);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn operating_points_lie_on_the_friction_curve() {
     user.waits(12.0);
     let label = user.reads("Lateral friction curve").unwrap();
     let numbers: Vec<f32> = label.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
-    let load = user.state().session.lead().shown().vehicle().wheels()[1].load;
+    let load = user.state().sandbox.session.lead().shown().vehicle().wheels()[1].load;
     // The outer front wheel, by the sedan's published formula and its load sensitivity.
     let x = 21.92 / (1.3507 * 1.0489) * numbers[2].to_radians();
     let expected =

@@ -73,7 +73,7 @@ fn list_items_are_added_and_removed() {
     user.picks("Edit", "Revert to saved");
 
     user.picks("Axles", "Add to Axles");
-    assert_eq!(user.state().session.lead().shown().vehicle().wheels().len(), 6);
+    assert_eq!(user.state().sandbox.session.lead().shown().vehicle().wheels().len(), 6);
     user.clicks("Remove axles[2]");
     assert_eq!(user.text(), original);
 }
@@ -124,7 +124,7 @@ fn new_jolt_car_is_edited_under_jolts_names() {
         user.text(),
         include_str!("../../../presets/jolt.json").replacen("MaxLength\": 0.32", "MaxLength\": 0.4", 1)
     );
-    assert_eq!(user.state().session.lead().shown().dt(), 1.0 / 60.0);
+    assert_eq!(user.state().sandbox.session.lead().shown().dt(), 1.0 / 60.0);
     assert!(user.sees("No effect: the force point is not enabled"));
 }
 
@@ -150,7 +150,7 @@ fn every_page_and_plot_shows_for_every_preset_and_changes_nothing() {
 #[test]
 fn a_wheel_s_label_tells_its_axle_and_side() {
     let wheels = |preset| crate::open(preset).unwrap().blueprint().wheels.clone();
-    let labels = |wheels: &[_]| crate::editor::panels::names::of_wheels(wheels).join(" ");
+    let labels = |wheels: &[_]| crate::editor::names::of_wheels(wheels).join(" ");
     assert_eq!(labels(&wheels("sedan")), "FL FR RL RR");
     assert_eq!(labels(&wheels("six-wheeler")), "1L 1R 2L 2R 3L 3R");
     assert_eq!(labels(&wheels("motorcycle")), "F R");

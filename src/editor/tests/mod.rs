@@ -79,7 +79,7 @@ impl User {
     }
 
     fn chassis(&self) -> Chassis {
-        *self.state().shown().lead().shown().vehicle().chassis()
+        *self.state().sandbox.shown().lead().shown().vehicle().chassis()
     }
 
     fn waits(&mut self, seconds: f32) {

@@ -50,6 +50,7 @@ struct Cry;
 impl Game for Cry {
     const NAME: &str = "cry";
     const EXTENSION: &str = "xml";
+    const FIRST_PAGES: &[&str] = &["MovementParams"];
     const TRUST: &str = "It follows the formulas of CryEngine's game code, and was not checked against the running game. \
         Wheel positions, tyre sizes and the hull are estimates, and flight and water are approximate.";
 

@@ -46,6 +46,7 @@ struct Etqw;
 impl Game for Etqw {
     const NAME: &str = "etqw";
     const EXTENSION: &str = "vscript";
+    const FIRST_PAGES: &[&str] = &["wheel[0]", "entityDef"];
     const TRUST: &str = "It follows the formulas of the game's SDK, and has not been checked against the running game.";
 
     fn recognises(text: &str) -> bool {

@@ -68,6 +68,10 @@ impl Format for Jolt {
         }
     }
 
+    fn first_pages(&self) -> &'static [&'static str] {
+        &["wheels[0]"]
+    }
+
     fn trust(&self) -> &'static str {
         "Jolt's own laws, which are checked against the real engine."
     }

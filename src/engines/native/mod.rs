@@ -86,6 +86,10 @@ impl Format for Native {
         }
     }
 
+    fn first_pages(&self) -> &'static [&'static str] {
+        &["suspensions", "components"]
+    }
+
     fn trust(&self) -> &'static str {
         "Skidpad's own laws, which are tested against mechanics and a real car."
     }

@@ -16,12 +16,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 
 use self::body::RapierBody;
-pub(crate) use self::{
-    crew::HEALTH,
-    debris::Source as DebrisSource,
-    neighbourhood::Look,
-    state::VehicleState,
-};
+pub(crate) use self::{crew::HEALTH, debris::Source as DebrisSource, neighbourhood::Look, state::VehicleState};
 use super::{
     Chassis, Event, Wheel,
     component::ComponentState,

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{
     Document,
     document::Edit,
-    editor::{panels::names, theme::ROW},
+    editor::{names, theme::ROW},
     model::{
         Path, quantity,
         schema::{Kind, Role, Scale, Slot, names_in},

@@ -3,7 +3,7 @@
 use egui::{Align, Color32, Rect, Sense, Ui, vec2};
 
 use crate::{
-    editor::{panels::names, theme, units::Units, widgets},
+    editor::{names, theme, units::Units, widgets},
     sim::{
         RunningVehicle,
         channel::{self, Channel},

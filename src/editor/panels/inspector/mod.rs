@@ -10,14 +10,14 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 
 use self::rows::Rows;
-use super::{
-    components::{is_component, is_empty_list},
-    names,
-};
 use crate::{
     Document,
     editor::{
-        State, theme,
+        commands::Command,
+        names,
+        outline::{is_component, is_empty_list},
+        theme,
+        view::View,
         widgets::{self, Icon},
     },
     model::{Blueprint, Path, Step, schema::Kind},
@@ -58,10 +58,11 @@ impl Inspector {
         let steps = self.selected.as_ref().map_or(&[][..], Path::steps);
         let chosen =
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
-        // Springs are what most people come to tune, and without them, whatever drives it.
-        let usual = ["suspensions", "components", "wheels[0]", "wheel[0]", "MovementParams", "entityDef"];
-        let usual = usual
-            .into_iter()
+        let usual = document
+            .format()
+            .first_pages()
+            .iter()
+            .copied()
             .flat_map(str::parse)
             .filter(|path: &Path| path.get(document.values()).is_some_and(|value| !is_empty_list(value)));
         chosen
@@ -80,9 +81,9 @@ impl Inspector {
     }
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let remarks = state.garage.driven_mut().remarks();
-    let State { inspector, garage, commands, session, playback, settings, notices, .. } = state;
+pub fn show(ui: &mut Ui, view: &mut View, inspector: &mut Inspector) {
+    let remarks = view.garage.driven().remarks();
+    let View { garage, commands, sandbox, settings, .. } = view;
     let entry = garage.driven();
     let (document, selected) = (&entry.document, inspector.selection(&entry.document));
     ui.horizontal(|ui| {
@@ -116,11 +117,12 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         let trust = RichText::new(document.format().trust()).size(10.5).weak();
         egui::Frame::new().inner_margin(egui::Margin::symmetric(4, 0)).show(ui, |ui| ui.label(trust));
     }
-    let played = playback
+    let played = sandbox
+        .playback
         .as_ref()
         .filter(|playback| playback.vehicle == entry.id)
         .and_then(|playback| playback.session.as_ref());
-    let vehicle = played.unwrap_or(session).lead().shown().vehicle();
+    let vehicle = played.unwrap_or(&sandbox.session).lead().shown().vehicle();
     let sought = inspector.sought.take();
     let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought };
     let words = inspector.search.split_whitespace().map(in_our_words).collect::<Vec<_>>().join(" ");
@@ -134,9 +136,7 @@ pub fn show(ui: &mut Ui, state: &mut State) {
         }
         ui.add_space(8.0);
     });
-    if let Some(complaint) = controls::take_complaint(ui) {
-        notices.object(&complaint);
-    }
+    commands.extend(controls::take_complaint(ui).map(Command::Object));
 }
 
 /// A word of a search, with other people's names for things turned into those used here.

@@ -9,10 +9,8 @@ use crate::{
     document::{Edit, Remark, Source, diff::brief},
     editor::{
         commands::Command,
-        panels::{
-            components::{is_component, is_removable},
-            names,
-        },
+        names,
+        outline::{is_component, is_removable},
         theme::{self, ROW},
         units::Units,
         widgets::{self, Icon},

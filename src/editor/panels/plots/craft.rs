@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::figures::{self, Figure, Subject, sampled, wide};
+use super::figures::{self, Subject, sampled, wide};
 use crate::{
+    editor::chart::Figure,
     model::{
         Blueprint, Component,
         component::{ThrustControl, of_kind},

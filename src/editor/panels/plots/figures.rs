@@ -5,7 +5,10 @@ use std::{collections::HashSet, f32::consts::TAU};
 use egui::Color32;
 
 use crate::{
-    editor::theme,
+    editor::{
+        chart::{Figure, Stroke},
+        theme,
+    },
     model::{
         Blueprint,
         blueprint::WheelPlan,
@@ -35,34 +38,6 @@ pub struct Subject<'a> {
     pub since: f64,
 }
 
-pub struct Stroke {
-    pub name: String,
-    pub points: Vec<[f64; 2]>,
-    pub colour: Color32,
-    pub width: f32,
-    pub dashed: bool,
-    /// Whether its name is written at its end.
-    pub labelled: bool,
-    /// Whether the plot is sized to show all of it.
-    frames: bool,
-}
-
-/// In metric units. What comes first is drawn on top.
-#[derive(Default)]
-pub struct Figure {
-    pub title: &'static str,
-    pub y_unit: &'static str,
-    /// The horizontal axis's name and unit.
-    pub x: (&'static str, &'static str),
-    pub lines: Vec<Stroke>,
-    pub clouds: Vec<(Vec<[f64; 2]>, Color32)>,
-    pub dots: Vec<([f64; 2], Color32, f32)>,
-    /// Points that the plot is sized to show, although nothing is drawn there.
-    pub include: Vec<[f64; 2]>,
-    /// Whether both axes have one scale.
-    square: bool,
-}
-
 pub(super) fn wide([x, y]: [f32; 2]) -> [f64; 2] {
     [x.into(), y.into()]
 }
@@ -84,22 +59,6 @@ impl Stroke {
 }
 
 impl Figure {
-    pub fn new(title: &'static str, y_unit: &'static str, x: (&'static str, &'static str)) -> Self {
-        Self { title, y_unit, x, ..Self::default() }
-    }
-
-    pub fn line(&mut self, name: impl Into<String>, points: Vec<[f64; 2]>, colour: Color32) -> &mut Stroke {
-        self.lines.push_mut(Stroke {
-            name: name.into(),
-            points,
-            colour,
-            width: 1.4,
-            dashed: false,
-            labelled: false,
-            frames: true,
-        })
-    }
-
     /// A thinner line, for reference.
     fn guide(&mut self, name: impl Into<String>, points: Vec<[f64; 2]>, colour: Color32) -> &mut Stroke {
         let stroke = self.line(name, points, colour.gamma_multiply(0.45));
@@ -127,25 +86,6 @@ impl Figure {
         for (index, plan, colour) in subject.wheels() {
             self.follow(subject, colour, |sample| point(&|id| sample.value(Column::of(id, index)), index, plan));
         }
-    }
-
-    /// The span of each axis, for a plot of this width to height.
-    pub fn bounds(&self, aspect: f64) -> [[f64; 2]; 2] {
-        let [x, y] = [0, 1].map(|axis| {
-            let all = || {
-                self.lines
-                    .iter()
-                    .filter(|line| line.frames)
-                    .flat_map(|line| &line.points)
-                    .chain(&self.include)
-                    .map(|point| point[axis])
-                    .filter(|part| part.is_finite())
-            };
-            let (low, high) = (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(1.0));
-            (low.midpoint(high), (0.54 * (high - low)).max(1e-3))
-        });
-        let halves = if self.square { [x.1.max(y.1 * aspect), y.1.max(x.1 / aspect)] } else { [x.1, y.1] };
-        [[x.0 - halves[0], x.0 + halves[0]], [y.0 - halves[1], y.0 + halves[1]]]
     }
 }
 

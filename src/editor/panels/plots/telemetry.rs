@@ -5,14 +5,14 @@ use std::{cell::RefCell, collections::HashSet, ops::RangeInclusive};
 use egui::{Color32, Rect, Response, Ui, pos2, vec2};
 use egui_plot::PlotTransform;
 
-use super::{TITLE, kept::KeptTraces};
+use super::kept::KeptTraces;
 use crate::{
     editor::{
-        State,
-        commands::Command,
-        dialogs::Purpose,
+        chart::{self, TITLE},
+        commands::{Command, Purpose},
         settings::PLOT_LAYOUTS,
         theme,
+        view::View,
         widgets::{self, Icon},
     },
     sim::{
@@ -31,7 +31,7 @@ pub struct Plots {
     end: Option<(f64, f64)>,
     /// The second cursor, as a time. The first is the time being looked at.
     pub second: Option<f64>,
-    pub(super) hidden_wheels: HashSet<usize>,
+    pub hidden_wheels: HashSet<usize>,
     kept: RefCell<KeptTraces>,
 }
 
@@ -61,17 +61,15 @@ fn convert(telemetry: &Telemetry, from: Along, to: Along, position: f64) -> f64 
 }
 
 impl Frame {
-    fn new(state: &mut State) -> Self {
-        let (along, shown) = (state.settings.along, state.shown());
+    fn new(view: &mut View, plots: &mut Plots) -> Self {
+        let (along, shown) = (view.settings.along, view.sandbox.shown());
         let telemetry = &shown.lead().run.telemetry;
         let (all, looking_back) = (telemetry.span(along).unwrap_or(0.0..=0.0), shown.is_looking_back());
         let first = convert(telemetry, Along::Time, along, shown.time());
-        let second = state
-            .plots
+        let second = plots
             .second
             .filter(|time| shown.span().contains(time))
             .map(|time| convert(telemetry, Along::Time, along, time));
-        let plots = &mut state.plots;
         let width = plots.widths[along as usize];
         // The view stays where it was put, until the cursor moves out of it.
         let end = match plots.end.filter(|_| looking_back) {
@@ -86,11 +84,12 @@ impl Frame {
 }
 
 /// Those chosen, or those of the run being played, that any running vehicle has.
-fn shown_channels(state: &State) -> Vec<&'static Channel> {
-    let chosen = || state.settings.channels.iter().map(String::as_str).collect();
-    let ids: Vec<&str> = state.playback.as_ref().map_or_else(chosen, |playback| playback.manoeuvre.channels.to_vec());
+fn shown_channels(view: &View) -> Vec<&'static Channel> {
+    let chosen = || view.settings.channels.iter().map(String::as_str).collect();
+    let ids: Vec<&str> =
+        view.sandbox.playback.as_ref().map_or_else(chosen, |playback| playback.manoeuvre.channels.to_vec());
     let exists = |channel: &&Channel| {
-        state
+        view.sandbox
             .shown()
             .entrants()
             .iter()
@@ -99,12 +98,12 @@ fn shown_channels(state: &State) -> Vec<&'static Channel> {
     ids.into_iter().filter_map(Channel::named).filter(exists).collect()
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    fit_to_playback(ui, state);
-    state.plots.kept.get_mut().next_frame();
-    let (frame, panel) = (Frame::new(state), ui.max_rect());
-    ui.horizontal(|ui| header(ui, state, &frame, panel));
-    let channels = shown_channels(state);
+pub fn show(ui: &mut Ui, view: &mut View, plots: &mut Plots) {
+    fit_to_playback(ui, view, plots);
+    plots.kept.get_mut().next_frame();
+    let (frame, panel) = (Frame::new(view, plots), ui.max_rect());
+    ui.horizontal(|ui| header(ui, view, plots, &frame, panel));
+    let channels = shown_channels(view);
     if channels.is_empty() {
         return widgets::hint(ui, "Choose what to plot under Channels.");
     }
@@ -126,17 +125,17 @@ pub fn show(ui: &mut Ui, state: &mut State) {
                 size + vec2(-8.0, if last { AXIS_HEIGHT - 2.0 } else { -2.0 }),
             );
             if ui.is_rect_visible(cell) {
-                plot(ui, state, &frame, channel, cell, last);
+                plot(ui, view, plots, &frame, channel, cell, last);
             }
         }
     });
 }
 
 /// A run of the bench is first shown whole, and the sandbox's zoom comes back after it.
-fn fit_to_playback(ui: &Ui, state: &mut State) {
+fn fit_to_playback(ui: &Ui, view: &mut View, plots: &mut Plots) {
     let id = ui.make_persistent_id("playing");
     let playing =
-        state.playback.as_ref().and_then(|playback| Some((playback.manoeuvre.name, playback.session.as_ref()?)));
+        view.sandbox.playback.as_ref().and_then(|playback| Some((playback.manoeuvre.name, playback.session.as_ref()?)));
     let before = ui.data(|data| data.get_temp::<Option<&str>>(id)).flatten();
     ui.data_mut(|data| data.insert_temp(id, playing.map(|playing| playing.0)));
     if before != playing.map(|playing| playing.0) {
@@ -144,19 +143,18 @@ fn fit_to_playback(ui: &Ui, state: &mut State) {
             |along| playing?.1.lead().run.telemetry.span(along).map(|span| (span.end() - span.start()).max(0.1));
         let widths =
             [Along::Time, Along::Distance].map(|along| whole(along).unwrap_or(Plots::default().widths[along as usize]));
-        state.plots =
-            Plots { widths, hidden_wheels: std::mem::take(&mut state.plots.hidden_wheels), ..Plots::default() };
+        *plots = Plots { widths, hidden_wheels: std::mem::take(&mut plots.hidden_wheels), ..Plots::default() };
     }
 }
 
-fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
-    let chosen = &mut state.settings.channels;
+fn header(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, panel: Rect) {
+    let chosen = &mut view.settings.channels;
     let layout = PLOT_LAYOUTS.iter().find(|layout| chosen.iter().eq(layout.1)).map_or("Custom", |layout| layout.0);
-    ui.add_enabled_ui(state.playback.is_none(), |ui| {
+    ui.add_enabled_ui(view.sandbox.playback.is_none(), |ui| {
         widgets::menu(
             ui,
             Icon::ChartLine,
-            state.playback.as_ref().map_or(layout, |playback| playback.manoeuvre.title),
+            view.sandbox.playback.as_ref().map_or(layout, |playback| playback.manoeuvre.title),
             "Channels",
             |ui| {
                 ui.horizontal_top(|ui| {
@@ -178,23 +176,24 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
             },
         );
     });
-    let (factor, metres) = state.settings.units.convert("m");
+    let (factor, metres) = view.settings.units.convert("m");
     if widgets::segments(
         ui,
-        &mut state.settings.along,
+        &mut view.settings.along,
         &[(Along::Time, "Time, s"), (Along::Distance, &format!("Distance, {metres}"))],
     ) {
-        state.plots.end = None;
+        plots.end = None;
     }
     widgets::at_right(ui, |ui| {
-        super::picture_button(ui, state, panel);
+        super::picture_button(ui, view, panel);
         if widgets::icon_button(ui, Icon::Sheet, "Export as CSV", theme::TEXT)
             .on_hover_text("Every channel at every step of the span on show")
             .clicked()
         {
-            let time =
-                |position: &f64| convert(&state.shown().lead().run.telemetry, frame.along, Along::Time, *position);
-            state.commands.push(Command::Ask(Purpose::ExportTable(time(frame.span.start())..=time(frame.span.end()))));
+            let time = |position: &f64| {
+                convert(&view.sandbox.shown().lead().run.telemetry, frame.along, Along::Time, *position)
+            };
+            view.commands.push(Command::Ask(Purpose::ExportTable(time(frame.span.start())..=time(frame.span.end()))));
         }
         ui.label(widgets::icon(Icon::Info).weak()).on_hover_text("Scroll to zoom. Click or drag to look at a moment. Right-click to set a second cursor, and read the difference. Drag with the middle button or Shift to pan.");
         if let Some(second) = frame.second {
@@ -210,12 +209,12 @@ fn header(ui: &mut Ui, state: &mut State, frame: &Frame, panel: Rect) {
                 .on_hover_text("Remove the second cursor")
                 .clicked()
             {
-                state.plots.second = None;
+                plots.second = None;
             }
         }
-        let has = |scope| shown_channels(state).iter().any(|channel| channel.scope() == scope);
+        let has = |scope| shown_channels(view).iter().any(|channel| channel.scope() == scope);
         let (wheels, components) = (has(Scope::Wheel), has(Scope::Component));
-        super::legend(ui, state, wheels, components);
+        super::legend(ui, view, &mut plots.hidden_wheels, wheels, components);
     });
 }
 
@@ -239,14 +238,14 @@ struct Trace<'a> {
     faint: bool,
 }
 
-fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
+fn traces<'a>(view: &'a View, plots: &Plots, channel: &Channel) -> Vec<Trace<'a>> {
     let mut all = Vec::new();
-    for (slot, entrant) in state.shown().entrants().iter().enumerate() {
+    for (slot, entrant) in view.sandbox.shown().entrants().iter().enumerate() {
         let (telemetry, own, driven) =
-            (&entrant.run.telemetry, state.garage.colour(entrant.id).unwrap_or(theme::TEXT), slot == 0);
+            (&entrant.run.telemetry, view.garage.colour(entrant.id).unwrap_or(theme::TEXT), slot == 0);
         if channel.is_plural() {
             let wheels = (0..channel.scope().items(entrant.shown().vehicle().blueprint()).len())
-                .filter(|wheel| channel.scope() != Scope::Wheel || !state.plots.hidden_wheels.contains(wheel));
+                .filter(|wheel| channel.scope() != Scope::Wheel || !plots.hidden_wheels.contains(wheel));
             all.extend(wheels.map(|wheel| Trace {
                 telemetry,
                 column: channel.column(wheel),
@@ -260,14 +259,14 @@ fn traces<'a>(state: &'a State, channel: &Channel) -> Vec<Trace<'a>> {
     all
 }
 
-fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: Rect, x_labels: bool) {
-    let (factor, unit) = state.settings.units.convert(channel.unit);
-    let x_factor = if frame.along == Along::Distance { state.settings.units.convert("m").0 } else { 1.0 };
-    let (title_end, mut below) = super::titled(ui, cell, channel.label, unit);
-    let traces = traces(state, channel);
+fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel: &Channel, cell: Rect, x_labels: bool) {
+    let (factor, unit) = view.settings.units.convert(channel.unit);
+    let x_factor = if frame.along == Along::Distance { view.settings.units.convert("m").0 } else { 1.0 };
+    let (title_end, mut below) = chart::titled(ui, cell, channel.label, unit);
+    let traces = traces(view, plots, channel);
     let points = |trace: &Trace| {
         let buckets = (cell.width() / if trace.faint { 3.0 } else { 1.5 }) as usize;
-        state.plots.kept.borrow_mut().trace(trace.telemetry, trace.column, frame.along, frame.span.clone(), buckets)
+        plots.kept.borrow_mut().trace(trace.telemetry, trace.column, frame.along, frame.span.clone(), buckets)
     };
     let lines: Vec<_> = traces.iter().map(points).collect();
     let heights =
@@ -277,7 +276,7 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
     // What is never negative gets no negative axis to sit in the middle of.
     let never_negative = low >= 0.0 && ["km/h", "%", "rpm", "mm"].contains(&channel.unit);
     let middle = if never_negative { low.midpoint(high).max(0.86 * half) } else { low.midpoint(high) };
-    let plot = super::plot(channel.id, below.available_size(), x_labels).sense(egui::Sense::click_and_drag()).show(
+    let plot = chart::plot(channel.id, below.available_size(), x_labels).sense(egui::Sense::click_and_drag()).show(
         &mut below,
         |plot| {
             plot.set_plot_bounds_x(frame.span.start() * x_factor..=frame.span.end() * x_factor);
@@ -306,8 +305,8 @@ fn plot(ui: &mut Ui, state: &mut State, frame: &Frame, channel: &Channel, cell: 
     plot.response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Image, true, format!("{} plot: {spoken}", channel.label))
     });
-    cursors_and_marks(ui, state, frame, &plot.response, &plot.transform, x_factor);
-    steer(ui, state, frame, &plot.response, &plot.transform, x_factor);
+    cursors_and_marks(ui, view, frame, &plot.response, &plot.transform, x_factor);
+    steer(ui, view, plots, frame, &plot.response, &plot.transform, x_factor);
 }
 
 /// Writes each trace's value at the cursor, or its change between the two cursors. Gives them as text.
@@ -348,13 +347,13 @@ fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor:
 
 fn cursors_and_marks(
     ui: &Ui,
-    state: &State,
+    view: &View,
     frame: &Frame,
     response: &Response,
     transform: &PlotTransform,
     x_factor: f64,
 ) {
-    let (area, shown) = (*transform.frame(), state.shown());
+    let (area, shown) = (*transform.frame(), view.sandbox.shown());
     let (painter, x) = (ui.painter_at(area), |position: f64| transform.position_from_point_x(position * x_factor));
     let marks = shown
         .marks()
@@ -387,14 +386,21 @@ fn cursors_and_marks(
 }
 
 /// Zooming, panning and setting the cursors.
-fn steer(ui: &Ui, state: &mut State, frame: &Frame, response: &Response, transform: &PlotTransform, x_factor: f64) {
+fn steer(
+    ui: &Ui,
+    view: &mut View,
+    plots: &mut Plots,
+    frame: &Frame,
+    response: &Response,
+    transform: &PlotTransform,
+    x_factor: f64,
+) {
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
     let position = (transform.value_from_position(pointer).x / x_factor).clamp(*frame.span.start(), *frame.span.end());
-    let time = convert(&state.shown().lead().run.telemetry, frame.along, Along::Time, position)
-        .min(*state.shown().span().end());
+    let time = convert(&view.sandbox.shown().lead().run.telemetry, frame.along, Along::Time, position)
+        .min(*view.sandbox.shown().span().end());
     let (scroll, pinch, shift) =
         ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.shift));
-    let plots = &mut state.plots;
     let width = &mut plots.widths[frame.along as usize];
     let longest = if frame.along == Along::Time { crate::lab::run::MEMORY + 5.0 } else { 6e4 };
     let before = std::mem::replace(width, (*width * f64::from((-0.004 * scroll).exp() / pinch)).clamp(0.05, longest));
@@ -405,11 +411,11 @@ fn steer(ui: &Ui, state: &mut State, frame: &Frame, response: &Response, transfo
     }
     let by = |button| response.clicked_by(button) || response.dragged_by(button);
     if panning && plots.end.is_none() {
-        state.commands.push(Command::LookAt(Some(state.shown().time())));
+        view.commands.push(Command::LookAt(Some(view.sandbox.shown().time())));
     } else if by(egui::PointerButton::Secondary) {
         plots.second = Some(time);
     } else if by(egui::PointerButton::Primary) && !panning {
         plots.end.get_or_insert((*frame.span.end(), frame.first));
-        state.commands.push(Command::LookAt(Some(time)));
+        view.commands.push(Command::LookAt(Some(time)));
     }
 }

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use egui::{DragValue, Ui};
 
 use self::results::Found;
-use super::names;
 use crate::{
     Document,
     editor::{
-        State,
         job::Job,
-        theme,
+        names, theme,
+        view::View,
         widgets::{self, Icon},
     },
     lab::{
@@ -227,8 +226,8 @@ fn metric_menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, metrics: &[Metri
     chosen
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
-    let State { study, garage, bench, commands, .. } = state;
+pub fn show(ui: &mut Ui, view: &mut View, study: &mut Study) {
+    let View { garage, bench, commands, .. } = view;
     let document = &garage.driven().document;
     study.follow(garage.driven().id);
     if let Some(found) = study.job.as_ref().and_then(Job::take) {

@@ -8,8 +8,9 @@ use crate::{
     Document,
     document::Edit,
     editor::{
+        chart,
         commands::Command,
-        panels::{names, plots},
+        names,
         proposal::{APPLY, AS_GHOST, Proposal},
         theme::{self, ROW},
         widgets::{self, Icon},
@@ -189,7 +190,7 @@ impl<'a> Sweep<'a> {
         let place = |point: &Point| Some([point.values[0], self.value(point)?]);
         let (margin, side) =
             ((0.08 * (high - low)).max(self.metric.resolution().into()), 0.04 * (knob.high - knob.low).abs());
-        let shown = plots::plot("sweep", ui.available_size(), true).show(ui, |plot| {
+        let shown = chart::plot("sweep", ui.available_size(), true).show(ui, |plot| {
             plot.set_plot_bounds_x(knob.low.min(knob.high) - side..=knob.low.max(knob.high) + side);
             plot.set_plot_bounds_y(low - margin..=high + margin);
             if let Some(now) = self.present(knob) {

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
 use crate::{
-    editor::{panels::names, theme, units::Units, widgets},
+    editor::{names, theme, units::Units, widgets},
     model::{
         Component,
         damage::Behaviour,

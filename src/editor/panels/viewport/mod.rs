@@ -10,14 +10,14 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Align2, Color32, Key, Rect, Sense, TextureId, Ui, pos2, vec2};
 use glam::Vec3;
 
-pub use self::overlays::Overlays;
 use self::pen::Pen;
 use crate::{
-    editor::{State, commands::Command, theme, timeline},
+    editor::{commands::Command, gun::Gun, theme, times::Times, view::View, widgets},
     lab::{
         run::Action,
         session::{Entrant, Session},
     },
+    model::Path,
     render::{self, Particles, Renderer, Scene, SkidMarks, Target, camera::Follower},
 };
 
@@ -33,6 +33,15 @@ pub struct Viewports {
     drag: Option<handles::Drag>,
 }
 
+/// What the other panels and the frame add to the picture.
+pub struct Extras<'a> {
+    pub gun: &'a Gun,
+    /// The component whose handles are shown.
+    pub selected: Option<Path>,
+    pub times: &'a Times,
+    pub is_under_a_notice: bool,
+}
+
 /// What is kept for each running vehicle.
 #[derive(Default)]
 struct Viewport {
@@ -43,10 +52,10 @@ struct Viewport {
 }
 
 impl Viewports {
-    pub fn new(state: Option<RenderState>) -> Self {
-        let gpu = state.map(|state| {
-            let renderer = Renderer::new(&state.adapter, &state.device, &state.queue);
-            (state, renderer)
+    pub fn new(graphics: Option<RenderState>) -> Self {
+        let gpu = graphics.map(|graphics| {
+            let renderer = Renderer::new(&graphics.adapter, &graphics.device, &graphics.queue);
+            (graphics, renderer)
         });
         Self {
             gpu,
@@ -84,12 +93,12 @@ fn tint(colour: Color32) -> Vec3 {
     Vec3::from_array([colour.r(), colour.g(), colour.b()].map(f32::from)) / 255.0
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) {
+pub fn show(ui: &mut Ui, view: &mut View, viewports: &mut Viewports, extras: &Extras) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sandbox"));
     let (mut rig, world, scroll) = (
-        state.settings.rig,
-        &state.shown().lead().shown().state_at(0.0),
+        view.settings.rig,
+        &view.sandbox.shown().lead().shown().state_at(0.0),
         ui.input(|input| input.smooth_scroll_delta().y),
     );
     if response.dragged() && response.drag_delta() != egui::Vec2::ZERO {
@@ -98,38 +107,49 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     if response.hovered() && scroll != 0.0 {
         rig.zoom_by((-0.002 * scroll).exp(), world);
     }
-    state.settings.rig = rig;
-    if response.hovered() && state.gun.in_hand {
+    view.settings.rig = rig;
+    if response.hovered() && extras.gun.in_hand {
         ui.set_cursor_icon(egui::CursorIcon::Crosshair);
     }
     let click = response.interact_pointer_pos().filter(|_| response.clicked());
-    let count = if state.settings.split { state.shown().entrants().len() } else { 1 };
+    let count = if view.settings.split { view.sandbox.shown().entrants().len() } else { 1 };
     let (columns, rows) =
         if count == 3 && whole.aspect_ratio() > 1.8 { (3, 1) } else { (count.min(2), count.div_ceil(2)) };
     let size = whole.size() / vec2(columns as f32, rows as f32);
     for index in 0..count {
         let rect =
             Rect::from_min_size(whole.min + size * vec2((index % columns) as f32, (index / columns) as f32), size);
-        view(
+        one_view(
             ui,
-            state,
+            view,
+            viewports,
+            extras,
             index,
             if count > 1 { rect.shrink(0.5) } else { rect },
             click.filter(|click| rect.contains(*click)),
         );
     }
-    banners(ui, state, whole);
+    banners(ui, view, extras, whole);
 }
 
-fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<egui::Pos2>) {
-    let handles = state.garage.driven_mut().handles();
-    let State { viewports, settings, playback, session, garage, gun, inspector, commands, .. } = state;
-    let session = playback.as_ref().and_then(|playback| playback.session.as_ref()).unwrap_or(session);
+fn one_view(
+    ui: &mut Ui,
+    view: &mut View,
+    viewports: &mut Viewports,
+    extras: &Extras,
+    index: usize,
+    rect: Rect,
+    click: Option<egui::Pos2>,
+) {
+    let handles = view.garage.driven().handles();
+    let View { settings, sandbox, garage, commands, .. } = view;
+    let session = sandbox.shown();
+    let gun = extras.gun;
     let (entrant, viewport, time) = (&session.entrants()[index], &mut viewports.views[index], session.time());
     let colour = |entrant: &Entrant| garage.colour(entrant.id).unwrap_or(theme::TEXT);
     let others = || session.entrants().iter().skip(1).filter(|_| !settings.split);
     let world = &entrant.shown().state_at(time);
-    let view = viewport.follower.view(&settings.rig, world);
+    let camera = viewport.follower.view(&settings.rig, world);
     let painter = ui.painter_at(rect);
     if let Some((gpu, renderer)) = &mut viewports.gpu {
         let size =
@@ -148,7 +168,7 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
         renderer.draw(
             target,
             &Scene {
-                view,
+                view: camera,
                 world,
                 ghosts: &ghosts,
                 time,
@@ -159,7 +179,7 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
         );
         painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
-    let in_world = Pen { painter: &painter, rect, clip_from_body: view.clip_from_world(rect.aspect_ratio()) };
+    let in_world = Pen { painter: &painter, rect, clip_from_body: camera.clip_from_world(rect.aspect_ratio()) };
     let pen = Pen { clip_from_body: in_world.clip_from_body * render::placed(world), ..in_world };
     let mut overlays = settings.overlays;
     overlays.damage |= gun.in_hand;
@@ -168,14 +188,12 @@ fn view(ui: &mut Ui, state: &mut State, index: usize, rect: Rect, click: Option<
     if gun.in_hand {
         let shot = click.map(|click| Action::Shoot(Box::new((gun.shot(&in_world.ray(click)), 2000.0))));
         commands.extend(shot.map(|shot| Command::Act(Some(index), shot)));
-    } else if entrant.id == garage.driven().id && !view.from_inside {
+    } else if entrant.id == garage.driven().id && !camera.from_inside {
         if let Some(click) = click {
             let picked = handles::pick(&handles, vehicle, &pen.ray(click));
-            inspector.shows_handles = picked.is_some();
-            commands.extend(picked.map(Command::Inspect));
+            commands.push(picked.map_or(Command::HideHandles, Command::Inspect));
         }
-        if inspector.shows_handles {
-            let selected = inspector.selection(document);
+        if let Some(selected) = extras.selected.clone() {
             let edit = handles::show(ui, pen, &handles, (document, &selected), vehicle, &mut viewports.drag);
             commands.extend(edit.map(|edit| Command::Edit(selected, edit)));
         }
@@ -202,30 +220,30 @@ fn tag(painter: &egui::Painter, at: egui::Pos2, anchor: Align2, text: &str, colo
     rect
 }
 
-fn banners(ui: &mut Ui, state: &State, whole: Rect) {
-    let (painter, shown) = (ui.painter_at(whole), state.shown());
-    let playing = state.playback.as_ref().map(|playback| {
+fn banners(ui: &mut Ui, view: &View, extras: &Extras, whole: Rect) {
+    let (painter, shown) = (ui.painter_at(whole), view.sandbox.shown());
+    let playing = view.sandbox.playback.as_ref().map(|playback| {
         let doing = if playback.session.is_some() { "Playing" } else { "Preparing" };
         format!(
             "{doing} {} for {}. Esc goes back",
             playback.manoeuvre.title.to_lowercase(),
-            state.name_of(playback.vehicle)
+            view.garage.title_of(playback.vehicle)
         )
     });
     let vehicle = shown.lead().shown().vehicle();
     let flipped = vehicle.chassis().up().y < 0.2 && !shown.is_looking_back();
-    let key = |usual| state.settings.bindings.key_name(usual);
+    let key = |usual| view.settings.bindings.key_name(usual);
     let parts = [
-        state
+        view.sandbox
             .session
             .recorded()
-            .map(|seconds| format!("● Recording {}. {} stops", timeline::clock(seconds), key(Key::F9))),
+            .map(|seconds| format!("● Recording {}. {} stops", widgets::clock(seconds), key(Key::F9))),
         (playing.is_none() && shown.is_looking_back())
             .then(|| format!("{:.1} s ago", shown.span().end() - shown.time())),
         playing,
-        state.paused.then(|| "Paused".to_owned()),
-        (state.speed < 1.0).then(|| format!("Slow motion ×{}", state.speed)),
-        state.gun.in_hand.then(|| "Click to shoot. Esc stops".to_owned()),
+        view.sandbox.paused.then(|| "Paused".to_owned()),
+        (view.sandbox.speed < 1.0).then(|| format!("Slow motion ×{}", view.sandbox.speed)),
+        extras.gun.in_hand.then(|| "Click to shoot. Esc stops".to_owned()),
         vehicle.is_destroyed().then(|| format!("Destroyed. {} starts again", key(Key::R))),
         flipped.then(|| {
             let upright = format!("{} sets it upright", key(Key::F));
@@ -238,16 +256,16 @@ fn banners(ui: &mut Ui, state: &State, whole: Rect) {
         ui.interact(rect, ui.make_persistent_id("banner"), Sense::hover())
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
     }
-    if state.settings.show_keys
-        && state.playback.is_none()
-        && !state.notices.is_showing()
+    if view.settings.show_keys
+        && view.sandbox.playback.is_none()
+        && !extras.is_under_a_notice
         && whole.height() > 240.0
-        && !(state.settings.split && state.garage.is_comparing())
+        && !(view.settings.split && view.garage.is_comparing())
     {
-        keys::show(ui, whole, shown.lead().shown(), &state.settings.bindings);
+        keys::show(ui, whole, shown.lead().shown(), &view.settings.bindings);
     }
-    if state.settings.show_times {
-        let text = state.times.to_string();
+    if view.settings.show_times {
+        let text = extras.times.to_string();
         let rect = tag(&painter, whole.right_top() + vec2(-8.0, 8.0), Align2::RIGHT_TOP, &text, theme::TEXT);
         ui.interact(rect, ui.make_persistent_id("times"), Sense::hover())
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));

@@ -8,38 +8,10 @@ use rapier3d::parry::shape::{Shape, TypedShape};
 
 use super::pen::Pen;
 use crate::{
-    editor::theme,
+    editor::{settings::Overlays, theme},
     model::{Component, seat::SeatAction, units::WATER_DENSITY},
     sim::{RunningVehicle, World, channel, world::Scenery},
 };
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-pub struct Overlays {
-    centre_of_mass: bool,
-    collision_shapes: bool,
-    contacts: bool,
-    suspension: bool,
-    tyre_forces: bool,
-    components: bool,
-    pub damage: bool,
-    seats: bool,
-}
-
-impl Overlays {
-    pub fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
-        [
-            ("Centre of mass", &mut self.centre_of_mass),
-            ("Collision shapes", &mut self.collision_shapes),
-            ("Contacts", &mut self.contacts),
-            ("Suspension travel", &mut self.suspension),
-            ("Tyre forces", &mut self.tyre_forces),
-            ("Thrust, lift and buoyancy", &mut self.components),
-            ("Damage zones", &mut self.damage),
-            ("Seats and exits", &mut self.seats),
-        ]
-    }
-}
 
 /// `pen` draws in the driven vehicle's axes.
 pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {

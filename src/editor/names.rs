@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::{
     Document,
+    lab::session::Pilot,
     model::{Path, Step, blueprint::WheelPlan, schema::Kind},
 };
 
@@ -136,4 +137,14 @@ pub fn of_wheels(wheels: &[WheelPlan]) -> Vec<String> {
 pub fn has_words(text: &str, search: &str) -> bool {
     let text = text.to_lowercase();
     search.split_whitespace().all(|word| text.contains(word))
+}
+
+pub fn of_pilot(pilot: &Pilot) -> &'static str {
+    match pilot {
+        Pilot::You => "You drive",
+        Pilot::Circle => "Autopilot: circle",
+        Pilot::Circuit => "Autopilot: circuit",
+        Pilot::Inputs(_) => "Replay: inputs",
+        Pilot::Line(_) => "Replay: line and speed",
+    }
 }
