@@ -1,16 +1,16 @@
 //! The list of engines. It is the one thing here that the folders above may use.
 
-/// Makes `with_engines!(WHICH, then INPUT)`, which calls `then! { [ENGINE "LABEL" FOLDER TYPE; ...] INPUT }`.
+/// Makes `with_engines!(WHICH, then INPUT)`, which calls `then! { [ENGINE "LABEL" NAME PATH; ...] INPUT }`.
 macro_rules! engines {
     ($($engine:ident $label:literal in $folder:ident {
         $(spring: $spring:ident,)? $(grip: $grip:ident,)? $(drive: $drive:ident,)? $(component: $component:ident,)?
     })*) => {
         macro_rules! with_engines {
-            (all, $then:ident $input:tt) => { $then! { [$($engine $label $folder ENTRY;)*] $input } };
-            (springs, $then:ident $input:tt) => { $then! { [$($($engine $label $folder $spring;)?)*] $input } };
-            (grips, $then:ident $input:tt) => { $then! { [$($($engine $label $folder $grip;)?)*] $input } };
-            (drives, $then:ident $input:tt) => { $then! { [$($($engine $label $folder $drive;)?)*] $input } };
-            (components, $then:ident $input:tt) => { $then! { [$($($engine $label $folder $component;)?)*] $input } };
+            (all, $then:ident $input:tt) => { $then! { [$($engine $label ENTRY $crate::engines::$folder::ENTRY;)*] $input } };
+            (springs, $then:ident $input:tt) => { $then! { [$($($engine $label $spring $crate::engines::$folder::settings::$spring;)?)*] $input } };
+            (grips, $then:ident $input:tt) => { $then! { [$($($engine $label $grip $crate::engines::$folder::settings::$grip;)?)*] $input } };
+            (drives, $then:ident $input:tt) => { $then! { [$($($engine $label $drive $crate::engines::$folder::settings::$drive;)?)*] $input } };
+            (components, $then:ident $input:tt) => { $then! { [$($($engine $label $component $crate::engines::$folder::settings::$component;)?)*] $input } };
         }
         pub(crate) use with_engines;
     };

@@ -25,9 +25,9 @@ pub use self::{
 use crate::{document::Format, model::law::GameEngine, sim::laws::Laws};
 
 macro_rules! entries {
-    ([$($engine:ident $label:literal $folder:ident $entry:ident;)*] {}) => {
+    ([$($engine:ident $label:literal $name:ident $entry:path;)*] {}) => {
         /// In the order of [`GameEngine`].
-        const ENTRIES: &[Entry] = &[$($folder::$entry),*];
+        const ENTRIES: &[Entry] = &[$($entry),*];
     };
 }
 with_engines!(all, entries {});

@@ -90,7 +90,7 @@ macro_rules! choice {
 
 /// A [`choice`] of laws: its own variants, then one for each listed engine that has such a law, then any more.
 macro_rules! laws {
-    ([$($engine:ident $label:literal $folder:ident $law:ident;)*] {
+    ([$($engine:ident $label:literal $name:ident $law:path;)*] {
         $(#[doc = $doc:literal])* pub enum $choice:ident: $trait:ident, $noun:literal { $($own:tt)* } $({ $($more:tt)* })?
     }) => {
         $crate::model::declare::choice! {
@@ -99,7 +99,7 @@ macro_rules! laws {
                 $($own)*
                 $(#[doc = concat!($label, "'s ", $noun, ".")] $engine {
                     /// Its settings, in SI.
-                    law: $crate::engines::$folder::settings::$law = Default::default(),
+                    law: $law = Default::default(),
                 })*
                 $($($more)*)?
             }
@@ -139,7 +139,7 @@ macro_rules! kinds {
             fn kind() -> $crate::model::schema::Kind {
                 let variants = vec![
                     $($crate::model::schema::Variant::of::<$variant>(stringify!($variant)),)*
-                    $crate::model::Custom::variant($crate::model::custom::Family::$family),
+                    $crate::model::Custom::variant($crate::model::schema::Family::$family),
                 ];
                 $crate::model::schema::Kind::Choice { tag: "kind", variants }
             }

@@ -8,7 +8,7 @@ use super::{
 use crate::engines::list::with_engines;
 
 macro_rules! game_engine {
-    ([$($engine:ident $label:literal $folder:ident $entry:ident;)*] {}) => {
+    ([$($engine:ident $label:literal $name:ident $entry:path;)*] {}) => {
         /// Whose laws something follows.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum GameEngine {

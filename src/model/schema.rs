@@ -2,16 +2,13 @@
 //!
 //! The macros in [`super::declare`] build this from a type's declaration, so it is written once, beside the field.
 
-use std::{
-    collections::HashSet,
-    sync::{LazyLock, Mutex, PoisonError},
-};
+use std::{collections::HashSet, sync::{LazyLock, Mutex, PoisonError, RwLock}};
 
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Curve, Path, Problem, Step, custom::Family};
+use super::{Curve, Path, Problem, Step};
 
 /// A type that can stand in the property tree.
 pub(crate) trait Described: Serialize {
@@ -418,5 +415,50 @@ impl<T: Described> Described for Vec<T> {
 impl<T: Described> Described for Option<T> {
     fn kind() -> Kind {
         Kind::Optional(Box::new(T::kind()))
+    }
+}
+
+/// The three things that can be custom. Each has names of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Family {
+    Component,
+    Behaviour,
+    SeatAction,
+}
+
+/// The properties that a program has declared for one name.
+pub(crate) struct Declaration {
+    family: Family,
+    pub name: &'static str,
+    pub help: String,
+    pub fields: Vec<Field>,
+}
+
+static DECLARATIONS: RwLock<Vec<&'static Declaration>> = RwLock::new(Vec::new());
+
+impl Family {
+    pub fn own_fields(name: &str) -> Vec<Field> {
+        let help = "The name that a program registers this under. Without that program it has no effect.";
+        vec![
+            Field::new("type", &[help], name.to_owned(), PLAIN.role(Role::Fixed)),
+            Field::new("name", &["What the component tree calls it."], name.to_owned(), PLAIN),
+        ]
+    }
+
+    pub fn declare(self, name: &'static str, help: &str, fields: Vec<Field>) {
+        let fields = [Self::own_fields(name), fields].concat();
+        let declaration = Box::leak(Box::new(Declaration { family: self, name, help: help.to_owned(), fields }));
+        let mut all = DECLARATIONS.write().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| (other.family, other.name) != (self, name));
+        all.push(declaration);
+    }
+
+    pub fn all(self) -> Vec<&'static Declaration> {
+        let all = DECLARATIONS.read().unwrap_or_else(PoisonError::into_inner);
+        all.iter().copied().filter(|declaration| declaration.family == self).collect()
+    }
+
+    pub fn find(self, name: &str) -> Option<&'static Declaration> {
+        self.all().into_iter().find(|declaration| declaration.name == name)
     }
 }

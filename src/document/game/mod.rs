@@ -2,7 +2,9 @@
 
 mod estimates;
 mod finder;
+pub(crate) mod keys;
 mod replica;
+pub(crate) mod tree;
 pub(crate) mod sidecar;
 
 use std::path::Path as FilePath;

@@ -4,8 +4,8 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use serde_json::Value;
 
+use crate::{model::schema::{Field, Kind, Meta, num}, document::game::keys};
 use super::xml;
-use crate::model::schema::{Field, Kind, Meta, num};
 
 /// The game refuses no number, so neither does the inspector.
 pub(super) const ANY: (f64, f64) = (-1e9, 1e9);
@@ -36,45 +36,32 @@ pub(super) enum Presence {
 }
 
 static TABLES: LazyLock<HashMap<&str, Table>> = LazyLock::new(|| {
-    let (mut tables, mut name, mut section) = (HashMap::<&str, Table>::new(), "", "");
-    for line in include_str!("keys.txt").lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
-        let (mark, rest) = line.split_once(' ').unwrap_or((line, ""));
-        let (first, second) = rest.split_once(' ').unwrap_or((rest, rest));
-        let child = |presence| Child { tag: first, presence, table: second };
-        let included = tables.get(first).filter(|_| mark == "<").cloned().unwrap_or_default();
-        if mark == "=" {
-            (name, section) = (first, "");
-        }
-        let table = tables.entry(name).or_default();
-        match mark {
-            "=" => table.help = second,
-            "#" => section = rest,
-            "<" => {
+    let mut tables = HashMap::<&str, Table>::new();
+    for key in keys::parse(include_str!("keys.txt"), num("", (0.0, 1.0), ANY), |word| word) {
+        let keys::Key { scope, name, form, default, meta, help, .. } = key;
+        let included = tables.get(name).filter(|_| form == "include").cloned().unwrap_or_default();
+        let table = tables.entry(scope).or_default();
+        let child = |presence| Child { tag: name, presence, table: if default.is_empty() { name } else { default } };
+        let field = |kind, default| Field { name, help: help.to_owned(), meta, kind, default };
+        let number = xml::number(default).0;
+        match form {
+            "about" => table.help = help,
+            "include" => {
                 table.keys.extend(included.keys);
                 table.children.extend(included.children);
             }
-            ">" => table.children.push(child(Presence::Offered)),
-            "?" => table.children.push(child(Presence::Optional)),
-            "*" => table.children.push(child(Presence::List)),
-            _ => table.keys.push(field(line, section)),
+            "offered" => table.children.push(child(Presence::Offered)),
+            "optional" => table.children.push(child(Presence::Optional)),
+            "list" => table.children.push(child(Presence::List)),
+            "flag" => table.keys.push(field(Kind::Bool, (number != 0.0).into())),
+            "text" => table.keys.push(field(Kind::Text, default.into())),
+            "integer" => table.keys.push(field(Kind::Integer, (number as i64).into())),
+            "vector" => table.keys.push(field(Kind::Vector, xml::vector(default).unwrap_or_default().0.to_vec().into())),
+            _ => table.keys.push(field(Kind::Number, number.into())),
         }
     }
     tables
 });
-
-fn field(line: &'static str, section: &'static str) -> Field {
-    let mut cells = line.split('|').map(str::trim);
-    let [name, default, unit, usual, help] = std::array::from_fn(|_| cells.next().unwrap_or_default());
-    let usual = usual.split_once("..").map_or((0.0, 1.0), |(low, high)| (xml::number(low).0, xml::number(high).0));
-    let (kind, default) = match default {
-        "on" | "off" => (Kind::Bool, Value::from(default == "on")),
-        "text" => (Kind::Text, "".into()),
-        _ if let Some(whole) = default.strip_prefix('#') => (Kind::Integer, (xml::number(whole).0 as i64).into()),
-        _ if let Some((vector, _)) = xml::vector(default) => (Kind::Vector, vector.to_vec().into()),
-        _ => (Kind::Number, xml::number(default).0.into()),
-    };
-    Field { name, help: help.to_owned(), meta: Meta { section, ..num(unit, usual, ANY) }, kind, default }
-}
 
 pub(super) fn table(name: &str) -> Option<&'static Table> {
     TABLES.get(name)

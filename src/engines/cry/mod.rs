@@ -91,8 +91,7 @@ impl Game for Cry {
             Place::Written { value: span, .. } | Place::Element(span) if text == 0 => Some((path, span)),
             _ => None,
         }));
-        let (values, sources, problems) = (tree.values, tree.sources, tree.problems);
-        Ok(Reading { schema: Cow::Owned(tree.schema), spans, values, sources, problems })
+        Ok(Reading { spans, ..tree.reading })
     }
 
     fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {

@@ -48,7 +48,7 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
     let place_of =
         |path: &Path| tree.places.iter().find(|place| place.0 == *path).map(|(_, text, place)| (*text, place));
     let (slot, old) =
-        Slot::root(&tree.schema).find(&tree.values, path).ok_or_else(|| refuse("there is no such property"))?;
+        Slot::root(&tree.reading.schema).find(&tree.reading.values, path).ok_or_else(|| refuse("there is no such property"))?;
     let has_parts =
         matches!(slot.kind, Kind::Record(_) | Kind::Series(_) | Kind::List(_)) || place_of(&path.index(0)).is_some();
     let (index, (range, new)) = match (patch, place_of(path)) {
@@ -68,7 +68,7 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
         }
         // One part of a vector that is not written out in three.
         (Patch::Set(new), None) if let Some((vector, &Step::Index(part))) = path.split_last() => {
-            let mut whole = vector.get(&tree.values).cloned().unwrap_or_default();
+            let mut whole = vector.get(&tree.reading.values).cloned().unwrap_or_default();
             whole.get_mut(part).into_iter().for_each(|place| *place = new.clone());
             return self::patch(texts, variant, &vector, Patch::Set(&whole));
         }

@@ -1,29 +1,12 @@
 //! The texts as properties. An attribute is a value, an element a group, and an element that holds a list is a list.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-    sync::Arc,
-};
+use std::{collections::{HashMap, HashSet}, ops::Range, sync::Arc};
 
 use roxmltree::{Attribute, Node};
 use serde_json::Value;
 
-use super::{
-    definition::{self, Definition},
-    keys::{self, ANY, Presence, Table},
-    modifications::{self, ByName, Overrides},
-    place::{Anchor, Place},
-    xml,
-};
-use crate::{
-    document::{Origin, Source, Text, game::Files, lines::line_at},
-    model::{
-        Path, Problem, Step,
-        doubts::negative_amount,
-        schema::{Field, Kind, PLAIN, Role, clipped, intern, num},
-    },
-};
+use crate::{document::{Origin, Source, Text, game::{Files, tree::{Property, property, record, series}}, lines::line_at, Reading}, model::{Path, Problem, Step, doubts::negative_amount, schema::{Field, Kind, PLAIN, Role, clipped, intern, num}}};
+use super::{definition::{self, Definition}, keys::{self, ANY, Presence, Table}, modifications::{self, ByName, Overrides}, place::{Anchor, Place}, xml};
 
 /// Where the damage templates that the vehicle uses stand in the tree.
 pub(super) const TEMPLATES: &str = "DamagesTemplates";
@@ -33,12 +16,9 @@ const MAX_PROBLEMS: usize = 100;
 const MAX_OVERRIDDEN_BYTES: usize = 64 << 20;
 
 pub(super) struct Tree {
-    pub schema: Kind,
-    pub values: Value,
+    pub reading: Reading,
     /// Each with the index of its text.
     pub places: Vec<(Path, usize, Place)>,
-    pub sources: HashMap<Path, Source>,
-    pub problems: Vec<Problem>,
 }
 
 struct Builder<'a, 't> {
@@ -51,8 +31,6 @@ struct Builder<'a, 't> {
     overridden_bytes: usize,
     tree: Tree,
 }
-
-type Property = (Field, Value);
 
 /// With a `focus`, groups that do not lead to it are left empty, and keys that are not set have places too.
 pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> {
@@ -68,14 +46,13 @@ pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> 
         problems.extend(outcome.err().map(|problem| xml::in_companion(problem, text)));
     }
     let overrides = modifications::overrides(vehicle, files.variant, &mut problems);
-    let tree = Tree { schema: Kind::Text, values: Value::Null, places: Vec::new(), sources: HashMap::new(), problems };
+    let tree = Tree { reading: Reading { problems, ..Reading::empty() }, places: Vec::new() };
     let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, overridden_bytes: 0, tree };
     let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
     builder.overrides.clear();
     properties.extend(builder.templates(vehicle, &templates));
-    let (field, values) = group("", "", properties);
-    builder.tree.problems.truncate(MAX_PROBLEMS);
-    Ok(Tree { schema: field.kind, values, ..builder.tree })
+    builder.tree.reading.problems.truncate(MAX_PROBLEMS);
+    Ok(Tree { reading: builder.tree.reading.with_root(record(properties)), ..builder.tree })
 }
 
 fn require_vehicle(root: Node) -> Result<(), Problem> {
@@ -99,20 +76,20 @@ impl<'a, 't> Builder<'a, 't> {
         let (named, mut used, mut items) = (ByName::new(&all), HashSet::new(), Vec::new());
         for own in xml::child(vehicle, "Damages").into_iter().flat_map(|damages| xml::items(damages, "DamagesGroups")) {
             let (chain, cycle) = modifications::chain(own, "useTemplate", &named);
-            let cycle = cycle.filter(|_| self.tree.problems.len() < MAX_PROBLEMS);
+            let cycle = cycle.filter(|_| self.tree.reading.problems.len() < MAX_PROBLEMS);
             let line = || line_at(&self.texts[0].text, own.range().start);
-            self.tree.problems.extend(cycle.map(|message| Problem::warning(message).on_line(line())));
+            self.tree.reading.problems.extend(cycle.map(|message| Problem::warning(message).on_line(line())));
             used.extend(chain.into_iter().skip(1));
         }
         for (&template, &home) in all.iter().zip(&homes).filter(|(template, _)| used.contains(*template)) {
             let (path, file) = (Path::of(TEMPLATES).index(items.len()), &self.texts[home].file);
             let name = file.file_name().unwrap_or_default().display().to_string();
             self.text = home;
-            self.tree.sources.insert(path.clone(), Source { origin: Origin::Companion, name });
+            self.tree.reading.sources.insert(path.clone(), Source { origin: Origin::Companion, name });
             items.push(self.item(template, keys::table("DamagesGroup"), &path));
         }
         let help = "The damage templates that this vehicle uses. Editing one changes it for every vehicle.";
-        (!items.is_empty()).then(|| series(TEMPLATES, help, items))
+        (!items.is_empty()).then(|| property(TEMPLATES, help, PLAIN, series(items)))
     }
 
     /// `of_items` is the table of children that `table` does not name.
@@ -211,7 +188,7 @@ impl<'a, 't> Builder<'a, 't> {
             let place = Place::Unset { anchor, within: within.to_vec(), key: key.name };
             self.tree.places.push((group.key(name), self.text, place));
         } else if self.text > 0 {
-            self.tree.sources.insert(group.key(name), Source { origin: Origin::Default, name: String::new() });
+            self.tree.reading.sources.insert(group.key(name), Source { origin: Origin::Default, name: String::new() });
         }
         (Field { name, ..key.clone() }, key.default.clone())
     }
@@ -225,7 +202,7 @@ impl<'a, 't> Builder<'a, 't> {
         let Some(scalars) = scalars.filter(|scalars| !scalars.is_empty()) else {
             let items =
                 xml::elements(element).enumerate().map(|(index, item)| self.item(item, table, &path.index(index)));
-            return series(name, table.map_or("", |table| table.help), items.collect());
+            return property(name, table.map_or("", |table| table.help), PLAIN, series(items.collect()));
         };
         let all_numbers = scalars.iter().all(|(_, written)| xml::number(written.value()).1);
         let guessed = || plain(name, if all_numbers { Kind::Number } else { Kind::Text });
@@ -253,7 +230,7 @@ impl<'a, 't> Builder<'a, 't> {
         self.overridden_bytes += given.value().len();
         if self.overridden_bytes > MAX_OVERRIDDEN_BYTES {
             let problem = Problem::error(format!("the modification gives more than {} MB", MAX_OVERRIDDEN_BYTES >> 20));
-            self.tree.problems.insert(0, problem.on_line(line_at(&self.texts[0].text, given.range().start)));
+            self.tree.reading.problems.insert(0, problem.on_line(line_at(&self.texts[0].text, given.range().start)));
             self.overrides.clear();
         }
     }
@@ -274,7 +251,7 @@ impl<'a, 't> Builder<'a, 't> {
         let (written, whole) = match overriding.and_then(|&(elem, by)| Some((xml::attribute(elem, "value")?, elem, by)))
         {
             Some((value, elem, by)) => {
-                self.tree
+                self.tree.reading
                     .sources
                     .insert(path.clone(), Source { origin: Origin::File, name: format!("modification {by}") });
                 self.count_override(value);
@@ -286,10 +263,10 @@ impl<'a, 't> Builder<'a, 't> {
             known.map_or_else(|| plain(name, guess(name, written.value())), |known| Field { name, ..known.clone() });
         let ((value, fault), span) = (convert(written.value(), &field), written.range_value());
         let text = &self.texts[self.text];
-        if let Some(fault) = fault.filter(|_| self.tree.problems.len() < MAX_PROBLEMS) {
+        if let Some(fault) = fault.filter(|_| self.tree.reading.problems.len() < MAX_PROBLEMS) {
             let problem = Problem::warning(fault).on_line(line_at(&text.text, span.start));
             let problem = if self.text > 0 { xml::in_companion(problem, text) } else { problem };
-            self.tree.problems.push(problem.at(path.clone()));
+            self.tree.reading.problems.push(problem.at(path.clone()));
         }
         let raw = text.text.get(span.clone()).unwrap_or_default();
         if matches!(field.kind, Kind::Vector) && raw.split(',').count() == 3 {
@@ -335,20 +312,9 @@ fn plain(name: &'static str, kind: Kind) -> Field {
 }
 
 fn group(name: &'static str, help: &str, properties: Vec<Property>) -> Property {
-    let (fields, values): (Vec<Field>, Vec<Value>) = properties.into_iter().unzip();
-    let value = fields.iter().map(|field| field.name).zip(values).collect();
     // A list is reached through the component tree, so whatever holds one must be there too.
-    let holds_list = fields.iter().any(|field| field.kind.holds_groups() || field.meta.role == Role::Component);
-    let meta = PLAIN.role(if holds_list { Role::Component } else { Role::Plain });
-    (Field { name, help: help.to_owned(), meta, kind: Kind::Record(fields), default: Value::Null }, value)
-}
-
-fn series(name: &'static str, help: &str, items: Vec<Property>) -> Property {
-    let (fields, values): (Vec<Field>, Vec<Value>) = items.into_iter().unzip();
-    (
-        Field { name, help: help.to_owned(), meta: PLAIN, kind: Kind::Series(fields), default: Value::Null },
-        values.into(),
-    )
+    let holds_list = properties.iter().any(|(field, _)| field.kind.holds_groups() || field.meta.role == Role::Component);
+    property(name, help, PLAIN.role(if holds_list { Role::Component } else { Role::Plain }), record(properties))
 }
 
 /// The kind of an attribute that Skidpad does not know.

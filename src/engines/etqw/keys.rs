@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use crate::model::schema::{Kind, Meta, PLAIN, Role, num};
+use crate::{model::schema::{Kind, Meta, PLAIN, Role, num}, document::game::keys};
 
 /// The kinds of component, each with what it is.
 pub(super) const COMPONENTS: [(&str, &str); 19] = [
@@ -45,44 +45,25 @@ pub(super) enum Type {
     Text,
 }
 
-pub(super) struct Key {
-    pub name: &'static str,
-    /// For a name with a `*`, what stands before and after that.
-    pub pattern: Option<(&'static str, &'static str)>,
-    pub kind: Type,
-    pub default: &'static str,
-    pub meta: Meta,
-    pub help: &'static str,
-    /// Why it changes nothing here.
-    pub idle: Option<&'static str>,
-}
+pub(super) type Key = keys::Key<Type>;
 
 /// For each block, its keys in the order that they are shown and matched.
 static KEYS: LazyLock<HashMap<&str, Vec<Key>>> = LazyLock::new(|| {
-    let (mut all, mut blocks, mut section, mut idle) = (HashMap::<_, Vec<Key>>::new(), Vec::new(), "", None);
-    for line in include_str!("keys.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        let cells: Vec<&str> = line.split('|').map(str::trim).collect();
-        if let Some((names, title)) = cells[0].strip_prefix('[').and_then(|heading| heading.split_once("] ")) {
-            blocks =
-                if names == "component" { COMPONENTS.map(|kind| kind.0).into() } else { names.split(' ').collect() };
-            (section, idle) = (title, cells.get(1).copied());
-            continue;
-        }
-        let [name, kind, default, unit, range, help] = cells[..] else { panic!("keys.txt has a faulty line: {line}") };
-        let usual = range.split_once(' ').and_then(|(low, high)| low.parse().ok().zip(high.parse().ok()));
-        let meta = Meta { section, ..num(unit, usual.unwrap_or(PLAIN.scale.usual), (-1e12, 1e12)) };
-        let (kind, meta) = match kind {
-            "number" => (Type::Number, meta),
-            "integer" => (Type::Integer, meta),
-            "flag" => (Type::Flag, meta),
-            "vector" => (Type::Vector, meta),
-            "text" => (Type::Text, meta),
-            names => (Type::Text, meta.role(Role::Among(names))),
+    let mut all = HashMap::<_, Vec<Key>>::new();
+    for key in keys::parse(include_str!("keys.txt"), num("", PLAIN.scale.usual, (-1e12, 1e12)), |word| word) {
+        let (form, role) = match key.form {
+            "number" => (Type::Number, Role::Plain),
+            "integer" => (Type::Integer, Role::Plain),
+            "flag" => (Type::Flag, Role::Plain),
+            "vector" => (Type::Vector, Role::Plain),
+            "text" => (Type::Text, Role::Plain),
+            words => (Type::Text, Role::Among(words)),
         };
-        for block in &blocks {
-            let keys = all.entry(*block).or_default();
+        let keys::Key { scope, name, array, default, meta, help, idle, .. } = key;
+        for block in if scope == "component" { COMPONENTS.map(|kind| kind.0).into() } else { vec![scope] } {
+            let keys = all.entry(block).or_default();
             if keys.iter().all(|key| key.name != name) {
-                keys.push(Key { name, pattern: name.split_once('*'), kind, default, meta, help, idle });
+                keys.push(Key { scope, name, array, form, default, meta: meta.role(role), help, idle });
             }
         }
     }
@@ -97,7 +78,7 @@ pub(super) fn of(block: &str) -> &'static [Key] {
 pub(super) fn position(keys: &[Key], name: &str) -> Option<usize> {
     let same = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
     let fits = |key: &Key| {
-        key.pattern.is_some_and(|(start, end)| {
+        key.name.split_once('*').is_some_and(|(start, end)| {
             same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
         })
     };

@@ -4,20 +4,8 @@ use std::{borrow::Cow, collections::HashMap};
 
 use serde_json::{Map, Value};
 
-use super::{
-    keys::{Controller, Type},
-    lexer::{self, Place, Sort, Token},
-    library::Library,
-    tree::{Group, MAX_ENTRIES, Node, Row, Tree},
-};
-use crate::{
-    document::{Origin, Reading, Source, Text},
-    model::{
-        Path, Problem, Severity, Step,
-        doubts::{Gears, decimal_commas, gear_order, negative_amount},
-        schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num},
-    },
-};
+use crate::{document::{Origin, Reading, Source, Text, game::tree::{Property, property, record, series}}, model::{Path, Problem, Severity, Step, doubts::{Gears, decimal_commas, gear_order, negative_amount}, schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num}}};
+use super::{keys::{Controller, Type}, lexer::{self, Place, Sort, Token}, library::Library, tree::{Group, MAX_ENTRIES, Node, Row, Tree}};
 
 /// More warnings than this of one kind tell nothing new.
 const MAX_WARNINGS: usize = 50;
@@ -39,11 +27,10 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
             Some(Node::Row(row)) => row.text().to_owned(),
             _ => String::new(),
         });
-    let (spans, sources, problems) = (HashMap::new(), HashMap::new(), absences(&library, &tree));
-    let reading = Reading { schema: Cow::Owned(Kind::Text), values: Value::Null, spans, sources, problems };
+    let reading = Reading { problems: absences(&library, &tree), ..Reading::empty() };
     let mut reader = Reader { texts, gears, reading };
-    let (kind, values) = reader.group(&tree.root, &Path::ROOT);
-    Ok(Reading { schema: Cow::Owned(kind), values, ..reader.reading })
+    let root = reader.group(&tree.root, &Path::ROOT);
+    Ok(reader.reading.with_root(root))
 }
 
 /// Gives problems the file and line of their key, which may be a template's or a parent's, or else of their block.
@@ -133,22 +120,19 @@ pub(super) fn words(place: Place, texts: &[Text]) -> impl Iterator<Item = Place>
 
 impl Reader<'_> {
     fn group(&mut self, group: &Group, path: &Path) -> (Kind, Value) {
-        let (mut fields, mut values) = (Vec::new(), Map::new());
+        let mut properties = Vec::new();
         for (name, node) in &group.members {
             let path = path.then(Step::Key((*name).to_owned()));
-            let plain = |help: &str, meta, (kind, value): (Kind, Value)| {
-                (Field { name, help: help.to_owned(), meta, kind, default: Value::Null }, value)
-            };
-            let (field, value) = match node {
+            properties.push(match node {
                 Node::Row(row) => self.row(name, row, path),
-                Node::Group(inner) => plain(inner.about, PLAIN, self.group(inner, &path)),
-                Node::Series(items) => plain(items[0].about, PLAIN, self.series(name, items, &path)),
+                Node::Group(inner) => property(name, inner.about, PLAIN, self.group(inner, &path)),
+                Node::Series(items) => property(name, items[0].about, PLAIN, self.series(name, items, &path)),
                 Node::Numbers(numbers) => {
                     numbers.iter().enumerate().for_each(|(index, number)| self.place(path.index(index), number));
                     self.doubt_table(&group.title, numbers, &path);
                     let values = numbers.iter().map(|number| lexer::number(&number.text).0).collect();
                     let (help, meta) = self.entries(&group.title);
-                    plain(help, meta.items(1, MAX_ENTRIES), (Kind::List(Box::new(Kind::Number)), values))
+                    property(name, help, meta.items(1, MAX_ENTRIES), (Kind::List(Box::new(Kind::Number)), values))
                 }
                 Node::Fixed(value, help) => {
                     let file = if *name == "mesh" {
@@ -158,23 +142,19 @@ impl Reader<'_> {
                     };
                     self.reading.sources.insert(path, self.file(file));
                     let kind = if value.is_boolean() { Kind::Bool } else { Kind::Text };
-                    plain(help, PLAIN.role(Role::Fixed), (kind, value.clone()))
+                    property(name, help, PLAIN.role(Role::Fixed), (kind, value.clone()))
                 }
-            };
-            values.insert((*name).to_owned(), value);
-            fields.push(field);
+            });
         }
-        (Kind::Record(fields), values.into())
+        record(properties)
     }
 
     fn series(&mut self, name: &str, items: &[Group], path: &Path) -> (Kind, Value) {
         let each = items.iter().enumerate().map(|(index, item)| {
-            let (kind, value) = self.group(item, &path.index(index));
             let title = if item.title.is_empty() { intern(&format!("{name} {index}")) } else { intern(&item.title) };
-            (Field { name: title, help: item.about.to_owned(), meta: PLAIN, kind, default: Value::Null }, value)
-        });
-        let (fields, values): (_, Vec<Value>) = each.unzip();
-        (Kind::Series(fields), values.into())
+property(title, item.about, PLAIN, self.group(item, &path.index(index)))
+});
+series(each.collect())
     }
 
     fn entries(&self, table: &str) -> (&'static str, Meta) {
@@ -187,10 +167,10 @@ impl Reader<'_> {
         }
     }
 
-    fn row(&mut self, name: &'static str, row: &Row, path: Path) -> (Field, Value) {
+    fn row(&mut self, name: &'static str, row: &Row, path: Path) -> Property {
         if let Some(written) = &row.written {
             let token = &written.value;
-            let amount = row.known.filter(|key| key.kind == Type::Number && key.idle.is_none() && key.name != "mass");
+            let amount = row.known.filter(|key| key.form == Type::Number && key.idle.is_none() && key.name != "mass");
             let negative = || negative_amount(lexer::number(&token.text).0, amount?.meta.scale);
             self.warn(misread(row.kind, &token.text).or_else(negative), token.source, &path);
             if let Some(parent) = written.parent {

@@ -91,7 +91,7 @@ impl<'a> Group<'a> {
         for written in written {
             let rank = keys::position(known, &written.key.text);
             let key = rank.map(|rank| &known[rank]);
-            let (name, repeated) = match rank.filter(|&rank| known[rank].pattern.is_none()) {
+            let (name, repeated) = match rank.filter(|&rank| !known[rank].name.contains('*')) {
                 Some(rank) => (known[rank].name, std::mem::replace(&mut is_set[rank], true)),
                 None => {
                     let name = intern(&spelt(&written.key.text, key.is_some()));
@@ -99,7 +99,7 @@ impl<'a> Group<'a> {
                 }
             };
             if !repeated {
-                let (kind, default) = key.map_or_else(|| (guess(&written.value), ""), |key| (key.kind, key.default));
+                let (kind, default) = key.map_or_else(|| (guess(&written.value), ""), |key| (key.form, key.default));
                 rows.push((
                     rank.unwrap_or(usize::MAX),
                     name,
@@ -113,11 +113,11 @@ impl<'a> Group<'a> {
                 "wheel_joint_*" => &keys::TRACK_JOINTS,
                 // A keyword without a value is on by being there, so it cannot be offered as off.
                 "thirdPerson" => &[],
-                _ if key.pattern.is_some() => &[],
+                _ if key.name.contains('*') => &[],
                 _ => std::slice::from_ref(&key.name),
             };
-            for name in names.iter().filter(|name| key.pattern.is_none() || !seen.contains(**name)) {
-                rows.push((rank, name, Row { known: Some(key), kind: key.kind, default: key.default, written: None }));
+            for name in names.iter().filter(|name| !key.name.contains('*') || !seen.contains(**name)) {
+                rows.push((rank, name, Row { known: Some(key), kind: key.form, default: key.default, written: None }));
             }
         }
         rows.sort_by_key(|row| row.0);

@@ -4,19 +4,8 @@ use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use serde_json::{Map, Value, json};
 
-use super::{
-    keys::{self, ANY, Key, Type},
-    lineage::{self, Lineage},
-    merge::{Merged, Shape, UNSET},
-    spelling,
-};
-use crate::{
-    document::{Reading, Source, diff::brief},
-    model::{
-        Path, Problem, quantity,
-        schema::{Field, Kind, Meta, Role, Scale, Slot, intern},
-    },
-};
+use crate::{document::{Reading, Source, diff::brief, game::tree::{Property, property, record}}, model::{Path, Problem, quantity, schema::{Field, Kind, Meta, Role, Scale, Slot, intern}}};
+use super::{keys::{self, ANY, Key, Type}, lineage::{self, Lineage}, merge::{Merged, Shape, UNSET}, spelling};
 
 /// The group that describes the class itself. As a word of the language, it is no key's name.
 pub(super) const CLASS: &str = "class";
@@ -26,9 +15,7 @@ const UNKNOWN: &str = "Not simulated";
 
 struct Builder<'a> {
     lineage: &'a Lineage<'a>,
-    spans: HashMap<Path, Range<usize>>,
-    sources: HashMap<Path, Source>,
-    problems: Vec<Problem>,
+    reading: Reading,
 }
 
 /// The type that a key of no known meaning seems to have.
@@ -54,7 +41,7 @@ fn guess(merged: &Merged) -> Type {
 impl Builder<'_> {
     fn complain(&mut self, problem: Problem, merged: &Merged, path: &Path) {
         let problem = problem.at(path.clone());
-        self.problems.push(match &merged.place {
+        self.reading.problems.push(match &merged.place {
             Some(place) => self.lineage.placed(problem, place.file, place.span.start),
             None => problem,
         });
@@ -64,24 +51,21 @@ impl Builder<'_> {
     fn locate(&mut self, merged: &Merged, path: &Path, whole: bool) {
         let Some(place) = &merged.place else { return };
         if place.file == 0 {
-            self.spans.insert(path.clone(), place.span.clone());
+            self.reading.spans.insert(path.clone(), place.span.clone());
         } else if whole {
-            self.sources.insert(path.clone(), self.lineage.source(place.file));
+            self.reading.sources.insert(path.clone(), self.lineage.source(place.file));
         }
     }
 
-    fn group(&mut self, merged: &Merged, known: &[&'static Key], outer: Meta, path: &Path) -> (Kind, Value) {
-        let mut fields: Vec<Field> = Vec::new();
-        let mut values = Map::new();
+    fn group(&mut self, merged: &Merged, known: &[&'static Key], outer: Meta, path: &Path) -> Vec<Property> {
+ let mut properties = Vec::new();
         for &key in known {
             let meta = if key.meta.scale.unit.is_empty() && key.meta.section.is_empty() {
                 Meta { scale: outer.scale, ..key.meta }
             } else {
                 key.meta
             };
-            let (field, value) = self.field(key.name, merged.member(key.name), Some(key), meta, &path.key(key.name));
-            fields.push(field);
-            values.insert(key.name.to_owned(), value);
+            properties.push(self.field(key.name, merged.member(key.name), Some(key), meta, &path.key(key.name)));
         }
         let sectioned = known.iter().any(|key| !key.meta.section.is_empty());
         let reserved =
@@ -89,12 +73,10 @@ impl Builder<'_> {
         for (name, member) in merged.members() {
             if !reserved(name) && !known.iter().any(|key| key.name.eq_ignore_ascii_case(name)) {
                 let meta = Meta { section: if sectioned { UNKNOWN } else { "" }, ..ANY };
-                let (field, value) = self.field(intern(name), member, None, meta, &path.key(name));
-                fields.push(field);
-                values.insert((*name).to_owned(), value);
+                properties.push(self.field(intern(name), member, None, meta, &path.key(name)));
             }
         }
-        (Kind::Record(fields), values.into())
+        properties
     }
 
     fn field(
@@ -104,12 +86,12 @@ impl Builder<'_> {
         key: Option<&'static Key>,
         mut meta: Meta,
         path: &Path,
-    ) -> (Field, Value) {
+    ) -> Property {
         let is_array = key.map_or(matches!(merged.shape, Shape::Items(_)), |key| key.array.is_some());
         let is_lost = |merged: &Merged| matches!(merged.shape, Shape::Lost);
         let (kind, value) = if is_lost(merged) || is_lost(merged.member("Points")) {
             self.locate(merged, path, true);
-            if key.is_some_and(|key| key.inert.is_none()) {
+            if key.is_some_and(|key| key.idle.is_none()) {
                 self.complain(Problem::warning("the decompiler that wrote this file dropped this array"), merged, path);
             }
             meta.role = Role::Fixed;
@@ -200,7 +182,7 @@ impl Builder<'_> {
         if form == Type::Curve {
             return (Kind::Curve, self.curve(merged, key, path));
         } else if grouped {
-            return self.group(merged, &keys::within(form).collect::<Vec<_>>(), meta, path);
+            return record(self.group(merged, &keys::within(form).collect::<Vec<_>>(), meta, path));
         }
         let atom = match merged.shape {
             Shape::Unset => default,
@@ -235,7 +217,7 @@ impl Builder<'_> {
     fn curve(&mut self, merged: &Merged, key: Option<&Key>, path: &Path) -> Value {
         let points = merged.member("Points");
         if let Some(place) = &points.place {
-            self.sources.insert(path.clone(), self.lineage.source(place.file));
+            self.reading.sources.insert(path.clone(), self.lineage.source(place.file));
         }
         let mut all = Vec::new();
         for (index, point) in points.items().iter().enumerate() {
@@ -289,7 +271,7 @@ pub(super) fn missing_object(reference: &str) -> String {
     }
 }
 
-fn class(lineage: &Lineage) -> (Field, Value) {
+fn class(lineage: &Lineage) -> Property {
     let main = &lineage.classes[0];
     let facts = [
         ("name", "The class that this file defines.", json!(main.name)),
@@ -297,27 +279,18 @@ fn class(lineage: &Lineage) -> (Field, Value) {
         ("family", "The engine's class whose laws it is driven by.", json!(lineage.family)),
         ("abstract", "Whether the game only lets other classes extend it.", json!(main.is_abstract)),
     ];
-    let meta = ANY.role(Role::Fixed);
-    let field = |(name, help, value): &(&'static str, &str, Value)| {
+    let fact = |(name, help, value): (&'static str, &str, Value)| {
         let kind = if value.is_boolean() { Kind::Bool } else { Kind::Text };
-        Field { name, help: (*help).to_owned(), meta, kind, default: value.clone() }
+        property(name, help, ANY.role(Role::Fixed), (kind, value))
     };
-    let kind = Kind::Record(facts.iter().map(field).collect());
-    let value: Value = facts.into_iter().map(|(name, _, value)| (name, value)).collect();
-    let meta = Meta { section: "Class", ..ANY };
-    (Field { name: CLASS, help: "The declaration.".to_owned(), meta, kind, default: value.clone() }, value)
+    property(CLASS, "The declaration.", Meta { section: "Class", ..ANY }, record(facts.map(fact).into()))
 }
 
 pub(super) fn read(lineage: &Lineage, merged: &Merged) -> Reading {
-    let mut builder = Builder { lineage, spans: HashMap::new(), sources: HashMap::new(), problems: lineage.problems() };
+    let mut builder = Builder { lineage, reading: Reading { problems: lineage.problems(), ..Reading::empty() } };
     let known: Vec<_> = keys::of_family(lineage.family).collect();
-    let (mut schema, mut values) = builder.group(merged, &known, ANY, &Path::ROOT);
-    if let (Kind::Record(fields), Value::Object(values)) = (&mut schema, &mut values) {
-        let (field, value) = class(lineage);
-        fields.insert(0, field);
-        values.shift_insert(0, CLASS.to_owned(), value);
-    }
-    let Builder { spans, mut sources, problems, .. } = builder;
-    sources.insert(Path::of(CLASS), lineage.source(0));
-    Reading { schema: Cow::Owned(schema), values, spans, sources, problems }
+    let mut properties = builder.group(merged, &known, ANY, &Path::ROOT);
+    properties.insert(0, class(lineage));
+    builder.reading.sources.insert(Path::of(CLASS), lineage.source(0));
+    builder.reading.with_root(record(properties))
 }

@@ -21,12 +21,12 @@ use super::{
 use crate::engines::list::with_engines;
 
 macro_rules! components {
-    ([$($engine:ident $label:literal $folder:ident $law:ident;)*] { $($own:ident,)* }) => {
-        $(use crate::engines::$folder::settings::$law;)*
+    ([$($engine:ident $label:literal $name:ident $law:path;)*] { $($own:ident,)* }) => {
+        $(use $law;)*
 
         kinds! {
             /// Something that pushes on the body, steadies it, or moves on it for show.
-            pub enum Component of Component { $($own,)* $($law,)* }
+            pub enum Component of Component { $($own,)* $($name,)* }
         }
 
         impl Component {
@@ -34,14 +34,14 @@ macro_rules! components {
             pub fn name(&self) -> &str {
                 match self {
                     $(Self::$own(record) => &record.name,)*
-                    $(Self::$law(record) => &record.name,)*
+                    $(Self::$name(record) => &record.name,)*
                     Self::Custom(custom) => &custom.name,
                 }
             }
 
             pub(crate) fn game_law(&self) -> Option<(GameEngine, &dyn ComponentLaw)> {
                 match self {
-                    $(Self::$law(law) => Some((GameEngine::$engine, law)),)*
+                    $(Self::$name(law) => Some((GameEngine::$engine, law)),)*
                     _ => None,
                 }
             }

@@ -9,18 +9,8 @@ mod show;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use super::{
-    Chassis, Controls, Event,
-    extension::Hook,
-    row::{PUSH_ONLY, Row},
-    surroundings::{RayContact, Surroundings},
-};
-use crate::model::{
-    Blueprint, Component, Mass,
-    component::{FlightAssist, Medium, of_kind},
-    custom::Family,
-    layout::ComponentPlan,
-};
+use crate::model::{Blueprint, Component, Mass, component::{FlightAssist, Medium, of_kind}, schema::Family, layout::ComponentPlan};
+use super::{Chassis, Controls, Event, extension::Hook, row::{PUSH_ONLY, Row}, surroundings::{RayContact, Surroundings}};
 
 /// The running state of a component, or of its twin.
 #[derive(Debug, Clone, Default)]

@@ -3,17 +3,8 @@
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
+use crate::{model::{Blueprint, body::on_side, schema::{Family, to_value}, damage::{Behaviour, types}}, sim::{Event, Hit, extension::Hook, terrain::scatter}};
 use super::RunningVehicle;
-use crate::{
-    model::{
-        Blueprint,
-        body::on_side,
-        custom::Family,
-        damage::{Behaviour, types},
-        schema::to_value,
-    },
-    sim::{Event, Hit, extension::Hook, terrain::scatter},
-};
 
 /// Groups within groups go no deeper than this, and no more behaviours than this wait or run at once. A group that
 /// names itself, or a script that hurts its own zone, so comes to an end.

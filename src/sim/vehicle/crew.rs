@@ -4,16 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
+use crate::{model::{Blueprint, schema::Family, damage::types, seat::{Seat, SeatAction, Turret}}, sim::{Controls, Event, Hit, extension::Hook}};
 use super::RunningVehicle;
-use crate::{
-    model::{
-        Blueprint,
-        custom::Family,
-        damage::types,
-        seat::{Seat, SeatAction, Turret},
-    },
-    sim::{Controls, Event, Hit, extension::Hook},
-};
 
 /// What a person can take.
 pub(crate) const HEALTH: f32 = 100.0;

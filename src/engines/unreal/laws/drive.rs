@@ -1,11 +1,7 @@
 //! What the engine makes of the pedals, and the torque that each wheel then gets.
 
-use super::tyre::gearing;
-use crate::{
-    engines::unreal::settings::Drive,
-    model::{blueprint::WheelPlan, law::DriveLaw, units::RPM},
-    sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears},
-};
+use crate::{engines::unreal::settings::{Drive, Grip}, model::{blueprint::WheelPlan, law::DriveLaw, units::RPM, Blueprint}, sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears}};
+use super::grip_of;
 
 /// An input below this is not pressed.
 pub(super) const RELEASED: f32 = 0.01;
@@ -130,3 +126,12 @@ impl Driveline {
         drive.gears = if engaged > 0.0 { Gears::engaged(self.gear) } else { Gears::default() };
     }
 }
+
+/// Turns of the drive for each turn of the wheel as it is drawn.
+pub(super) fn gearing(blueprint: &Blueprint, plan: &WheelPlan) -> f32 {
+    match grip_of(blueprint, plan) {
+        Some(&Grip::Wheel { rolling_radius, .. }) if rolling_radius > 0.0 => plan.radius / rolling_radius,
+        _ => 1.0,
+    }
+}
+

@@ -5,15 +5,8 @@
 
 use glam::{Vec2, vec2};
 
-use super::{
-    drive::{Driveline, RELEASED},
-    grip_of,
-};
-use crate::{
-    engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput},
-    model::{Blueprint, blueprint::WheelPlan},
-    sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG},
-};
+use crate::{engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput}, model::{Blueprint, blueprint::WheelPlan}, sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG}};
+use super::{drive::{Driveline, RELEASED, gearing}, grip_of};
 
 /// Slower than this over the ground, in m/s, a wheel has no slip angle.
 const STILL: f32 = 0.05;
@@ -44,14 +37,6 @@ enum Along {
 impl Default for Along {
     fn default() -> Self {
         Self::Toward { speed: 0.0, most: 0.0 }
-    }
-}
-
-/// Turns of the drive for each turn of the wheel as it is drawn.
-pub(super) fn gearing(blueprint: &Blueprint, plan: &WheelPlan) -> f32 {
-    match grip_of(blueprint, plan) {
-        Some(&Grip::Wheel { rolling_radius, .. }) if rolling_radius > 0.0 => plan.radius / rolling_radius,
-        _ => 1.0,
     }
 }
 
