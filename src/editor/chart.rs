@@ -14,7 +14,8 @@ fn round_marks(pixels: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |input| {
         // The input's step is what one pixel spans, since `plot` asks for lines that close.
         let step = crate::report::axis::round_step(input.base_step_size * pixels);
-        let (first, last) = ((input.bounds.0 / step).ceil() as i64, (input.bounds.1 / step).floor() as i64);
+        let first = (input.bounds.0 / step).ceil() as i64;
+        let last = (input.bounds.1 / step).floor() as i64;
         (first..=last).take(100).map(|index| GridMark { value: index as f64 * step, step_size: step }).collect()
     }
 }
@@ -135,7 +136,8 @@ impl Figure {
                     .map(|point| point[axis])
                     .filter(|part| part.is_finite())
             };
-            let (low, high) = (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(1.0));
+            let low = all().reduce(f64::min).unwrap_or(0.0);
+            let high = all().reduce(f64::max).unwrap_or(1.0);
             (low.midpoint(high), (0.54 * (high - low)).max(1e-3))
         });
         let halves = if self.square { [x.1.max(y.1 * aspect), y.1.max(x.1 / aspect)] } else { [x.1, y.1] };
@@ -144,7 +146,8 @@ impl Figure {
 }
 
 pub fn draw(ui: &mut Ui, cell: Rect, figure: Figure, units: Units) {
-    let ((x_factor, x_unit), (y_factor, y_unit)) = (units.convert(figure.x.1), units.convert(figure.y_unit));
+    let (x_factor, x_unit) = units.convert(figure.x.1);
+    let (y_factor, y_unit) = units.convert(figure.y_unit);
     let footer = cell.with_min_y(cell.bottom() - 13.0);
     let (_, mut below) = titled(ui, cell.with_max_y(footer.top()), figure.title, y_unit);
     if figure.lines.is_empty() && figure.clouds.is_empty() && figure.dots.is_empty() {

@@ -46,7 +46,8 @@ impl State {
         }
         let reach =
             |blueprint: &crate::model::Blueprint| blueprint.bounds().0.abs().max(blueprint.bounds().1.abs()).length();
-        let (chassis, own) = (world.vehicle().chassis(), reach(&blueprint));
+        let chassis = world.vehicle().chassis();
+        let own = reach(&blueprint);
         let spots = (0..200)
             .map(|index| Vec3::new([0.0, 2.0, -2.0][index % 3] * (own + 0.5), 0.0, 14.0 + 4.0 * (index / 3) as f32));
         let is_clear = |spot: &Vec3| {

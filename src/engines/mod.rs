@@ -39,6 +39,10 @@ impl GameEngine {
         (ENTRIES[self as usize].laws)()
     }
 
+    fn own_formats(self) -> &'static [&'static dyn Format] {
+        ENTRIES[self as usize].formats
+    }
+
     pub(crate) fn formats() -> impl Iterator<Item = &'static dyn Format> {
         ENTRIES.iter().flat_map(|entry| entry.formats).copied()
     }

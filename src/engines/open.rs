@@ -2,10 +2,7 @@
 
 use std::path::Path;
 
-use super::{
-    native::Native,
-    presets::{self, preset_names},
-};
+use super::presets::{self, preset_names};
 use crate::{
     document::{Document, Draft, Encoding, Error, Format, Text, storage},
     model::{Problem, law::GameEngine, problem::suggestion},
@@ -85,7 +82,9 @@ fn format_of(main: &Text) -> &'static dyn Format {
     match named.find(|formats| !formats.is_empty()).as_deref() {
         Some(&[only]) => only,
         Some(several) => likeliest(several, main).unwrap_or(several[0]),
-        None => likeliest(&GameEngine::formats().collect::<Vec<_>>(), main).unwrap_or(&Native),
+        None => {
+            likeliest(&GameEngine::formats().collect::<Vec<_>>(), main).unwrap_or(GameEngine::Native.own_formats()[0])
+        }
     }
 }
 

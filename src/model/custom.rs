@@ -1,10 +1,8 @@
 //! The custom case of components, damage behaviours and seat actions: a name with properties.
 
-use std::sync::{PoisonError, RwLock};
-
 use serde_json::{Map, Value};
 
-use super::schema::{Field, PLAIN, Role, Variant, Family};
+use super::schema::{Family, Variant};
 
 /// A component, a damage behaviour or a seat action that a program has registered. See [`crate::extend`].
 #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -26,4 +24,3 @@ impl Custom {
         Variant { name: "Custom", help, fields: Family::own_fields(""), family: Some(family) }
     }
 }
-

@@ -2,7 +2,10 @@
 //!
 //! The macros in [`super::declare`] build this from a type's declaration, so it is written once, beside the field.
 
-use std::{collections::HashSet, sync::{LazyLock, Mutex, PoisonError, RwLock}};
+use std::{
+    collections::HashSet,
+    sync::{LazyLock, Mutex, PoisonError, RwLock},
+};
 
 use glam::Vec3;
 use serde::Serialize;

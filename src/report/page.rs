@@ -64,7 +64,8 @@ pub(crate) fn rows(entries: &[Entry]) -> Vec<(Metric, Vec<Outcome>)> {
 
 /// The best of these values, if the metric has a better direction and they are not all alike.
 fn best(metric: &Metric, values: impl Iterator<Item = f32> + Clone) -> Option<f32> {
-    let (low, high) = (values.clone().reduce(f32::min)?, values.reduce(f32::max)?);
+    let low = values.clone().reduce(f32::min)?;
+    let high = values.reduce(f32::max)?;
     match metric.better {
         Better::Higher if high > low => Some(high),
         Better::Lower if high > low => Some(low),
@@ -158,18 +159,17 @@ fn write_plot(page: &mut String, channel: &Channel, along: Along, records: &[Opt
             .flatten()
             .fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point[axis]), high.max(point[axis])))
     };
-    let ((_, end), (low, high)) = (range(0), range(1));
+    let (_, end) = range(0);
+    let (low, high) = range(1);
     if !(end > 0.0 && (high - low).is_finite()) {
         return Ok(());
     }
-    let ((xs, x_decimals), (ys, y_decimals)) =
-        (ticks(0.0, end), ticks(low, high.max(low + f64::from(channel.least_span))));
+    let (xs, x_decimals) = ticks(0.0, end);
+    let (ys, y_decimals) = ticks(low, high.max(low + f64::from(channel.least_span)));
     let x = |value: f64| LEFT + (RIGHT - LEFT) * value / xs[xs.len() - 1];
     let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value - ys[0]) / (ys[ys.len() - 1] - ys[0]);
-    let (wheel, axis) = (
-        if channel.is_plural() { ", the first" } else { "" },
-        if along == Along::Time { "Time (s)" } else { "Distance (m)" },
-    );
+    let wheel = if channel.is_plural() { ", the first" } else { "" };
+    let axis = if along == Along::Time { "Time (s)" } else { "Distance (m)" };
     let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };
     write!(
         page,

@@ -6,7 +6,8 @@ use super::Chassis;
 use crate::model::{Aero, Blueprint};
 
 pub(super) fn apply(blueprint: &Blueprint, chassis: &mut Chassis, dt: f32) {
-    let (aero, centre) = (&blueprint.vehicle().aero, blueprint.mass().centre);
+    let aero = &blueprint.vehicle().aero;
+    let centre = blueprint.mass().centre;
     // Implicit, so that no area is too large for the step.
     chassis.velocity /= 1.0 + Aero::force(aero.drag_area, 1.0) * chassis.velocity.length() * chassis.inverse_mass * dt;
     if aero.front_downforce_area == 0.0 && aero.rear_downforce_area == 0.0 {

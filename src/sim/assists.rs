@@ -35,7 +35,8 @@ pub(super) fn apply(
     acceleration: Vec3,
     dt: f32,
 ) {
-    let (vehicle, up) = (blueprint.vehicle(), chassis.up());
+    let vehicle = blueprint.vehicle();
+    let up = chassis.up();
     let assists = &vehicle.assists;
     if airborne {
         chassis.velocity.y -= assists.extra_gravity * vehicle.gravity * dt;

@@ -248,7 +248,8 @@ impl Column {
 
     /// Its place in the rows of a vehicle with these counts, if it has one.
     pub(super) fn within(self, counts: Counts) -> Option<usize> {
-        let (scope, widths) = (self.scope as usize, *WIDTHS);
+        let scope = self.scope as usize;
+        let widths = *WIDTHS;
         let before: usize = (0..scope).map(|earlier| counts[earlier] * widths[earlier]).sum();
         (self.item < counts[scope]).then(|| before + self.item * widths[scope] + self.index)
     }

@@ -146,8 +146,8 @@ impl Chassis {
     /// How far the origin moves, and the rotation it ends with, when the centre of mass shifts and the body turns.
     #[inline]
     pub(crate) fn displaced(&self, shift: Vec3, turn: Vec3) -> (Vec3, Quat) {
-        let (rotation, centre) =
-            ((small_angles::rotation(turn.into()) * self.rotation).normalize(), Vec3A::from(self.local_centre));
+        let rotation = (small_angles::rotation(turn.into()) * self.rotation).normalize();
+        let centre = Vec3A::from(self.local_centre);
         (shift + Vec3::from(self.rotation * centre - rotation * centre), rotation)
     }
 
@@ -174,7 +174,8 @@ impl Chassis {
             let momentum = self.axes * (mass.inertia * (self.axes.transpose() * self.angular_velocity));
             let turned = momentum - (self.angular_velocity * dt).cross(momentum);
             let rate = self.inverse_inertia * turned;
-            let (before, after) = (momentum.dot(self.angular_velocity), turned.dot(rate));
+            let before = momentum.dot(self.angular_velocity);
+            let after = turned.dot(rate);
             if before > 1e-12 && after > 1e-12 {
                 self.angular_velocity = rate * (before / after).sqrt();
             }

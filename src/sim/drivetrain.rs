@@ -7,7 +7,12 @@
 
 use std::ops::Range;
 
-use super::{Chassis, Controls, Wheel, gearbox::Gears, tracks::Belts};
+use super::{
+    Chassis, Controls, Wheel,
+    gearbox::Gears,
+    shafts::{Shafts, shares},
+    tracks::Belts,
+};
 use crate::model::{Blueprint, Differential, Drivetrain, Engine, Gearbox, units::RPM};
 
 /// How quickly a slipping clutch brings the engine to the speed it is meant to hold, in s.
@@ -129,8 +134,10 @@ impl Drive {
         dt: f32,
     ) -> Clutch {
         let throttle = if self.gears.is_changing() { 0.0 } else { throttle };
-        let (speed, inertia) = (self.engine_speed, engine.inertia());
-        let (full, braking) = (engine.torque(speed) * gearbox.efficiency * self.power * dt, engine.braking(speed) * dt);
+        let speed = self.engine_speed;
+        let inertia = engine.inertia();
+        let full = engine.torque(speed) * gearbox.efficiency * self.power * dt;
+        let braking = engine.braking(speed) * dt;
         let wanted = throttle * full - (1.0 - throttle) * braking;
         let (bite, most, strongest) = match *engine {
             // The clutch takes only what leaves the engine at its biting speed. So it never stalls, and never creeps.
@@ -250,58 +257,4 @@ impl Clutch {
         }
         self.engine = self.governed(engine_speed - self.impulse / self.inertia, 1.0 / self.inertia);
     }
-}
-
-/// The wheels as the drivetrain's rows see them.
-pub(crate) struct Shafts<'a> {
-    pub blueprint: &'a Blueprint,
-    wheels: &'a mut [Wheel],
-    chassis: &'a mut Chassis,
-    pub predicted: &'a mut [(f32, f32)],
-    changed: f32,
-}
-
-impl Shafts<'_> {
-    #[inline]
-    pub fn twist(&mut self, index: usize, impulse: f32) {
-        let (plan, (spin, response)) = (&self.blueprint.wheels[index], &mut self.predicted[index]);
-        self.wheels[index].twist(plan, self.chassis, impulse);
-        *spin += *response * impulse;
-        self.changed = self.changed.max((*response * impulse * plan.radius).abs());
-    }
-
-    /// Speed and response of the gearbox's output.
-    fn output(&self) -> (f32, f32) {
-        let shafts = self.predicted.iter().zip(&self.blueprint.wheels);
-        shafts
-            .fold((0.0, 0.0), |sum, (shaft, plan)| (sum.0 + plan.drive * shaft.0, sum.1 + plan.drive.powi(2) * shaft.1))
-    }
-
-    fn drive(&mut self, impulse: f32) {
-        for (index, plan) in self.blueprint.wheels.iter().enumerate().filter(|(_, plan)| plan.drive > 0.0) {
-            self.twist(index, plan.drive * impulse);
-        }
-    }
-
-    /// Mean speed of a group, and its response.
-    fn mean(&self, group: Range<usize>) -> (f32, f32) {
-        let share = 1.0 / group.len() as f32;
-        self.predicted[group]
-            .iter()
-            .fold((0.0, 0.0), |sum, shaft| (sum.0 + share * shaft.0, sum.1 + share * share * shaft.1))
-    }
-
-    fn couple(&mut self, sides: &[Range<usize>; 2], impulse: f32) {
-        for (index, share) in shares(sides) {
-            self.twist(index, share * impulse);
-        }
-    }
-}
-
-/// Each wheel of a coupling, with its signed share of the coupling's impulse.
-fn shares(sides: &[Range<usize>; 2]) -> impl Iterator<Item = (usize, f32)> {
-    sides
-        .iter()
-        .zip([1.0, -1.0])
-        .flat_map(|(side, sign)| side.clone().map(move |index| (index, sign / side.len() as f32)))
 }

@@ -1,11 +1,17 @@
 //! The functions that programs register, and what those can see and do.
 
-use std::{ops::RangeInclusive, sync::{Arc, PoisonError, RwLock}};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, PoisonError, RwLock},
+};
 
 use glam::Vec3;
 
-use crate::model::{Custom, schema::{Family, Field, PLAIN, POSITION, num}};
 use super::{Chassis, Controls, Event};
+use crate::model::{
+    Custom,
+    schema::{Family, Field, PLAIN, POSITION, num},
+};
 
 type Function = Arc<dyn Fn(&mut Hook) + Send + Sync>;
 

@@ -87,7 +87,8 @@ fn add_lane(ground: &mut Ground, x: f32, half_width: f32, end: f32, surface: Sur
 }
 
 pub(crate) fn add_circuit(ground: &mut Ground) {
-    let (route, half) = (circuit(), CIRCUIT_HALF_WIDTH);
+    let route = circuit();
+    let half = CIRCUIT_HALF_WIDTH;
     let band = |from, to| Area::Band { route: route.clone(), from, to };
     ground.patches.push((band(-half - 1.0, half + 1.0), Surface::Asphalt));
     ground.markings.extend([band(half - 0.2, half), band(-half, 0.2 - half)].map(|line| (line, Paint::White)));
@@ -97,7 +98,8 @@ pub(crate) fn add_circuit(ground: &mut Ground) {
         )
     };
     for index in 0..route.points().len() {
-        let (along, step) = (index as f32 * route.spacing(), route.spacing());
+        let along = index as f32 * route.spacing();
+        let step = route.spacing();
         if route.curvature(along).abs() > 1.0 / 110.0 {
             let paint = if index % 2 == 0 { Paint::Red } else { Paint::White };
             ground
@@ -110,7 +112,8 @@ pub(crate) fn add_circuit(ground: &mut Ground) {
     for (row, column) in
         (0..3).flat_map(|row| (0..24).map(move |column| (row, column))).filter(|cell| (cell.0 + cell.1) % 2 == 0)
     {
-        let (along, offset) = (row as f32 * 0.5, column as f32 * 0.5 - half);
+        let along = row as f32 * 0.5;
+        let offset = column as f32 * 0.5 - half;
         ground.markings.push((quad(along, along + 0.5, offset, offset + 0.5), Paint::White));
     }
     let heading = route.direction(0.0).x.atan2(route.direction(0.0).y);
@@ -201,7 +204,8 @@ fn add_rough_road(ground: &mut Ground) {
 fn add_slopes(ground: &mut Ground) {
     ground.rectangle(vec2(-110.0, -190.0), vec2(-30.0, -60.0), Surface::Asphalt);
     for (index, degrees) in [5.0f32, 10.0, 15.0, 25.0, 35.0].into_iter().enumerate() {
-        let (x, slope) = (-42.0 - 14.0 * index as f32, degrees.to_radians().tan());
+        let x = -42.0 - 14.0 * index as f32;
+        let slope = degrees.to_radians().tan();
         // Half the slope at the foot and the brow lets a car with overhangs onto it.
         let side =
             [(-32.0, 0.0), (-28.0, 2.0), (-10.0, 20.0), (-6.0, 22.0)].map(|(along, rise)| vec2(along, rise * slope));

@@ -48,7 +48,8 @@ mod tests {
     #[test]
     fn the_series_are_within_rounding_of_double_precision() {
         for x in (-300..=300).map(|step| step as f32 / 1000.0) {
-            let (exact, (sine, cosine)) = (f64::from(x), sin_cos(x));
+            let exact = f64::from(x);
+            let (sine, cosine) = sin_cos(x);
             let turn = rotation(Vec3A::Y * (2.0 * x));
             let pairs = [
                 (atan(x), exact.atan()),

@@ -189,6 +189,7 @@ impl Solver<'_> {
 
 /// The axis about which the body turns back toward upright, and by how much the cosine of its lean is too small.
 fn past_tilt_limit(blueprint: &Blueprint, chassis: &Chassis) -> Option<(Vec3, f32)> {
-    let (up, least) = (Vec3::from(chassis.axes.y_axis), blueprint.least_up?);
+    let up = Vec3::from(chassis.axes.y_axis);
+    let least = blueprint.least_up?;
     (up.y < least).then(|| (up.cross(Vec3::Y).normalize_or(chassis.forward()), least - up.y))
 }

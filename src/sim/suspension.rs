@@ -22,49 +22,8 @@ use crate::model::{
 /// Overlap that the motion does not explain is taken up at this speed for nothing, in m/s. It absorbs rounding.
 const CREEP: f32 = 0.02;
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Strut {
-    /// Natively its impulse is the force along the strut times the step. Under other laws it is along the normal.
-    pub spring: Row,
-    /// A rigid stop, for the laws that have one.
-    pub stop: Row,
-    /// The spring row's share that lies along the ground's normal.
-    pub to_normal: f32,
-    /// How far the tyre has given.
-    pub deflection: f32,
-    /// Whether the ground is to be believed as found, after an edit or a jump to another place.
-    pub is_fresh: bool,
-    pub goal: Goal,
-    /// The overlap that this step starts from.
-    overlap: f32,
-    force: f32,
-    stiffness: f32,
-    /// Rate that the spring gains over this step's likely travel, taken implicitly.
-    hardening: f32,
-    /// The other wheel of its bar, and the bar's rate.
-    bar: Option<(usize, f32)>,
-    /// The change of compression over the step, and the part of it that springs feel during the step.
-    moved: f32,
-    felt: f32,
-}
-
-/// For another engine's use: what the spring's row is solved toward.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Goal {
-    pub target: f32,
-    pub softness: f32,
-    /// What bars add to the target.
-    pub offset: f32,
-}
-
-impl Strut {
-    pub fn normal_impulse(&self) -> f32 {
-        self.spring.impulse * self.to_normal + self.stop.impulse
-    }
-}
-
 /// Sets up every native strut, and gives θ.
-pub(crate) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
+pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Chassis, dt: f32) -> f32 {
     let native = |pair: &(&mut Wheel, &WheelPlan)| pair.1.has_native_spring();
     for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(native) {
         meet_ground(wheel, plan, chassis, dt);
@@ -97,8 +56,13 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
         *compression = contact.overlap - strut.deflection;
     }
     *compression = compression.clamp(0.0, rates.travel);
-    (strut.force, strut.stiffness) = (rates.force(*compression), rates.stiffness(*compression));
-    (strut.bar, strut.stop, strut.moved, strut.felt, strut.hardening) = (None, Row::default(), 0.0, 0.0, 0.0);
+    strut.force = rates.force(*compression);
+    strut.stiffness = rates.stiffness(*compression);
+    strut.bar = None;
+    strut.stop = Row::default();
+    strut.moved = 0.0;
+    strut.felt = 0.0;
+    strut.hardening = 0.0;
     let Some(contact) = contact else {
         strut.spring = Row::default();
         return;
@@ -121,23 +85,30 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
 }
 
 /// Solves one strut against the body and the other end of its bar as they now stand.
-pub(crate) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
+pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
     let from_bar = wheels[index].strut.bar.map_or(0.0, |(other, rate)| rate * wheels[other].strut.felt);
     let Wheel { strut, contact, compression, .. } = &mut wheels[index];
-    let (rates, start) = (&plan.rates, *compression);
-    let (force, stiffness) = (strut.force - from_bar, strut.stiffness);
+    let rates = &plan.rates;
+    let start = *compression;
+    let force = strut.force - from_bar;
+    let stiffness = strut.stiffness;
     let mut lowest = -start;
     if contact.is_some() {
         // Both the travel over the step and the travel that the spring feels fall in proportion to the force.
-        let (gap, closing) = (strut.overlap - start, -strut.spring.free_velocity(chassis) * dt);
+        let gap = strut.overlap - start;
+        let closing = -strut.spring.free_velocity(chassis) * dt;
         let body_give = strut.spring.response * dt * dt;
-        let (travel, travel_give) = (gap + closing, body_give + plan.compliance);
-        let (felt, felt_give) = (gap + theta * closing, theta * body_give + plan.compliance);
-        let (elastic, resistance) = (force + stiffness * felt, 1.0 + stiffness * felt_give);
+        let travel = gap + closing;
+        let travel_give = body_give + plan.compliance;
+        let felt = gap + theta * closing;
+        let felt_give = theta * body_give + plan.compliance;
+        let elastic = force + stiffness * felt;
+        let resistance = 1.0 + stiffness * felt_give;
         let compressing = travel * resistance > travel_give * elastic;
         let drag = if compressing { rates.bump / dt + strut.hardening } else { rates.rebound / dt };
         let sprung = (elastic + drag * travel) / (resistance + drag * travel_give);
-        let (at_extension, at_stop) = ((start + travel) / travel_give, (start + travel - rates.travel) / travel_give);
+        let at_extension = (start + travel) / travel_give;
+        let at_stop = (start + travel - rates.travel) / travel_give;
         let total = sprung.max(at_stop).min(at_extension).max(0.0);
         strut.spring.set(chassis, total * dt);
         if total > 0.0 {
@@ -153,7 +124,7 @@ pub(crate) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassi
     strut.felt = strut.moved;
 }
 
-pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
+pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
     let end = (wheel.compression + wheel.strut.moved).clamp(0.0, plan.rates.travel);
     wheel.compression_speed = (end - wheel.compression) / dt;
     wheel.compression = end;
@@ -161,7 +132,7 @@ pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, dt: f32) {
 }
 
 /// What the springs, tyres and bars hold, in J.
-pub(crate) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
+pub(super) fn energy(blueprint: &Blueprint, wheels: &[Wheel]) -> f32 {
     let struts = wheels.iter().zip(&blueprint.wheels).map(|(wheel, plan)| {
         let tyre = if plan.compliance > 0.0 { wheel.strut.deflection.powi(2) / plan.compliance / 2.0 } else { 0.0 };
         plan.rates.energy(wheel.compression) + tyre

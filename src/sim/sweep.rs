@@ -192,7 +192,8 @@ fn unit_sphere_meets(corners: [Vec3A; 3], motion: Vec3A, latest: f32) -> Option<
     }
     // When the centre first comes within 1 of `target`, with both seen along whatever `flatten` removes.
     let arrival = |target: Vec3A, flatten: &dyn Fn(Vec3A) -> Vec3A| {
-        let (target, motion) = (flatten(target), flatten(motion));
+        let target = flatten(target);
+        let motion = flatten(motion);
         let closest = target.dot(motion) / motion.length_squared();
         let spare = 1.0 - (target - motion * closest).length_squared();
         (spare >= 0.0).then(|| closest - (spare / motion.length_squared()).sqrt())

@@ -1,6 +1,6 @@
 //! Tracks: the wheels of each side are held at one rim speed, and steering holds the two sides apart.
 
-use super::{Controls, drivetrain::Shafts};
+use super::{Controls, shafts::Shafts};
 use crate::model::{Blueprint, component::of_kind, units::KMH};
 
 #[derive(Debug, Clone, Default)]
@@ -35,10 +35,12 @@ impl Belts {
         let members = || plans.iter().enumerate().filter(|(_, plan)| plan.in_track);
         let side = |index: usize| usize::from(plans[index].hub.x < 0.0);
         let rim = |shafts: &Shafts, index: usize| {
-            let ((spin, response), radius) = (shafts.predicted[index], plans[index].radius);
+            let (spin, response) = shafts.predicted[index];
+            let radius = plans[index].radius;
             (spin * radius, 1.0 / (response * radius * radius))
         };
-        let (mut masses, mut speeds) = ([0.0; 2], [0.0; 2]);
+        let mut masses = [0.0; 2];
+        let mut speeds = [0.0; 2];
         for (index, _) in members() {
             let (speed, mass) = rim(shafts, index);
             masses[side(index)] += mass;

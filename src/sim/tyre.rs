@@ -9,7 +9,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::{Chassis, Controls, Wheel, row::Row, small_angles, wheel::FLAT_DRAG};
+use super::{Chassis, Controls, Wheel, corner::Tread, small_angles, wheel::FLAT_DRAG};
 use crate::model::{Brakes, Tyre, blueprint::WheelPlan, law::Axis};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
@@ -17,35 +17,7 @@ pub(crate) const CRAWL: f32 = 0.5;
 /// Below this road speed, in m/s, ABS lets the wheel lock so that the vehicle can stop.
 const ABS_CUTOFF: f32 = 1.5;
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Tread {
-    pub longitudinal: Row,
-    pub lateral: Row,
-    /// The curves' values that bound this step's force, longitudinal then lateral.
-    pub limit: Vec2,
-    /// The hub's speed along the ground.
-    pub road_speed: f32,
-    /// Change of spin for each unit of drive impulse, once the ground has answered.
-    pub spin_response: f32,
-    /// The most that the brakes can give in this step.
-    pub brake_limit: f32,
-    /// Of the slip angle, for a law that fixes it as the step begins.
-    pub slip_tangent: f32,
-    /// Slip velocity for each unit of friction.
-    give: Vec2,
-    /// The slips at which the tyre peaks.
-    peak_slip: Vec2,
-    /// What friction is multiplied by, but for the load.
-    grip: f32,
-    /// Rolling resistance as an arm, in m.
-    rolling: f32,
-    /// The share of its free rolling speed that ABS keeps the wheel turning at.
-    abs_share: Option<f32>,
-    /// What brakes and rolling resistance have given so far.
-    brake: f32,
-}
-
-pub(crate) fn prepare(
+pub(super) fn prepare(
     wheel: &mut Wheel,
     plan: &WheelPlan,
     tyre: &Tyre,
@@ -62,7 +34,8 @@ pub(crate) fn prepare(
         tread.brake_limit = 1e3 * plan.inertia;
     }
     let Some(contact) = wheel.contact else {
-        let (brake_limit, brake) = (tread.brake_limit, tread.brake);
+        let brake_limit = tread.brake_limit;
+        let brake = tread.brake;
         *tread = Tread {
             brake_limit,
             brake,
@@ -101,7 +74,7 @@ pub(crate) fn prepare(
     tread.abs_share = abs.then_some(1.0 - brakes.abs_slip);
 }
 
-pub(crate) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
+pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
     wheel.tread.longitudinal.warm_start(chassis);
     wheel.tread.lateral.warm_start(chassis);
     wheel.spin -= wheel.tread.longitudinal.impulse * plan.radius / plan.inertia;
@@ -109,7 +82,7 @@ pub(crate) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chas
 }
 
 /// Solves tyre and brake together. One at a time they would hardly converge, with so light a wheel between them.
-pub(crate) fn solve(
+pub(super) fn solve(
     wheel: &mut Wheel,
     plan: &WheelPlan,
     tyre: &Tyre,
@@ -117,17 +90,23 @@ pub(crate) fn solve(
     wheel_count: f32,
     dt: f32,
 ) {
-    let (load, tread) = (wheel.normal_impulse(), &wheel.tread);
-    let (radius, per_inertia) = (plan.radius, 1.0 / plan.inertia);
+    let load = wheel.normal_impulse();
+    let tread = &wheel.tread;
+    let radius = plan.radius;
+    let per_inertia = 1.0 / plan.inertia;
     let grip = load * tread.grip * tyre.load_factor(load / dt);
-    let (limit, softness) = (tread.limit * grip, tread.give / grip.max(1e-12));
+    let limit = tread.limit * grip;
+    let softness = tread.give / grip.max(1e-12);
 
     // How the slip velocity and the spin against the body answer the tyre's impulse and the brake's.
-    let (body, mount) = (tread.longitudinal.response, wheel.mount.response);
+    let body = tread.longitudinal.response;
+    let mount = wheel.mount.response;
     let shared = wheel.mount.turn.dot(tread.longitudinal.angular);
-    let (slip_by_tyre, spin_by_brake) = (body + radius * radius * per_inertia, per_inertia + mount);
+    let slip_by_tyre = body + radius * radius * per_inertia;
+    let spin_by_brake = per_inertia + mount;
     let coupling = -shared - radius * per_inertia;
-    let (was_tyre, was_brake) = (tread.longitudinal.impulse, tread.brake);
+    let was_tyre = tread.longitudinal.impulse;
+    let was_brake = tread.brake;
     let road_speed = tread.longitudinal.velocity(chassis);
     let held_at = tread.abs_share.map_or(0.0, |share| share * road_speed / radius);
     let slip = road_speed - wheel.spin * radius - slip_by_tyre * was_tyre - coupling * was_brake;
@@ -182,7 +161,8 @@ fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
     }
     let limit = limit.max(Vec2::splat(1e-4 * limit.max_element()));
     let shape = limit / limit.max_element();
-    let (pull, mut resistance) = (-velocity * shape / limit.max_element(), response * shape * shape);
+    let pull = -velocity * shape / limit.max_element();
+    let mut resistance = response * shape * shape;
     let mut share = pull / resistance;
     if share.length_squared() <= 1.0 {
         return (share * limit, false);
@@ -197,12 +177,13 @@ fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
     ((pull / resistance).normalize_or_zero() * limit, true)
 }
 
-pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
+pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis) {
     let tread = &wheel.tread;
     let road_speed = tread.longitudinal.velocity(chassis);
     let slip =
         vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
-    (wheel.slip_ratio, wheel.slip_angle) = (slip.x, small_angles::atan(slip.y));
+    wheel.slip_ratio = slip.x;
+    wheel.slip_angle = small_angles::atan(slip.y);
     let most = Vec2::from(plan.friction.peak) * (wheel.load * tread.grip * tyre.load_factor(wheel.load));
     let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();
     let combined = (slip / tread.peak_slip).length();
@@ -210,6 +191,6 @@ pub(crate) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
 }
 
 /// The impulse that the tyres' sideways grip gave the body in this step.
-pub(crate) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
+pub(super) fn sideways_impulse(wheels: &[Wheel]) -> Vec3 {
     wheels.iter().map(|wheel| wheel.tread.lateral.given()).sum()
 }

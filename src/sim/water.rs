@@ -32,7 +32,8 @@ impl Waterline {
     fn wet(self, part: &Wetted, mut visit: impl FnMut([Vec3; 3])) {
         for face in &part.faces {
             let depths = face.map(|corner| self.level - self.up.dot(corner));
-            let (mut kept, mut count) = ([Vec3::ZERO; 4], 0);
+            let mut kept = [Vec3::ZERO; 4];
+            let mut count = 0;
             for (from, to) in [(0, 1), (1, 2), (2, 0)] {
                 let crossing = || face[from].lerp(face[to], depths[from] / (depths[from] - depths[to]));
                 let crosses = (depths[from] > 0.0) != (depths[to] > 0.0);
@@ -48,7 +49,9 @@ impl Waterline {
     /// The volume of `part` below it, and that volume times its centre. The apex of every tetrahedron lies in the
     /// surface, so the cut face adds nothing and need not be built.
     pub fn below(self, part: &Wetted) -> (f32, Vec3) {
-        let (apex, mut volume, mut moment) = (self.up * self.level, 0.0, Vec3::ZERO);
+        let apex = self.up * self.level;
+        let mut volume = 0.0;
+        let mut moment = Vec3::ZERO;
         self.wet(part, |[a, b, c]| {
             let piece = (a - apex).dot((b - apex).cross(c - apex)) / 6.0;
             volume += piece;
@@ -78,16 +81,22 @@ pub(super) fn apply(
 ) -> Afloat {
     let to_body = chassis.rotation.inverse();
     let line = Waterline { up: to_body * Vec3::Y, level: level - chassis.origin.y };
-    let (velocity, turning) = (to_body * chassis.velocity, to_body * chassis.angular_velocity);
+    let velocity = to_body * chassis.velocity;
+    let turning = to_body * chassis.angular_velocity;
     let mut afloat = Afloat::default();
-    let (mut flow, mut bobbing, mut underside, mut waterplane) = (Wrench::default(), Wrench::default(), 0.0, 0.0);
+    let mut flow = Wrench::default();
+    let mut bobbing = Wrench::default();
+    let mut underside = 0.0;
+    let mut waterplane = 0.0;
     for (part, sound) in blueprint.wetted().iter().filter_map(|part| Some((part, sound(part)?))) {
-        let (settings, (volume, moment)) = (&part.settings, line.below(part));
+        let settings = &part.settings;
+        let (volume, moment) = line.below(part);
         afloat.displaced += volume * settings.buoyancy * sound;
         afloat.centre += moment * (settings.buoyancy * sound);
         line.wet(part, |[a, b, c]| {
             let (normal, doubled) = (b - a).cross(c - a).normalize_and_length();
-            let (area, facing_down) = (doubled / 2.0, -normal.dot(line.up));
+            let area = doubled / 2.0;
+            let facing_down = -normal.dot(line.up);
             afloat.draught = [a, b, c].iter().fold(afloat.draught, |most, at| most.max(line.level - line.up.dot(*at)));
             if area < 1e-7 {
                 return;
@@ -97,7 +106,8 @@ pub(super) fn apply(
             // The middles of the edges sum a quadratic exactly, so a face's two halves act as the whole face would.
             for arm in [a + b, b + c, c + a].map(|sum| sum / 2.0 - chassis.local_centre) {
                 let moving = velocity + turning.cross(arm);
-                let (into, along) = (moving.dot(normal).max(0.0), moving.reject_from_normalized(normal));
+                let into = moving.dot(normal).max(0.0);
+                let along = moving.reject_from_normalized(normal);
                 let skimming = along.length();
                 let pressure = into * (settings.drag * into + settings.planing * skimming * facing_down.max(0.0));
 
@@ -129,8 +139,10 @@ pub(crate) fn floating_height(blueprint: &Blueprint) -> Option<f32> {
     if !blueprint.can.floats {
         return None;
     }
-    let (needed, (low, high)) = (blueprint.mass().total / WATER_DENSITY, blueprint.bounds());
-    let (mut shallow, mut deep) = (low.y, high.y);
+    let needed = blueprint.mass().total / WATER_DENSITY;
+    let (low, high) = blueprint.bounds();
+    let mut shallow = low.y;
+    let mut deep = high.y;
     for _ in 0..20 {
         let line = Waterline { up: Vec3::Y, level: shallow.midpoint(deep) };
         let displaced: f32 = blueprint.wetted().iter().map(|part| line.below(part).0 * part.settings.buoyancy).sum();

@@ -5,11 +5,10 @@ use rapier3d::{dynamics::RigidBodyHandle, pipeline::PhysicsWorld};
 
 use super::{
     Chassis,
+    corner::{Strut, Tread},
     row::{GroundMotion, Row},
     surroundings::{Surroundings, ground_motion},
-    suspension::Strut,
     sweep::{Probe, Sweep},
-    tyre::Tread,
 };
 use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
 
@@ -200,7 +199,8 @@ impl Wheel {
 
 /// What is swept, and how far below the hub its centre lies.
 fn probe(blueprint: &Blueprint, plan: &WheelPlan) -> (Probe, f32) {
-    let (radius, half_width) = (plan.radius, (plan.width / 2.0).max(0.02 * plan.radius));
+    let radius = plan.radius;
+    let half_width = (plan.width / 2.0).max(0.02 * plan.radius);
     match plan.contact {
         Contact::Wheel => (Probe::Ellipsoid { radius, half_width: half_width.min(radius) }, 0.0),
         Contact::Ray => (Probe::Point, radius),

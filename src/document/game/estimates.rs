@@ -130,8 +130,8 @@ impl Estimates {
     pub(super) fn take_stance(&mut self, new: &Stance) {
         let Some((old, (low, high))) = self.stance().zip(scene::bounds(self.wheels())) else { return };
         let ratio = |new: f32, old: f32| if old > 0.0 { new / old } else { 1.0 };
-        let (middle, stretch) =
-            ((low + high) / 2.0, vec3(ratio(new.track, old.track), 1.0, ratio(new.wheelbase, old.wheelbase)));
+        let middle = (low + high) / 2.0;
+        let stretch = vec3(ratio(new.track, old.track), 1.0, ratio(new.wheelbase, old.wheelbase));
         for point in self.points.iter_mut().filter(|point| point.wheel) {
             point.position = middle + (point.position - middle) * stretch - Vec3::Y * (new.height - old.height);
         }

@@ -43,9 +43,23 @@ pub(crate) fn parse<T>(table: &'static str, usual: Meta, form: impl Fn(&'static 
         let (name, count) = name.split_once('[').map_or((name, None), |(name, count)| (name, Some(count)));
         let array = count.map(|count| count.trim_end_matches(']').parse().unwrap_or(0));
         let [units, ranges] = [unit, range].map(|cell| cell.split_once(" by ").unwrap_or((cell, "")));
-        let meta = Meta { scale: scale(units.0, ranges.0, usual.scale), x: scale(units.1, ranges.1, usual.x), section, ..usual };
+        let meta = Meta {
+            scale: scale(units.0, ranges.0, usual.scale),
+            x: scale(units.1, ranges.1, usual.x),
+            section,
+            ..usual
+        };
         let idle = [idle, all_idle].into_iter().find(|why| !why.is_empty());
-        keys.extend(scopes.split(' ').map(|scope| Key { scope, name, array, form: form(kind), default, meta, help, idle }));
+        keys.extend(scopes.split(' ').map(|scope| Key {
+            scope,
+            name,
+            array,
+            form: form(kind),
+            default,
+            meta,
+            help,
+            idle,
+        }));
     }
     keys
 }
@@ -57,5 +71,9 @@ fn scale(unit: &'static str, range: &str, plain: Scale) -> Scale {
         _ => (plain.valid.0, range),
     };
     let usual = range.split_once("..").and_then(|(low, high)| low.parse().ok().zip(high.parse().ok()));
-    Scale { unit: if unit == "-" { "" } else { unit }, usual: usual.unwrap_or(plain.usual), valid: (least, plain.valid.1) }
+    Scale {
+        unit: if unit == "-" { "" } else { unit },
+        usual: usual.unwrap_or(plain.usual),
+        valid: (least, plain.valid.1),
+    }
 }

@@ -4,8 +4,8 @@ mod estimates;
 mod finder;
 pub(crate) mod keys;
 mod replica;
-pub(crate) mod tree;
 pub(crate) mod sidecar;
+pub(crate) mod tree;
 
 use std::path::Path as FilePath;
 
@@ -283,7 +283,8 @@ impl<G: Game> Format for Adapted<G> {
     }
 
     fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
-        let (last, dismissed) = (texts.len() - 1, Path::of(ROOT).key("dismissed"));
+        let last = texts.len() - 1;
+        let dismissed = Path::of(ROOT).key("dismissed");
         match (path.steps(), patch) {
             ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
                 let new = Self::adjusted(texts, reading, &Path::from_steps(within), value)

@@ -55,8 +55,10 @@ pub(super) fn has_ending_of<G: Game>(file: &FilePath) -> bool {
 
 pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
     let fault = |problem| Error::new(file.display(), problem);
-    let (old_sidecar, texts) = (&texts[texts.len() - 1], &texts[..texts.len() - 1]);
-    let (original, target) = (storage::real(&texts[0].file), storage::real(file));
+    let old_sidecar = &texts[texts.len() - 1];
+    let texts = &texts[..texts.len() - 1];
+    let original = storage::real(&texts[0].file);
+    let target = storage::real(file);
     let mut estimates = sidecar::parse(old_sidecar).map_err(fault)?;
     let homes = sidecar::homes(&estimates, &original);
     if !estimates.skeleton.is_empty() {

@@ -79,7 +79,8 @@ impl Notation {
         let mut tree = (self.parse)(&plain)
             .map_err(|(offset, cause)| {
                 // The parsers notice it at the comma, or only after the digits that follow it.
-                let (bytes, at) = (text.as_bytes(), offset.min(text.len()));
+                let bytes = text.as_bytes();
+                let at = offset.min(text.len());
                 let passed = bytes[..at]
                     .iter()
                     .rev()

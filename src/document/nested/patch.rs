@@ -25,7 +25,8 @@ use crate::{
 
 /// `reading` is that of `text`.
 pub fn patch(notation: &Notation, reading: &Reading, text: &str, path: &Path, patch: Patch) -> Result<String, Problem> {
-    let (schema, values) = (&*reading.schema, Cow::Borrowed(&reading.values).into());
+    let schema = &*reading.schema;
+    let values = Cow::Borrowed(&reading.values).into();
     let mut patcher = Patcher { notation, schema, text: text.to_owned(), tree: notation.tree(text)?, values };
     match patch {
         Patch::Set(value) => patcher.set(path, value)?,
@@ -57,7 +58,8 @@ impl<'a> Patcher<'a> {
         for (range, new) in replacements {
             self.text.replace_range(range.clone(), new);
         }
-        (self.tree, self.values) = (self.notation.tree(&self.text)?, OnceCell::new());
+        self.tree = self.notation.tree(&self.text)?;
+        self.values = OnceCell::new();
         Ok(())
     }
 
@@ -99,7 +101,8 @@ impl<'a> Patcher<'a> {
             (Form::Scalar(written), ..) if written == new => Ok(()),
             (Form::Word(written), ..) if written == new => Ok(()),
             _ => {
-                let (span, written) = (node.span.clone(), &self.text[node.span.clone()]);
+                let span = node.span.clone();
+                let written = &self.text[node.span.clone()];
                 let text = match kind {
                     Kind::Number => number(new, written.contains('.') && self.notation.dialect == Dialect::Ron),
                     _ => self.writer().value(new, kind, None, indent_at(&self.text, span.start)),
@@ -112,7 +115,8 @@ impl<'a> Patcher<'a> {
     /// Keeps the items at both ends that are the same, so that one added or removed does not shift the rest.
     fn set_items(&mut self, path: &Path, old: &[Value], new: &[Value]) -> Result<(), Problem> {
         let same_tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-        let (old, new) = (&old[..old.len() - same_tail], &new[..new.len() - same_tail]);
+        let old = &old[..old.len() - same_tail];
+        let new = &new[..new.len() - same_tail];
         for (index, item) in new.iter().enumerate() {
             if index < old.len() { self.set(&path.index(index), item)? } else { self.insert(path, index, item)? }
         }
@@ -208,8 +212,8 @@ impl<'a> Patcher<'a> {
         };
         let indent = indent_at(&self.text, neighbour.start);
         let own_line = line_start(&self.text, neighbour.start) + indent.len() == neighbour.start;
-        let (text, gap) =
-            (spell(&writer, indent), if own_line { format!("{line_end}{indent}") } else { " ".to_owned() });
+        let text = spell(&writer, indent);
+        let gap = if own_line { format!("{line_end}{indent}") } else { " ".to_owned() };
         if index == 0 {
             return self.splice(&[(neighbour.start..neighbour.start, &format!("{text},{gap}"))]);
         }
@@ -249,7 +253,8 @@ impl<'a> Patcher<'a> {
             Some(comma) => cuts.push((comma..comma + 1, "")),
             None => {}
         }
-        let (start, rest) = (line_start(&self.text, gone.start), rest_of_line(&self.text, gone.end));
+        let start = line_start(&self.text, gone.start);
+        let rest = rest_of_line(&self.text, gone.end);
         let before = &self.text[start..gone.start];
         if before.trim().is_empty() && rest.trim().is_empty() {
             gone =

@@ -24,7 +24,8 @@ pub(super) fn parse(text: &str) -> Parsed {
 
 /// Where the first bracket past the limit is. The parser does not count those of `a(b(c(`, and would overflow the stack.
 fn too_deep(text: &str) -> Option<usize> {
-    let (mut open, mut last) = (Vec::new(), "");
+    let mut open = Vec::new();
+    let mut last = "";
     for token in Lexer::new(text) {
         match (open.last(), token.text) {
             (_, "(" | "[" | "{") if open.len() == MAX_DEPTH => return Some(token.span.start_offset),

@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
         let default = default.filter(|default| tag.is_none_or(|tag| default[tag] == value[tag])).or(own.as_ref());
         let name = tag.and_then(|tag| value[tag].as_str()).unwrap_or_default();
         let fields = kind.fields(value).iter().filter_map(|field| {
-            let (value, default) = (&value[field.name], default.map(|default| &default[field.name]));
+            let value = &value[field.name];
+            let default = default.map(|default| &default[field.name]);
             (Some(value) != default).then(|| self.entry(field.name, &self.value(value, &field.kind, default, deeper)))
         });
         if self.dialect == Dialect::Json {
@@ -100,7 +101,8 @@ impl<'a> Writer<'a> {
     }
 
     fn bracket(&self, pair: &str, items: Vec<String>, indent: &str) -> String {
-        let ((open, close), inline) = (pair.split_at(1), items.join(", "));
+        let (open, close) = pair.split_at(1);
+        let inline = items.join(", ");
         if inline.len() <= MAX_INLINE && !inline.contains(self.line_end) {
             return format!("{open}{inline}{close}");
         }

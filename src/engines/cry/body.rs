@@ -49,8 +49,10 @@ impl Translator<'_, '_> {
     }
 
     pub fn body(&self) -> Body {
-        let (outline, physics) = (self.outline, self.outline.root.get("Physics"));
-        let (mut parts, loose) = (looks(outline.build, self.hull()), outline.detachable());
+        let outline = self.outline;
+        let physics = self.outline.root.get("Physics");
+        let mut parts = looks(outline.build, self.hull());
+        let loose = outline.detachable();
         // For each of the file's parts, the piece that takes its mass, and that of what hangs from it.
         let mut homes: Vec<usize> = Vec::new();
         for (index, part) in outline.parts.iter().enumerate() {
@@ -102,7 +104,9 @@ impl Translator<'_, '_> {
     }
 
     fn turret_piece(&self, turret: &Turret, part: usize) -> Part {
-        let (name, pivot, heavy) = (&self.outline.parts[part].name, self.place(part), self.outline.is_heavy(turret));
+        let name = &self.outline.parts[part].name;
+        let pivot = self.place(part);
+        let heavy = self.outline.is_heavy(turret);
         let drawn = if turret.yaw == Some(part) {
             let size = if heavy { (self.hull().1 * vec3(0.7, 0.0, 0.42)).with_y(1.4) } else { vec3(0.6, 0.4, 0.6) };
             // Much of a turret hangs below its ring.
@@ -116,7 +120,9 @@ impl Translator<'_, '_> {
 
     /// A plate that suits its mass, lying along the side of the hull if it is near one.
     fn panel(&self, part: usize) -> Part {
-        let (found, position, (centre, size)) = (&self.outline.parts[part], self.place(part), self.hull());
+        let found = &self.outline.parts[part];
+        let position = self.place(part);
+        let (centre, size) = self.hull();
         let side = (found.mass.cbrt() / 8.0).clamp(0.12, 0.9);
         let at_side = (position.x - centre.x).abs() > 0.4 * size.x;
         let size = if at_side { vec3(0.05, side, side) } else { vec3(side, 0.05, side) };
@@ -175,7 +181,8 @@ impl Translator<'_, '_> {
             let length = 0.5 * size.y;
             let rate = mass * STANDARD_GRAVITY / 4.0 / (0.1 * length);
             all.extend([("front leg", 0.25), ("rear leg", -0.3)].map(|(name, z)| {
-                let (position, damping) = (at(0.35, -0.2, z), (rate * mass / 4.0).sqrt());
+                let position = at(0.35, -0.2, z);
+                let damping = (rate * mass / 4.0).sqrt();
                 let direction = vec3(0.3, -1.0, 0.0);
                 Component::Leg(Leg {
                     name: name.to_owned(),
@@ -222,7 +229,8 @@ fn paint(build: Build) -> Vec3 {
 fn looks(build: Build, (centre, size): (Vec3, Vec3)) -> Vec<Part> {
     use Finish::{Accent, Glass, Metal, Paint, Trim};
     // Both as shares of the hull.
-    let (at, of) = (|x, y, z| centre + vec3(x, y, z) * size, |x, y, z| vec3(x, y, z) * size);
+    let at = |x, y, z| centre + vec3(x, y, z) * size;
+    let of = |x, y, z| vec3(x, y, z) * size;
     let oval = |x, y, z| Shape::Ellipsoid { size: of(x, y, z) };
     let cabin = |x, y, z| Shape::Cabin { size: of(x, y, z), front_slope: 0.14, rear_slope: 0.12 };
     let paired = |part: Part| Part { mirror: true, ..part };

@@ -26,7 +26,8 @@ impl Translator<'_, '_> {
         for (written, name, law) in laws {
             let Some(written) = written else { continue };
             let tweaks = Tweaks::of(written);
-            let (at, boosting) = (written.tweaked(&tweaks.driving), written.tweaked(&tweaks.boosting));
+            let at = written.tweaked(&tweaks.driving);
+            let boosting = written.tweaked(&tweaks.boosting);
             let translated = law(at, boosting);
             if translated != law(at, at) {
                 add_boost(vehicle, at);
@@ -37,7 +38,8 @@ impl Translator<'_, '_> {
 
     fn boat(&self, at: Cursor, boosting: Cursor, mass: &Mass) -> Boat {
         let flotation = self.estimates.hull(FLOTATION).map_or(self.hull(), |hull| (hull.position, hull.size));
-        let (size, waterline) = (self.hull().1, flotation.0.y - flotation.1.y / 6.0);
+        let size = self.hull().1;
+        let waterline = flotation.0.y - flotation.1.y / 6.0;
         let draught = (waterline - (self.hull().0.y - size.y / 2.0)).max(0.1);
         // With no helper named, the force is at the centre of mass, or as far below that as the water is.
         let place =
@@ -110,10 +112,12 @@ fn propulsion(at: Cursor) -> Propulsion {
 }
 
 fn flight(at: Cursor) -> Craft {
-    let (warm_up, ceiling, arcade) =
-        (at.number("engineWarmupDelay"), at.number("altitudeMax"), at.get("HandlingArcade"));
+    let warm_up = at.number("engineWarmupDelay");
+    let ceiling = at.number("altitudeMax");
+    let arcade = at.get("HandlingArcade");
     if arcade.exists() {
-        let (speed, lean) = (arcade.get("Speed"), arcade.get("AutoPitch"));
+        let speed = arcade.get("Speed");
+        let lean = arcade.get("AutoPitch");
         let model = ArcadeFlight {
             forward_speed: speed.number("maxSpeedForward"),
             backward_speed: speed.number("maxSpeedBackward"),
@@ -131,8 +135,9 @@ fn flight(at: Cursor) -> Craft {
         };
         return Craft::ArcadeFlight { model };
     }
-    let (lift, drag, forward_push) =
-        (at.number("enginePowerMax") * STANDARD_GRAVITY, at.number("velDamping"), at.number("horizFwdForce"));
+    let lift = at.number("enginePowerMax") * STANDARD_GRAVITY;
+    let drag = at.number("velDamping");
+    let forward_push = at.number("horizFwdForce");
     let model = Flight {
         lift,
         forward_push,

@@ -36,7 +36,9 @@ struct Setting<'s> {
 impl Translator<'_, '_> {
     /// `vehicle` has its body and its wheels already.
     pub fn damage(&self, vehicle: &Vehicle, mass: f32) -> Damage {
-        let (root, usual, mut namer) = (self.outline.root, Damage::default(), Namer::default());
+        let root = self.outline.root;
+        let usual = Damage::default();
+        let mut namer = Namer::default();
         let settings = root.get("Damages");
         let zones: Vec<Zone> =
             root.items("Components").take(MOST).filter_map(|at| self.zone(at, &mut namer, vehicle, mass)).collect();
@@ -67,7 +69,8 @@ impl Translator<'_, '_> {
 
     /// `None` for a component that cannot be hit.
     fn zone(&self, at: Cursor, namer: &mut Namer, vehicle: &Vehicle, mass: f32) -> Option<Zone> {
-        let (name, health) = (at.text("name"), Some(at.number("damageMax")).filter(|&health| health > 0.0)?);
+        let name = at.text("name");
+        let health = Some(at.number("damageMax")).filter(|&health| health > 0.0)?;
         let hull = name.eq_ignore_ascii_case("hull");
         let members: Vec<_> = self.outline.parts.iter().filter(|part| part.at.says("component", name)).collect();
         let axles = || vehicle.axles.iter().zip(&vehicle.tyres);
@@ -114,7 +117,8 @@ impl Translator<'_, '_> {
 
     /// A group's behaviours, after those of its templates.
     fn sequence(&self, group: Cursor, setting: &Setting) -> Sequence {
-        let (mut chain, mut steps) = (vec![group], Vec::new());
+        let mut chain = vec![group];
+        let mut steps = Vec::new();
         while let Some(user) = chain.last().copied().filter(|user| !user.text("useTemplate").is_empty()) {
             let name = user.text("useTemplate");
             let Some(template) =

@@ -37,7 +37,8 @@ impl Definition {
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
-        let (document, mut definition) = (xml::parse(text)?, Self::default());
+        let document = xml::parse(text)?;
+        let mut definition = Self::default();
         for property in document.descendants().filter(|node| xml::is(*node, "Property")) {
             let Some(owner) = property.parent_element() else { continue };
             let element = match xml::tag(owner).to_lowercase().as_str() {

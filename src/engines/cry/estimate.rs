@@ -117,10 +117,13 @@ impl Guess<'_, '_> {
         let is_sprung = |row: &[&Wheel]| row[0].at.number("lenMax") > 0.0;
         let has_idlers = outline.movement.tracked && rows.iter().filter(|row| is_sprung(row)).count() > 1;
         let bears = |row: &&[&Wheel]| !row[0].outrigger && (is_sprung(row) || !has_idlers);
-        let (first, last) = (rows.iter().position(bears).unwrap_or(0), rows.iter().rposition(bears).unwrap_or(0));
-        let (half, mut corners) = (SPREAD * size / 2.0, Vec::new());
+        let first = rows.iter().position(bears).unwrap_or(0);
+        let last = rows.iter().rposition(bears).unwrap_or(0);
+        let half = SPREAD * size / 2.0;
+        let mut corners = Vec::new();
         for (index, row) in rows.iter().enumerate() {
-            let (at, usual) = (row[0].at, if outline.movement.tracked { 0.35 } else { 0.4 });
+            let at = row[0].at;
+            let usual = if outline.movement.tracked { 0.35 } else { 0.4 };
             let radius = Some(1.4 * at.number("rimRadius")).filter(|&radius| radius > 0.05).unwrap_or(usual).min(5.0);
             let slimness = if outline.build == Build::Bike {
                 0.3
@@ -149,7 +152,8 @@ impl Guess<'_, '_> {
     }
 
     fn body(&self, (centre, size): Extent, wheels: Option<(Vec3, Vec3)>) -> Extent {
-        let (top, lowest_seat) = (centre.y + size.y / 2.0, self.seats.iter().map(|seat| seat.y).reduce(f32::min));
+        let top = centre.y + size.y / 2.0;
+        let lowest_seat = self.seats.iter().map(|seat| seat.y).reduce(f32::min);
         let between =
             |bottom: f32, top: f32, z: f32, plan: Vec3| (vec3(0.0, bottom.midpoint(top), z), plan.with_y(top - bottom));
         match (self.outline.build, wheels) {
@@ -162,7 +166,8 @@ impl Guess<'_, '_> {
             }
             (Build::Hovercraft, _) | (_, None) => (centre, size),
             (build, Some((low, high))) => {
-                let (span, z) = (high - low, low.z.midpoint(high.z));
+                let span = high - low;
+                let z = low.z.midpoint(high.z);
                 let diameter = self.estimates.hulls.first().map_or(0.8, |tyres| tyres.size.y);
                 match build {
                     Build::Bike => between(0.5 * diameter, 1.6 * diameter, z, vec3(0.3, 0.0, 0.65 * span.z)),
@@ -181,7 +186,8 @@ impl Guess<'_, '_> {
 
     /// A box that floats the vehicle at its waterline and is two thirds dry, and the places that water and rays need.
     fn afloat(&mut self, (centre, size): Extent) {
-        let (movement, bottom) = (&self.outline.movement, centre.y - size.y / 2.0);
+        let movement = &self.outline.movement;
+        let bottom = centre.y - size.y / 2.0;
         let mut waterline = bottom + size.y * if self.outline.wheels.is_empty() { 1.0 / 3.0 } else { 0.7 };
         if let Some(boat) = movement.boat {
             let stern = vec3(0.0, bottom + 0.05 * size.y, centre.z - 0.3 * size.z);
@@ -199,7 +205,8 @@ impl Guess<'_, '_> {
             return;
         }
         let density = self.outline.root.get("Physics").get("Buoyancy").number("waterDensity").max(1.0);
-        let (volume, footprint) = (self.mass / density, size.x * size.z);
+        let volume = self.mass / density;
+        let footprint = size.x * size.z;
         let draught = (volume / footprint).min(waterline - bottom);
         let plan = size * (volume / draught / footprint).sqrt();
         self.hull(FLOTATION, (centre.with_y(waterline + draught / 2.0), plan.with_y(3.0 * draught)));
@@ -246,8 +253,8 @@ pub(super) fn seat_in(build: Build, (centre, size): Extent, index: usize, count:
     if build == Build::Bike {
         return centre + vec3(0.0, size.y / 2.0 + 0.05, -0.1 - 0.4 * index as f32);
     }
-    let (side, spacing) =
-        (if index.is_multiple_of(2) { 0.22 } else { -0.22 }, (0.5 * size.z / count.div_ceil(2) as f32).min(0.95));
+    let side = if index.is_multiple_of(2) { 0.22 } else { -0.22 };
+    let spacing = (0.5 * size.z / count.div_ceil(2) as f32).min(0.95);
     let height = if build == Build::Boat { size.y / 2.0 } else { (size.y / 2.0 - 0.95).max(-0.3 * size.y) };
     centre + vec3(side * size.x, height, 0.03 * size.z - (index / 2) as f32 * spacing)
 }

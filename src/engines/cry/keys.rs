@@ -2,10 +2,11 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use serde_json::Value;
-
-use crate::{model::schema::{Field, Kind, Meta, num}, document::game::keys};
 use super::xml;
+use crate::{
+    document::game::keys,
+    model::schema::{Field, Kind, num},
+};
 
 /// The game refuses no number, so neither does the inspector.
 pub(super) const ANY: (f64, f64) = (-1e9, 1e9);
@@ -56,7 +57,9 @@ static TABLES: LazyLock<HashMap<&str, Table>> = LazyLock::new(|| {
             "flag" => table.keys.push(field(Kind::Bool, (number != 0.0).into())),
             "text" => table.keys.push(field(Kind::Text, default.into())),
             "integer" => table.keys.push(field(Kind::Integer, (number as i64).into())),
-            "vector" => table.keys.push(field(Kind::Vector, xml::vector(default).unwrap_or_default().0.to_vec().into())),
+            "vector" => {
+                table.keys.push(field(Kind::Vector, xml::vector(default).unwrap_or_default().0.to_vec().into()))
+            }
             _ => table.keys.push(field(Kind::Number, number.into())),
         }
     }

@@ -23,7 +23,7 @@ mod tree;
 mod wheels;
 mod xml;
 
-use std::{borrow::Cow, collections::HashMap};
+use std::collections::HashMap;
 
 use glam::Mat3;
 
@@ -149,8 +149,10 @@ struct Translator<'o, 'a> {
 
 fn translate(outline: &Outline, estimates: &Estimates) -> Vehicle {
     let translator = Translator { outline, estimates };
-    let (body, size) = (translator.body(), translator.hull().1);
-    let (mass, usual) = (Mass::without(&body, |_, _| false), Vehicle::default());
+    let body = translator.body();
+    let size = translator.hull().1;
+    let mass = Mass::without(&body, |_, _| false);
+    let usual = Vehicle::default();
     let mut vehicle = Vehicle {
         name: outline.root.text("name").to_owned(),
         body,

@@ -57,7 +57,8 @@ pub(super) fn overrides<'a, 't>(vehicle: Node<'a, 't>, chosen: &str, problems: &
     /// Real files have a handful.
     const MOST: usize = 256;
     let all: Vec<_> = all(vehicle).take(MOST).collect();
-    let (named, lines) = (ByName::new(&all), Lines::of(vehicle.document().input_text()));
+    let named = ByName::new(&all);
+    let lines = Lines::of(vehicle.document().input_text());
     for &modification in &all {
         let parent = xml::text(modification, "parent");
         let missing = (!parent.is_empty() && named.get(parent).is_none())

@@ -40,7 +40,8 @@ impl<'a> Tweaks<'a> {
 /// Gives the vehicle a charge to boost with, if it has none yet.
 pub(super) fn add_boost(vehicle: &mut Vehicle, movement: Cursor) {
     if !vehicle.components.iter().any(|component| matches!(component, Component::Boost(_))) {
-        let (given, usual) = (movement.get("Boost"), 7.5);
+        let given = movement.get("Boost");
+        let usual = 7.5;
         let [duration, recharge_time] =
             ["endurance", "regeneration"].map(|key| if given.exists() { given.number(key) } else { usual });
         vehicle.components.push(Component::Boost(Boost {
@@ -67,7 +68,8 @@ impl Translator<'_, '_> {
             return;
         };
         let tweaks = Tweaks::of(written);
-        let (movement, boosting) = (written.tweaked(&tweaks.driving), written.tweaked(&tweaks.boosting));
+        let movement = written.tweaked(&tweaks.driving);
+        let boosting = written.tweaked(&tweaks.boosting);
         self.add_wheels(vehicle, movement, mass);
         if vehicle.axles.is_empty() {
             return written.warn("no part is a `SubPartWheel`, so this movement has nothing to drive");
@@ -111,7 +113,8 @@ impl Translator<'_, '_> {
 }
 
 fn steering(movement: Cursor) -> (Steering, Steer) {
-    let (at_rest, blend_speed) = (movement.number("v0SteerMax"), movement.number("vMaxSteerMax").max(0.01));
+    let at_rest = movement.number("v0SteerMax");
+    let blend_speed = movement.number("vMaxSteerMax").max(0.01);
     let locks = [at_rest, at_rest - movement.number("kvSteerMax")].map(|lock| lock.clamp(0.0, 90.0));
     let max_angle_deg = locks[0].max(locks[1]);
     let shares = locks.map(|lock| lock / max_angle_deg.max(1e-6));
@@ -181,7 +184,8 @@ fn geared(wheeled: Cursor, boosting: Cursor, tank: Option<Cursor>) -> Geared {
 }
 
 fn arcade(movement: Cursor, boosting: Cursor, mass: f32, radius: f32) -> Arcade {
-    let (handling, usual) = (movement.get("Handling"), Arcade::default());
+    let handling = movement.get("Handling");
+    let usual = Arcade::default();
     let [power, spin, handbrake, correction] =
         ["Power", "WheelSpin", "HandBrake", "Correction"].map(|key| handling.get(key));
     let boosted = |key, plain| {

@@ -81,7 +81,8 @@ impl Namer {
 
 impl<'a> Movement<'a> {
     fn of(root: Cursor<'a>) -> Self {
-        let (params, mut movement) = (root.get("MovementParams"), Self::default());
+        let params = root.get("MovementParams");
+        let mut movement = Self::default();
         match params.fields().find(|(_, model)| model.value.is_object() || model.value.is_array()) {
             Some((name, model)) if name.eq_ignore_ascii_case("Amphibious") => {
                 model.fields().for_each(|(name, inner)| _ = movement.take(name, inner));
@@ -122,7 +123,8 @@ fn flatten<'a>(holder: Cursor<'a>, parent: Option<usize>, namer: &mut Namer, par
 
 impl<'a> Outline<'a> {
     pub fn of(root: Cursor<'a>) -> Self {
-        let (movement, mut parts) = (Movement::of(root), Vec::new());
+        let movement = Movement::of(root);
+        let mut parts = Vec::new();
         flatten(root, None, &mut Namer::default(), &mut parts);
         let helpers =
             parts.iter().map(|part| part.at).chain([root]).flat_map(|holder| holder.items("Helpers")).collect();
@@ -150,7 +152,8 @@ impl<'a> Outline<'a> {
     }
 
     fn guess_build(&self) -> Build {
-        let (movement, rolling) = (&self.movement, self.wheels.iter().filter(|wheel| !wheel.outrigger).count());
+        let movement = &self.movement;
+        let rolling = self.wheels.iter().filter(|wheel| !wheel.outrigger).count();
         match movement {
             Movement { flight: Some(_), vtol, .. } => [Build::Helicopter, Build::Vtol][usize::from(*vtol)],
             Movement { hover: Some(_), .. } => Build::Hovercraft,
@@ -228,7 +231,8 @@ pub(super) fn own_box(component: Cursor) -> Option<(Vec3, Vec3)> {
     if component.flag("useBoundsFromParts") {
         return None;
     }
-    let (low, high) = (component.point("minBound"), component.point("maxBound"));
+    let low = component.point("minBound");
+    let high = component.point("maxBound");
     let found = if low == high {
         (component.point("position"), component.extents("size"))
     } else {

@@ -47,8 +47,9 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
     let refuse = |why: &str| Problem::error(why).at(path.clone());
     let place_of =
         |path: &Path| tree.places.iter().find(|place| place.0 == *path).map(|(_, text, place)| (*text, place));
-    let (slot, old) =
-        Slot::root(&tree.reading.schema).find(&tree.reading.values, path).ok_or_else(|| refuse("there is no such property"))?;
+    let (slot, old) = Slot::root(&tree.reading.schema)
+        .find(&tree.reading.values, path)
+        .ok_or_else(|| refuse("there is no such property"))?;
     let has_parts =
         matches!(slot.kind, Kind::Record(_) | Kind::Series(_) | Kind::List(_)) || place_of(&path.index(0)).is_some();
     let (index, (range, new)) = match (patch, place_of(path)) {
@@ -77,10 +78,8 @@ pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch
                 return Err(refuse("the list has no such place"));
             };
             let text = &texts[index].text;
-            let (item, lead) = (
-                [&text[whole.start..value.start], &spelt(new), &text[value.end..whole.end]].concat(),
-                lead(text, whole.start),
-            );
+            let item = [&text[whole.start..value.start], &spelt(new), &text[value.end..whole.end]].concat();
+            let lead = lead(text, whole.start);
             (
                 index,
                 if before == 0 {

@@ -16,7 +16,8 @@ use crate::{
 };
 
 pub(super) fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
-    let (values, log) = (&reading.values, Log::default());
+    let values = &reading.values;
+    let log = Log::default();
     let outline = Outline::of(Cursor::new(values, &log));
     translate(&outline, &Estimates::of(reading));
     let mut found = figures(&outline, blueprint);
@@ -77,7 +78,8 @@ fn mark_unread(slot: Slot, value: &Value, path: &Path, log: &Log, all: &mut Vec<
     } else if is("id") {
         return false;
     }
-    let (before, mut any) = (all.len(), false);
+    let before = all.len();
+    let mut any = false;
     for (step, slot, value) in slot.children(value) {
         any |= mark_unread(slot, value, &path.then(step), log, all);
     }

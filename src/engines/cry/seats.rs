@@ -12,7 +12,8 @@ use crate::model::seat::{FirstPerson, Lights, PassengerIK, Seat, SeatAction, Sou
 
 impl Translator<'_, '_> {
     pub fn seats(&self) -> Vec<Seat> {
-        let (mut namer, count) = (Namer::default(), self.outline.seats().count());
+        let mut namer = Namer::default();
+        let count = self.outline.seats().count();
         let (centre, size) = self.hull();
         let seat = |(index, at): (usize, Cursor)| {
             let position = self
@@ -44,7 +45,8 @@ impl Translator<'_, '_> {
         let Some(view) = seat.items("Views").find(|view| view.says("class", "FirstPerson")) else {
             return usual;
         };
-        let (limits, settings) = (view.extents("rotationMax").abs(), view.of_class().1);
+        let limits = view.extents("rotationMax").abs();
+        let settings = view.of_class().1;
         FirstPerson {
             eye: self.helper(settings.text("helper")).map_or(usual.eye, |eye| eye - hips),
             max_yaw_deg: if limits.y > 0.0 { limits.y.min(180.0) } else { 180.0 },
@@ -93,13 +95,15 @@ impl Translator<'_, '_> {
         // Crysis keeps an axis's speed and limits on its part, and later versions in the action.
         let axis = |part: Option<usize>, tag: &str| {
             let Some(part) = part.map(|part| &self.outline.parts[part]) else { return (0.0, 0.0, [0.0; 2]) };
-            let (own, old) = (turret.at.get(tag), part.at.get("AnimatedJoint").get("Rotation"));
+            let own = turret.at.get(tag);
+            let old = part.at.get("AnimatedJoint").get("Rotation");
             let (at, prefix) = if own.exists() { (own, "") } else { (old, tag) };
             let mut limits = at.values(&format!("{prefix}limits")).map(Cursor::as_number);
             let limits = [(); 2].map(|()| limits.next().unwrap_or(0.0));
             (at.number(&format!("{prefix}speed")).abs(), at.number(&format!("{prefix}accel")), limits)
         };
-        let ((yaw_rate, accel, yaw), (pitch_rate, _, pitch)) = (axis(turret.yaw, "Yaw"), axis(turret.pitch, "Pitch"));
+        let (yaw_rate, accel, yaw) = axis(turret.yaw, "Yaw");
+        let (pitch_rate, _, pitch) = axis(turret.pitch, "Pitch");
         let pitch = if pitch == [0.0; 2] { [-90.0, 90.0] } else { pitch.map(|limit| limit.clamp(-90.0, 90.0)) };
         let position = turret.yaw.or(turret.pitch).map_or(Vec3::ZERO, |part| self.place(part));
         let named = |part: Option<usize>| part.map(|part| self.outline.parts[part].name.clone()).into_iter().collect();

@@ -1,12 +1,36 @@
 //! The texts as properties. An attribute is a value, an element a group, and an element that holds a list is a list.
 
-use std::{collections::{HashMap, HashSet}, ops::Range, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
 
 use roxmltree::{Attribute, Node};
 use serde_json::Value;
 
-use crate::{document::{Origin, Source, Text, game::{Files, tree::{Property, property, record, series}}, lines::line_at, Reading}, model::{Path, Problem, Step, doubts::negative_amount, schema::{Field, Kind, PLAIN, Role, clipped, intern, num}}};
-use super::{definition::{self, Definition}, keys::{self, ANY, Presence, Table}, modifications::{self, ByName, Overrides}, place::{Anchor, Place}, xml};
+use super::{
+    definition::{self, Definition},
+    keys::{self, ANY, Presence, Table},
+    modifications::{self, ByName, Overrides},
+    place::{Anchor, Place},
+    xml,
+};
+use crate::{
+    document::{
+        Origin, Reading, Source, Text,
+        game::{
+            Files,
+            tree::{Property, property, record, series},
+        },
+        lines::line_at,
+    },
+    model::{
+        Path, Problem, Step,
+        doubts::negative_amount,
+        schema::{Field, Kind, PLAIN, Role, clipped, intern, num},
+    },
+};
 
 /// Where the damage templates that the vehicle uses stand in the tree.
 pub(super) const TEMPLATES: &str = "DamagesTemplates";
@@ -35,9 +59,11 @@ struct Builder<'a, 't> {
 /// With a `focus`, groups that do not lead to it are left empty, and keys that are not set have places too.
 pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> {
     let document = xml::parse(&files.texts[0].text)?;
-    let (vehicle, mut problems) = (document.root_element(), Vec::new());
+    let vehicle = document.root_element();
+    let mut problems = Vec::new();
     require_vehicle(vehicle)?;
-    let (mut definition, mut templates) = (Arc::default(), Vec::new());
+    let mut definition = Arc::default();
+    let mut templates = Vec::new();
     for (index, text) in files.texts.iter().enumerate().skip(1) {
         let outcome = match text.file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(definition::FILE)) {
             true => Definition::of(&text.text).map(|found| definition = found),
@@ -73,7 +99,9 @@ impl<'a, 't> Builder<'a, 't> {
             xml::items(file.root_element(), "DamagesGroups").map(move |group| (*index, group))
         };
         let (homes, all): (Vec<usize>, Vec<Node>) = files.iter().flat_map(groups).unzip();
-        let (named, mut used, mut items) = (ByName::new(&all), HashSet::new(), Vec::new());
+        let named = ByName::new(&all);
+        let mut used = HashSet::new();
+        let mut items = Vec::new();
         for own in xml::child(vehicle, "Damages").into_iter().flat_map(|damages| xml::items(damages, "DamagesGroups")) {
             let (chain, cycle) = modifications::chain(own, "useTemplate", &named);
             let cycle = cycle.filter(|_| self.tree.reading.problems.len() < MAX_PROBLEMS);
@@ -82,7 +110,8 @@ impl<'a, 't> Builder<'a, 't> {
             used.extend(chain.into_iter().skip(1));
         }
         for (&template, &home) in all.iter().zip(&homes).filter(|(template, _)| used.contains(*template)) {
-            let (path, file) = (Path::of(TEMPLATES).index(items.len()), &self.texts[home].file);
+            let path = Path::of(TEMPLATES).index(items.len());
+            let file = &self.texts[home].file;
             let name = file.file_name().unwrap_or_default().display().to_string();
             self.text = home;
             self.tree.reading.sources.insert(path.clone(), Source { origin: Origin::Companion, name });
@@ -100,7 +129,8 @@ impl<'a, 't> Builder<'a, 't> {
         of_items: Option<&Table>,
         path: &Path,
     ) -> Vec<Property> {
-        let (mut names, mut properties) = (Names::default(), Vec::new());
+        let mut names = Names::default();
+        let mut properties = Vec::new();
         if self.focus.is_some_and(|focus| !focus.starts_with(path) && !path.starts_with(focus)) {
             return properties;
         } else if *path == Path::ROOT {
@@ -133,8 +163,10 @@ impl<'a, 't> Builder<'a, 't> {
         let mut properties: Vec<_> = fields.into_iter().zip(values).collect();
 
         for child in xml::elements(element) {
-            let (name, known) = (names.unique(xml::tag(child)), table.and_then(|table| table.child(xml::tag(child))));
-            let (own, path) = (known.map_or(of_items, |known| known.table(Some(child))), path.key(name));
+            let name = names.unique(xml::tag(child));
+            let known = table.and_then(|table| table.child(xml::tag(child)));
+            let own = known.map_or(of_items, |known| known.table(Some(child)));
+            let path = path.key(name);
             let is_listed = known.is_some_and(|known| known.presence == Presence::List);
             let is_bare = child.attributes().all(|attribute| attribute.name() == "id");
             let mut property = match is_listed {
@@ -167,7 +199,8 @@ impl<'a, 't> Builder<'a, 't> {
         within: &[&'static str],
         path: &Path,
     ) -> Option<Property> {
-        let (table, within) = (child.table(None)?, [within, &[child.tag]].concat());
+        let table = child.table(None)?;
+        let within = [within, &[child.tag]].concat();
         let mut properties: Vec<_> =
             table.keys.iter().map(|key| self.unset(key, anchor, &within, path, key.name)).collect();
         for inner in table.children.iter().filter(|inner| inner.presence == Presence::Offered) {
@@ -251,7 +284,8 @@ impl<'a, 't> Builder<'a, 't> {
         let (written, whole) = match overriding.and_then(|&(elem, by)| Some((xml::attribute(elem, "value")?, elem, by)))
         {
             Some((value, elem, by)) => {
-                self.tree.reading
+                self.tree
+                    .reading
                     .sources
                     .insert(path.clone(), Source { origin: Origin::File, name: format!("modification {by}") });
                 self.count_override(value);
@@ -261,7 +295,8 @@ impl<'a, 't> Builder<'a, 't> {
         };
         let field =
             known.map_or_else(|| plain(name, guess(name, written.value())), |known| Field { name, ..known.clone() });
-        let ((value, fault), span) = (convert(written.value(), &field), written.range_value());
+        let (value, fault) = convert(written.value(), &field);
+        let span = written.range_value();
         let text = &self.texts[self.text];
         if let Some(fault) = fault.filter(|_| self.tree.reading.problems.len() < MAX_PROBLEMS) {
             let problem = Problem::warning(fault).on_line(line_at(&text.text, span.start));
@@ -313,7 +348,8 @@ fn plain(name: &'static str, kind: Kind) -> Field {
 
 fn group(name: &'static str, help: &str, properties: Vec<Property>) -> Property {
     // A list is reached through the component tree, so whatever holds one must be there too.
-    let holds_list = properties.iter().any(|(field, _)| field.kind.holds_groups() || field.meta.role == Role::Component);
+    let holds_list =
+        properties.iter().any(|(field, _)| field.kind.holds_groups() || field.meta.role == Role::Component);
     property(name, help, PLAIN.role(if holds_list { Role::Component } else { Role::Plain }), record(properties))
 }
 

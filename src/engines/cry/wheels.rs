@@ -21,15 +21,20 @@ const LOCKING: f32 = 5.0;
 impl Translator<'_, '_> {
     /// `movement` is the wheeled one, with its tweaks. The vehicle has its body already.
     pub fn add_wheels(&self, vehicle: &mut Vehicle, movement: Cursor, mass: &Mass) {
-        let (outline, arcade) = (self.outline, self.outline.movement.arcade);
+        let outline = self.outline;
+        let arcade = self.outline.movement.arcade;
         let centres: Vec<Vec3> = outline.wheels.iter().map(|wheel| self.place(wheel.part)).collect();
         let front = at_front(&centres.iter().map(|centre| centre.z).collect::<Vec<_>>());
-        let (shares, steering) = (self.weight_shares(&centres, mass), self.steer_shares(&centres, &front));
-        let (handling, count) = (movement.get("Handling"), centres.len() as f32);
+        let shares = self.weight_shares(&centres, mass);
+        let steering = self.steer_shares(&centres, &front);
+        let handling = movement.get("Handling");
+        let count = centres.len() as f32;
         for (index, wheel) in outline.wheels.iter().enumerate() {
-            let (part, at) = (&outline.parts[wheel.part], wheel.at);
+            let part = &outline.parts[wheel.part];
+            let at = wheel.at;
             let size = self.estimates.hull(&tyres_of(wheel.axle)).map_or(Vec3::splat(0.8), |tyres| tyres.size);
-            let (radius, travel) = (size.y / 2.0, at.number("lenMax").max(0.0));
+            let radius = size.y / 2.0;
+            let travel = at.number("lenMax").max(0.0);
             let spring = self.spring(wheel, movement, mass.total, shares[index]);
             let locks = match arcade {
                 true => handling.get("HandBrake").flag(if front[index] { "lockFront" } else { "lockBack" }),
@@ -52,7 +57,8 @@ impl Translator<'_, '_> {
                 handbrake_torque: (f32::from(locks) * LOCKING * mass.total * STANDARD_GRAVITY * radius).min(1e7),
                 ..Axle::default()
             });
-            let (name, spring) = (part.name.clone(), model::Spring::Cry { law: spring });
+            let name = part.name.clone();
+            let spring = model::Spring::Cry { law: spring };
             vehicle.suspensions.push(Suspension {
                 name,
                 spring,
@@ -72,7 +78,8 @@ impl Translator<'_, '_> {
             };
             // A wheel whose mass is left to its mesh still needs some to spin with.
             let spinning = if part.mass > 0.0 { part.mass } else { 0.03 * mass.total / count };
-            let (name, inertia) = (part.name.clone(), (0.5 * spinning * radius * radius).max(1e-3));
+            let name = part.name.clone();
+            let inertia = (0.5 * spinning * radius * radius).max(1e-3);
             vehicle.tyres.push(Tyre {
                 name,
                 radius,
@@ -119,7 +126,8 @@ impl Translator<'_, '_> {
     }
 
     fn spring(&self, wheel: &Wheel, movement: Cursor, mass: f32, share: f32) -> Spring {
-        let (at, shared) = (wheel.at, legacy(movement));
+        let at = wheel.at;
+        let shared = legacy(movement);
         let travel = at.number("lenMax");
         if travel <= 0.0 {
             return Spring {
@@ -167,7 +175,8 @@ impl Translator<'_, '_> {
     }
 
     fn coulomb(&self, wheel: Cursor, movement: Cursor) -> Coulomb {
-        let (wheeled, max_friction) = (movement.get("Wheeled"), wheel.number("maxFriction"));
+        let wheeled = movement.get("Wheeled");
+        let max_friction = wheel.number("maxFriction");
         let own = Coulomb {
             min_friction: wheel.number("minFriction"),
             max_friction,
@@ -205,7 +214,8 @@ pub(super) fn legacy(movement: Cursor) -> Cursor {
 }
 
 fn unloaded(handling: Cursor, front: bool) -> Unloaded {
-    let (spin, compression) = (handling.get("WheelSpin"), handling.get("Compression"));
+    let spin = handling.get("WheelSpin");
+    let compression = handling.get("Compression");
     let (friction, scale) = if front { ("front", "frontFrictionScale") } else { ("back", "backFrictionScale") };
     Unloaded {
         traction: handling.get("Power").number("acceleration").max(ARCADE_G),

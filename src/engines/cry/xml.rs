@@ -17,7 +17,8 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Problem> {
     within_limits(text)?;
     Document::parse(text).map_err(|cause| {
         use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
-        let (said, at) = (cause.to_string(), cause.pos());
+        let said = cause.to_string();
+        let at = cause.pos();
         let (why, line) = match cause {
             NoRootNode => ("it has no elements".to_owned(), 1),
             UnclosedRootNode | UnexpectedEndOfStream => {
@@ -30,7 +31,9 @@ pub(super) fn parse(text: &str) -> Result<Document<'_>, Problem> {
 }
 
 fn within_limits(text: &str) -> Result<(), Problem> {
-    let (mut at, mut depth, mut count) = (0, 0usize, 0);
+    let mut at = 0;
+    let mut depth = 0usize;
+    let mut count = 0;
     while let Some(start) = text[at..].find('<').map(|found| at + found) {
         let rest = &text[start..];
         let unparsed = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
@@ -38,7 +41,8 @@ fn within_limits(text: &str) -> Result<(), Problem> {
             at = rest[open.len()..].find(close).map_or(text.len(), |end| start + open.len() + end);
             continue;
         }
-        let (mut quote, mut attributes) = (None, 0);
+        let mut quote = None;
+        let mut attributes = 0;
         let end = rest.bytes().position(|byte| {
             match quote {
                 None if byte == b'"' || byte == b'\'' => (quote, attributes) = (Some(byte), attributes + 1),
@@ -51,7 +55,8 @@ fn within_limits(text: &str) -> Result<(), Problem> {
         if tag.starts_with("</") {
             depth = depth.saturating_sub(1);
         } else {
-            (depth, count) = (depth + usize::from(!tag.ends_with('/')), count + 1);
+            depth = depth + usize::from(!tag.ends_with('/'));
+            count = count + 1;
         }
         let limits = [
             (depth, MAX_DEPTH, "levels of nested elements"),

@@ -19,7 +19,8 @@ const THINNEST: f32 = 0.01;
 
 /// Nothing in it is drawn. That is left to the mesh, or to [`super::looks`].
 pub(super) fn body(root: Block, estimates: &Estimates) -> Body {
-    let (entity, mut parts) = (root.entity(), Vec::new());
+    let entity = root.entity();
+    let mut parts = Vec::new();
     let weight: f32 = root.all("part").chain(root.all("mass")).map(|block| block.number("mass")).sum();
     for (kind, index, block) in ["part", "mass", "hurtZone"]
         .into_iter()
@@ -42,7 +43,8 @@ pub(super) fn body(root: Block, estimates: &Estimates) -> Body {
         });
     }
     if let Some(hull) = estimates.hull(BODY).filter(|_| !root.has("part")) {
-        let (mass, shape) = (if root.is_massless() { STAND_IN_MASS } else { 0.0 }, Shape::Box { size: hull.size });
+        let mass = if root.is_massless() { STAND_IN_MASS } else { 0.0 };
+        let shape = Shape::Box { size: hull.size };
         parts.push(Part {
             name: BODY.to_owned(),
             mass,
@@ -59,8 +61,8 @@ pub(super) fn body(root: Block, estimates: &Estimates) -> Body {
         parts,
         ..Body::default()
     };
-    let (own, given) =
-        (Mass::without(&body, |_, _| false).inertia, entity.direction("do_not_modify_itd") * INCH * INCH);
+    let own = Mass::without(&body, |_, _| false).inertia;
+    let given = entity.direction("do_not_modify_itd") * INCH * INCH;
     let moments = if given.min_element() > 0.0 { given } else { vec3(own.x_axis.x, own.y_axis.y, own.z_axis.z) };
     let [pitch, yaw, roll] = (moments * INERTIA_SCALE).to_array();
     Body { inertia: Inertia::Given { roll, pitch, yaw }, ..body }
@@ -116,8 +118,8 @@ fn in_water(block: Block, shape: &Shape, mass: f32, gravity: f32) -> InWater {
     // Its damping grows with the share that is under. As a ratio, that is taken for a box that carries the whole weight.
     let size = shape.size();
     let under = (mass / (density * size.element_product()).max(1e-6)).min(1.0);
-    let (damping, frequency) =
-        (block.number("waterDrag") * under / TICK, (gravity / (under * size.y).max(1e-6)).sqrt());
+    let damping = block.number("waterDrag") * under / TICK;
+    let frequency = (gravity / (under * size.y).max(1e-6)).sqrt();
     let damping_ratio = (damping / (2.0 * frequency)).clamp(0.0, 10.0);
     InWater { buoyancy: density / WATER_DENSITY, drag: 0.0, planing: 0.0, skin_friction: 0.0, damping_ratio }
 }

@@ -11,8 +11,10 @@ const MAX_COMPANIONS: usize = 32;
 const MAX_CANDIDATES: usize = 2000;
 
 pub(super) fn gather(main: &Text, finder: &Finder) -> Vec<Text> {
-    let (mut texts, candidates) = (vec![main.clone()], candidates(main, finder));
-    let (mut wanted, mut sought) = (wants(&texts), Vec::new());
+    let mut texts = vec![main.clone()];
+    let candidates = candidates(main, finder);
+    let mut wanted = wants(&texts);
+    let mut sought = Vec::new();
     let mut taken = vec![main.file.canonicalize().ok()];
     while texts.len() <= MAX_COMPANIONS {
         let Some(want) = wanted.iter().find(|want| !sought.contains(*want)).cloned() else { break };
@@ -103,7 +105,8 @@ fn candidates(main: &Text, finder: &Finder) -> Vec<PathBuf> {
 }
 
 fn declares(text: &Text, kind: &str, name: &str) -> bool {
-    let (lower, name) = (text.text.to_ascii_lowercase(), name.to_ascii_lowercase());
+    let lower = text.text.to_ascii_lowercase();
+    let name = name.to_ascii_lowercase();
     if !lower.contains(&name) {
         return false;
     }

@@ -25,7 +25,9 @@ const FULL_STICK: f32 = 2.0;
 const HOVER_SPEEDS: (f32, f32) = (380.0, 605.0);
 
 pub(super) fn components(root: Block, estimates: &Estimates) -> Vec<Component> {
-    let (entity, controller, mut all) = (root.entity(), root.controller(), Vec::new());
+    let entity = root.entity();
+    let controller = root.controller();
+    let mut all = Vec::new();
     let mass: f32 = root.all("part").chain(root.all("mass")).map(|block| block.number("mass")).sum();
     let joint = |block: Block, key| estimates.point(block.text(key)).unwrap_or_default();
     for (kind, _) in super::keys::COMPONENTS {
@@ -111,12 +113,17 @@ fn plane(block: Block, rudder: bool) -> Action {
 }
 
 fn thruster(root: Block, block: Block, name: String) -> Option<Component> {
-    let (entity, left, needs_water) = (root.entity(), thruster_side(block)?, block.flag("need_water"));
-    let (position, force, reverse_scale) = (block.place("origin"), block.si("force"), block.number("reverse_scale"));
+    let entity = root.entity();
+    let left = thruster_side(block)?;
+    let needs_water = block.flag("need_water");
+    let position = block.place("origin");
+    let force = block.si("force");
+    let reverse_scale = block.number("reverse_scale");
     // A negative force is the same as the opposite directions.
     let [direction, fixed_direction] =
         ["direction", "direction_fixed"].map(|key| block.direction(key) * force.signum());
-    let (force, works_in) = (force.abs(), if needs_water { Medium::Afloat } else { Medium::Air });
+    let force = force.abs();
+    let works_in = if needs_water { Medium::Afloat } else { Medium::Air };
     let plain = Thruster {
         name,
         position,
@@ -150,7 +157,8 @@ fn thruster(root: Block, block: Block, name: String) -> Option<Component> {
 /// The game's leg asks for a speed within a force limit. This is a spring that is critically damped, and extends no
 /// faster than the game's would at rest.
 fn leg(root: Block, block: Block, name: String, (top, foot): (Vec3, Vec3), mass: f32) -> Component {
-    let (rate, share) = (block.number("suspensionKCompress").max(1.0), mass / root.all("suspension").count() as f32);
+    let rate = block.number("suspensionKCompress").max(1.0);
+    let share = mass / root.all("suspension").count() as f32;
     let sag = share * root.entity().si("gravity") / rate;
     let rebound = sag * block.number("suspensionVelocityScale") / (1.0 + block.number("suspensionDamping").max(0.0));
     Component::Leg(Leg {
@@ -210,7 +218,8 @@ fn hover(root: Block, block: Block, name: String, estimates: &Estimates) -> Comp
     };
     let floor = root.all("part").map(floor).reduce(f32::min).unwrap_or(0.0);
     let probe = |key| vec3(80.0 * INCH, block.si("cast_offset"), block.si(key));
-    let (power, acceleration) = (block.number("fwd_speed_damping_pow"), 0.925 * block.si("fwd_coeff"));
+    let power = block.number("fwd_speed_damping_pow");
+    let acceleration = 0.925 * block.si("fwd_coeff");
     Component::HoverDrive(HoverDrive {
         name,
         height: (block.si("height") - 0.3 * block.si("cast_offset") - floor).max(0.0),

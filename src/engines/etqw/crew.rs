@@ -36,7 +36,9 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
 }
 
 fn seat(root: Block, block: Block, index: usize, exits: &[Vec3], estimates: &Estimates) -> Seat {
-    let (data, (joint, at_eyes), plain) = (block.get("data"), block.seat_joint(), Seat::default());
+    let data = block.get("data");
+    let (joint, at_eyes) = block.seat_joint();
+    let plain = Seat::default();
     let to_hips = if at_eyes { -plain.first_person.eye } else { Vec3::Y * 0.9 };
     let position = estimates.point(joint).map_or(plain.position, |joint| joint + to_hips);
     let view = block.all("view").next();
@@ -69,7 +71,9 @@ fn seat(root: Block, block: Block, index: usize, exits: &[Vec3], estimates: &Est
 
 /// What its shots do is in the projectile's files, so they are plain bullets.
 fn gun((mount, map): (Block, Block), estimates: &Estimates) -> Vec<SeatAction> {
-    let (plain, yaw, pitch) = (Weapon::default(), mount.get("clamp_yaw"), mount.get("clamp_pitch"));
+    let plain = Weapon::default();
+    let yaw = mount.get("clamp_yaw");
+    let pitch = mount.get("clamp_pitch");
     let or = |value: f32, otherwise: f32| if value > 0.0 { value } else { otherwise };
     let turret = estimates.point(map.text("gunJointYaw")).map(|position| Turret {
         position,
@@ -112,8 +116,8 @@ fn damage(root: Block) -> Damage {
     let water_damage = if entity.flag("amphibious") { 0.0 } else { entity.number("water_damage") };
     let mut damage = Damage { water_damage, zones: vec![hull], ..Damage::default() };
     if let Some(part) = root.all("part").next() {
-        (damage.collision_min_speed, damage.collision_max_speed) =
-            (part.si("collisionMinSpeed"), part.si("collisionMaxSpeed"));
+        damage.collision_min_speed = part.si("collisionMinSpeed");
+        damage.collision_max_speed = part.si("collisionMaxSpeed");
         let factor = part.number("collisionScale");
         damage.multipliers.push(Multiplier { name: types::COLLISION.to_owned(), factor, ..Multiplier::default() });
     }
@@ -135,7 +139,9 @@ fn debris(root: Block, piece: Block) -> Debris {
 fn breakables(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
     let mut zone = |name: &str, piece: Block, position, size| {
         let triggers = vec![trigger(1.0, Behaviour::DetachPart(DetachPart { part: name.to_owned() }))];
-        let (name, health, hull_share) = (name.to_owned(), piece.number("health"), piece.number("damageScale"));
+        let name = name.to_owned();
+        let health = piece.number("health");
+        let hull_share = piece.number("damageScale");
         vehicle.damage.zones.push(Zone { name, health, position, size, hull_share, triggers, ..Zone::default() });
     };
     for (mount, axle) in root.mounts().iter().zip(&mut vehicle.axles) {
@@ -150,7 +156,9 @@ fn breakables(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
     for (name, piece) in root.breakables() {
         let Some(hull) = estimates.hull(&name) else { continue };
         zone(&name, piece, hull.position, hull.size);
-        let (position, shape, debris) = (hull.position, Shape::Box { size: hull.size }, debris(root, piece));
+        let position = hull.position;
+        let shape = Shape::Box { size: hull.size };
+        let debris = debris(root, piece);
         vehicle.body.parts.push(Part { name, position, shape, collides: false, finish, debris, ..Part::default() });
     }
 }

@@ -163,9 +163,11 @@ fn named_place(name: &str, along: f32) -> Vec3 {
 
 /// `sided` is whether any wheel's name tells its side.
 fn wheel(root: Block, mounts: &[Mount], index: usize, sided: bool, frame: &Frame) -> Vec3 {
-    let (mount, block) = (&mounts[index], mounts[index].block);
+    let mount = &mounts[index];
+    let block = mounts[index].block;
     // Where names tell nothing, wheels are taken to be listed in pairs from the front, left first.
-    let (rank, pairs) = ((index / 2) as f32, root.all("wheel").count().div_ceil(2).max(2) as f32);
+    let rank = (index / 2) as f32;
+    let pairs = root.all("wheel").count().div_ceil(2).max(2) as f32;
     let ends = |key| root.all("track").any(|track| track.text(key).eq_ignore_ascii_case(block.text("name")));
     let along = match mount.in_track {
         Some(back) => 0.85 - 1.7 * back,

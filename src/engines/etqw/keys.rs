@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use crate::{model::schema::{Kind, Meta, PLAIN, Role, num}, document::game::keys};
+use crate::{
+    document::game::keys,
+    model::schema::{Kind, PLAIN, Role, num},
+};
 
 /// The kinds of component, each with what it is.
 pub(super) const COMPONENTS: [(&str, &str); 19] = [

@@ -83,7 +83,8 @@ impl Token<'_> {
 }
 
 pub(super) fn tokens(texts: &[Text], file: usize) -> Result<Vec<Token<'_>>, Problem> {
-    let (text, mut all) = (&*texts[file].text, Vec::with_capacity(texts[file].text.len() / 12));
+    let text = &*texts[file].text;
+    let mut all = Vec::with_capacity(texts[file].text.len() / 12);
     let is_space = |letter: char| letter <= ' ' || letter.is_whitespace() || letter == '\u{feff}';
     let is_mark = |letter: char| matches!(letter, '{' | '}' | '<' | '>' | '(' | ')' | ',' | '=' | '!');
     let mut rest = text.trim_start_matches(is_space);
@@ -114,7 +115,8 @@ pub(super) fn tokens(texts: &[Text], file: usize) -> Result<Vec<Token<'_>>, Prob
             }
         };
         if let Some(sort) = sort {
-            let (at, quote) = (Place { file, start, end: start + length }, usize::from(sort == Sort::Quoted));
+            let at = Place { file, start, end: start + length };
+            let quote = usize::from(sort == Sort::Quoted);
             let source = Place { file, start: at.start + quote, end: at.end - quote };
             all.push(Token {
                 text: source.of(texts).into(),
@@ -143,7 +145,8 @@ pub(super) struct Cursor<'t, 'a> {
 impl<'t, 'a> Cursor<'t, 'a> {
     pub fn next(&mut self) -> Option<&'t Token<'a>> {
         let (first, rest) = self.rest.split_first()?;
-        (self.rest, self.last) = (rest, first.at);
+        self.rest = rest;
+        self.last = first.at;
         Some(first)
     }
 
@@ -182,8 +185,10 @@ impl<'t, 'a> Cursor<'t, 'a> {
         };
         let end = self.rest.iter().position(closes);
         let end = end.ok_or_else(|| self.last.error(self.texts, "this `{` is never closed"))?;
-        let (inside, close) = (Self { rest: &self.rest[..end], ..*self }, &self.rest[end]);
-        (self.rest, self.last) = (&self.rest[end + 1..], close.at);
+        let inside = Self { rest: &self.rest[..end], ..*self };
+        let close = &self.rest[end];
+        self.rest = &self.rest[end + 1..];
+        self.last = close.at;
         Ok((inside, close))
     }
 }

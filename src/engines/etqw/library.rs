@@ -65,7 +65,8 @@ impl<'a> Library<'a> {
                     if cursor.rest.first().is_some_and(|next| next.is("{")) { kind } else { cursor.text("a name")? };
                 let start = all.len() - cursor.rest.len();
                 cursor.block()?;
-                let (body, at) = (start..all.len() - cursor.rest.len(), kind.at);
+                let body = start..all.len() - cursor.rest.len();
+                let at = kind.at;
                 declarations.push(Declaration {
                     kind: kind.source.of(texts),
                     name: name.source.of(texts),

@@ -16,7 +16,8 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
     let solids = vehicle.body.parts.iter().filter(|part| part.collides);
     let corners = solids.flat_map(|part| [-0.5, 0.5].map(|half| part.position + part.shape.size() * half));
     let (low, high) = scene::bounds(corners).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
-    let (length, plain) = (high.z - low.z, vehicle.model.file.is_empty());
+    let length = high.z - low.z;
+    let plain = vehicle.model.file.is_empty();
     for kind in ["rotor", "hover", "vtol", "antigrav"].into_iter().filter(|&kind| plain || kind == "rotor") {
         for (index, block) in root.all(kind).enumerate() {
             let position = estimates.point(block.text("joint")).unwrap_or_default();
@@ -35,11 +36,13 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
 }
 
 fn moving(kind: &str, block: Block, name: String, position: Vec3, length: f32) -> Option<Component> {
-    let (mirror, radius) = (false, 0.07 * length);
+    let mirror = false;
+    let radius = 0.07 * length;
     let bounds = |key| {
         let mut numbers =
             block.text(key).split_whitespace().map(|word| lexer::number(word).0.clamp(-180.0, 180.0) as f32);
-        let (a, b) = (numbers.next().unwrap_or(0.0), numbers.next().unwrap_or(0.0));
+        let a = numbers.next().unwrap_or(0.0);
+        let b = numbers.next().unwrap_or(0.0);
         (a.min(b), a.max(b))
     };
     Some(match kind {
@@ -61,14 +64,14 @@ fn moving(kind: &str, block: Block, name: String, position: Vec3, length: f32) -
             ..HoverPad::default()
         }),
         "vtol" => {
-            let ((min_pitch_deg, max_pitch_deg), (min_roll_deg, max_roll_deg)) =
-                (bounds("shoulderBounds"), bounds("elbowBounds"));
+            let (min_pitch_deg, max_pitch_deg) = bounds("shoulderBounds");
+            let (min_roll_deg, max_roll_deg) = bounds("elbowBounds");
             // Their signs only make up for how each joint is turned in the model.
             let [pitch_scale, roll_scale] =
                 ["shoulderAngleScale", "elbowAngleScale"].map(|key| block.number(key).abs());
             let length = 3.0 * radius;
-            let (radius, engine) =
-                (0.8 * radius, TiltingEngine { name, position, mirror, length, ..TiltingEngine::default() });
+            let radius = 0.8 * radius;
+            let engine = TiltingEngine { name, position, mirror, length, ..TiltingEngine::default() };
             Component::TiltingEngine(TiltingEngine {
                 radius,
                 pitch_scale,

@@ -74,7 +74,8 @@ fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Res
             if written.key.template.is_some() && written.value.template.is_none() {
                 return Err("a template gives this key to all its users, so inline the template first".to_owned());
             }
-            let (key, value) = (written.key.at, written.value.at);
+            let key = written.key.at;
+            let value = written.value.at;
             let tokens = &library.tokens[key.file];
             if tokens
                 .get(tokens.partition_point(|token| token.at.start <= key.start))
@@ -120,8 +121,10 @@ fn spelt(kind: Type, value: &Value) -> Result<Vec<String>, String> {
 }
 
 fn set(library: &Library, group: &Group, name: &str, row: &Row, value: &Value) -> Result<Vec<Change>, String> {
-    let (texts, new) = (library.texts, spelt(row.kind, value)?);
-    let (old, wanted) = (read::value(row.kind, row.text()), read::value(row.kind, &new.join(" ")));
+    let texts = library.texts;
+    let new = spelt(row.kind, value)?;
+    let old = read::value(row.kind, row.text());
+    let wanted = read::value(row.kind, &new.join(" "));
     // A value that the game misreads is mended by setting what it is read as.
     let clean = read::misread(row.kind, row.text()).is_none();
     if old == wanted && clean {
@@ -160,7 +163,8 @@ fn set(library: &Library, group: &Group, name: &str, row: &Row, value: &Value) -
 /// Puts an entry last in the block that `close` ends, on a line of its own if the brace has one.
 fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
     let text = &texts[close.file].text;
-    let (before, at) = (&text[..close.start], |start| Place { start, end: start, ..close });
+    let before = &text[..close.start];
+    let at = |start| Place { start, end: start, ..close };
     let own = line_before(text, close.start);
     if !own.trim().is_empty() {
         // Every other piece lies between quotes, and is somebody's text.
@@ -178,7 +182,8 @@ fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
 /// The place with its whole line, if nothing else is on that.
 fn with_blanks(texts: &[Text], place: Place) -> Place {
     let text = &texts[place.file].text;
-    let (before, after) = (line_before(text, place.start), text[place.end..].trim_start_matches([' ', '\t']));
+    let before = line_before(text, place.start);
+    let after = text[place.end..].trim_start_matches([' ', '\t']);
     match after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\n', '\r'])) {
         Some(next) if before.trim().is_empty() => {
             Place { start: place.start - before.len(), end: text.len() - next.len(), ..place }
@@ -201,7 +206,9 @@ fn inline(library: &Library, site: Place) -> Result<Change, String> {
     }
     let text = &texts[site.file].text;
     let margin = format!("{}{}", line_end(text).unwrap_or("\n"), indent_at(text, site.start));
-    let (mut out, mut depth, mut previous) = (String::new(), 0usize, None::<Place>);
+    let mut out = String::new();
+    let mut depth = 0usize;
+    let mut previous = None::<Place>;
     for token in tokens.iter().filter(|token| token.site == Some(site)) {
         depth = depth.saturating_sub(usize::from(token.is("}")));
         if let Some(previous) = previous {
@@ -214,7 +221,8 @@ fn inline(library: &Library, site: Place) -> Result<Change, String> {
         }
         let quote = if token.sort == Sort::Quoted || token.text.contains(char::is_whitespace) { "\"" } else { "" };
         out += &format!("{quote}{}{quote}", token.text);
-        (depth, previous) = (depth + usize::from(token.is("{")), Some(token.at));
+        depth = depth + usize::from(token.is("{"));
+        previous = Some(token.at);
     }
     Ok((site, out))
 }

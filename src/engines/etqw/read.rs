@@ -1,11 +1,24 @@
 //! The tree as properties, with each one's origin, and warnings about what the game would misread.
 
-use std::{borrow::Cow, collections::HashMap};
+use serde_json::Value;
 
-use serde_json::{Map, Value};
-
-use crate::{document::{Origin, Reading, Source, Text, game::tree::{Property, property, record, series}}, model::{Path, Problem, Severity, Step, doubts::{Gears, decimal_commas, gear_order, negative_amount}, schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num}}};
-use super::{keys::{Controller, Type}, lexer::{self, Place, Sort, Token}, library::Library, tree::{Group, MAX_ENTRIES, Node, Row, Tree}};
+use super::{
+    keys::{Controller, Type},
+    lexer::{self, Place, Sort, Token},
+    library::Library,
+    tree::{Group, MAX_ENTRIES, Node, Row, Tree},
+};
+use crate::{
+    document::{
+        Origin, Reading, Source, Text,
+        game::tree::{Property, property, record, series},
+    },
+    model::{
+        Path, Problem, Severity, Step,
+        doubts::{Gears, decimal_commas, gear_order, negative_amount},
+        schema::{Field, Kind, Meta, PLAIN, Role, clipped, intern, num},
+    },
+};
 
 /// More warnings than this of one kind tell nothing new.
 const MAX_WARNINGS: usize = 50;
@@ -152,9 +165,9 @@ impl Reader<'_> {
     fn series(&mut self, name: &str, items: &[Group], path: &Path) -> (Kind, Value) {
         let each = items.iter().enumerate().map(|(index, item)| {
             let title = if item.title.is_empty() { intern(&format!("{name} {index}")) } else { intern(&item.title) };
-property(title, item.about, PLAIN, self.group(item, &path.index(index)))
-});
-series(each.collect())
+            property(title, item.about, PLAIN, self.group(item, &path.index(index)))
+        });
+        series(each.collect())
     }
 
     fn entries(&self, table: &str) -> (&'static str, Meta) {
@@ -187,7 +200,8 @@ series(each.collect())
         }
         let unknown = Meta { section: "Unknown", ..num("", (0.0, 100.0), (-1e12, 1e12)) };
         let (help, meta) = row.known.map_or(("", unknown), |key| (key.help, key.meta));
-        let (kind, default) = (row.kind.kind(), value(row.kind, row.default));
+        let kind = row.kind.kind();
+        let default = value(row.kind, row.default);
         (Field { name, help: help.to_owned(), meta, kind, default }, value(row.kind, row.text()))
     }
 

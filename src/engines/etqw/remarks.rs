@@ -35,7 +35,8 @@ pub(super) fn remarks(root: Block, blueprint: &Blueprint) -> Vec<(Path, Remark)>
     }
     for (kind, _) in keys::COMPONENTS {
         for (index, block) in root.all(kind).enumerate() {
-            let (path, name) = (Path::of(kind).index(index), block.label(kind, index));
+            let path = Path::of(kind).index(index);
+            let name = block.label(kind, index);
             let plan = blueprint.component_plans.iter().position(|plan| plan.name == name);
             all.extend(plan.map(|plan| (path.clone(), Remark::Components(vec![plan]))));
             all.extend(matches!(kind, "part" | "mass").then(|| (path.key("mass"), derived::weight(blueprint))));
@@ -81,7 +82,8 @@ fn mark(root: Block, kind: &str, block: Block, path: &Path, all: &mut Vec<(Path,
 
 /// Why a key that can do something does nothing as this vehicle is set up.
 fn idle_here(root: Block, kind: &str, block: Block, key: &str) -> Option<&'static str> {
-    let (controller, is) = (root.controller(), |names: &[&str]| names.contains(&key));
+    let controller = root.controller();
+    let is = |names: &[&str]| names.contains(&key);
     let shape = |name: &str| block.text("type").eq_ignore_ascii_case(name);
     let (idle, why) = match kind {
         _ if key == "name" => return None,
@@ -141,7 +143,8 @@ pub(super) fn handles(root: Block) -> Vec<Handle> {
     let mut all = Vec::new();
     for kind in ["part", "hurtZone", "mass", "thruster", "dragPlane", "rudder"] {
         for (index, block) in root.all(kind).enumerate().filter(|(_, block)| block.text("cm_model").is_empty()) {
-            let ((low, high), boxed) = (block.corners(), matches!(kind, "part" | "hurtZone"));
+            let (low, high) = block.corners();
+            let boxed = matches!(kind, "part" | "hurtZone");
             let (key, centre, half) = match boxed {
                 true => ("offset", low.midpoint(high), (high - low) / 2.0),
                 false => ("origin", block.place("origin"), Vec3::splat(0.15)),

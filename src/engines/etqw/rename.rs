@@ -88,7 +88,8 @@ impl<'l, 'a> Renamer<'l, 'a> {
     fn can_build(&self, pattern: &str, name: &str) -> bool {
         let marked =
             self.parameters.iter().fold(pattern.to_owned(), |marked, parameter| marked.replace(parameter, "\0"));
-        let (marked, name) = (marked.to_ascii_lowercase(), name.to_ascii_lowercase());
+        let marked = marked.to_ascii_lowercase();
+        let name = name.to_ascii_lowercase();
         let pieces: Vec<&str> = marked.split('\0').collect();
         let [first, middle @ .., last] = &pieces[..] else { return false };
         let inside = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));

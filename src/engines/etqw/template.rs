@@ -49,7 +49,8 @@ impl<'a> Library<'a> {
                 let count = token.text.matches(name.as_str()).count();
                 self.spend(count * argument.text.len() + token.text.len(), token.at)?;
                 if token.text == *name && !token.built && !argument.built {
-                    (token.source, token.template) = (argument.source, argument.template);
+                    token.source = argument.source;
+                    token.template = argument.template;
                 } else {
                     token.built = true;
                 }
@@ -140,7 +141,9 @@ fn instance<'a>(
 ) -> Result<Vec<Token<'a>>, Problem> {
     library.spend(16 * library.body(template).len(), used_at)?;
     let (mut cursor, _) = library.cursor(library.body(template), template.at).block()?;
-    let (mut parameters, mut text, mut commands) = (Vec::new(), Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut text = Vec::new();
+    let mut commands = Vec::new();
     while !cursor.rest.is_empty() {
         if cursor.take("parameters") {
             parameters = listed(&mut cursor, |cursor| {
@@ -155,7 +158,9 @@ fn instance<'a>(
             return Err(cursor.wanted("`parameters`, `text` or `commands`"));
         }
     }
-    let (given, mut arguments, mut bindings) = (arguments.len(), arguments.into_iter(), Vec::new());
+    let given = arguments.len();
+    let mut arguments = arguments.into_iter();
+    let mut bindings = Vec::new();
     let miscounted = || {
         let message = format!("`{}` takes {} arguments, and is given {given}", template.name, parameters.len());
         used_at.error(library.texts, message)

@@ -86,7 +86,9 @@ impl<'a> Group<'a> {
 
     /// Of the keys in `written` the first of each name counts. The block's other keys that do something are offered.
     fn new(block: &str, written: Vec<Written<'a>>, close: Option<Place>) -> Self {
-        let (known, mut seen, mut rows) = (keys::of(block), HashSet::new(), Vec::with_capacity(written.len()));
+        let known = keys::of(block);
+        let mut seen = HashSet::new();
+        let mut rows = Vec::with_capacity(written.len());
         let mut is_set = vec![false; known.len()];
         for written in written {
             let rank = keys::position(known, &written.key.text);
@@ -171,7 +173,8 @@ fn limited(count: usize, most: usize, what: &str, cursor: Cursor) -> Result<(), 
 /// A dict inside the vehicleDef.
 fn dict<'a>(block: &str, cursor: &mut Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
     let (inside, close) = cursor.block()?;
-    let (pairs, mut seen) = (library::pairs(inside)?, HashMap::new());
+    let pairs = library::pairs(inside)?;
+    let mut seen = HashMap::new();
     limited(pairs.len(), MAX_KEYS, "keys", inside)?;
     for [key, _] in pairs.iter().filter(|_| COMPONENTS.iter().any(|kind| kind.0 == block)) {
         if let Some(first) = seen.insert(key.text.to_ascii_lowercase(), key) {
@@ -196,7 +199,9 @@ fn own<'a>(pairs: Vec<[Token<'a>; 2]>, parent: Option<&'a str>) -> impl Iterator
 fn keywords<'a>(block: &str, cursor: &mut Cursor<'_, 'a>, depth: usize) -> Result<Group<'a>, Problem> {
     limited(depth, MAX_NESTING, "nested blocks", *cursor)?;
     let (mut inside, close) = cursor.block()?;
-    let (mut written, mut nested, mut flags) = (Vec::new(), Group::default(), Vec::new());
+    let mut written = Vec::new();
+    let mut nested = Group::default();
+    let mut flags = Vec::new();
     for count in 1.. {
         limited(count, MAX_KEYS, "keys", inside)?;
         if inside.rest.is_empty() {
@@ -238,7 +243,8 @@ fn keywords<'a>(block: &str, cursor: &mut Cursor<'_, 'a>, depth: usize) -> Resul
 }
 
 fn blocks<'a>(mut cursor: Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
-    let (mut root, kinds) = (Group::default(), || COMPONENTS.iter().chain(&OTHER_BLOCKS));
+    let mut root = Group::default();
+    let kinds = || COMPONENTS.iter().chain(&OTHER_BLOCKS);
     for count in 0.. {
         limited(count, MAX_BLOCKS, "blocks", cursor)?;
         if cursor.rest.is_empty() {
@@ -268,7 +274,8 @@ fn blocks<'a>(mut cursor: Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
 
 fn table<'a>(library: &Library<'a>, declaration: &Declaration<'a>) -> Result<Group<'a>, Problem> {
     let mut cursor = library.cursor(library.body(declaration), declaration.at).block()?.0;
-    let (mut snaps, mut numbers) = (false, Vec::new());
+    let mut snaps = false;
+    let mut numbers = Vec::new();
     while cursor.rest.first().is_some_and(Token::is_text) {
         snaps |= cursor.take("snap");
         if cursor.rest.first().is_some_and(Token::is_text) && !cursor.rest[0].is("snap") {
@@ -293,7 +300,8 @@ fn table<'a>(library: &Library<'a>, declaration: &Declaration<'a>) -> Result<Gro
 
 impl<'a> Tree<'a> {
     pub fn new(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
-        let (vehicle, mut missing) = (library.vehicle(variant)?, <[Vec<Missing>; 3]>::default());
+        let vehicle = library.vehicle(variant)?;
+        let mut missing = <[Vec<Missing>; 3]>::default();
         let tokens = library.expand(vehicle, &mut missing[0])?;
         let root = blocks(library.cursor(&tokens, vehicle.at).block()?.0)?;
         let mut tree = Self { root, name: vehicle.name, missing };
@@ -335,7 +343,8 @@ impl<'a> Tree<'a> {
     fn add_entity(&mut self, library: &Library<'a>, declaration: Option<&Declaration<'a>>) -> Result<(), Problem> {
         let lineage =
             declaration.map(|own| library.lineage(own, &mut self.missing[1])).transpose()?.unwrap_or_default();
-        let (close, mut written) = (lineage.first().map(|own| own.close), Vec::new());
+        let close = lineage.first().map(|own| own.close);
+        let mut written = Vec::new();
         for (depth, entity) in lineage.into_iter().enumerate() {
             written.extend(own(entity.pairs, (depth > 0).then_some(entity.name)));
             limited(written.len(), MAX_KEYS, "keys", library.cursor(&[], entity.close))?;

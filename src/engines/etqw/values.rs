@@ -67,7 +67,8 @@ impl<'a> Block<'a> {
 
     /// The lowest and the highest corner of a part or a hurt zone.
     pub fn corners(self) -> (Vec3, Vec3) {
-        let (a, b) = (self.place("mins") + self.place("offset"), self.place("maxs") + self.place("offset"));
+        let a = self.place("mins") + self.place("offset");
+        let b = self.place("maxs") + self.place("offset");
         (a.min(b), a.max(b))
     }
 

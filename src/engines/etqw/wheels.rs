@@ -24,7 +24,8 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates, pro
     (vehicle.axles, vehicle.suspensions, vehicle.tyres) = Default::default();
     let controller = root.controller();
     for mount in root.mounts() {
-        let (block, settings) = (mount.block, mount.path.to_string());
+        let block = mount.block;
+        let settings = mount.path.to_string();
         if vehicle.tyres.iter().all(|tyre| tyre.name != settings) {
             vehicle.tyres.push(tyre(block, &settings));
             vehicle.suspensions.push(suspension(block, &settings));
@@ -61,13 +62,13 @@ fn radius(wheel: Block) -> f32 {
 }
 
 fn axle(mount: &Mount, joint: Vec3, settings: String) -> Axle {
-    let (block, radius) = (mount.block, radius(mount.block));
-    let (visual_only, offset) = (block.flag("noPhysics"), block.place("base_org_offset"));
+    let block = mount.block;
+    let radius = radius(mount.block);
+    let visual_only = block.flag("noPhysics");
+    let offset = block.place("base_org_offset");
     let hub = joint + offset + Vec3::Y * (radius - block.si("suspensionDownTrace"));
-    let (way, brake) = (
-        if block.flag("inverseturn") { -1.0 } else { f32::from(block.flag("turn")) },
-        block.si("brakingForce") * radius,
-    );
+    let way = if block.flag("inverseturn") { -1.0 } else { f32::from(block.flag("turn")) };
+    let brake = block.si("brakingForce") * radius;
     Axle {
         name: mount.joint.replace('_', " "),
         position: if visual_only { joint } else { hub },
@@ -91,7 +92,8 @@ fn suspension(wheel: Block, name: &str) -> Suspension {
         () if wheel.flag("aggressiveDampening") => SpringModel::Aggressive,
         () => SpringModel::Normal,
     };
-    let (damping, normal) = (wheel.number("suspensionDamping"), model == SpringModel::Normal);
+    let damping = wheel.number("suspensionDamping");
+    let normal = model == SpringModel::Normal;
     // A force for each inch of compression, in kg·in/s², is the same number in N/m.
     let range = if model == SpringModel::Alternate { 1.0 } else { wheel.number("suspensionRange") };
     let law = settings::Spring {
@@ -107,7 +109,8 @@ fn suspension(wheel: Block, name: &str) -> Suspension {
         hard_stop_time: wheel.number("hardStopFrames") * TICK,
         trace_length: wheel.si("suspensionUpTrace") + wheel.si("suspensionDownTrace"),
     };
-    let (name, travel) = (name.to_owned(), wheel.si("suspensionRange"));
+    let name = name.to_owned();
+    let travel = wheel.si("suspensionRange");
     Suspension { name, spring: Spring::Etqw { law }, travel, contact: Contact::Ray, ..Suspension::default() }
 }
 

@@ -99,11 +99,13 @@ fn fit(
 }
 
 fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
-    let (vehicle, wheels) = (source.vehicle(), &source.wheels);
+    let vehicle = source.vehicle();
+    let wheels = &source.wheels;
     let tyres = || wheels.iter().map(|wheel| source.tyre(wheel));
     let springs =
         || wheels.iter().filter(|wheel| wheel.has_native_spring()).map(|wheel| &vehicle.suspensions[wheel.suspension]);
-    let (steering, aero) = (&vehicle.steering, &vehicle.aero);
+    let steering = &vehicle.steering;
+    let aero = &vehicle.aero;
     let limited = |differential: &model::Differential| *differential != model::Differential::default();
     let bare = !with_controller;
     let all = [

@@ -60,7 +60,8 @@ impl Translation<'_> {
     }
 
     fn car(&self) -> Car {
-        let (source, vehicle) = (self.source, self.source.vehicle());
+        let source = self.source;
+        let vehicle = self.source.vehicle();
         let (chassis, origin) = self.chassis();
         let wheels: Vec<Wheel> = source.wheels.iter().map(|plan| self.wheel(plan, origin)).collect();
         let (engine, transmission, differentials, limited_slip_ratio) = match &vehicle.drivetrain {
@@ -110,7 +111,9 @@ impl Translation<'_> {
     /// A box with the vehicle's inertia, so that a loader which knows only boxes gets that right too. Also gives its
     /// centre, which is the file's origin.
     fn chassis(&self) -> (Chassis, Vec3) {
-        let (source, mass, body) = (self.source, self.source.mass(), &self.source.vehicle().body);
+        let source = self.source;
+        let mass = self.source.mass();
+        let body = &self.source.vehicle().body;
         let inertia = vec3(mass.inertia.x_axis.x, mass.inertia.y_axis.y, mass.inertia.z_axis.z);
         let squares = (1.5 * (inertia.element_sum() - 2.0 * inertia) / mass.total).max(Vec3::splat(0.06 * 0.06));
         // One that would reach the ground is made thinner and raised, which keeps its inertia about the centre of mass.
@@ -138,13 +141,17 @@ impl Translation<'_> {
     }
 
     fn wheel(&self, plan: &WheelPlan, origin: Vec3) -> Wheel {
-        let (vehicle, tyre, rates) = (self.source.vehicle(), self.source.tyre(plan), &plan.rates);
+        let vehicle = self.source.vehicle();
+        let tyre = self.source.tyre(plan);
+        let rates = &plan.rates;
         // Jolt's tyre is rigid, so its spring stands for both in series, and carries the load at the same height.
         let sag = rates.sag(plan.static_load);
-        let (own, sunk) = (rates.stiffness(sag), sag + plan.compliance * plan.static_load);
+        let own = rates.stiffness(sag);
+        let sunk = sag + plan.compliance * plan.static_load;
         let share = 1.0 / (1.0 + plan.compliance * own);
         let stiffness = own * share * if self.source.bars.is_empty() { self.trim(Trim::RollStiffness) } else { 1.0 };
-        let (needed, damper) = (plan.static_load / stiffness, rates.bump.midpoint(rates.rebound) * share * share);
+        let needed = plan.static_load / stiffness;
+        let damper = rates.bump.midpoint(rates.rebound) * share * share;
         let squashed = needed.min(sunk);
         // Its implicit spring brings `stiffness·dt` of damping of its own.
         let brought = stiffness / self.rate - plan.min_length.map_or(0.0, |_| own / vehicle.step_rate);
@@ -154,7 +161,8 @@ impl Translation<'_> {
         let inertia = plan.inertia.max(
             f32::from(self.source.tyre(plan).grip.game_law().is_some()) * 0.05 * plan.corner_mass * plan.radius.powi(2),
         );
-        let (axle, forward) = (&vehicle.axles[plan.axle], plan.spin_axis.cross(Vec3::Y).normalize_or(Vec3::Z));
+        let axle = &vehicle.axles[plan.axle];
+        let forward = plan.spin_axis.cross(Vec3::Y).normalize_or(Vec3::Z);
         let angular_damping = match tyre.grip {
             Grip::Jolt { angular_damping, .. } => angular_damping,
             _ => tyre.rolling_resistance * plan.static_load * plan.radius.powi(2) / (inertia * USUAL_SPEED),
@@ -189,7 +197,8 @@ impl Translation<'_> {
         let tyre = self.source.tyre(plan);
         let friction = |slip: f32| tyre.friction(axis, slip, plan.static_load, tyre.surfaces.asphalt);
         // It ends at a locked wheel, or at a radian of slip.
-        let (peak, end) = ([plan.friction.peak_slip[0], plan.friction.peak_slip[1].atan()][axis as usize], 1.0);
+        let peak = [plan.friction.peak_slip[0], plan.friction.peak_slip[1].atan()][axis as usize];
+        let end = 1.0;
         let slips = SLIPS.iter().map(|share| share * peak).filter(|&slip| slip < 0.95 * end).chain([end]);
         let point = |slip: f32| match axis {
             Axis::Longitudinal if slip == end => (slip, (friction(slip) * self.trim(Trim::Braking)).powi(2)),
@@ -281,8 +290,8 @@ impl Translation<'_> {
     fn differentials(&self) -> Vec<Differential> {
         let wheels = &self.source.wheels;
         let ratio: f32 = wheels.iter().map(|wheel| wheel.drive).sum();
-        let (mut left_over, mut all) =
-            ((0..wheels.len()).filter(|&wheel| wheels[wheel].drive > 0.0).collect::<Vec<_>>(), Vec::new());
+        let mut left_over = (0..wheels.len()).filter(|&wheel| wheels[wheel].drive > 0.0).collect::<Vec<_>>();
+        let mut all = Vec::new();
         while !left_over.is_empty() {
             let own = left_over.remove(0);
             let image = wheels[own].hub.with_x(-wheels[own].hub.x);

@@ -34,9 +34,11 @@ pub(super) fn handles(values: &Value, blueprint: &Blueprint) -> Vec<Handle> {
 /// above the ground.
 pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
     let mut car = Car::deserialize(values).map_err(|cause| Problem::error(cause.to_string()))?;
-    let (file_from_ours, (low, high)) = (ours_from_file(&car).transpose(), fit.bounds());
+    let file_from_ours = ours_from_file(&car).transpose();
+    let (low, high) = fit.bounds();
     let neat = |vector: Vec3| (vector * 1e3).round() / 1e3 + 0.0;
-    let (middle, mut left_over) = (neat(low.midpoint(high)), fit.axles.concat());
+    let middle = neat(low.midpoint(high));
+    let mut left_over = fit.axles.concat();
     if !left_over.is_empty() && left_over.len() != car.wheels.len() {
         let message = format!(
             "the model has {} wheels and this car {}: add or remove wheels first",
@@ -48,7 +50,8 @@ pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Resul
     let mut order: Vec<usize> = (0..car.wheels.len()).collect();
     order.sort_by(|&a, &b| blueprint.wheels[b].hub.z.total_cmp(&blueprint.wheels[a].hub.z));
     for index in order {
-        let (plan, wheel) = (&blueprint.wheels[index], &mut car.wheels[index]);
+        let plan = &blueprint.wheels[index];
+        let wheel = &mut car.wheels[index];
         let same_side = left_over
             .iter()
             .position(|other| other.centre.x * plan.hub.x >= 0.0)
@@ -56,7 +59,9 @@ pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Resul
         let Some(fitted) = same_side.map(|found| left_over.remove(found)) else { break };
         let length = wheel.max_length - plan.rates.sag(plan.static_load);
         wheel.position = neat(file_from_ours * (fitted.centre - middle - plan.direction * length));
-        (wheel.radius, wheel.width, wheel.node) = (fitted.radius, fitted.width, fitted.node);
+        wheel.radius = fitted.radius;
+        wheel.width = fitted.width;
+        wheel.node = fitted.node;
     }
     let centre = blueprint.mass().centre + Vec3::Y * (blueprint.resting_height() - middle.y);
     car.chassis.centre_of_mass = neat(file_from_ours * centre);

@@ -192,8 +192,10 @@ fn suspension(wheel: &Wheel, name: String, cast: Cast) -> Suspension {
 }
 
 fn tyre(wheel: &Wheel, name: String, car: &Car) -> Tyre {
-    let (impulse_multiplier, ground) = (car.impulse_multiplier, car.ground_friction);
-    let (longitudinal, lateral) = (wheel.longitudinal.clone(), wheel.lateral.clone());
+    let impulse_multiplier = car.impulse_multiplier;
+    let ground = car.ground_friction;
+    let longitudinal = wheel.longitudinal.clone();
+    let lateral = wheel.lateral.clone();
     Tyre {
         name,
         radius: wheel.radius,

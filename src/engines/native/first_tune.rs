@@ -47,12 +47,15 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     let suspension = &mut base.suspensions[0];
     suspension.spring = Spring::Frequency { frequency, damping_ratio: 0.4 };
     suspension.travel = neat(2.0 * STANDARD_GRAVITY / (std::f32::consts::TAU * frequency).powi(2));
-    (suspension.rebound, suspension.bump_stop) = (1.4, neat(0.15 * suspension.travel));
+    suspension.rebound = 1.4;
+    suspension.bump_stop = neat(0.15 * suspension.travel);
     suspension.bump_stop_rate = neat(250.0 * figures.mass_kg);
     let wheels: usize = fit.axles.iter().map(Vec::len).sum();
     let tyre = &mut base.tyres[0];
-    (tyre.inertia, tyre.rolling_resistance) = (neat(0.03 * figures.mass_kg / wheels as f32 * radius * radius), ROLLING);
-    (tyre.load_sensitivity, tyre.rated_load) = (0.15, neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32));
+    tyre.inertia = neat(0.03 * figures.mass_kg / wheels as f32 * radius * radius);
+    tyre.rolling_resistance = ROLLING;
+    tyre.load_sensitivity = 0.15;
+    tyre.rated_load = neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32);
     base.axles[1].differential =
         Differential::LimitedSlip { preload: neat(0.03 * figures.mass_kg), power_lock: 0.3, coast_lock: 0.1 };
 
@@ -65,7 +68,9 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     vehicle.body.centre_of_mass =
         CentreOfMass::Given { position: vec3(0.0, height, mean_z + 0.015 * (high.z - low.z)).map(neat) };
     let grip_torque = figures.mass_kg * STANDARD_GRAVITY * radius;
-    (vehicle.brakes.torque, vehicle.brakes.front_bias, vehicle.brakes.abs) = (neat(1.3 * grip_torque), 0.72, true);
+    vehicle.brakes.torque = neat(1.3 * grip_torque);
+    vehicle.brakes.front_bias = 0.72;
+    vehicle.brakes.abs = true;
     vehicle
         .axles
         .iter_mut()
@@ -81,11 +86,10 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     (vehicle.drivetrain, vehicle.aero) = power(figures, radius, grip_torque);
     vehicle.input.key_limit_g = 1.1;
     vehicle.assists.countersteer = if single_track { 0.0 } else { 0.4 };
-    (vehicle.camera.distance, vehicle.camera.height) = (neat(1.0 + 1.25 * (high.z - low.z)), neat(0.5 + high.y));
-    let (hips, door) = (
-        vec3(if single_track { 0.0 } else { 0.42 * high.x }, 0.36 * high.y, 0.0).map(neat),
-        vec3(high.x + 0.7, 0.5, 0.0).map(neat),
-    );
+    vehicle.camera.distance = neat(1.0 + 1.25 * (high.z - low.z));
+    vehicle.camera.height = neat(0.5 + high.y);
+    let hips = vec3(if single_track { 0.0 } else { 0.42 * high.x }, 0.36 * high.y, 0.0).map(neat);
+    let door = vec3(high.x + 0.7, 0.5, 0.0).map(neat);
     vehicle.seats.push(Seat {
         name: "driver".to_owned(),
         driver: true,
@@ -100,7 +104,8 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
 
 /// A model without wheels is raised onto four that suit its size.
 fn under_plain_wheels(mut fit: Fit, size: Vec3) -> Fit {
-    let (radius, lift) = (neat(0.075 * size.z), Vec3::Y * (neat(0.05 * size.z) - fit.bounds().0.y));
+    let radius = neat(0.075 * size.z);
+    let lift = Vec3::Y * (neat(0.05 * size.z) - fit.bounds().0.y);
     fit.model.offset += lift;
     fit.hull.iter_mut().for_each(|point| *point += lift);
     let wheel = |x: f32, z: f32| FittedWheel {
@@ -114,7 +119,8 @@ fn under_plain_wheels(mut fit: Fit, size: Vec3) -> Fit {
 
 /// Top gear puts the power's peak at the top speed, and the drag is what just uses that power there.
 fn power(figures: Figures, radius: f32, grip_torque: f32) -> (Drivetrain, Aero) {
-    let (power, speed) = (figures.power_kw * 1e3, figures.top_speed_kmh / KMH);
+    let power = figures.power_kw * 1e3;
+    let speed = figures.top_speed_kmh / KMH;
     let torque = power / (POWER_PEAK.0 / RPM * POWER_PEAK.1);
     let top = POWER_PEAK.0 / RPM * radius / speed;
     let first = (0.6 * grip_torque / torque).clamp(1.6 * top, 7.0 * top);

@@ -96,7 +96,8 @@ impl Format for Native {
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
         let text = &texts[0].text;
-        let (reading, path) = (nested::read(&RON, &SCHEMA, text)?, Path::of("version"));
+        let reading = nested::read(&RON, &SCHEMA, text)?;
+        let path = Path::of("version");
         match (reading.values["version"].as_i64(), reading.spans.get(&path)) {
             // Its unknown fields are then no mistakes, and listing them would only hide the cause.
             (Some(version), Some(span)) if version > FORMAT_VERSION.into() => {

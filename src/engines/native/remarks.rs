@@ -59,7 +59,8 @@ impl<'a> Remarks<'a> {
         );
         self.add(Path::of("body.inertia"), derived::inertia(self.blueprint));
         for index in 0..self.blueprint.vehicle().body.parts.len() {
-            let (path, part) = (Path::of("body.parts").index(index), &self.blueprint.vehicle().body.parts[index]);
+            let path = Path::of("body.parts").index(index);
+            let part = &self.blueprint.vehicle().body.parts[index];
             self.add(path.key("mass"), derived::weight(self.blueprint));
             if part.in_water.buoyancy > 0.0 {
                 let most = self.blueprint.displacement() * WATER_DENSITY;
@@ -186,7 +187,8 @@ impl<'a> Remarks<'a> {
             }
             let Some(wheel) = self.users(&path, |wheel| wheel.tyre == index) else { continue };
             let all = |test: fn(&WheelPlan) -> bool| wheels.iter().filter(|wheel| wheel.tyre == index).all(test);
-            let ([ratio, tangent], [along, across]) = (wheel.friction.peak_slip, wheel.friction.peak);
+            let [ratio, tangent] = wheel.friction.peak_slip;
+            let [along, across] = wheel.friction.peak;
             self.add(path.key("grip.longitudinal"), Derived(format!("peak {along:.2} at slip {ratio:.2}")));
             self.add(
                 path.key("grip.lateral"),
@@ -227,7 +229,8 @@ impl<'a> Remarks<'a> {
     }
 
     fn drivetrain(&mut self) {
-        let (blueprint, path) = (self.blueprint, Path::of("drivetrain"));
+        let blueprint = self.blueprint;
+        let path = Path::of("drivetrain");
         let vehicle = blueprint.vehicle();
         let ratios = match &vehicle.drivetrain {
             Drivetrain::Geared { gearbox, traction_control, .. } => {
@@ -261,15 +264,17 @@ impl<'a> Remarks<'a> {
     }
 
     fn components(&mut self) {
-        let (blueprint, can) = (self.blueprint, self.blueprint.can);
-        let (vehicle, weight) = (blueprint.vehicle(), blueprint.weight().max(1e-3));
+        let blueprint = self.blueprint;
+        let can = self.blueprint.can;
+        let vehicle = blueprint.vehicle();
+        let weight = blueprint.weight().max(1e-3);
         for (index, component) in vehicle.components.iter().enumerate() {
             let path = Path::of("components").index(index);
             let component_plans: Vec<usize> = (0..blueprint.component_plans.len())
                 .filter(|&at| blueprint.component_plans[at].component == index)
                 .collect();
-            let (count, share) =
-                (component_plans.len() as f32, |force: f32| Derived(format!("{:.2} of the weight", force / weight)));
+            let count = component_plans.len() as f32;
+            let share = |force: f32| Derived(format!("{:.2} of the weight", force / weight));
             self.all.extend(component.has_readings().then(|| (path.clone(), Remark::Components(component_plans))));
             let mut idle = |idle: bool, keys: &[&str], why| {
                 self.all.extend(
@@ -316,7 +321,8 @@ impl<'a> Remarks<'a> {
     }
 
     fn seats_and_damage(&mut self) {
-        let (vehicle, root) = (self.blueprint.vehicle(), Path::ROOT);
+        let vehicle = self.blueprint.vehicle();
+        let root = Path::ROOT;
         self.idle_if(
             vehicle.model.file.is_empty(),
             &root,
@@ -350,7 +356,8 @@ impl<'a> Remarks<'a> {
     }
 
     fn controls(&mut self) {
-        let (blueprint, root) = (self.blueprint, Path::ROOT);
+        let blueprint = self.blueprint;
+        let root = Path::ROOT;
         let vehicle = blueprint.vehicle();
         let force: f32 = blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum();
         let stopping = force / blueprint.mass().total / STANDARD_GRAVITY;

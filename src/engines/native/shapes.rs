@@ -11,7 +11,8 @@ use crate::{
 const DOT: Vec3 = Vec3::splat(0.14);
 
 pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
-    let (vehicle, mut all) = (blueprint.vehicle(), Vec::new());
+    let vehicle = blueprint.vehicle();
+    let mut all = Vec::new();
     for (index, part) in vehicle.body.parts.iter().enumerate() {
         let rotation = part.placements().next().map_or(Quat::IDENTITY, |placement| placement.1);
         let handle =
@@ -83,9 +84,12 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
     let parts = &mut vehicle.body.parts;
     let heaviest = (0..parts.len()).rev().max_by(|&a, &b| parts[a].mass.total_cmp(&parts[b].mass)).unwrap_or(0);
     parts.iter_mut().for_each(|part| part.collides = false);
-    let (hull, centre) = (&mut parts[heaviest], (fit.bounds().0.midpoint(fit.bounds().1) * 1e3).round() / 1e3);
+    let hull = &mut parts[heaviest];
+    let centre = (fit.bounds().0.midpoint(fit.bounds().1) * 1e3).round() / 1e3;
     hull.mass *= if std::mem::take(&mut hull.mirror) { 2.0 } else { 1.0 };
-    (hull.position, hull.rotation_deg, hull.collides) = (centre, Vec3::ZERO, true);
+    hull.position = centre;
+    hull.rotation_deg = Vec3::ZERO;
+    hull.collides = true;
     hull.shape = Shape::Convex {
         scale: Vec3::ONE,
         points: fit.hull.iter().map(|point| ((*point - centre) * 1e3).round() / 1e3).collect(),
@@ -96,11 +100,13 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
 
     let mut old: Vec<usize> = (0..vehicle.axles.len()).filter(|&index| !vehicle.axles[index].visual_only).collect();
     old.sort_by(|&a, &b| vehicle.axles[b].position.z.total_cmp(&vehicle.axles[a].position.z));
-    let (mut axles, mut sized) = (Vec::<Axle>::new(), Vec::<String>::new());
+    let mut axles = Vec::<Axle>::new();
+    let mut sized = Vec::<String>::new();
     for (index, wheels) in fit.axles.iter().enumerate() {
         // Each takes the settings of the axle that is as far along. One in the middle is like the one behind it.
         let like = old[(index * (old.len() - 1)).div_ceil((fit.axles.len() - 1).max(1))];
-        let (mut axle, wheel) = (vehicle.axles[like].clone(), &wheels[0]);
+        let mut axle = vehicle.axles[like].clone();
+        let wheel = &wheels[0];
         if fit.axles[index + 1..]
             .iter()
             .zip(index + 1..)

@@ -57,7 +57,8 @@ fn any_seat(class: &Defaults) -> Seat {
     if exits.is_empty() {
         exits = [1.0, -1.0].map(|side| entry + vec3(side * entry_radius, 0.5, 0.0)).to_vec();
     }
-    let (range, usual) = (class.get("TPCamDistRange"), ThirdPerson::default());
+    let range = class.get("TPCamDistRange");
+    let usual = ThirdPerson::default();
     let or_usual = |key, usual| Some(range.num(key) * class.uu).filter(|distance| *distance > 0.0).unwrap_or(usual);
     let third_person = ThirdPerson {
         look_at: class.at("TPCamLookat") - class.centre_of_mass(),
@@ -85,7 +86,8 @@ fn gun(hull: &Hull, turns: bool) -> Vec<SeatAction> {
 }
 
 fn driver(class: &Defaults, hull: &Hull) -> Seat {
-    let (visible, usual) = (class.flag("bDrawDriverInTP"), FirstPerson::default());
+    let visible = class.flag("bDrawDriverInTP");
+    let usual = FirstPerson::default();
     let hips = class.at("DrivePos") - Vec3::Y * PAWN_ORIGIN;
     // A driver who is not drawn is often stowed anywhere, even under the ground.
     let position = if visible { hips } else { hips.max(on(hull, [-0.3, 0.0, -0.3])).min(on(hull, [0.3, 0.3, 0.3])) };
@@ -110,7 +112,8 @@ fn driver(class: &Defaults, hull: &Hull) -> Seat {
     let seat = any_seat(class);
     let recline_deg =
         (seat.recline_deg + (class.get("DriveRot").num("Pitch") * ROTATOR).to_degrees()).clamp(-45.0, 90.0);
-    let (name, heading_deg) = ("driver".to_owned(), heading_deg(**class));
+    let name = "driver".to_owned();
+    let heading_deg = heading_deg(**class);
     Seat { name, driver: true, position, heading_deg, recline_deg, visible, first_person, actions, ..seat }
 }
 
@@ -132,7 +135,8 @@ fn when(from: f32, behaviour: Behaviour) -> Trigger {
 }
 
 fn damage(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Damage {
-    let (health, offset) = (class.num("Health").max(1.0), class.at("DamagedEffectOffset") - hull.position);
+    let health = class.num("Health").max(1.0);
+    let offset = class.at("DamagedEffectOffset") - hull.position;
     let mut triggers = vec![
         when(0.5, Behaviour::Effect(Effect { look: Particles::Smoke, offset })),
         when(0.75, Behaviour::Effect(Effect { look: Particles::Fire, offset })),
@@ -155,7 +159,8 @@ fn damage(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Damage {
         Zone { name: looks::HULL.to_owned(), health, hull: true, whole_vehicle: true, triggers, ..Zone::default() };
     let spots = class.items("VehHitpoints").take(64).enumerate().filter(|(_, spot)| spot.num("PointRadius") > 0.0);
     let spots = spots.map(|(index, spot)| {
-        let (bone, kind) = (spot.text("PointBone"), spot.text("HitPointType"));
+        let bone = spot.text("PointBone");
+        let kind = spot.text("HitPointType");
         let is_engine =
             kind.eq_ignore_ascii_case("HP_Engine") || kind.is_empty() && bone.eq_ignore_ascii_case("engine");
         let stalls = [
@@ -181,7 +186,8 @@ fn damage(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Damage {
 }
 
 pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults, estimates: &Estimates, hull: &Hull, mass: f32) {
-    (vehicle.seats, vehicle.damage) = (seats(class, estimates, hull), damage(class, estimates, hull));
+    vehicle.seats = seats(class, estimates, hull);
+    vehicle.damage = damage(class, estimates, hull);
     vehicle.camera.distance = (class.num("TPCamDistance") * class.uu).clamp(0.5, 200.0);
     // The game's distances are chosen for its own view, which is 90° across a 4:3 screen.
     vehicle.camera.field_of_view_deg = 74.0;

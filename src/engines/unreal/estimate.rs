@@ -47,7 +47,8 @@ fn words(name: &str) -> Vec<String> {
 /// The first of `meanings` that a wheel's bone, or failing that its object, is named with.
 fn named(wheel: &WheelObject, meanings: &[(i8, &[&str])]) -> Option<i8> {
     [wheel.props.text("BoneName"), wheel.name].into_iter().find_map(|name| {
-        let (words, whole) = (words(name), name.to_lowercase());
+        let words = words(name);
+        let whole = name.to_lowercase();
         let says =
             |sign: &&str| if sign.len() > 2 { whole.contains(sign) } else { words.iter().any(|word| word == sign) };
         meanings.iter().find(|meaning| meaning.1.iter().any(says)).map(|meaning| meaning.0)
@@ -69,7 +70,8 @@ fn arrangement(wheels: &[WheelObject]) -> Vec<(i8, usize)> {
     let by_flag = |wheel: &WheelObject| flagged.then(|| if wheel.props.flag("bLeftTrack") { 1 } else { -1 });
     let sides: Vec<_> = wheels.iter().map(|wheel| named(wheel, &SIDES).or(by_flag(wheel))).collect();
     let ends: Vec<_> = wheels.iter().map(|wheel| named(wheel, &ENDS).unwrap_or(wheel.steer() as i8)).collect();
-    let (mut places, mut first_axle) = (vec![(0, 0); wheels.len()], 0);
+    let mut places = vec![(0, 0); wheels.len()];
+    let mut first_axle = 0;
     for end in [1, 0, -1] {
         let group: Vec<usize> = (0..wheels.len()).filter(|&wheel| ends[wheel] == end).collect();
         let balance = group.iter().map(|&wheel| sides[wheel].map(i32::from)).sum::<Option<i32>>();
@@ -101,7 +103,9 @@ fn radius(class: &Defaults, wheels: &[WheelObject]) -> f32 {
 
 /// The wheels' centres, around the centre of mass, since the mesh's origin may be anywhere.
 fn hubs(class: &Defaults, wheels: &[WheelObject]) -> Vec<Vec3> {
-    let (places, centre, radius) = (arrangement(wheels), class.centre_of_mass().with_x(0.0), radius(class, wheels));
+    let places = arrangement(wheels);
+    let centre = class.centre_of_mass().with_x(0.0);
+    let radius = radius(class, wheels);
     let gaps = places.iter().map(|place| place.1).max().unwrap_or(0) as f32;
     let single_track = places.iter().all(|place| place.0 == 0);
     let reach = landmarks(class).fold(Vec3::ZERO, |reach, mark| reach.max((mark - centre).abs()));
@@ -161,8 +165,8 @@ fn tyre_radius(class: &Defaults, key: &str, finder: &Finder) -> f32 {
 
 /// A skeleton beside the file that has the name of the mesh or of the class.
 fn skeleton(class: &Defaults, finder: &Finder) -> Option<String> {
-    let (home, names) =
-        (finder.folders().next()?, [syntax::last_part(class.text("Mesh")), class.get("class").text("name")]);
+    let home = finder.folders().next()?;
+    let names = [syntax::last_part(class.text("Mesh")), class.get("class").text("name")];
     let files =
         names.into_iter().flat_map(|name| ["psk", "pskx", "glb", "gltf"].map(|ending| format!("{name}.{ending}")));
     files.into_iter().find_map(|file| Finder::below(home, &file)).map(|file| file.display().to_string())

@@ -59,7 +59,9 @@ fn grip(class: &Defaults, is_rear: bool, load: f32) -> settings::Grip {
 
 /// Gives the note that says what is approximate.
 pub(super) fn fit(vehicle: &mut Vehicle, weight: &mut Weight, class: &Defaults, estimates: &Estimates) -> Problem {
-    let (hubs, tyre_mass, rate) = (hubs(class), class.num("TireMass") * KG, class.num("SuspStiffness") * KG);
+    let hubs = hubs(class);
+    let tyre_mass = class.num("TireMass") * KG;
+    let rate = class.num("SuspStiffness") * KG;
     lump(weight, hubs, tyre_mass);
     // A tyre's weight hangs from its spring in the air, and does not rest on it on the ground.
     let hanging = tyre_mass * vehicle.gravity / rate;
@@ -70,7 +72,8 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &mut Weight, class: &Defaults, 
         preload: hanging - droop,
         ..Suspension::default()
     });
-    let (inertia, split) = (TYRE_INERTIA * class.num("TireMass") * class.torque, class.num("TorqueSplit").min(1.0));
+    let inertia = TYRE_INERTIA * class.num("TireMass") * class.torque;
+    let split = class.num("TorqueSplit").min(1.0);
     let softness = class.num("TireSoftness");
     for (end, name) in ["front", "rear"].into_iter().enumerate() {
         let size = estimates.hull(TYRES[end]).map_or(Vec3::ONE, |tyre| tyre.size);

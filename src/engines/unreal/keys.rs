@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
-use crate::{model::schema::{Meta, PLAIN, Scale}, document::game::keys};
 use super::family::Family;
+use crate::{
+    document::game::keys,
+    model::schema::{Meta, PLAIN, Scale},
+};
 
 /// The section of a wheel's keys that most classes overwrite.
 pub(super) const OVERWRITTEN: &str = "Own suspension and tyre";
@@ -35,7 +38,8 @@ pub(super) type Key = keys::Key<Type>;
 
 static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
     let scale = Scale { valid: (-LARGEST, LARGEST), ..ANY_SCALE };
-    keys::parse(include_str!("keys.txt"), Meta { scale, x: scale, ..ANY }, |form| match form.split_once(' ').unwrap_or((form, "")) {
+    keys::parse(include_str!("keys.txt"), Meta { scale, x: scale, ..ANY }, |form| {
+        match form.split_once(' ').unwrap_or((form, "")) {
             ("int", _) => Type::Integer,
             ("bool", _) => Type::Bool,
             ("name", _) => Type::Name,
@@ -45,6 +49,7 @@ static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
             ("struct", scope) => Type::Struct(scope),
             ("object", class) => Type::Object(class),
             _ => Type::Number,
+        }
     })
 });
 

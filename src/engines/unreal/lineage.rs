@@ -53,7 +53,9 @@ pub(super) fn owner(reference: &str) -> Option<&str> {
 
 /// The ancestors, and the classes that their wheels and Karma settings are borrowed from.
 pub(super) fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-    let (mut texts, mut seen, mut next) = (vec![main.clone()], Vec::<String>::new(), 0);
+    let mut texts = vec![main.clone()];
+    let mut seen = Vec::<String>::new();
+    let mut next = 0;
     while let Some(text) = texts.get(next).cloned() {
         next += 1;
         let Ok(class) = syntax::parse(&text.text) else { continue };
@@ -90,7 +92,8 @@ impl<'a> Lineage<'a> {
             let class = syntax::parse(&text.text).map_err(|(at, why)| lineage.placed(Problem::error(why), file, at))?;
             lineage.add_class(class);
         }
-        let (main, mut names) = (&lineage.classes[0], vec![lineage.classes[0].name]);
+        let main = &lineage.classes[0];
+        let mut names = vec![lineage.classes[0].name];
         lineage.missing = main.parent;
         while let Some(parent) = lineage.class_named(lineage.missing) {
             names.push(lineage.classes[parent].name);
@@ -186,7 +189,8 @@ impl<'a> Lineage<'a> {
 
     /// What is missing, and what was passed over.
     pub fn problems(&self) -> Vec<Problem> {
-        let (missing, main) = (self.missing, &self.classes[0]);
+        let missing = self.missing;
+        let main = &self.classes[0];
         let absent =
             format!("`{missing}.uc` was not found beside this file or in a neighbouring package's Classes folder");
         let parent = match family::is_base(missing) {

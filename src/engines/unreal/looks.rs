@@ -115,15 +115,19 @@ fn tapered(top_width: f32, top_length: f32) -> impl Fn(Vec3) -> Shape {
 }
 
 pub(super) fn dress(vehicle: &mut Vehicle, class: &Defaults, hull: &Hull, mass: f32) {
-    let (shop, size) = (Shop(hull), hull.size);
+    let shop = Shop(hull);
+    let size = hull.size;
     let (mut parts, colour) = match class.family {
         Family::Hover => {
-            let (position, radius) = (on(hull, [0.38, -0.1, -0.1]), 0.17 * size.x);
+            let position = on(hull, [0.38, -0.1, -0.1]);
+            let radius = 0.17 * size.x;
             vehicle.components.push(Component::Fan(Fan { position, radius, axis: Vec3::Y, ..Fan::default() }));
             (shop.hover(), vec3(0.15, 0.5, 0.62))
         }
         Family::Chopper | Family::Plane => {
-            let (position, radius, length) = (on(hull, [0.62, 0.1, 0.02]), 0.13 * size.x, 0.7 * size.y);
+            let position = on(hull, [0.62, 0.1, 0.02]);
+            let radius = 0.13 * size.x;
+            let length = 0.7 * size.y;
             let engine = TiltingEngine { position, radius, length, ..TiltingEngine::default() };
             vehicle.components.push(Component::TiltingEngine(engine));
             (shop.chopper(), vec3(0.55, 0.16, 0.14))
@@ -139,5 +143,6 @@ pub(super) fn dress(vehicle: &mut Vehicle, class: &Defaults, hull: &Hull, mass: 
         _ => (shop.car(class.flag("bDrawDriverInTP")), vec3(0.72, 0.42, 0.12)),
     };
     parts[0].mass = mass;
-    (vehicle.body.parts, vehicle.body.colour) = (parts, colour);
+    vehicle.body.parts = parts;
+    vehicle.body.colour = colour;
 }

@@ -185,7 +185,8 @@ fn element<'m, 'a>(array: &'m mut Merged<'a>, index: usize) -> &'m mut Merged<'a
 }
 
 pub(super) fn merge<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem> {
-    let (mut merger, mut root) = (Merger { lineage, room: MOST_VALUES, object_bytes: 0 }, Merged::default());
+    let mut merger = Merger { lineage, room: MOST_VALUES, object_bytes: 0 };
+    let mut root = Merged::default();
     for &file in lineage.chain.iter().rev() {
         merger.enter(&mut root, &lineage.classes[file].entries, file)?;
     }

@@ -172,7 +172,8 @@ impl<'a> Present<'a> {
         }
         let count = |value: &Value| value.as_array().map(Vec::len);
         if let Some(depth) = curve {
-            let (whole, points) = (Path::from_steps(&steps[..depth]), self.node(&steps[..depth]).member("Points"));
+            let whole = Path::from_steps(&steps[..depth]);
+            let points = self.node(&steps[..depth]).member("Points");
             // An array in a struct is replaced and not merged, so an override must hold every point.
             if points.own_place().is_none() || points.items().is_empty() || count(old) != count(value) {
                 let mut values = self.reading.values.clone();
@@ -196,7 +197,8 @@ impl<'a> Present<'a> {
     /// Writes a value at steps that are the text's own, as deep in what is already written as it can.
     fn write(&self, steps: &[Step], value: &Value, kind: &Kind) -> Result<Plan, String> {
         let Some(end) = self.lineage.classes[0].end else {
-            let (at, newline) = (self.text.len(), self.newline());
+            let at = self.text.len();
+            let newline = self.newline();
             return Ok(Plan::Prepare(vec![(at..at, ["", "defaultproperties", "{", "}", ""].join(newline))]));
         };
         let is_object = |depth: &usize| {
@@ -213,7 +215,8 @@ impl<'a> Present<'a> {
             self.node(steps).place.as_ref().map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
         let spelt = spelling::write(value, kind, self.form(steps) == Some(Type::Name), old)?;
         for depth in (floor + 1..=steps.len()).rev() {
-            let (node, rest) = (self.node(&steps[..depth]), &steps[depth..]);
+            let node = self.node(&steps[..depth]);
+            let rest = &steps[depth..];
             let Some(Place { span, .. }) = node.own_place() else { continue };
             let close = span.end.saturating_sub(1);
             let splice = match (&node.shape, rest) {
@@ -263,7 +266,9 @@ impl<'a> Present<'a> {
 
     /// New lines before what stands at `at`, indented like it, or if it `closes` a block like what the block holds.
     fn lines_before(&self, at: usize, lines: &[String], closes: bool) -> Splice {
-        let (class, newline, start) = (&self.lineage.classes[0], self.newline(), line_start(self.text, at));
+        let class = &self.lineage.classes[0];
+        let newline = self.newline();
+        let start = line_start(self.text, at);
         let entries =
             class.objects.iter().find(|object| object.end == at).map_or(&class.entries, |object| &object.entries);
         let model = if closes { entries.last().map(|entry| entry.start) } else { Some(at) };
@@ -302,13 +307,15 @@ impl<'a> Present<'a> {
             node = outer;
         }
         let Some(Place { key, span, .. }) = node.own_place() else { return Ok(Plan::Nothing) };
-        let (start, end) = (key.unwrap_or(span.start), span.end);
-        let (before, after) = (self.text[..start].trim_end(), self.text[end..].trim_start());
+        let start = key.unwrap_or(span.start);
+        let end = span.end;
+        let before = self.text[..start].trim_end();
+        let after = self.text[end..].trim_start();
         let class = &self.lineage.classes[0];
         let mut lines = class.entries.iter().chain(class.objects.iter().flat_map(|object| &object.entries));
         let rest = rest_of_line(self.text, end);
-        let (alone, line_end) =
-            (line_before(self.text, start).trim().is_empty() && rest.trim().is_empty(), end + rest.len());
+        let alone = line_before(self.text, start).trim().is_empty() && rest.trim().is_empty();
+        let line_end = end + rest.len();
         let span = match lines.any(|entry| entry.start == start) {
             true if alone => {
                 line_start(self.text, start)..line_end + if self.text[line_end..].starts_with("\r\n") { 2 } else { 1 }

@@ -31,7 +31,7 @@ fn inert(group: &Value, known: &[&Key], family: Family, path: &Path, all: &mut R
             Some(key) if key.meta.section == OVERWRITTEN && family != Family::SVehicle => {
                 "the class sets this in all its wheels"
             }
-            Some(Key { inert: Some(why), .. }) => why,
+            Some(Key { idle: Some(why), .. }) => why,
             Some(key) => {
                 inert(value, &keys::within(key.form).collect::<Vec<_>>(), family, &path.key(name), all);
                 continue;
@@ -46,7 +46,8 @@ fn idle(class: &Defaults) -> Remarks {
     const AIR: &[&str] =
         &["AirTurnTorque", "AirPitchTorque", "AirRollTorque", "AirRollDamping", "MinAirControlDamping"];
     const STAY: &[&str] = &["KParams.StayUprightStiffness", "KParams.StayUprightDamping"];
-    let (held, own) = (class.karma().flag("bKStayUpright"), has_own_upright(class));
+    let held = class.karma().flag("bKStayUpright");
+    let own = has_own_upright(class);
     let rules: [(bool, &[&str], &str); 7] = [
         (!class.flag("bAllowAirControl"), AIR, "bAllowAirControl is off"),
         (!held && !own, &["UprightStiffness", "UprightDamping"], "KParams.bKStayUpright is off"),

@@ -138,7 +138,8 @@ impl<'a> Cursor<'a> {
     /// The next word or sign of the script, or nothing at its end.
     fn token(&mut self) -> Option<&'a str> {
         self.blank();
-        let (start, first) = (self.at, self.rest().chars().next()?);
+        let start = self.at;
+        let first = self.rest().chars().next()?;
         match first {
             '"' | '\'' => _ = self.quoted(first),
             '#' => _ = self.line(),
@@ -150,7 +151,8 @@ impl<'a> Cursor<'a> {
 
     /// Passes `Key(index)=`, or stays where it is.
     fn key(&mut self) -> Option<(&'a str, Option<usize>)> {
-        let (start, key) = (self.at, self.word());
+        let start = self.at;
+        let key = self.word();
         self.gap();
         let mut index = None;
         let mut sound = !key.is_empty();
@@ -187,7 +189,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn value(&mut self, depth: usize) -> Result<Node<'a>, String> {
-        let (before, gap) = (self.at, self.gap());
+        let before = self.at;
+        let gap = self.gap();
         let start = self.at;
         let form = match self.eat("(") {
             true if depth == DEEPEST => return Err(format!("its brackets are nested more than {DEEPEST} deep")),
@@ -201,7 +204,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn bracketed(&mut self, depth: usize) -> Result<Form<'a>, String> {
-        let (mut members, mut items) = (Vec::<Entry>::new(), Vec::new());
+        let mut members = Vec::<Entry>::new();
+        let mut items = Vec::new();
         loop {
             self.blank();
             let start = self.at;
@@ -268,7 +272,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn block(&mut self, class: &mut Class<'a>) -> Result<(), Fault> {
-        let (opening, mut open) = (self.at, Vec::<Object>::new());
+        let opening = self.at;
+        let mut open = Vec::<Object>::new();
         loop {
             self.blank();
             let start = self.at;
@@ -314,13 +319,15 @@ pub(super) fn last_part(reference: &str) -> &str {
 }
 
 pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
-    let (mut cursor, mut class) = (Cursor { text, at: 0 }, Class::default());
+    let mut cursor = Cursor { text, at: 0 };
+    let mut class = Class::default();
     let is = |token: &str, word: &str| token.eq_ignore_ascii_case(word);
     let name = std::iter::from_fn(|| cursor.token()).find(|token| is(token, "class")).and_then(|_| cursor.token());
     let undeclared = || (0, "it declares no class, as in `class Name extends Parent;`".to_owned());
     class.name = name.filter(|name| name.starts_with(in_word)).ok_or_else(undeclared)?;
     class.start = cursor.at;
-    let (mut last, mut declaring) = ("", true);
+    let mut last = "";
+    let mut declaring = true;
     while let Some(token) = cursor.token() {
         declaring &= token != ";" && !is(token, "defaultproperties");
         if declaring && (is(last, "extends") || is(last, "expands") || last == ".") {

@@ -26,7 +26,8 @@ pub(super) fn has_own_upright(class: &Defaults) -> bool {
 }
 
 fn karma(class: &Defaults, weightless: f32) -> Action {
-    let (karma, held) = (class.karma(), class.karma().flag("bKStayUpright"));
+    let karma = class.karma();
+    let held = class.karma().flag("bKStayUpright");
     let [upright_stiffness, upright_damping] = match has_own_upright(class) {
         true => ["UprightStiffness", "UprightDamping"].map(|key| class.num(key) * class.torque),
         false => {
@@ -85,7 +86,8 @@ fn immobility(class: &Defaults) -> Option<Problem> {
 }
 
 pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<Problem>) {
-    let (declared, scale) = (class.get(CLASS), class.karma().num("KActorGravScale"));
+    let declared = class.get(CLASS);
+    let scale = class.karma().num("KActorGravScale");
     let (gravity_scale, weightless) = if scale < LEAST_GRAVITY { (1.0, 1.0 - scale) } else { (scale, 0.0) };
     let title = Some(class.text("VehicleNameString")).filter(|title| !title.is_empty());
     let mut vehicle = Vehicle {
@@ -101,7 +103,8 @@ pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<
         tyres: Vec::new(),
         ..Vehicle::default()
     };
-    let (mut weight, mut problems) = (weight(class), Vec::from_iter(immobility(class)));
+    let mut weight = weight(class);
+    let mut problems = Vec::from_iter(immobility(class));
     if declared.flag("abstract") && problems.is_empty() {
         problems
             .push(Problem::new(Severity::Note, "it is an abstract parent class, which the game never spawns itself"));

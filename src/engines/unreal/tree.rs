@@ -1,11 +1,24 @@
 //! The merged defaults as a property tree, with the known keys that are not set among them.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range};
+use serde_json::{Value, json};
 
-use serde_json::{Map, Value, json};
-
-use crate::{document::{Reading, Source, diff::brief, game::tree::{Property, property, record}}, model::{Path, Problem, quantity, schema::{Field, Kind, Meta, Role, Scale, Slot, intern}}};
-use super::{keys::{self, ANY, Key, Type}, lineage::{self, Lineage}, merge::{Merged, Shape, UNSET}, spelling};
+use super::{
+    keys::{self, ANY, Key, Type},
+    lineage::{self, Lineage},
+    merge::{Merged, Shape, UNSET},
+    spelling,
+};
+use crate::{
+    document::{
+        Reading,
+        diff::brief,
+        game::tree::{Property, property, record},
+    },
+    model::{
+        Path, Problem, quantity,
+        schema::{Field, Kind, Meta, Role, Scale, Slot, intern},
+    },
+};
 
 /// The group that describes the class itself. As a word of the language, it is no key's name.
 pub(super) const CLASS: &str = "class";
@@ -58,7 +71,7 @@ impl Builder<'_> {
     }
 
     fn group(&mut self, merged: &Merged, known: &[&'static Key], outer: Meta, path: &Path) -> Vec<Property> {
- let mut properties = Vec::new();
+        let mut properties = Vec::new();
         for &key in known {
             let meta = if key.meta.scale.unit.is_empty() && key.meta.section.is_empty() {
                 Meta { scale: outer.scale, ..key.meta }
@@ -126,9 +139,11 @@ impl Builder<'_> {
             }
         };
         let mut defaults = key.map_or("", |key| key.default).split(',');
-        let (mut fields, mut values) = (Vec::new(), Vec::new());
+        let mut fields = Vec::new();
+        let mut values = Vec::new();
         for index in 0..items.len().max(key.and_then(|key| key.array).unwrap_or(0)) {
-            let (item, default) = (items.get(index).unwrap_or(&UNSET), defaults.next().unwrap_or_default());
+            let item = items.get(index).unwrap_or(&UNSET);
+            let default = defaults.next().unwrap_or_default();
             let (kind, value) = self.single(item, form, key, default, meta, &path.index(index));
             let name = item.object().map_or("", |object| intern(object.1.name));
             fields.push(Field {

@@ -42,7 +42,8 @@ fn in_half_track(class: &Defaults, wheel: &WheelObject) -> bool {
 
 /// `load` is a wheel's share of the weight, in N.
 fn tyre(class: &Defaults, wheel: &WheelObject, load: f32) -> Tyre {
-    let (own, prefix) = (wheel.props, if in_half_track(class, wheel) { "Track" } else { "Wheel" });
+    let own = wheel.props;
+    let prefix = if in_half_track(class, wheel) { "Track" } else { "Wheel" };
     let key = |name: &str| format!("{prefix}{name}");
     let (slip_input, input_scale) = match () {
         _ if own.flag("bTrackWheel") => (SlipInput::Track, class.uu),
@@ -113,8 +114,8 @@ pub(super) fn forward_gears(class: &Defaults) -> Vec<f32> {
 }
 
 fn drive(class: &Defaults) -> settings::Drive {
-    let (ratios, reverse) =
-        (forward_gears(class), class.items("GearRatios").next().map_or(0.0, |ratio| ratio.amount()));
+    let ratios = forward_gears(class);
+    let reverse = class.items("GearRatios").next().map_or(0.0, |ratio| ratio.amount());
     settings::Drive::Geared {
         torque: class.curve("TorqueCurve", (1.0, if ratios.is_empty() { 0.0 } else { class.torque }), FASTEST_RPM),
         ratios: if ratios.is_empty() { vec![1.0] } else { ratios },
@@ -172,7 +173,8 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &Weight, class: &Defaults, esti
     let torque: f32 = vehicle.axles.iter().map(|axle| axle.brake).sum();
     let at_front: f32 = vehicle.axles.iter().zip(front).map(|(axle, front)| axle.brake * f32::from(front)).sum();
     vehicle.brakes = Brakes { torque, front_bias: (at_front / torque.max(1e-6)).min(1.0), ..Brakes::default() };
-    (vehicle.steering, vehicle.drivetrain) = (steering(class), Drivetrain::Unreal { law: drive(class) });
+    vehicle.steering = steering(class);
+    vehicle.drivetrain = Drivetrain::Unreal { law: drive(class) };
     vehicle.components.extend(class.family.has("onslaught").then(|| law("handling", handling(class))));
     let gearless = forward_gears(class).is_empty() && class.has_curve("TorqueCurve");
     let fault = gearless.then(|| "it cannot be driven: its first gear, times TransRatio, is not above 0".to_owned());

@@ -30,7 +30,8 @@ pub(super) fn anti_pitch(limiter: &AntiPitch, state: &mut ComponentState, step: 
 
 /// A damper about `axis` that grows with the `angle` turned about it. Its level is the share of its strength in use.
 fn limit(settings: [f32; 4], needs_ground: bool, (axis, angle): (Vec3, f32), state: &mut ComponentState, step: &Step) {
-    let ([start, end, strength, fastest], size) = (settings, angle.abs().to_degrees());
+    let [start, end, strength, fastest] = settings;
+    let size = angle.abs().to_degrees();
     let acts = step.situation.power > 0.0 && (step.situation.landed || !needs_ground);
     state.level = f32::from(acts) * ((size - start) / (end - start).max(1e-3)).clamp(0.0, 1.0);
     if state.level * strength > 0.0 {
@@ -55,7 +56,8 @@ pub(super) fn limit_steering(lean: &Lean, step: &mut Step) {
 
 /// Its level is the lean that it is after, as a share of the most.
 pub(super) fn lean(lean: &Lean, state: &mut ComponentState, step: &mut Step) {
-    let (chassis, most) = (&*step.chassis, lean.max_lean_deg.to_radians());
+    let chassis = &*step.chassis;
+    let most = lean.max_lean_deg.to_radians();
     // The steering tells the turn at once, and the rate of turn then tells it truly.
     let promised = pull_per_steer(step) * step.steering.tan();
     let felt = -chassis.angular_velocity.y * chassis.forward_speed();
@@ -64,7 +66,8 @@ pub(super) fn lean(lean: &Lean, state: &mut ComponentState, step: &mut Step) {
     let wanted = if step.situation.landed { (promised + *trim).atan2(step.gravity()).clamp(-most, most) } else { 0.0 };
     state.level = wanted / most;
     if chassis.up().y > 0.2 && (step.situation.power > 0.0 || step.controls.park) {
-        let ((row, goal), strength) = (&mut state.rows[0], lean.max_torque * step.dt);
+        let (row, goal) = &mut state.rows[0];
+        let strength = lean.max_torque * step.dt;
         row.aim_about(chassis, chassis.level_axes().0);
         *goal = Goal {
             target: lean.response * (wanted - chassis.roll()),

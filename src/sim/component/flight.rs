@@ -10,14 +10,18 @@ use crate::model::{
 
 /// Its level is its collective: 1 carries its share of the weight.
 pub(super) fn main_rotor(rotor: &MainRotor, state: &mut ComponentState, step: &mut Step) {
-    let (controls, situation, chassis) = (step.controls, step.situation, *step.chassis);
+    let controls = step.controls;
+    let situation = step.situation;
+    let chassis = *step.chassis;
     let idles = situation.landed && controls.rise <= 0.0;
     let asked = rotor.collective(controls.rise).min(rotor.collective(1.0) * situation.power);
     state.follow(if idles { 0.0 } else { asked }, rotor.collective_time, step.dt);
 
-    let (up, (forward, left)) = (chassis.up(), chassis.level_axes());
+    let up = chassis.up();
+    let (forward, left) = chassis.level_axes();
     let tipped = [(forward, rotor.pitch_dead_zone_deg), (left, rotor.roll_dead_zone_deg)].map(|(axis, dead_zone)| {
-        let (share, ignored) = (up.dot(axis), dead_zone.to_radians().sin());
+        let share = up.dot(axis);
+        let ignored = dead_zone.to_radians().sin();
         share - share.clamp(-ignored, ignored)
     });
     let rising = (1.0 - tipped[0].powi(2) - tipped[1].powi(2)).max(0.0).sqrt().copysign(up.y);
@@ -38,20 +42,24 @@ pub(super) fn tail_rotor(rotor: &TailRotor, state: &mut ComponentState, step: &m
 
 /// The torque that the rotors give at full input, about the body's left, up and forward axes.
 fn authority(blueprint: &Blueprint) -> Vec3 {
-    let (vehicle, centre) = (blueprint.vehicle(), blueprint.mass().centre);
+    let vehicle = blueprint.vehicle();
+    let centre = blueprint.mass().centre;
     let cyclic: Vec3 = of_kind!(vehicle, MainRotor).map(|rotor| vec3(rotor.pitch_torque, 0.0, rotor.roll_torque)).sum();
     cyclic.with_y(of_kind!(vehicle, TailRotor).map(|rotor| rotor.force * rotor.position.distance(centre)).sum())
 }
 
 /// Turns what the pilot asks for into cyclic, pedals and collective.
 pub(super) fn assist(assist: &FlightAssist, step: &mut Step) {
-    let (asked, chassis, gravity) = (step.controls, *step.chassis, step.gravity().max(0.1));
+    let asked = step.controls;
+    let chassis = *step.chassis;
+    let gravity = step.gravity().max(0.1);
     let Some(rotor) = of_kind!(step.blueprint.vehicle(), MainRotor).next() else { return };
     if step.situation.landed && asked.rise <= 0.0 {
         return;
     }
     let (forward, left) = chassis.level_axes();
-    let (ahead, aside) = (chassis.velocity.dot(forward), chassis.velocity.dot(left));
+    let ahead = chassis.velocity.dot(forward);
+    let aside = chassis.velocity.dot(left);
     let max_roll = assist.max_roll_deg.to_radians();
     // At speed it turns no faster than its bank can pull it round.
     let pull = gravity
@@ -62,7 +70,8 @@ pub(super) fn assist(assist: &FlightAssist, step: &mut Step) {
         let tilt = (acceleration / gravity / rotor.tilt_scale.max(0.1)).atan();
         tilt + (10.0 * tilt).clamp(-1.0, 1.0) * dead_zone.to_radians()
     };
-    let (dive, flare) = (assist.forward_tilt_deg.to_radians(), assist.back_tilt_deg.to_radians());
+    let dive = assist.forward_tilt_deg.to_radians();
+    let flare = assist.back_tilt_deg.to_radians();
     let nose_up = (asked.pitch - asked.push()).clamp(-1.0, 1.0);
     let holding = if asked.boost { 0.0 } else { assist.hold_position * (1.0 - nose_up.abs()) };
     let pitch =
@@ -76,9 +85,12 @@ pub(super) fn assist(assist: &FlightAssist, step: &mut Step) {
     let wanted = errors * (assist.response / 2.0) - Vec3::Y * turn;
     let spin_up = (wanted - chassis.angular_velocity) * (2.0 * assist.response)
         + wanted * step.blueprint.vehicle().body.angular_damping;
-    let (torque, most) = (step.mass.inertia * (chassis.rotation.inverse() * spin_up), authority(step.blueprint));
+    let torque = step.mass.inertia * (chassis.rotation.inverse() * spin_up);
+    let most = authority(step.blueprint);
     let input = |axis: usize| if most[axis] == 0.0 { 0.0 } else { (torque[axis] / most[axis]).clamp(-1.0, 1.0) };
-    (step.controls.pitch, step.controls.steer, step.controls.roll) = (-input(0), -input(1), input(2));
+    step.controls.pitch = -input(0);
+    step.controls.steer = -input(1);
+    step.controls.roll = input(2);
 
     let holding = assist.hold_height * (1.0 - asked.rise.abs()) * chassis.velocity.y / gravity;
     let extra = (rotor.collective(asked.rise) - holding) / chassis.up().y.max(0.5) - 1.0;

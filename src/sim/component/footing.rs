@@ -16,7 +16,8 @@ pub(super) fn leg(leg: &Leg, plan: &ComponentPlan, state: &mut ComponentState, s
     let Some(footing) = step.feel(plan.position, step.chassis.rotation * down, leg.length, false) else {
         return state.follow(0.0, 0.2, step.dt);
     };
-    let (compression, foot) = (leg.length - footing.distance, plan.position + down * footing.distance);
+    let compression = leg.length - footing.distance;
+    let foot = plan.position + down * footing.distance;
     let rate = leg.rate * if compression > leg.length / 2.0 { leg.end_rate } else { 1.0 };
     state.level = compression / leg.length;
     state.stand(step, &footing, foot, leg.force(compression), (rate, leg.damping));

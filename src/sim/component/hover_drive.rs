@@ -18,7 +18,8 @@ struct Lie {
 pub(super) fn apply(drive: &HoverDrive, state: &mut ComponentState, step: &mut Step) {
     state.follow(f32::from(!step.controls.park), drive.park_time, step.dt);
     let Some(lie) = lie(drive, step).filter(|_| step.situation.power > 0.0 || step.controls.park) else { return };
-    let (chassis, dt) = (*step.chassis, step.dt);
+    let chassis = *step.chassis;
+    let dt = step.dt;
     let gap = chassis.origin.y - lie.height;
     if gap > drive.reach || chassis.up().y < 0.0 {
         return;
@@ -44,18 +45,21 @@ pub(super) fn apply(drive: &HoverDrive, state: &mut ComponentState, step: &mut S
 
 /// The way it is being driven, and the level acceleration that results.
 fn travel(drive: &HoverDrive, step: &Step, under_way: f32, boost: f32, lie: &Lie) -> (Vec3, Vec3) {
-    let (velocity, (forward, left)) = (step.chassis.velocity.with_y(0.0), step.chassis.level_axes());
+    let velocity = step.chassis.velocity.with_y(0.0);
+    let (forward, left) = step.chassis.level_axes();
     let asked = vec3(-step.controls.roll, 0.0, step.controls.push()) * under_way;
     let pushing = left * asked.x + forward * asked.z;
     let mut thrust = (left * (asked.x * drive.strafe_acceleration) + forward * (asked.z * drive.acceleration))
         * boost
         * step.situation.power;
-    let (slope, uphill) = (lie.normal.y.min(1.0).acos().to_degrees(), -lie.normal.with_y(0.0).normalize_or_zero());
+    let slope = lie.normal.y.min(1.0).acos().to_degrees();
+    let uphill = -lie.normal.with_y(0.0).normalize_or_zero();
     let lost = 1.0 - drive.uphill_share(slope);
     thrust -=
         uphill * (thrust.dot(uphill).max(0.0) * lost + step.gravity() * slope.to_radians().sin() * lost * under_way);
 
-    let (heading, speed) = (velocity.normalize_or_zero(), velocity.length());
+    let heading = velocity.normalize_or_zero();
+    let speed = velocity.length();
     let way = pushing.normalize_or_zero();
     let unasked = velocity - way * velocity.dot(way).max(0.0);
     let grip = (drive.grip + 8.0 * (1.0 - under_way)).min(1.0 / step.dt);
@@ -67,7 +71,8 @@ fn travel(drive: &HoverDrive, step: &Step, under_way: f32, boost: f32, lie: &Lie
 }
 
 fn lie(drive: &HoverDrive, step: &Step) -> Option<Lie> {
-    let (chassis, (forward, left)) = (&*step.chassis, step.chassis.level_axes());
+    let chassis = &*step.chassis;
+    let (forward, left) = step.chassis.level_axes();
     let lead = (chassis.velocity.with_y(0.0) * drive.look_ahead).clamp_length_max(6.0);
     let probes =
         [drive.front_probe, on_side(drive.front_probe, -1.0), drive.rear_probe, on_side(drive.rear_probe, -1.0)];
@@ -83,7 +88,8 @@ fn lie(drive: &HoverDrive, step: &Step) -> Option<Lie> {
     });
     let lowest = heights.iter().flatten().copied().reduce(f32::min)?;
     let [front_left, front_right, rear_left, rear_right] = heights.map(|height| height.unwrap_or(lowest));
-    let (front, rear) = (front_left.midpoint(front_right), rear_left.midpoint(rear_right));
+    let front = front_left.midpoint(front_right);
+    let rear = rear_left.midpoint(rear_right);
     let gradient = |rise: f32, run: f32| if run.abs() < 0.01 { 0.0 } else { (rise / run).clamp(-2.0, 2.0) };
     let along = gradient(front - rear, probes[0].z - probes[2].z);
     let across = gradient(front_left + rear_left - front_right - rear_right, 2.0 * (probes[0].x + probes[2].x));

@@ -9,8 +9,18 @@ mod show;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-use crate::model::{Blueprint, Component, Mass, component::{FlightAssist, Medium, of_kind}, schema::Family, layout::ComponentPlan};
-use super::{Chassis, Controls, Event, extension::Hook, row::{PUSH_ONLY, Row}, surroundings::{RayContact, Surroundings}};
+use super::{
+    Chassis, Controls, Event,
+    extension::Hook,
+    row::{PUSH_ONLY, Row},
+    surroundings::{RayContact, Surroundings},
+};
+use crate::model::{
+    Blueprint, Component, Mass,
+    component::{FlightAssist, Medium, of_kind},
+    layout::ComponentPlan,
+    schema::Family,
+};
 
 /// The running state of a component, or of its twin.
 #[derive(Debug, Clone, Default)]
@@ -98,7 +108,8 @@ impl ComponentState {
     }
 
     pub(crate) fn push(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
-        (self.force, self.at) = (self.force + force, at);
+        self.force = self.force + force;
+        self.at = at;
         step.chassis.push(force * step.dt, step.chassis.arm(at));
     }
 
@@ -110,7 +121,8 @@ impl ComponentState {
     /// A force that only ever slows the point that it acts at.
     pub(crate) fn drag(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
         let share = step.chassis.resist(force, step.chassis.arm(at).cross(force), step.dt);
-        (self.force, self.at) = (force * share, at);
+        self.force = force * share;
+        self.at = at;
     }
 
     /// Sets the first row as a spring that stands on `footing`, with `force` in it now, and wholly implicit.
@@ -122,7 +134,8 @@ impl ComponentState {
         force: f32,
         (rate, damping): (f32, f32),
     ) {
-        let (resistance, (row, goal)) = ((damping + rate * step.dt).max(1e-6), &mut self.rows[0]);
+        let resistance = (damping + rate * step.dt).max(1e-6);
+        let (row, goal) = &mut self.rows[0];
         row.aim(step.chassis, footing.normal, step.chassis.arm(at), footing.ground);
         *goal = Goal {
             target: force / resistance,
@@ -130,7 +143,8 @@ impl ComponentState {
             limits: PUSH_ONLY,
             friction: 0.0,
         };
-        (self.at, self.ground) = (at, Some(footing.distance));
+        self.at = at;
+        self.ground = Some(footing.distance);
     }
 
     /// Whether it bore weight in the last step.
@@ -146,7 +160,8 @@ impl ComponentState {
 
     pub(crate) fn solve(&mut self, chassis: &mut Chassis) {
         for index in 0..self.rows.len() {
-            let (load, (row, goal)) = (self.rows[0].0.impulse, &mut self.rows[index]);
+            let load = self.rows[0].0.impulse;
+            let (row, goal) = &mut self.rows[index];
             if row.response > 0.0 {
                 let grip = goal.friction * load;
                 row.solve(chassis, goal.target, goal.softness, (goal.limits.0 - grip, goal.limits.1 + grip));
@@ -187,7 +202,10 @@ pub(crate) fn apply(components: &mut [ComponentState], step: &mut Step) {
     // Twins must see the same motion, or the first one's push would make the second answer differently.
     let start = *step.chassis;
     for (state, plan) in components.iter_mut().zip(&step.blueprint.component_plans) {
-        (state.force, state.torque, state.at, state.ground) = (Vec3::ZERO, Vec3::ZERO, plan.position, None);
+        state.force = Vec3::ZERO;
+        state.torque = Vec3::ZERO;
+        state.at = plan.position;
+        state.ground = None;
         state.rows.iter_mut().for_each(|(row, _)| row.response = 0.0);
         let so_far = std::mem::replace(step.chassis, start);
         work(state, plan, step);

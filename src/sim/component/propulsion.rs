@@ -90,7 +90,8 @@ pub(super) fn rudder(rudder: &Rudder, plan: &ComponentPlan, state: &mut Componen
         RudderAction::Drag { lever } => (plan.position - Vec3::X * (lever * state.level), Vec3::Z, state.level.abs()),
     };
     if step.works_in(rudder.works_in, plan.position) {
-        let (flow, normal) = (step.chassis.velocity_at(step.chassis.arm(at)), step.chassis.rotation * normal);
+        let flow = step.chassis.velocity_at(step.chassis.arm(at));
+        let normal = step.chassis.rotation * normal;
         state.drag(step, normal * -rudder.force(flow.length(), flow.dot(normal) * share), at);
     }
 }

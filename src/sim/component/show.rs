@@ -40,8 +40,8 @@ pub(super) fn tilting_engine(engine: &TiltingEngine, state: &mut ComponentState,
     state.follow(effort(step) + 0.4 * f32::from(step.controls.boost), SWINGING, step.dt);
     let body =
         vec2(-step.chassis.pitch() * engine.pitch_scale, step.chassis.roll() * engine.roll_scale).map(f32::to_degrees);
-    let (least, most) =
-        (vec2(engine.min_pitch_deg, engine.min_roll_deg), vec2(engine.max_pitch_deg, engine.max_roll_deg));
+    let least = vec2(engine.min_pitch_deg, engine.min_roll_deg);
+    let most = vec2(engine.max_pitch_deg, engine.max_roll_deg);
     swing(state, body.max(least).min(most), step.dt);
 }
 

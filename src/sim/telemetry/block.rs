@@ -101,7 +101,8 @@ impl Block {
         let (Rows::Exact(columns), row) = (&mut self.rows, self.stamps.len()) else { return };
         for ((value, column), whole) in values.zip(columns).zip(&mut self.whole) {
             let group = &mut column.groups[row / GROUP];
-            (*group, *whole) = (widened(*group, [value; 2]), widened(*whole, [value; 2]));
+            *group = widened(*group, [value; 2]);
+            *whole = widened(*whole, [value; 2]);
             column.values[row] = value;
         }
         self.stamps.push(stamp);

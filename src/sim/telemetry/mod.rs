@@ -127,7 +127,8 @@ impl Telemetry {
     /// When this distance was passed, to within less than a step.
     pub fn time_at(&self, distance: f64) -> Option<f64> {
         let Sample(block, row) = self.sample(Along::Distance, distance)?;
-        let ([t0, d0], [t1, d1]) = (block.stamps[row.saturating_sub(1)], block.stamps[row]);
+        let [t0, d0] = block.stamps[row.saturating_sub(1)];
+        let [t1, d1] = block.stamps[row];
         Some(if d1 > d0 { t0 + (t1 - t0) * (distance - d0) / (d1 - d0) } else { t1 })
     }
 

@@ -27,11 +27,13 @@ impl Trace {
         if block.last(along) - block.first(along) <= self.width {
             return self.add(block.first(along), block.whole[column]);
         }
-        let (axis, mut values) = (along as usize, None);
+        let axis = along as usize;
+        let mut values = None;
         let groups = block.stamps.chunks(GROUP).zip(block.groups(column)).zip((0..).step_by(GROUP));
         let before = block.stamps.partition_point(|stamp| stamp[axis] < *span.start()) / GROUP;
         for ((stamps, range), row) in groups.skip(before) {
-            let (first, last) = (stamps[0][axis], stamps[stamps.len() - 1][axis]);
+            let first = stamps[0][axis];
+            let last = stamps[stamps.len() - 1][axis];
             if first > *span.end() {
                 break;
             } else if last - first <= self.width {
@@ -48,18 +50,21 @@ impl Trace {
         if position >= self.end {
             self.begin(position);
         }
-        (self.positions[1], self.range) = (position, widened(self.range, range));
+        self.positions[1] = position;
+        self.range = widened(self.range, range);
     }
 
     fn begin(&mut self, position: f64) {
         self.close();
         // Buckets stand still as the plot scrolls, so that the trace does not shimmer.
         self.end = ((position / self.width).floor() + 1.0) * self.width;
-        (self.positions[0], self.range) = (position, NOTHING);
+        self.positions[0] = position;
+        self.range = NOTHING;
     }
 
     fn close(&mut self) {
-        let ([first, last], [low, high]) = (self.positions, self.range.map(f64::from));
+        let [first, last] = self.positions;
+        let [low, high] = self.range.map(f64::from);
         let before = self.points.last().map(|point| point[1]);
         let [near, far] =
             if before.is_some_and(|before| before > low.midpoint(high)) { [high, low] } else { [low, high] };

@@ -3,8 +3,16 @@
 use glam::Vec3;
 use rapier3d::prelude::PhysicsWorld;
 
-use crate::{model::{Blueprint, body::on_side, schema::{Family, to_value}, damage::{Behaviour, types}}, sim::{Event, Hit, extension::Hook, terrain::scatter}};
 use super::RunningVehicle;
+use crate::{
+    model::{
+        Blueprint,
+        body::on_side,
+        damage::{Behaviour, types},
+        schema::{Family, to_value},
+    },
+    sim::{Event, Hit, extension::Hook, terrain::scatter},
+};
 
 /// Groups within groups go no deeper than this, and no more behaviours than this wait or run at once. A group that
 /// names itself, or a script that hurts its own zone, so comes to an end.
@@ -87,7 +95,8 @@ impl RunningVehicle {
 
     fn perform(&mut self, physics: &mut PhysicsWorld, mut begun: ActiveBehaviour) {
         let blueprint = self.state.blueprint.clone();
-        let (zone, described) = (&blueprint.zones[begun.origin.zone], to_value(&begun.behaviour));
+        let zone = &blueprint.zones[begun.origin.zone];
+        let described = to_value(&begun.behaviour);
         let words = ["kind", "type", "group", "look"].iter().filter_map(|key| described[key].as_str());
         self.tell(Event::Triggered { zone: zone.name.clone(), behaviour: words.collect::<Vec<_>>().join(" ") });
         let before = (self.state.chassis.velocity, self.state.chassis.angular_velocity);
@@ -120,7 +129,8 @@ impl RunningVehicle {
             }
             Behaviour::AISignal(signal) => self.tell(Event::Signal { signal: signal.signal }),
             Behaviour::Custom(custom) => {
-                let (mut events, dt) = (Vec::new(), physics.integration_parameters.dt);
+                let mut events = Vec::new();
+                let dt = physics.integration_parameters.dt;
                 Hook::new(custom, &mut self.state.chassis, self.state.controls, &mut [0.0; 4], &mut events, dt)
                     .run(Family::Behaviour);
                 events.into_iter().for_each(|event| self.tell(event));
@@ -146,7 +156,8 @@ impl RunningVehicle {
 
     /// The shares that damage has left it of its power and of its steering.
     pub(crate) fn fitness(&self) -> (f32, f32) {
-        let (mut power, mut steering) = (1.0f32, 1.0f32);
+        let mut power = 1.0f32;
+        let mut steering = 1.0f32;
         for begun in &self.state.condition.lasting {
             if let Behaviour::MovementNotification(notice) = &begun.behaviour {
                 let share = if notice.steering { &mut steering } else { &mut power };

@@ -81,7 +81,8 @@ impl RapierBody {
 
 /// Whether the colliders of one serve for the other.
 pub(super) fn same_solids(a: &Blueprint, b: &Blueprint) -> bool {
-    let (a, b) = (a.vehicle(), b.vehicle());
+    let a = a.vehicle();
+    let b = b.vehicle();
     let alike = |(a, b): (&Part, &Part)| {
         (&a.shape, a.collides, a.friction) == (&b.shape, b.collides, b.friction) && a.placements().eq(b.placements())
     };
@@ -97,9 +98,11 @@ impl RunningVehicle {
             .drain(..)
             .chain(self.body.hurt_zones.drain(..))
             .for_each(|old| _ = physics.remove_collider(old));
-        let (vehicle, mut groups) = (self.state.blueprint.vehicle(), Vec::<(f32, Vec<(Pose, SharedShape)>)>::new());
+        let vehicle = self.state.blueprint.vehicle();
+        let mut groups = Vec::<(f32, Vec<(Pose, SharedShape)>)>::new();
         for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| part.is_solid()) {
-            let (friction, solid) = (part.friction.unwrap_or(vehicle.body.friction), part.shape.solid());
+            let friction = part.friction.unwrap_or(vehicle.body.friction);
+            let solid = part.shape.solid();
             let kept = part.placements().enumerate().filter(|(twin, _)| !self.state.condition.has_lost(index, *twin));
             let pieces = kept.map(|(_, (position, rotation))| (Pose::from_parts(position, rotation), solid.clone()));
             match groups.iter_mut().find(|group| group.0 == friction) {
@@ -121,7 +124,8 @@ impl RunningVehicle {
             self.body.hurt_zones.push(physics.insert_collider(sensor, Some(self.body.handle)));
         }
         let solids = self.body.colliders.iter().map(|&own| physics.colliders[own].shape().compute_local_aabb());
-        (self.body.hull, self.body.needs_rapier_step) = (solids.reduce(|a, b| a.merged(&b)), true);
+        self.body.hull = solids.reduce(|a, b| a.merged(&b));
+        self.body.needs_rapier_step = true;
     }
 
     /// Gives the body the mass of the parts that it still has.
@@ -133,7 +137,8 @@ impl RunningVehicle {
         // What is left of a wreck may be too little to simulate.
         let usable = |left: &Mass| left.total > 0.05 * whole.total && left.can_turn();
         self.body.mass = (!self.state.condition.lost_parts.is_empty()).then(left).filter(usable).unwrap_or(whole);
-        let (rigid, Mass { total, centre, inertia }) = (&mut physics.bodies[self.body.handle], self.body.mass);
+        let rigid = &mut physics.bodies[self.body.handle];
+        let Mass { total, centre, inertia } = self.body.mass;
         rigid.set_additional_mass_properties(MassProperties::with_inertia_matrix(centre, total, inertia), true);
         rigid.recompute_mass_properties_from_colliders(&physics.colliders);
         self.body.local_inverse_inertia = self.body.mass.inverse_inertia().into();
@@ -190,7 +195,8 @@ impl RunningVehicle {
 
     fn may_touch(&self, dt: f32) -> bool {
         let (chassis, Some(hull)) = (&self.state.chassis, self.body.hull) else { return false };
-        let (axes, half) = (chassis.axes, Vec3A::from(hull.half_extents()));
+        let axes = chassis.axes;
+        let half = Vec3A::from(hull.half_extents());
         let centre = Vec3A::from(chassis.origin) + axes * Vec3A::from(hull.center());
         let travel = Vec3A::from(chassis.velocity * dt).abs()
             + (chassis.angular_velocity.length() * self.body.reach * dt + 0.025);
@@ -212,8 +218,8 @@ impl RunningVehicle {
     /// Takes up where rapier's step has left it.
     pub(crate) fn after_rapier(&mut self, physics: &PhysicsWorld) {
         self.read(physics);
-        (self.body.seen_at, self.body.needs_rapier_step) =
-            ((self.state.chassis.origin, self.state.chassis.rotation), false);
+        self.body.seen_at = (self.state.chassis.origin, self.state.chassis.rotation);
+        self.body.needs_rapier_step = false;
         self.forget_surroundings();
     }
 

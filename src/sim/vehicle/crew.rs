@@ -4,8 +4,16 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 
-use crate::{model::{Blueprint, schema::Family, damage::types, seat::{Seat, SeatAction, Turret}}, sim::{Controls, Event, Hit, extension::Hook}};
 use super::RunningVehicle;
+use crate::{
+    model::{
+        Blueprint,
+        damage::types,
+        schema::Family,
+        seat::{Seat, SeatAction, Turret},
+    },
+    sim::{Controls, Event, Hit, extension::Hook},
+};
 
 /// What a person can take.
 pub(crate) const HEALTH: f32 = 100.0;
@@ -139,7 +147,8 @@ impl RunningVehicle {
         let seat = self.state.crew.seat.filter(|_| !self.state.condition.destroyed);
         seat.into_iter().for_each(|seat| self.work_seat(seat, controls, dt));
         self.flip(controls.flip && !self.state.condition.destroyed, dt);
-        let (driven, (power, steering)) = (seat == Some(self.state.blueprint.driver_seat()), self.fitness());
+        let driven = seat == Some(self.state.blueprint.driver_seat());
+        let (power, steering) = self.fitness();
         self.state.situation.power = if driven { power } else { 0.0 };
         match driven {
             true => Controls { steer: controls.steer * steering, ..controls },

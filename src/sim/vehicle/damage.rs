@@ -178,10 +178,8 @@ impl RunningVehicle {
     }
 
     pub(super) fn take(&mut self, hit: &Hit) {
-        let (blueprint, point) = (
-            self.state.blueprint.clone(),
-            self.state.chassis.rotation.inverse() * (hit.position - self.state.chassis.origin),
-        );
+        let blueprint = self.state.blueprint.clone();
+        let point = self.state.chassis.rotation.inverse() * (hit.position - self.state.chassis.origin);
         let damage = &blueprint.vehicle().damage;
         let zones = || {
             blueprint
@@ -209,7 +207,8 @@ impl RunningVehicle {
 
     /// Takes health from one zone, or for a repair gives it back.
     pub(super) fn hurt(&mut self, index: usize, kind: &str, amount: f32) {
-        let (blueprint, mends) = (self.state.blueprint.clone(), kind.eq_ignore_ascii_case(types::REPAIR));
+        let blueprint = self.state.blueprint.clone();
+        let mends = kind.eq_ignore_ascii_case(types::REPAIR);
         let zone = &blueprint.vehicle().damage.zones[blueprint.zones[index].zone];
         let before = self.state.condition.zones[index].damage.min(zone.health);
         let after = (before + if mends { -amount } else { amount }).clamp(0.0, zone.health);
@@ -232,8 +231,8 @@ impl RunningVehicle {
         let ratio = if zone.in_quarters { (4.0 * after / zone.health).floor() / 4.0 } else { after / zone.health };
         for (number, trigger) in zone.triggers.iter().enumerate() {
             let due = ratio >= trigger.from && after > 0.0 && (trigger.until == 0.0 || ratio < trigger.until);
-            let (fired, origin) =
-                (&mut self.state.condition.zones[index].fired, Origin { zone: index, trigger: Some(number) });
+            let fired = &mut self.state.condition.zones[index].fired;
+            let origin = Origin { zone: index, trigger: Some(number) };
             if due && !mends && !fired.contains(&number) {
                 fired.push(number);
                 self.begin(origin, &trigger.behaviour, 0.0);
@@ -287,12 +286,14 @@ impl RunningVehicle {
             self.state.condition.crash = (count > 0.0).then_some(Crash { change: Vec3::ZERO, at, time: 0.0 });
         }
         let Some(crash) = &mut self.state.condition.crash else { return };
-        (crash.change, crash.time) = (crash.change + change, crash.time + dt);
+        crash.change = crash.change + change;
+        crash.time = crash.time + dt;
         let Some(Crash { change, at, .. }) = self.state.condition.crash.take_if(|crash| crash.time >= CRASH_TIME)
         else {
             return;
         };
-        let (damage, (low, high)) = (&self.state.blueprint.vehicle().damage, self.state.blueprint.bounds());
+        let damage = &self.state.blueprint.vehicle().damage;
+        let (low, high) = self.state.blueprint.bounds();
         let span = (damage.collision_max_speed - damage.collision_min_speed).max(1e-3);
         let share = ((change.length() - damage.collision_min_speed) / span).clamp(0.0, 1.0);
         self.take(&Hit::new(

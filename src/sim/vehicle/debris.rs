@@ -58,7 +58,8 @@ impl RunningVehicle {
         chosen: &dyn Fn(&str, &Debris) -> bool,
     ) {
         let blueprint = self.state.blueprint.clone();
-        let (vehicle, mut leaving) = (blueprint.vehicle(), Vec::new());
+        let vehicle = blueprint.vehicle();
+        let mut leaving = Vec::new();
         let on_side = |mirror: bool, x: f32| !mirror || side.is_none_or(|side| side * x >= 0.0);
         for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| chosen(&part.name, &part.debris))
         {
@@ -66,7 +67,8 @@ impl RunningVehicle {
                 if on_side(part.mirror, position.x) && !self.state.condition.has_lost(index, twin) {
                     self.state.condition.lost_parts.push((index, twin));
                     let collider = ColliderBuilder::new(part.shape.solid()).mass(part.mass.max(5.0));
-                    let (source, pose) = (Source::Part(index, twin), Pose::from_parts(position, rotation));
+                    let source = Source::Part(index, twin);
+                    let pose = Pose::from_parts(position, rotation);
                     leaving.push(Leaving { source, name: &part.name, settings: &part.debris, pose, collider });
                 }
             }
@@ -79,10 +81,8 @@ impl RunningVehicle {
             {
                 let disc = ColliderBuilder::cylinder((plan.width / 2.0).max(0.1 * plan.radius), plan.radius)
                     .rotation(Vec3::Z * FRAC_PI_2);
-                let (collider, pose) = (
-                    disc.mass((2.0 * plan.inertia / plan.radius.powi(2)).max(1.0)),
-                    Pose::from_parts(wheel.hub, wheel.rotation),
-                );
+                let collider = disc.mass((2.0 * plan.inertia / plan.radius.powi(2)).max(1.0));
+                let pose = Pose::from_parts(wheel.hub, wheel.rotation);
                 leaving.push(Leaving {
                     source: Source::Wheel(index),
                     name: &plan.name,
@@ -102,7 +102,8 @@ impl RunningVehicle {
     /// Each piece flies up and away from the flip master, or else from the centre of mass. A master goes straight up,
     /// and the rest share its flight.
     fn throw(&mut self, physics: &mut PhysicsWorld, leaving: Vec<Leaving>) {
-        let (chassis, master) = (self.state.chassis, leaving.iter().find(|piece| piece.settings.flip_master));
+        let chassis = self.state.chassis;
+        let master = leaving.iter().find(|piece| piece.settings.flip_master);
         let shared = Vec3::Y * master.map_or(0.0, |master| master.settings.flip_power);
         let from = master.map_or(self.body.mass.centre, |master| master.pose.translation);
         for Leaving { source, name, settings, pose, collider } in leaving {
@@ -140,8 +141,8 @@ impl RunningVehicle {
 
     /// Clears away what is too old, and what the budget has no room for.
     pub(super) fn age_debris(&mut self, physics: &mut PhysicsWorld, dt: f32) {
-        let (debris, budget) =
-            (&mut self.state.condition.debris, self.state.blueprint.vehicle().damage.debris_budget as usize);
+        let debris = &mut self.state.condition.debris;
+        let budget = self.state.blueprint.vehicle().damage.debris_budget as usize;
         debris.iter_mut().for_each(|piece| piece.age += dt);
         loop {
             let least = (0..debris.len()).min_by_key(|&index| debris[index].priority).filter(|_| debris.len() > budget);

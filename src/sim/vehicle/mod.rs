@@ -141,7 +141,9 @@ impl RunningVehicle {
 
     /// Mechanical energy in J: motion, spin, height above y = 0, springs, and the engine's spin above idle.
     pub fn energy(&self) -> f64 {
-        let (chassis, mass, vehicle) = (&self.state.chassis, &self.body.mass, self.state.blueprint.vehicle());
+        let chassis = &self.state.chassis;
+        let mass = &self.body.mass;
+        let vehicle = self.state.blueprint.vehicle();
         let turning = chassis.rotation.inverse() * chassis.angular_velocity;
         let engine = match &vehicle.drivetrain {
             Drivetrain::Geared { engine, .. } => {

@@ -55,7 +55,8 @@ impl Neighbourhood {
             }
         }
         self.near.clear();
-        (self.bearing, self.crowded) = (0, false);
+        self.bearing = 0;
+        self.crowded = false;
         for known in &self.known {
             self.crowded |= known.roams && known.neighbour.bounds.loosened(LEASH).intersects(&within);
             if known.neighbour.bounds.intersects(&within) {

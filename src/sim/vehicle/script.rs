@@ -70,7 +70,8 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
             "impulse",
             move |left: Dynamic, up: Dynamic, forward: Dynamic| -> Result<(), Box<EvalAltResult>> {
                 let impulse = dvec3(number(&left)?, number(&up)?, number(&forward)?).as_vec3();
-                let (size, direction) = (impulse.length(), impulse.normalize_or(Vec3::Y));
+                let size = impulse.length();
+                let direction = impulse.normalize_or(Vec3::Y);
                 behave(Behaviour::Impulse(Impulse { min: size, max: size, direction, offset: Vec3::ZERO }));
                 Ok(())
             },

@@ -171,7 +171,8 @@ impl RunningVehicle {
     }
 
     fn situate(&mut self, physics: &PhysicsWorld, surface_at: SurfaceAt) {
-        let (situation, afloat) = (&mut self.state.situation, self.state.afloat.draught > 0.0);
+        let situation = &mut self.state.situation;
+        let afloat = self.state.afloat.draught > 0.0;
         situation.landed = afloat
             || self.state.wheels.iter().any(|wheel| wheel.load > 0.0)
             || self.state.components.iter().any(ComponentState::bears);

@@ -113,7 +113,9 @@ impl World {
 
     /// Moves on by one step.
     pub fn step(&mut self, controls: Controls) {
-        let (dt, controls, start) = (self.dt(), controls.sane(), self.vehicle.chassis().origin);
+        let dt = self.dt();
+        let controls = controls.sane();
+        let start = self.vehicle.chassis().origin;
         self.before = (self.origin, self.vehicle.chassis().rotation);
         let needs_rapier = self.work_vehicles(controls);
         let (moved, rotation) = self.vehicle.chassis().after(dt);
@@ -135,7 +137,9 @@ impl World {
 
     /// Gives each vehicle its impulses. True if the step involves anything but vehicles moving freely.
     fn work_vehicles(&mut self, controls: Controls) -> bool {
-        let (dt, shared, mut needs_rapier) = (self.dt(), !self.others.is_empty(), self.disturbed);
+        let dt = self.dt();
+        let shared = !self.others.is_empty();
+        let mut needs_rapier = self.disturbed;
         let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
         let others = self.others.iter_mut().zip(&self.drivers).map(|(other, own)| (other, own.unwrap_or(controls)));
         for (vehicle, controls) in [(&mut self.vehicle, controls)].into_iter().chain(others) {

@@ -75,7 +75,8 @@ impl World {
             return Vec::new();
         };
         let exit = |exit: &Vec3| {
-            let (inside, outside) = (chassis.point(seat.position + Vec3::Y * STEP), chassis.point(*exit));
+            let inside = chassis.point(seat.position + Vec3::Y * STEP);
+            let outside = chassis.point(*exit);
             let (toward, distance) = (outside - inside).normalize_and_length();
             let feet = self.footing(outside + Vec3::Y * STEP, 2.0 * HEIGHT).unwrap_or(outside);
             (feet, !self.is_blocked(feet) && (distance < 0.01 || self.cast(inside, toward, distance).is_none()))
@@ -113,7 +114,8 @@ impl World {
             .filter(|step| *step != Vec3::ZERO)
             .find(free)
             .unwrap_or_default();
-        let (moved, fall) = (walker.position + step, 8.0 * dt);
+        let moved = walker.position + step;
+        let fall = 8.0 * dt;
         walker.position = self.footing(moved + Vec3::Y * STEP, STEP + fall).unwrap_or(moved - Vec3::Y * fall);
         walker.walked += step.length();
         self.walker = Some(walker);

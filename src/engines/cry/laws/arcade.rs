@@ -18,9 +18,12 @@ const LOCKED: f32 = 1e4;
 const TANK_TURN: (f32, f32) = (1.0, 3.0);
 
 pub(super) fn drive(model: &Arcade, step: &mut Step, wheels: &[Wheel], drive: &mut Drive, tyres: &mut Tyres) {
-    let (controls, plans, speed) = (step.controls, &step.blueprint.wheels, step.chassis.forward_speed());
+    let controls = step.controls;
+    let plans = &step.blueprint.wheels;
+    let speed = step.chassis.forward_speed();
     let pull = if controls.boost { &model.boosted } else { &model.pull };
-    let (pedal, steer) = (Controls { brake: 0.0, ..controls }.push(), steering::share(step));
+    let pedal = Controls { brake: 0.0, ..controls }.push();
+    let steer = steering::share(step);
     let eased = 1.0 - model.steering_cut * steer.abs();
     let top = eased * if pedal < 0.0 { -model.reverse_speed } else { pull.top_speed };
     let push = pedal.abs() * eased * drive.power * model.acceleration(pull, speed);
@@ -46,7 +49,8 @@ pub(super) fn drive(model: &Arcade, step: &mut Step, wheels: &[Wheel], drive: &m
         let shaft = &mut tyres.shafts[contact.shaft];
         if target != 0.0 && shaft.target == 0.0 {
             // A flat tyre's drag would otherwise be taken for more motor.
-            (shaft.push, shaft.hold) = (-shaft.hold * shaft.speed.clamp(-1.0, 1.0), 0.0);
+            shaft.push = -shaft.hold * shaft.speed.clamp(-1.0, 1.0);
+            shaft.hold = 0.0;
         }
         shaft.target = target;
         shaft.hold += hold * step.mass.total / plans.len() as f32 * step.dt;
@@ -60,17 +64,16 @@ pub(super) fn drive(model: &Arcade, step: &mut Step, wheels: &[Wheel], drive: &m
 /// Pulls the rate of turn and the side speed toward those of wheels that do not slip.
 fn correct(model: &Arcade, step: &mut Step, grounded: f32, tank_turn: f32) {
     let scaled = |rate: f32, scale: f32| rate * grounded * blend(1.0, scale, step.controls.handbrake, 1.0);
-    let (yaw_rate, side_rate) = (
-        scaled(model.yaw_correction, model.handbrake_yaw_scale),
-        scaled(model.side_correction, model.handbrake_side_scale),
-    );
+    let yaw_rate = scaled(model.yaw_correction, model.handbrake_yaw_scale);
+    let side_rate = scaled(model.side_correction, model.handbrake_side_scale);
     let (wanted, rate) = if step.blueprint.can.tracked {
         (tank_turn * TANK_TURN.0, yaw_rate + TANK_TURN.1 * grounded)
     } else {
         (step.chassis.forward_speed() * step.blueprint.curvature_per_steer() * steering::angle(step).tan(), yaw_rate)
     };
     let chassis = &mut *step.chassis;
-    let (up, left) = (chassis.up(), chassis.left());
+    let up = chassis.up();
+    let left = chassis.left();
     chassis.angular_velocity -= up * ((wanted + chassis.angular_velocity.dot(up)) * lost(rate, step.dt));
     chassis.velocity -= left * (chassis.velocity.dot(left) * lost(side_rate, step.dt));
 }
@@ -80,6 +83,7 @@ fn show_gears(model: &Arcade, drive: &mut Drive, share: f32, pedal: f32) {
     let ends = &model.shown_gears;
     let index = ends.iter().position(|&end| share <= end).unwrap_or(ends.len() - 1);
     let (gear, end) = if pedal < 0.0 { (-1, 1.0) } else { (index as i32 + 1, ends[index]) };
-    (drive.gears.gear, drive.gears.clutch) = (gear, 1.0);
+    drive.gears.gear = gear;
+    drive.gears.clutch = 1.0;
     drive.engine_speed = blend(model.idle_rpm, model.max_rpm, share, end) / RPM;
 }

@@ -16,7 +16,8 @@ const CLEAR: f32 = 6.0;
 /// Lets the power build, as its level. Gives the input to rise if it is flying.
 fn run_up(state: &mut ComponentState, step: &Step, warm_up: f32, ceiling: f32) -> Option<f32> {
     state.follow(f32::from(step.situation.power > 0.0), warm_up, step.dt);
-    let (rise, too_high) = (step.controls.rise, ceiling > 0.0 && step.chassis.centre().y > ceiling);
+    let rise = step.controls.rise;
+    let too_high = ceiling > 0.0 && step.chassis.centre().y > ceiling;
     let flies = state.level > 0.0 && (rise > 0.0 || !step.situation.landed);
     flies.then_some(if too_high { rise.min(0.0) } else { rise })
 }
@@ -28,8 +29,11 @@ fn ahead(step: &Step) -> f32 {
 
 pub(super) fn by_forces(model: &Flight, state: &mut ComponentState, step: &mut Step) {
     let Some(rise) = run_up(state, step, model.warm_up, model.ceiling) else { return };
-    let (chassis, controls, mass) = (*step.chassis, step.controls, step.mass.total);
-    let (up, (forward, left)) = (chassis.up(), chassis.level_axes());
+    let chassis = *step.chassis;
+    let controls = step.controls;
+    let mass = step.mass.total;
+    let up = chassis.up();
+    let (forward, left) = chassis.level_axes();
     let pushing =
         controls.push() * f32::from(chassis.velocity.dot(forward) * controls.push().signum() < model.top_speed);
     let asked =
@@ -54,7 +58,9 @@ pub(super) fn by_forces(model: &Flight, state: &mut ComponentState, step: &mut S
 
 pub(super) fn arcade(model: &ArcadeFlight, state: &mut ComponentState, step: &mut Step) {
     let Some(rise) = run_up(state, step, model.warm_up, model.ceiling) else { return };
-    let (chassis, controls, ahead) = (*step.chassis, step.controls, ahead(step));
+    let chassis = *step.chassis;
+    let controls = step.controls;
+    let ahead = ahead(step);
     let (forward, left) = chassis.level_axes();
     let (speed, tilt) = match ahead > 0.0 {
         true => (model.forward_speed, model.forward_tilt_deg),

@@ -16,8 +16,11 @@ pub(super) fn drive(
     tyres: &mut Tyres,
     ramped: &mut f32,
 ) {
-    let (controls, plans, dt) = (step.controls, &step.blueprint.wheels, step.dt);
-    let (speed, tracked) = (step.chassis.forward_speed(), step.blueprint.can.tracked);
+    let controls = step.controls;
+    let plans = &step.blueprint.wheels;
+    let dt = step.dt;
+    let speed = step.chassis.forward_speed();
+    let tracked = step.blueprint.can.tracked;
     let way = match controls.lever {
         Lever::Neutral | Lever::Gear(0) => 0.0,
         Lever::Reverse | Lever::Gear(..0) => -1.0,
@@ -39,8 +42,10 @@ pub(super) fn drive(
     let fastest =
         driven().map(|(wheel, _)| wheel.spin * if tracked { wheel.spin.signum() } else { way }).fold(0.0, f32::max);
     change_gear(model, drive, if opposed { Lever::Neutral } else { controls.lever }, fastest, throttle, dt);
-    let (ratio, engine) = (ratio(model, drive.gears.gear), if controls.boost { &model.boosted } else { &model.engine });
-    let (revs, effort) = (fastest * ratio.abs(), throttle * drive.power * drive.gears.clutch);
+    let ratio = ratio(model, drive.gears.gear);
+    let engine = if controls.boost { &model.boosted } else { &model.engine };
+    let revs = fastest * ratio.abs();
+    let effort = throttle * drive.power * drive.gears.clutch;
     drive.engine_speed = revs.max(model.idle_rpm / RPM);
     drive.engine_torque = effort * engine.torque(revs);
     // Torque falls so steeply with a light wheel's speed that it must be taken at the end of the step.
@@ -50,7 +55,8 @@ pub(super) fn drive(
     let friction = if throttle > 0.0 { engine.axle_friction } else { model.coasting_friction };
     for ((wheel, plan), contact) in wheels.iter_mut().zip(plans).zip(&tyres.contacts) {
         let Some(contact) = contact else { continue };
-        let (shaft, extra) = (&mut tyres.shafts[contact.shaft], (braking - controls.brake) * plan.brake_torque);
+        let shaft = &mut tyres.shafts[contact.shaft];
+        let extra = (braking - controls.brake) * plan.brake_torque;
         let is_inner = plan.in_track && turn * plan.hub.x < 0.0;
         let share = plan.drive * f32::from(!wheel.lost);
         let inner = if is_inner { (1.0 - 2.0 * turn.abs()).max(-1.0) } else { 1.0 };
@@ -74,7 +80,8 @@ fn ratio(model: &Geared, gear: i32) -> f32 {
 
 /// `spin` is that of the fastest driven wheel.
 fn change_gear(model: &Geared, drive: &mut Drive, lever: Lever, spin: f32, throttle: f32, dt: f32) {
-    let (gears, top) = (&mut drive.gears, model.ratios.len() as i32);
+    let gears = &mut drive.gears;
+    let top = model.ratios.len() as i32;
     let rpm_in = |gear: i32| spin * ratio(model, gear).abs() * RPM;
     let gear = match (lever, gears.gear) {
         (Lever::Neutral, _) => 0,
@@ -87,5 +94,6 @@ fn change_gear(model: &Geared, drive: &mut Drive, lever: Lever, spin: f32, throt
         (Lever::Drive, gear) => gear,
     };
     let opens = gear != gears.gear || gear == 0 || throttle == 0.0 && rpm_in(gear) < model.min_rpm;
-    (gears.gear, gears.clutch) = (gear, if opens { 0.0 } else { (gears.clutch + model.clutch_rate * dt).min(1.0) });
+    gears.gear = gear;
+    gears.clutch = if opens { 0.0 } else { (gears.clutch + model.clutch_rate * dt).min(1.0) };
 }

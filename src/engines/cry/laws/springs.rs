@@ -33,10 +33,13 @@ pub(super) fn spring_of<'a>(blueprint: &'a Blueprint, plan: &WheelPlan) -> Optio
 
 impl Springs {
     pub fn prepare(&mut self, step: &Step, wheels: &mut [Wheel]) {
-        let (plans, speed, dt) = (&step.blueprint.wheels, step.chassis.speed(), step.dt);
+        let plans = &step.blueprint.wheels;
+        let speed = step.chassis.speed();
+        let dt = step.dt;
         let laws = plans.iter().enumerate().filter_map(|(index, plan)| Some((index, spring_of(step.blueprint, plan)?)));
         for (index, law) in laws.clone() {
-            let (wheel, travel) = (&mut wheels[index], plans[index].rates.travel);
+            let wheel = &mut wheels[index];
+            let travel = plans[index].rates.travel;
             let compression = if law.retract_speed > 0.0 && speed > law.retract_speed {
                 wheel.contact = None;
                 toward(wheel.compression, travel, RETRACTING, dt)

@@ -9,7 +9,9 @@ use crate::{
 const DEAD_ZONE: f32 = 0.01;
 
 pub(super) fn command(law: &Drive, step: &mut Step) {
-    let (steer, speed, input) = (&law.steer, step.chassis.speed(), step.controls.steer);
+    let steer = &law.steer;
+    let speed = step.chassis.speed();
+    let input = step.controls.steer;
     let at_speed = |rest: f32, fast: f32| blend(rest, fast, speed, steer.blend_speed);
     step.controls.throttle *= 1.0 - at_speed(0.0, input.abs() * steer.throttle_cut);
     let moved =

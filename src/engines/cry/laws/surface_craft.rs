@@ -22,7 +22,8 @@ pub(super) fn boat(model: &Boat, state: &mut ComponentState, step: &mut Step) {
     if !step.situation.afloat {
         return;
     }
-    let (chassis, law) = (*step.chassis, if step.controls.boost { &model.boosted } else { &model.propulsion });
+    let chassis = *step.chassis;
+    let law = if step.controls.boost { &model.boosted } else { &model.propulsion };
     let drag = chassis.forward() * (chassis.forward_speed() * model.resistance)
         + chassis.left() * (chassis.velocity.dot(chassis.left()) * model.side_resistance);
     step.chassis.resist(-drag, chassis.up() * (turning(step) * model.turn_resistance), step.dt);
@@ -37,7 +38,8 @@ pub(super) fn boat(model: &Boat, state: &mut ComponentState, step: &mut Step) {
 
 /// Its level is its share of full thrust.
 pub(super) fn hover(model: &Hover, state: &mut ComponentState, step: &mut Step) {
-    let (chassis, running) = (*step.chassis, !step.controls.park && step.situation.power > 0.0);
+    let chassis = *step.chassis;
+    let running = !step.controls.park && step.situation.power > 0.0;
     state.level = state.memory[0];
     state.follow(f32::from(running), FILLING, step.dt);
     state.memory[0] = std::mem::take(&mut state.level);
@@ -91,7 +93,8 @@ fn thrust(law: &Propulsion, state: &mut ComponentState, step: &mut Step) {
 
 /// `left` gives the share of its steering that it has at a share of its highest rate of turn.
 fn steer(law: &Propulsion, step: &mut Step, left: impl Fn(f32) -> f32) {
-    let (speed, rate) = (step.chassis.forward_speed(), turning(step));
+    let speed = step.chassis.forward_speed();
+    let rate = turning(step);
     let input = step.controls.turn(speed) * step.situation.power.min(1.0);
     let most = if speed < -STEERAGE { law.reverse_turn_rate } else { law.turn_rate };
     let scale = if input * rate < 0.0 { law.counter_scale } else { left(rate.abs() / most.max(1e-6)) };
@@ -100,7 +103,8 @@ fn steer(law: &Propulsion, step: &mut Step, left: impl Fn(f32) -> f32) {
 
 /// Resists sliding sideways and turning.
 fn corner(law: &Propulsion, step: &mut Step) {
-    let (left, up) = (step.chassis.left(), step.chassis.up());
+    let left = step.chassis.left();
+    let up = step.chassis.up();
     let impulse = left * (-step.chassis.velocity.dot(left) * lost(law.cornering, step.dt) * step.mass.total);
     step.chassis.angular_velocity += up * (turning(step) * lost(law.turn_damping, step.dt));
     step.chassis.push(tipped(step, impulse, law.corner_tilt_deg), step.chassis.arm(law.corner_at));

@@ -66,7 +66,9 @@ impl Shaft {
 impl Tyres {
     /// Sets up shafts that only the brakes act on. The drive then adds to them.
     pub fn prepare(&mut self, step: &Step, wheels: &mut [Wheel], power: Option<&Power>) {
-        let (blueprint, controls, dt) = (step.blueprint, step.controls, step.dt);
+        let blueprint = step.blueprint;
+        let controls = step.controls;
+        let dt = step.dt;
         let arcade = power.and_then(|power| if let Power::Arcade { model } = power { Some(model) } else { None });
         let mut body = *step.chassis;
         if let Some(radius) = arcade.map(|model| model.inertia_radius).filter(|&radius| radius > 0.01) {
@@ -83,7 +85,8 @@ impl Tyres {
             };
             let track = usize::from(plan.hub.x < 0.0 && arcade.is_none());
             let mut contact = Contact { shaft: if plan.in_track { track } else { index + 2 }, ..Contact::default() };
-            let (shaft, mass) = (&mut self.shafts[contact.shaft], plan.inertia / plan.radius.powi(2));
+            let shaft = &mut self.shafts[contact.shaft];
+            let mass = plan.inertia / plan.radius.powi(2);
             shaft.mass += mass;
             shaft.speed += (wheel.spin * plan.radius - shaft.speed) * mass / shaft.mass;
             shaft.wheels += 1.0;
@@ -91,8 +94,10 @@ impl Tyres {
             wheel.brake_torque = controls.brake * plan.brake_torque + controls.handbrake * plan.handbrake_torque;
             shaft.hold += (wheel.brake_torque / plan.radius + f32::from(wheel.flat) * FLAT_DRAG * wheel.load) * dt;
 
-            let (touching, tread) = (touches(wheel), &mut wheel.tread);
-            (tread.road_speed, tread.spin_response) = (body.forward_speed(), 1.0 / plan.inertia);
+            let touching = touches(wheel);
+            let tread = &mut wheel.tread;
+            tread.road_speed = body.forward_speed();
+            tread.spin_response = 1.0 / plan.inertia;
             if let Some(touch) = wheel.contact.filter(|_| touching) {
                 let up = body.up();
                 let arm = arcade.map_or(touch.arm, |model| touch.arm + up * (model.force_height - touch.arm.dot(up)));
@@ -129,9 +134,12 @@ impl Tyres {
     pub fn solve(&mut self, wheels: &mut [Wheel], chassis: &mut Chassis) {
         for (wheel, contact) in wheels.iter_mut().zip(&self.contacts) {
             let Some(contact) = contact.filter(|_| wheel.tread.lateral.response > 0.0) else { continue };
-            let (limit, shaft) = (contact.most(wheel), &mut self.shafts[contact.shaft]);
-            let (along, across) = (&mut wheel.tread.longitudinal, &mut wheel.tread.lateral);
-            let (free, others) = (along.free_velocity(chassis) - contact.offset, shaft.spent - along.impulse);
+            let limit = contact.most(wheel);
+            let shaft = &mut self.shafts[contact.shaft];
+            let along = &mut wheel.tread.longitudinal;
+            let across = &mut wheel.tread.lateral;
+            let free = along.free_velocity(chassis) - contact.offset;
+            let others = shaft.spent - along.impulse;
             let sideways = -across.free_velocity(chassis) / across.response;
             let toward = |rim: f32, response: f32| {
                 let wanted = vec2((rim - free) / response, sideways);
@@ -163,9 +171,10 @@ impl Tyres {
                 continue;
             }
             let road = wheel.tread.longitudinal.velocity(step.chassis);
-            let (slip, against) =
-                (vec2(rim - road, -wheel.tread.lateral.velocity(step.chassis)), road.abs().max(CRAWL));
-            (wheel.slip_ratio, wheel.slip_angle) = (slip.x / against, slip.y.atan2(against));
+            let slip = vec2(rim - road, -wheel.tread.lateral.velocity(step.chassis));
+            let against = road.abs().max(CRAWL);
+            wheel.slip_ratio = slip.x / against;
+            wheel.slip_angle = slip.y.atan2(against);
             let given = vec2(wheel.tread.longitudinal.impulse, wheel.tread.lateral.impulse);
             let shares = given.abs() / contact.most(wheel).max(Vec2::splat(1e-6));
             let used = if contact.loaded { shares.length() } else { shares.max_element() };
@@ -188,7 +197,8 @@ impl Contact {
 /// The slip left is `response·(wanted − given)`, and Newton's method finds the multiple of `given` that it is.
 fn within_ellipse(wanted: Vec2, response: Vec2, limit: Vec2) -> Vec2 {
     let limit = limit.max(Vec2::splat(1e-6));
-    let (whole, mut multiple) = (wanted / limit * response, 0.0);
+    let whole = wanted / limit * response;
+    let mut multiple = 0.0;
     for _ in 0..6 {
         let shares = whole / (response + multiple);
         let (way, length) = shares.normalize_and_length();

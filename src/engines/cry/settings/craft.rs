@@ -205,7 +205,8 @@ impl ComponentLaw for CryLaw {
             }
             Craft::Flight { .. } | Craft::ArcadeFlight { .. } => {
                 can.fly();
-                (can.turned, can.pivots) = (true, true);
+                can.turned = true;
+                can.pivots = true;
             }
         }
     }

@@ -22,8 +22,11 @@ pub(super) struct Servo {
 
 impl Servo {
     pub fn steer(&mut self, drive: &Drive, step: &Step) -> f32 {
-        let (controls, chassis, tracked) = (step.controls, &*step.chassis, step.blueprint.can.tracked);
-        let (lock, speed) = (step.blueprint.vehicle().steering.max_angle_deg.to_radians(), chassis.forward_speed());
+        let controls = step.controls;
+        let chassis = &*step.chassis;
+        let tracked = step.blueprint.can.tracked;
+        let lock = step.blueprint.vehicle().steering.max_angle_deg.to_radians();
+        let speed = chassis.forward_speed();
         let direct = (controls.handbrake > 0.5 && !tracked).then_some(controls.steer * lock);
         self.angle = controls.steer_angle.or(direct).unwrap_or_else(|| {
             let (input, rate, scale) = match () {
@@ -63,7 +66,9 @@ pub(super) struct Orders {
 impl Orders {
     /// `power` multiplies the force, for boost and damage.
     pub fn new(drive: Option<&Drive>, step: &Step, power: f32) -> Self {
-        let (controls, speed, tracked) = (step.controls, step.chassis.forward_speed(), step.blueprint.can.tracked);
+        let controls = step.controls;
+        let speed = step.chassis.forward_speed();
+        let tracked = step.blueprint.can.tracked;
         let Some(drive) = drive else { return Self { brake: controls.brake, ..Self::default() } };
         let (way, gear) = match controls.lever {
             Lever::Neutral | Lever::Gear(0) => (0, 0.0),
@@ -105,7 +110,8 @@ fn tracks(drive: &Drive, step: &Step, throttle: f32, target: f32) -> ([f32; 2], 
         return ([speed, -speed], 4.0 * effort);
     }
     // Backing up, slowing the other track turns the nose the same way.
-    let (mut speeds, inner) = ([target; 2], usize::from(right * throttle > 0.0));
+    let mut speeds = [target; 2];
+    let inner = usize::from(right * throttle > 0.0);
     speeds[inner] *= 1.0 - right.abs() / 2.0;
     (speeds, effort * (1.0 + (error.abs() / LINEAR_ERROR).min(1.0)))
 }

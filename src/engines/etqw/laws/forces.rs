@@ -12,14 +12,16 @@ use crate::{
 
 /// `start` is the body's motion before any of them has pushed.
 pub(super) fn apply(action: &Action, state: &mut ComponentState, start: &Chassis, step: &mut Step) {
-    let (controls, situation) = (step.controls, step.situation);
+    let controls = step.controls;
+    let situation = step.situation;
     match *action {
         Action::Upright { pitch, start_deg, end_deg, strength, needs_ground } => {
             let (axis, angle) = match pitch {
                 true => (-start.level_axes().1, start.pitch()),
                 false => (start.forward(), start.left().y.atan2(start.up().y)),
             };
-            let (size, acts) = (angle.abs().to_degrees(), situation.power > 0.0 && (situation.landed || !needs_ground));
+            let size = angle.abs().to_degrees();
+            let acts = situation.power > 0.0 && (situation.landed || !needs_ground);
             state.level = f32::from(acts) * ((size - start_deg) / (end_deg - start_deg).max(1e-3)).clamp(0.0, 1.0);
             let rate = start.angular_velocity.dot(axis);
             let back = (size - end_deg).clamp(0.0, 5.0).to_radians().copysign(-angle) / TICK;
@@ -39,8 +41,8 @@ pub(super) fn apply(action: &Action, state: &mut ComponentState, start: &Chassis
         }
         Action::Plane { position, normal, coefficient, min_force, max_force, double_sided, fades, steering_lever } => {
             let normal = start.rotation * normal.normalize_or_zero();
-            let (face_on, steer) =
-                (start.velocity.dot(normal), if steering_lever > 0.0 { controls.steer } else { 1.0 });
+            let face_on = start.velocity.dot(normal);
+            let steer = if steering_lever > 0.0 { controls.steer } else { 1.0 };
             let size = (coefficient * steer.abs() * face_on * face_on).min(max_force);
             let fade = if fades { (1.0 - start.pitch().abs().to_degrees() / 7.5).max(0.0) } else { 1.0 };
             let size = if size > min_force && (face_on >= 0.0 || double_sided) { size * fade } else { 0.0 };

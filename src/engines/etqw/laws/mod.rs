@@ -67,7 +67,8 @@ impl Laws for State {
     }
 
     fn push(&mut self, step: &mut Step, parts: &mut Parts) {
-        let (blueprint, vehicle) = (step.blueprint, step.blueprint.vehicle());
+        let blueprint = step.blueprint;
+        let vehicle = step.blueprint.vehicle();
         self.orders = Orders::new(drive_of(vehicle), step, parts.drive.power);
         self.corners.resize(parts.wheels.len(), Corner::default());
         let shares = tyre::track_shares(parts.wheels, &blueprint.wheels);
@@ -90,7 +91,8 @@ impl Laws for State {
     }
 
     fn solve_springs(&mut self, step: &mut Step, parts: &mut Parts, pass: usize) {
-        let (plans, vehicle) = (&step.blueprint.wheels, step.blueprint.vehicle());
+        let plans = &step.blueprint.wheels;
+        let vehicle = step.blueprint.vehicle();
         if pass == 0 {
             for ((wheel, plan), corner) in parts.wheels.iter_mut().zip(plans).zip(&mut self.corners) {
                 if spring_of(vehicle, plan).is_some() {
@@ -117,7 +119,8 @@ impl Laws for State {
     }
 
     fn finish(&mut self, step: &mut Step, parts: &mut Parts) {
-        let (plans, vehicle) = (&step.blueprint.wheels, step.blueprint.vehicle());
+        let plans = &step.blueprint.wheels;
+        let vehicle = step.blueprint.vehicle();
         let mut pull = 0.0;
         for ((wheel, plan), corner) in parts.wheels.iter_mut().zip(plans).zip(&self.corners) {
             if grip_of(vehicle, plan).is_some() {
@@ -130,7 +133,8 @@ impl Laws for State {
             let (idle, redline) = law.speed_range();
             drive.engine_speed = (step.chassis.forward_speed().abs() * law.ratio()).min(1.5 * redline).max(idle);
             drive.engine_torque = pull * self.orders.gear.signum() as f32 / law.ratio();
-            (drive.gears.gear, drive.gears.clutch) = (self.orders.gear, 1.0);
+            drive.gears.gear = self.orders.gear;
+            drive.gears.clutch = 1.0;
         }
     }
 }

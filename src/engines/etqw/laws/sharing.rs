@@ -14,7 +14,8 @@ use crate::{
 const RATE: f32 = 0.25;
 
 pub(super) fn even_out(wheels: &mut [Wheel], corners: &[Corner], blueprint: &Blueprint) {
-    let (vehicle, plans) = (blueprint.vehicle(), &blueprint.wheels[..]);
+    let vehicle = blueprint.vehicle();
+    let plans = &blueprint.wheels[..];
     let sprung = |index: usize, _: &Wheel| f32::from(spring_of(vehicle, &plans[index]).is_some());
     spread(wheels, plans, DVec3::ONE, sprung, |wheel| &mut wheel.strut.spring);
     let gripping = |index: usize| f32::from(grip_of(vehicle, &plans[index]).is_some());
@@ -36,9 +37,11 @@ fn spread(
     let terms = |index: usize| dvec3(1.0, plans[index].hub.x.into(), plans[index].hub.z.into()) * kept;
     let weight =
         |index: usize, wheel: &mut Wheel| if row(wheel).response > 0.0 { f64::from(weight(index, wheel)) } else { 0.0 };
-    let (mut normal, mut moments) = (DMat3::ZERO, DVec3::ZERO);
+    let mut normal = DMat3::ZERO;
+    let mut moments = DVec3::ZERO;
     for (index, wheel) in wheels.iter_mut().enumerate() {
-        let (at, weight) = (terms(index), weight(index, wheel));
+        let at = terms(index);
+        let weight = weight(index, wheel);
         if weight > 0.0 {
             normal += DMat3::from_cols(at * at.x, at * at.y, at * at.z) * weight;
             moments += at * f64::from(row(wheel).impulse);

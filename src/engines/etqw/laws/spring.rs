@@ -11,14 +11,18 @@ use crate::{
 const UNLIMITED: f32 = 1e4;
 
 pub(super) fn prepare(law: &Spring, wheel: &mut Wheel, plan: &WheelPlan, corner: &mut Corner, step: &Step) {
-    let (chassis, travel) = (&*step.chassis, plan.rates.travel);
+    let chassis = &*step.chassis;
+    let travel = plan.rates.travel;
     let contact = wheel.contact.filter(|contact| contact.overlap > 0.0);
     let compression = contact.map_or(0.0, |contact| contact.overlap.min(law.trace_length));
     let before = std::mem::replace(&mut wheel.compression, compression);
     let moved = if std::mem::take(&mut wheel.strut.is_fresh) { 0.0 } else { compression - before };
-    (wheel.compression_speed, wheel.bar_force) = (moved / step.dt, 0.0);
+    wheel.compression_speed = moved / step.dt;
+    wheel.bar_force = 0.0;
     let strut = &mut wheel.strut;
-    (strut.to_normal, strut.deflection, strut.stop) = (1.0, 0.0, Row::default());
+    strut.to_normal = 1.0;
+    strut.deflection = 0.0;
+    strut.stop = Row::default();
     let Some(contact) = contact else {
         strut.spring = Row::default();
         return;
@@ -49,7 +53,8 @@ fn within_travel(law: &Spring, (compression, travel): (f32, f32), rising: f32, s
         }
         SpringModel::Aggressive => (sprung - law.force_damping * slow * rising, 0.0, 0.0),
         SpringModel::Alternate => {
-            let (force, give) = (law.rate * compression, TICK / mass);
+            let force = law.rate * compression;
+            let give = TICK / mass;
             (slow * (force - law.force_damping * rising), give * force / slow, (give * law.force_damping + 1.0) / slow)
         }
     };

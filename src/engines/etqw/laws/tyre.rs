@@ -7,7 +7,8 @@ use crate::{
     sim::{
         Chassis, Wheel,
         component::Step,
-        tyre::{CRAWL, Tread},
+        corner::Tread,
+        tyre::CRAWL,
         wheel::{FLAT_DRAG, GroundContact},
     },
 };
@@ -49,8 +50,10 @@ pub(super) fn prepare(
     (orders, track_shares): (&Orders, [f32; 2]),
     step: &Step,
 ) {
-    let (chassis, controls) = (&*step.chassis, step.controls);
-    let (contact, tread) = (grounded(wheel), &mut wheel.tread);
+    let chassis = &*step.chassis;
+    let controls = step.controls;
+    let contact = grounded(wheel);
+    let tread = &mut wheel.tread;
     let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
     corner.braking = orders.brake > 0.0 || handbrake > 0.0;
     let slowed = law.slow_on_left && orders.turn < 0.0 || law.slow_on_right && orders.turn > 0.0;
@@ -58,8 +61,10 @@ pub(super) fn prepare(
         slowing(orders.speeds[side(plan)], chassis.forward_speed(), f32::from(slowed) * orders.turn.abs());
     corner.motor_speed = if corner.braking { 0.0 } else { speed };
     let Some(contact) = contact else {
-        (*tread, corner.rolling) = (Tread::default(), Default::default());
-        (tread.road_speed, tread.spin_response) = (chassis.forward_speed(), 1.0 / plan.inertia);
+        *tread = Tread::default();
+        corner.rolling = Default::default();
+        tread.road_speed = chassis.forward_speed();
+        tread.spin_response = 1.0 / plan.inertia;
         corner.motor_limit = f32::from(corner.braking || plan.drive > 0.0 && orders.force > 0.0);
         return;
     };
@@ -80,12 +85,14 @@ pub(super) fn prepare(
     corner.rolling.aim(chassis, contact.forward, contact.arm, contact.ground);
     tread.longitudinal.aim(chassis, contact.forward, contact.arm, contact.ground);
     tread.lateral.aim(chassis, contact.left, contact.arm, contact.ground);
-    (tread.road_speed, tread.spin_response) = (tread.longitudinal.velocity(chassis), 1.0 / plan.inertia);
+    tread.road_speed = tread.longitudinal.velocity(chassis);
+    tread.spin_response = 1.0 / plan.inertia;
 }
 
 pub(super) fn solve(wheel: &mut Wheel, corner: &mut Corner, chassis: &mut Chassis) {
     if wheel.tread.lateral.response > 0.0 {
-        let (load, either_way) = (wheel.normal_impulse(), |most: f32| (-most, most));
+        let load = wheel.normal_impulse();
+        let either_way = |most: f32| (-most, most);
         corner.rolling.solve(chassis, 0.0, 0.0, either_way(corner.friction.0 * load));
         wheel.tread.longitudinal.solve(chassis, corner.motor_speed, 0.0, either_way(corner.motor_limit));
         wheel.tread.lateral.solve(chassis, 0.0, 0.0, either_way(corner.friction.1 * load));
@@ -101,7 +108,8 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, corner: &Corner, step:
     };
     wheel.longitudinal_force += corner.rolling.impulse / step.dt;
     let velocity = step.chassis.velocity_at(contact.arm) - contact.ground.velocity;
-    let (along, across) = (velocity.dot(contact.forward), velocity.dot(contact.left));
+    let along = velocity.dot(contact.forward);
+    let across = velocity.dot(contact.left);
     // Only the handbrake is seen to lock a wheel. Otherwise it turns with the road.
     let locked = plan.handbrake_torque > 0.0 && step.controls.handbrake > 0.5;
     wheel.spin = if locked { 0.0 } else { along / plan.radius };

@@ -151,7 +151,8 @@ impl Drive {
 
     /// What it pulls toward in this gear, in m/s.
     pub(crate) fn speed(&self, gear: f32) -> f32 {
-        let (own, next) = (entry(&self.speeds_kmh, gear), entry(&self.speeds_kmh, gear + 1.0));
+        let own = entry(&self.speeds_kmh, gear);
+        let next = entry(&self.speeds_kmh, gear + 1.0);
         (own + if self.stepped { 0.0 } else { (next - own) * gear.fract() }) / KMH
     }
 

@@ -32,12 +32,17 @@ pub(super) fn update(drive: &mut Drive, blueprint: &Blueprint, wheels: &mut [Whe
     let free = damped + drive.engine_torque * dt / engine.inertia;
 
     // Means over the driven wheels: of the speed they will have under their load, and of how the clutch changes it.
-    let (mut input, mut response, mut count, mut slipping) = (0.0, 0.0, 0.0, false);
+    let mut input = 0.0;
+    let mut response = 0.0;
+    let mut count = 0.0;
+    let mut slipping = false;
     wheels.iter_mut().for_each(|wheel| wheel.drive_torque = 0.0);
     let centre = Centre::new(differentials, *limited_slip_ratio, wheels);
     for differential in differentials {
         for (index, share) in shares(differential, centre.share(differential, wheels), wheels) {
-            let (wheel, plan, gearing) = (&mut wheels[index], &blueprint.wheels[index], ratio * differential.ratio);
+            let wheel = &mut wheels[index];
+            let plan = &blueprint.wheels[index];
+            let gearing = ratio * differential.ratio;
             let braking = sign(if wheel.spin == 0.0 { ratio } else { wheel.spin }) * brake_torque(plan, controls) * dt;
             let load = wheel.tread.longitudinal.impulse * plan.radius + braking;
             input += gearing * (wheel.spin - load / plan.inertia);
@@ -130,7 +135,8 @@ impl Centre {
             return Self::default();
         }
         let speeds = || differentials.iter().filter_map(|differential| Self::speed(differential, wheels));
-        let (slowest, fastest) = (speeds().fold(f32::MAX, f32::min), speeds().fold(0.0, f32::max));
+        let slowest = speeds().fold(f32::MAX, f32::min);
+        let fastest = speeds().fold(0.0, f32::max);
         let moved = if fastest > slowest { redirected(slowest, fastest, limited_slip_ratio) } else { 0.0 };
         Self { fastest, lag: speeds().map(|speed| fastest - speed).sum(), moved }
     }

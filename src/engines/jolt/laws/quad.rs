@@ -68,7 +68,8 @@ impl Quad {
     /// Keeps each impulse between `low` and `high`. Gives how much each row changed its own velocity.
     #[inline(always)]
     pub fn solve(&mut self, motion: &mut Motion, low: Vec4, high: Vec4) -> Vec4 {
-        let (least, most) = (low - self.impulse, high - self.impulse);
+        let least = low - self.impulse;
+        let most = high - self.impulse;
         let allowed = |wanted: Vec4| wanted.max(least).min(most);
         let mut wanted = (self.wanted - self.by_impulse * self.impulse) - felt(&self.by_motion, *motion);
         wanted -= self.by_earlier[0] * allowed(wanted).xxxx();

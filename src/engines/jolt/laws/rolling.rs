@@ -105,7 +105,8 @@ fn solve_in<const GROUPS: usize>(
     }
     [chassis.velocity, chassis.angular_velocity] = motion.map(Into::into);
     for (index, (wheel, plan)) in wheels.iter_mut().zip(plans).enumerate() {
-        let (group, lane) = (&groups[index / 4], index % 4);
+        let group = &groups[index / 4];
+        let lane = index % 4;
         wheel.strut.spring.impulse = group.springs.impulse[lane];
         wheel.tread.longitudinal.impulse = group.longitudinal.impulse[lane];
         wheel.tread.lateral.impulse = group.lateral.impulse[lane];

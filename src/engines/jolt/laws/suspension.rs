@@ -10,8 +10,8 @@ use crate::{
     },
     sim::{
         Chassis, Wheel,
+        corner::Goal,
         row::{PUSH_ONLY, Row},
-        suspension::Goal,
     },
 };
 
@@ -23,7 +23,8 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
         wheel.compression_speed = (compression - std::mem::replace(&mut wheel.compression, compression)) / dt;
         wheel.bar_force = 0.0;
         let strut = &mut wheel.strut;
-        (strut.to_normal, strut.deflection) = (1.0, 0.0);
+        strut.to_normal = 1.0;
+        strut.deflection = 0.0;
         let Some(contact) = &wheel.contact else {
             (strut.spring, strut.stop) = Default::default();
             continue;

@@ -5,10 +5,7 @@ use glam::vec2;
 
 use crate::{
     model::{Grip, Tyre, blueprint::WheelPlan, law::Axis},
-    sim::{
-        Chassis, Controls, Wheel, small_angles,
-        tyre::{CRAWL, Tread},
-    },
+    sim::{Chassis, Controls, Wheel, corner::Tread, small_angles, tyre::CRAWL},
 };
 
 pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis, dt: f32) {
@@ -17,14 +14,16 @@ pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis:
     let tread = &mut wheel.tread;
     let Some(contact) = &wheel.contact else {
         *tread = Tread::default();
-        (tread.road_speed, tread.spin_response) = (chassis.forward_speed(), 1.0 / plan.inertia);
+        tread.road_speed = chassis.forward_speed();
+        tread.spin_response = 1.0 / plan.inertia;
         return;
     };
     let arm = plan.force_point.map_or(contact.arm, |point| chassis.arm(point));
     tread.longitudinal.aim(chassis, contact.forward, arm, contact.ground);
     tread.lateral.aim(chassis, contact.left, arm, contact.ground);
     let velocity = chassis.velocity_at(contact.arm) - contact.ground.velocity;
-    let (along, across) = (velocity.dot(contact.forward), velocity.dot(contact.left));
+    let along = velocity.dot(contact.forward);
+    let across = velocity.dot(contact.left);
     let slip_ratio = (wheel.spin * plan.radius - along) / along.abs().max(1e-3);
     tread.slip_tangent = if along * along + across * across < 1e-6 { 0.0 } else { -across / along.abs() };
     let slip_angle = small_angles::atan(tread.slip_tangent);
@@ -32,13 +31,16 @@ pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis:
         tyre.friction(Axis::Longitudinal, slip_ratio.abs(), 0.0, contact.grip),
         tyre.friction(Axis::Lateral, slip_angle.abs(), 0.0, contact.grip),
     );
-    (tread.road_speed, tread.spin_response) = (along, 1.0 / plan.inertia);
-    (wheel.slip_ratio, wheel.slip_angle) = (slip_ratio, slip_angle);
+    tread.road_speed = along;
+    tread.spin_response = 1.0 / plan.inertia;
+    wheel.slip_ratio = slip_ratio;
+    wheel.slip_angle = slip_angle;
 }
 
 /// Slows the spin. What is left over after stopping it is what the locked tyre may hold the body with.
 pub(super) fn brake(wheel: &mut Wheel, plan: &WheelPlan, controls: Controls, dt: f32) {
-    let (available, to_stop) = (brake_torque(plan, controls) * dt, wheel.spin.abs() * plan.inertia);
+    let available = brake_torque(plan, controls) * dt;
+    let to_stop = wheel.spin.abs() * plan.inertia;
     wheel.brake_torque = available / dt;
     wheel.tread.brake_limit = (available - to_stop).max(0.0);
     wheel.spin = if available > to_stop { 0.0 } else { wheel.spin - wheel.spin.signum() * available / plan.inertia };
@@ -80,7 +82,8 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre) {
     // Near rest Jolt's slips are rounding divided by rounding. The law used them; a plot should not.
     let moving = (wheel.tread.road_speed.abs() / CRAWL).min(1.0);
     let ground = wheel.contact.map_or(0.0, |contact| contact.grip);
-    (wheel.slip_ratio, wheel.slip_angle) = (wheel.slip_ratio * moving, wheel.slip_angle * moving);
+    wheel.slip_ratio = wheel.slip_ratio * moving;
+    wheel.slip_angle = wheel.slip_angle * moving;
     let used = |axis, index: usize, force: f32, slip: f32| match slip.abs() / plan.friction.peak_slip[index] {
         past if past > 1.0 => past,
         _ => force.abs() / (tyre.friction_from(axis, plan.friction.peak[index], 0.0, ground) * wheel.load).max(1e-6),

@@ -63,7 +63,8 @@ impl Pusher<'_, '_> {
     }
 
     fn stay_upright(&mut self, stiffness: f32, damping: f32) {
-        let (up, dt) = (self.start.up(), self.step.dt);
+        let up = self.start.up();
+        let dt = self.step.dt;
         let lean = up.cross(Vec3::Y).normalize_or_zero() * up.angle_between(Vec3::Y);
         let (forward, left) = self.start.level_axes();
         for axis in [forward, left] {
@@ -74,7 +75,8 @@ impl Pusher<'_, '_> {
 
 impl Pilot {
     pub fn act(&mut self, action: &Action, state: &mut ComponentState, start: &Chassis, step: &mut Step) {
-        let (controls, power) = (step.controls, step.situation.power);
+        let controls = step.controls;
+        let power = step.situation.power;
         let mut body = Pusher { state, start, step };
         match action {
             &Action::Karma { weightless, upright_stiffness, upright_damping, .. } => {
@@ -102,9 +104,10 @@ impl Pilot {
             &Action::Repulsor { position, reach, softness, correction_rate, needs_driver, over_water } => {
                 let footing = body.step.feel(position, -start.up(), reach, over_water);
                 let footing = footing.filter(|footing| footing.normal.y > FLOOR && (body.is_driven() || !needs_driver));
-                let (depth, damping) =
-                    (footing.map_or(0.0, |footing| reach - footing.distance), 1.0 / softness.max(1e-9));
-                (body.state.level, body.state.at) = (depth / reach.max(1e-6), position);
+                let depth = footing.map_or(0.0, |footing| reach - footing.distance);
+                let damping = 1.0 / softness.max(1e-9);
+                body.state.level = depth / reach.max(1e-6);
+                body.state.at = position;
                 if let Some(footing) = footing {
                     let rate = correction_rate * damping;
                     body.state.stand(body.step, &footing, position, rate * depth, (rate, damping));
@@ -123,10 +126,12 @@ impl Pilot {
                 strafe_roll,
             } => {
                 if !body.is_driven() {
-                    (self.heading, body.state.level) = (None, 0.0);
+                    self.heading = None;
+                    body.state.level = 0.0;
                     return body.along(Vec3::Y, -rise.force, 0.0);
                 }
-                let ((forward, left), throttle) = (start.level_axes(), body.throttle());
+                let (forward, left) = start.level_axes();
+                let throttle = body.throttle();
                 body.state.level = throttle;
                 body.along(forward, throttle * power * thrust.force, (1.0 - throttle.abs()) * thrust.damping);
                 body.along(-left, controls.roll * power * strafe.force, (1.0 - controls.roll.abs()) * strafe.damping);
@@ -151,7 +156,8 @@ impl Pilot {
                 pitch,
                 roll,
             } => {
-                let (throttle, driven) = (body.throttle(), f32::from(body.is_driven()));
+                let throttle = body.throttle();
+                let driven = f32::from(body.is_driven());
                 let steer = driven * if throttle < *invert_below { -controls.steer } else { controls.steer };
                 let parked = (1.0 - driven) * parking_damping;
                 body.state.level = throttle;
@@ -179,7 +185,8 @@ impl Pilot {
         let (state, left) = &mut self.buffet;
         *left -= dt;
         if *left <= 0.0 {
-            (*state, *left) = (state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223), lasts);
+            *state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            *left = lasts;
         }
         *state as i32 as f32 / i32::MAX as f32
     }

@@ -1,7 +1,11 @@
 //! What the engine makes of the pedals, and the torque that each wheel then gets.
 
-use crate::{engines::unreal::settings::{Drive, Grip}, model::{blueprint::WheelPlan, law::DriveLaw, units::RPM, Blueprint}, sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears}};
 use super::grip_of;
+use crate::{
+    engines::unreal::settings::{Drive, Grip},
+    model::{Blueprint, blueprint::WheelPlan, law::DriveLaw, units::RPM},
+    sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears},
+};
 
 /// An input below this is not pressed.
 pub(super) const RELEASED: f32 = 0.01;
@@ -31,7 +35,8 @@ fn asked(lever: Lever) -> i32 {
 impl Driveline {
     pub fn command(&mut self, law: &Drive, step: &mut Step) {
         let (Drive::Geared { stop_speed, .. } | Drive::Direct { stop_speed, .. }) = *law;
-        let (controls, speed) = (&mut step.controls, step.chassis.forward_speed());
+        let controls = &mut step.controls;
+        let speed = step.chassis.forward_speed();
         let way = asked(controls.lever);
         if speed * (way as f32) < -stop_speed {
             controls.brake = controls.brake.max(controls.throttle);
@@ -63,7 +68,8 @@ impl Driveline {
         if step.controls.steer_angle.is_some() {
             return self.steering_rate = 0.0;
         }
-        let (steering, dt) = (&step.blueprint.vehicle().steering, step.dt);
+        let steering = &step.blueprint.vehicle().steering;
+        let dt = step.dt;
         let error = step.controls.steer * steering.lock(step.chassis.speed()) - step.steering;
         let fastest = if steering.rate_deg_s > 0.0 { steering.rate_deg_s.to_radians() } else { 1.0 / dt };
         let wanted = fastest * (error / gap.max(fastest * dt)).clamp(-1.0, 1.0);
@@ -74,7 +80,8 @@ impl Driveline {
 
     /// Sets each wheel's drive torque, and what the engine reports.
     pub fn turn(&mut self, law: &Drive, step: &Step, wheels: &mut [Wheel], drive: &mut drivetrain::Drive) {
-        let (blueprint, controls) = (step.blueprint, step.controls);
+        let blueprint = step.blueprint;
+        let controls = step.controls;
         let engaged = f32::from(asked(controls.lever) != 0);
         let gas = if controls.brake > RELEASED { 0.0 } else { controls.throttle };
         let made = |speed: f32| engaged * (gas * drive.power * law.torque(speed) - (1.0 - gas) * law.braking(speed));
@@ -103,7 +110,8 @@ impl Driveline {
                     let share = (1.0 - limited_slip) / count.max(1.0) + limited_slip * slower;
                     wheel.drive_torque = if plan.drive > 0.0 && !wheel.lost { share * torque * per_ratio } else { 0.0 };
                 }
-                (self.way, self.inertia) = (engaged * ratio.signum(), inertia * per_ratio.abs());
+                self.way = engaged * ratio.signum();
+                self.inertia = inertia * per_ratio.abs();
                 if self.gear > 0 && !matches!(controls.lever, Lever::Gear(1..)) {
                     let change = i32::from(speed * RPM > *shift_up_rpm) - i32::from(speed * RPM < *shift_down_rpm);
                     self.gear = (self.gear + change).clamp(1, top);
@@ -115,14 +123,17 @@ impl Driveline {
                 let (sum, count) = summed(&|plan| plan.hub.z <= rear.midpoint(front));
                 let speed = (sum / count.max(1.0)).abs();
                 let torque = made(speed);
-                (self.gear, self.way, self.inertia) = (self.gear.signum(), 0.0, 0.0);
+                self.gear = self.gear.signum();
+                self.way = 0.0;
+                self.inertia = 0.0;
                 for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels) {
                     wheel.drive_torque = if wheel.lost { 0.0 } else { plan.drive * torque * self.gear as f32 };
                 }
                 (speed, torque)
             }
         };
-        (drive.engine_speed, drive.engine_torque) = (speed, torque);
+        drive.engine_speed = speed;
+        drive.engine_torque = torque;
         drive.gears = if engaged > 0.0 { Gears::engaged(self.gear) } else { Gears::default() };
     }
 }
@@ -134,4 +145,3 @@ pub(super) fn gearing(blueprint: &Blueprint, plan: &WheelPlan) -> f32 {
         _ => 1.0,
     }
 }
-

@@ -25,7 +25,9 @@ impl Contact {
         let shown = if law.shown_travel > 0.0 { compression.min(law.shown_travel) } else { compression };
         wheel.compression_speed = (shown - std::mem::replace(&mut wheel.compression, shown)) / step.dt;
         let strut = &mut wheel.strut;
-        (strut.to_normal, strut.deflection, strut.stop) = (1.0, 0.0, Row::default());
+        strut.to_normal = 1.0;
+        strut.deflection = 0.0;
+        strut.stop = Row::default();
         let Some(contact) = contact else { return strut.spring = Row::default() };
         let chassis = &*step.chassis;
         let bottom = chassis.arm(plan.hub + plan.direction * plan.radius);

@@ -5,8 +5,15 @@
 
 use glam::{Vec2, vec2};
 
-use crate::{engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput}, model::{Blueprint, blueprint::WheelPlan}, sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG}};
-use super::{drive::{Driveline, RELEASED, gearing}, grip_of};
+use super::{
+    drive::{Driveline, RELEASED, gearing},
+    grip_of,
+};
+use crate::{
+    engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput},
+    model::{Blueprint, blueprint::WheelPlan},
+    sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG},
+};
 
 /// Slower than this over the ground, in m/s, a wheel has no slip angle.
 const STILL: f32 = 0.05;
@@ -85,7 +92,8 @@ impl Patch {
         step: &mut Step,
     ) {
         let speed = ground_speed(wheel, start);
-        (wheel.tread.road_speed, wheel.tread.spin_response) = (speed.x, 1.0 / plan.inertia);
+        wheel.tread.road_speed = speed.x;
+        wheel.tread.spin_response = 1.0 / plan.inertia;
         let at_hub = match law {
             Grip::Wheel { .. } => self.step_wheel(law, wheel, plan, driveline, speed, step),
             Grip::Tire { .. } => {
@@ -128,11 +136,15 @@ impl Patch {
         else {
             return false;
         };
-        let (controls, dt, gearing) = (step.controls, step.dt, gearing(step.blueprint, plan));
-        let (spin, radius) = (wheel.spin * gearing, plan.radius / gearing);
+        let controls = step.controls;
+        let dt = step.dt;
+        let gearing = gearing(step.blueprint, plan);
+        let spin = wheel.spin * gearing;
+        let radius = plan.radius / gearing;
         let (way, engine) = if plan.drive > 0.0 { (driveline.way, driveline.inertia) } else { (0.0, 0.0) };
         let inertia = plan.inertia + engine;
-        let (grip, sliding) = (wheel.contact.map_or(0.0, |contact| contact.grip), spin * radius - speed.x);
+        let grip = wheel.contact.map_or(0.0, |contact| contact.grip);
+        let sliding = spin * radius - speed.x;
         let force = wheel.load * grip * long_friction.at(sliding.abs());
         // The road can bring the wheel to its own speed and no further, however light the wheel is.
         let road = (road_torque_scale * radius * force).min(sliding.abs() / radius * inertia / dt) * sliding.signum();
@@ -184,7 +196,8 @@ impl Patch {
         else {
             return;
         };
-        let (handbrake, dt) = (step.controls.handbrake, step.dt);
+        let handbrake = step.controls.handbrake;
+        let dt = step.dt;
         let slip = vec2(roll_slip, lateral_slip).min(Vec2::splat(min_slip + slip_rate * wheel.spin.abs()));
         self.softness = (slip + Vec2::Y * (handbrake * handbrake_slip)).max(Vec2::ZERO) / dt;
         self.friction = vec2(roll_friction, lateral_friction + handbrake * handbrake_friction).max(Vec2::ZERO);
@@ -206,7 +219,8 @@ impl Patch {
     }
 
     pub fn solve(&mut self, wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis, pass: usize) {
-        let (most, per_impulse) = (self.friction * wheel.normal_impulse(), plan.radius / plan.inertia);
+        let most = self.friction * wheel.normal_impulse();
+        let per_impulse = plan.radius / plan.inertia;
         if pass == 0 {
             wheel.tread.longitudinal.warm_start(chassis);
             wheel.tread.lateral.warm_start(chassis);
@@ -227,7 +241,8 @@ impl Patch {
         match self.along {
             Along::Toward { speed, most } => row.solve(chassis, speed, self.softness.x, (-most, most)),
             Along::Rolling { .. } => {
-                let (before, softness) = (row.impulse, self.softness.x);
+                let before = row.impulse;
+                let softness = self.softness.x;
                 let sliding = wheel.spin * plan.radius - row.velocity(chassis) - softness * before;
                 let wanted = before + sliding / (row.response + plan.radius * per_impulse + softness);
                 row.set(chassis, wanted.max(-most.x).min(most.x));
@@ -249,7 +264,8 @@ impl Patch {
         }
         let speed = ground_speed(wheel, step.chassis);
         let road = speed.x.abs().max(CRAWL);
-        (wheel.slip_ratio, wheel.slip_angle) = ((wheel.spin * plan.radius - speed.x) / road, (-speed.y).atan2(road));
+        wheel.slip_ratio = (wheel.spin * plan.radius - speed.x) / road;
+        wheel.slip_angle = (-speed.y).atan2(road);
         let forces = vec2(wheel.longitudinal_force, wheel.lateral_force).abs();
         let used = (forces / (self.friction * wheel.load).max(Vec2::splat(1e-6))).max_element().min(1.0);
         // These tyres peak at a speed of sliding, whatever the road speed.
