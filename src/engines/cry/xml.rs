@@ -55,8 +55,8 @@ fn within_limits(text: &str) -> Result<(), Problem> {
         if tag.starts_with("</") {
             depth = depth.saturating_sub(1);
         } else {
-            depth = depth + usize::from(!tag.ends_with('/'));
-            count = count + 1;
+            depth += usize::from(!tag.ends_with('/'));
+            count += 1;
         }
         let limits = [
             (depth, MAX_DEPTH, "levels of nested elements"),

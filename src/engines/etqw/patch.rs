@@ -221,7 +221,7 @@ fn inline(library: &Library, site: Place) -> Result<Change, String> {
         }
         let quote = if token.sort == Sort::Quoted || token.text.contains(char::is_whitespace) { "\"" } else { "" };
         out += &format!("{quote}{}{quote}", token.text);
-        depth = depth + usize::from(token.is("{"));
+        depth += usize::from(token.is("{"));
         previous = Some(token.at);
     }
     Ok((site, out))

@@ -108,7 +108,7 @@ impl ComponentState {
     }
 
     pub(crate) fn push(&mut self, step: &mut Step, force: Vec3, at: Vec3) {
-        self.force = self.force + force;
+        self.force += force;
         self.at = at;
         step.chassis.push(force * step.dt, step.chassis.arm(at));
     }

@@ -286,8 +286,8 @@ impl RunningVehicle {
             self.state.condition.crash = (count > 0.0).then_some(Crash { change: Vec3::ZERO, at, time: 0.0 });
         }
         let Some(crash) = &mut self.state.condition.crash else { return };
-        crash.change = crash.change + change;
-        crash.time = crash.time + dt;
+        crash.change += change;
+        crash.time += dt;
         let Some(Crash { change, at, .. }) = self.state.condition.crash.take_if(|crash| crash.time >= CRASH_TIME)
         else {
             return;

@@ -82,8 +82,8 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre) {
     // Near rest Jolt's slips are rounding divided by rounding. The law used them; a plot should not.
     let moving = (wheel.tread.road_speed.abs() / CRAWL).min(1.0);
     let ground = wheel.contact.map_or(0.0, |contact| contact.grip);
-    wheel.slip_ratio = wheel.slip_ratio * moving;
-    wheel.slip_angle = wheel.slip_angle * moving;
+    wheel.slip_ratio *= moving;
+    wheel.slip_angle *= moving;
     let used = |axis, index: usize, force: f32, slip: f32| match slip.abs() / plan.friction.peak_slip[index] {
         past if past > 1.0 => past,
         _ => force.abs() / (tyre.friction_from(axis, plan.friction.peak[index], 0.0, ground) * wheel.load).max(1e-6),
