@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use super::{Failure, files::warn, print, print_json, table, tell};
 use crate::{
     Document, Error,
-    document::{diff::differences, storage},
+    document::{diff::differences, save::require_ending, storage},
     engines,
     lab::bench::{MANOEUVRES, Manoeuvre, Metric, Outcome},
     model::{Blueprint, schema::to_value},
@@ -139,6 +139,7 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
     let documents = files.iter().map(crate::open).collect::<Result<Vec<Document>, Error>>()?;
     if let Some(page) = html {
         documents.iter().try_for_each(|document| document.refuse_as_output(page))?;
+        require_ending(page, &["html"], "this is a web page")?;
     }
     documents.iter().for_each(warn);
     let blueprints: Vec<_> = documents.iter().map(|document| document.blueprint().clone()).collect();

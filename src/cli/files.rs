@@ -58,7 +58,7 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     let blueprint = document.map(Document::blueprint);
     print_json(&json!({
         "name": blueprint.map(|blueprint| &blueprint.vehicle().name),
-        "format": document.map(Document::format).or(engines::formats_named(file).first().copied()).map(|format| format.name()),
+        "format": document.map(Document::format).or(engines::formats_named(file).first().copied()).map(|format| format.about().name),
         "mass_kg": to_value(&blueprint.map(|blueprint| blueprint.mass().total)),
         "wheels": blueprint.map(|blueprint| blueprint.wheel_count()),
         "seats": blueprint.map(|blueprint| blueprint.vehicle().seats.len()),
@@ -73,13 +73,13 @@ fn summary(document: &Document) -> String {
     let mut lines = vec![format!(
         "{}: {} format, {:.1} kg, {}, {}",
         printable(&blueprint.vehicle().name),
-        format.name(),
+        format.about().name,
         blueprint.mass().total,
         counted(blueprint.wheel_count(), "wheel"),
         counted(blueprint.vehicle().seats.len(), "seat")
     )];
-    if format.has_foreign_keys() {
-        lines.push(format.trust().to_owned());
+    if format.about().has_foreign_keys {
+        lines.push(format.about().trust.to_owned());
     }
     for Listed { problem, fix } in &problems {
         lines.push(problem.in_file(document.label()));

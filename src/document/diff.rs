@@ -18,7 +18,7 @@ pub(crate) struct Difference {
 
 /// Whether the documents are compared by their own keys. Those of different formats are compared as native vehicles.
 pub(crate) fn share_a_format(documents: &[&Document]) -> bool {
-    documents.iter().all(|document| document.format().name() == documents[0].format().name())
+    documents.iter().all(|document| document.format().about().name == documents[0].format().about().name)
 }
 
 /// Vectors, curves and lists of numbers count as one property each.

@@ -37,7 +37,8 @@ impl Text {
     pub fn read(file: &FilePath) -> Result<Self, Error> {
         let bytes =
             storage::read(file, storage::MAX_VEHICLE_BYTES).map_err(|cause| Error::io(file, "read it", cause))?;
-        if let Some(why) = GameEngine::formats().find_map(|format| format.refuses(&bytes)) {
+        let mut binaries = GameEngine::formats().filter_map(|format| format.about().binary);
+        if let Some((_, why)) = binaries.find(|(mark, _)| bytes.starts_with(mark)) {
             return Err(Error::io(file, "read it", why));
         }
         let (text, encoding) = Encoding::decode(&bytes).map_err(|cause| Error::io(file, "read it", cause))?;
@@ -128,47 +129,42 @@ pub(crate) enum Remark {
     Engine,
 }
 
-pub(crate) trait Format: Sync {
+/// What is so of every file of a format.
+pub(crate) struct About {
     /// As `check` prints it.
-    fn name(&self) -> &'static str;
-
-    /// The usual ending of a file's name, without the dot.
-    fn extension(&self) -> &'static str;
-
+    pub name: &'static str,
+    /// Of a vehicle's own file, then of its companions, without the dot.
+    pub endings: &'static [&'static str],
     /// Whether its keys are another program's, and so are shown exactly as they are spelt.
-    fn has_foreign_keys(&self) -> bool;
-
-    fn has_ending_of(&self, file: &FilePath) -> bool {
-        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(self.extension()))
-    }
-
+    pub has_foreign_keys: bool,
+    /// Whether its files set only a few of the keys on offer, so that the inspector tucks the others away.
+    pub is_sparse: bool,
+    /// How far its simulation can be trusted, in a sentence.
+    pub trust: &'static str,
+    /// The components that most people come to tune. The inspector starts at the first that a vehicle has.
+    pub first_pages: &'static [&'static str],
     /// Whether a text, here in lower case, seems at a glance to define a vehicle in this format.
-    fn recognises(&self, text: &str) -> bool;
+    pub recognises: fn(&str) -> bool,
+    /// How a binary form of it begins, and what to do about one.
+    pub binary: Option<(&'static [u8], &'static str)>,
+    /// What is worth changing for an ailment, the most usual first. Each remedy lists the endings of its keys' paths,
+    /// parted by spaces.
+    pub remedies: fn(Ailment) -> &'static [&'static str],
+}
+
+impl About {
+    pub fn is_ending_of(&self, file: &FilePath) -> bool {
+        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(self.endings[0]))
+    }
+}
+
+pub(crate) trait Format: Sync {
+    fn about(&self) -> &'static About;
 
     /// How many of its properties a text sets, which tells apart formats that look alike.
     fn known_keys(&self, main: &Text) -> usize {
         self.read(std::slice::from_ref(main)).map_or(0, |reading| reading.spans.len().saturating_sub(1))
     }
-
-    /// What to do about bytes that are in a form of this format which is not read.
-    fn refuses(&self, _bytes: &[u8]) -> Option<&'static str> {
-        None
-    }
-
-    /// What is worth changing for an ailment, the most usual first. Each remedy lists the endings of its keys' paths,
-    /// parted by spaces.
-    fn remedies(&self, ailment: Ailment) -> &'static [&'static str];
-
-    /// Whether its files set only a few of the keys on offer, so that the inspector tucks the others away.
-    fn is_sparse(&self) -> bool {
-        false
-    }
-
-    /// The components that most people come to tune. The inspector starts at the first that a vehicle has.
-    fn first_pages(&self) -> &'static [&'static str];
-
-    /// How far its simulation can be trusted, in a sentence.
-    fn trust(&self) -> &'static str;
 
     /// The main text, then any others that the vehicle is spread over. They are read once, when it is opened.
     fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
@@ -211,7 +207,7 @@ pub(crate) trait Format: Sync {
     fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit) -> Result<Value, Problem> {
         Err(Problem::error(format!(
             "a vehicle in the {} format is drawn as its game has it, and cannot wear a model",
-            self.name()
+            self.about().name
         )))
     }
 }

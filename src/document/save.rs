@@ -33,10 +33,11 @@ pub(crate) enum OnConflict {
     Overwrite,
 }
 
-/// Refuses a name that would make a file with the `own` ending open as another format.
+/// Refuses a name that would make a file with the `own` ending pass for a part of some other format's vehicle.
 pub(crate) fn require_ending(file: &FilePath, own: &[&str], what: &str) -> Result<(), Error> {
-    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
-    if own.iter().all(|own| ending != *own) && GameEngine::formats().any(|format| format.has_ending_of(file)) {
+    let ends_in = |ending: &&str| file.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending));
+    let mut taken = GameEngine::formats().flat_map(|format| format.about().endings).chain([&storage::SIDECAR]);
+    if !own.iter().any(ends_in) && taken.any(ends_in) {
         return Err(Error::io(file, "save it", format!("{what}, so its name ends in .{}", own[0])));
     }
     Ok(())
@@ -80,8 +81,8 @@ impl Document {
             Some(own) => self.save_in_place(&own, on_conflict)?,
             None => {
                 let format = self.format();
-                let what = format!("this vehicle is in the {} format", format.name());
-                require_ending(file, &[format.extension()], &what)?;
+                let what = format!("this vehicle is in the {} format", format.about().name);
+                require_ending(file, &[format.about().endings[0]], &what)?;
                 self.refuse_as_output(file)?;
                 self.save_copy(file)?
             }
@@ -271,7 +272,9 @@ impl Document {
                 return Err(Error::io(main, "save it", why + ". Choose another name"));
             }
             let is_there = || storage::read(file, storage::MAX_VEHICLE_BYTES).is_ok_and(|there| there == bytes);
-            if index == 0 || !file.exists() || is_replaceable && !is_there() {
+            // An untouched copy of one of the original's files holds nothing to lose.
+            let is_spare = || Text::read(file).is_ok_and(|there| self.on_disk.texts[1..].contains(&there));
+            if index == 0 || !file.exists() || (is_replaceable || is_spare()) && !is_there() {
                 files.push((file, bytes));
             } else if !is_there() {
                 let why =

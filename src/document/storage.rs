@@ -12,7 +12,7 @@ use std::{
 };
 
 pub(crate) use self::{
-    drafts::{Effect, Written, write_atomically},
+    drafts::{Effect, Written, digest, write_atomically},
     encoding::Encoding,
     saving::{lock_folder_of, write_together},
 };

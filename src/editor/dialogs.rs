@@ -111,7 +111,7 @@ impl State {
             }
             _ => {
                 let vehicles = GameEngine::formats()
-                    .map(|format| format.extension())
+                    .map(|format| format.about().endings[0])
                     .chain([Recording::EXTENSION])
                     .filter(|_| purpose == Purpose::Open);
                 let endings: Vec<&str> = vehicles.chain(import::ENDINGS).collect();

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Error,
-    document::save::OnConflict,
+    document::save::{OnConflict, require_ending},
     engines,
     lab::{
         recording::Recording,
@@ -173,7 +173,7 @@ impl State {
     pub(super) fn ending(&self, purpose: &Purpose) -> Option<&'static str> {
         match purpose {
             Purpose::Open | Purpose::ImportModel | Purpose::OpenLevel | Purpose::Folder => None,
-            Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().extension()),
+            Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().about().endings[0]),
             Purpose::Export(to, _) => Some(to.endings[0]),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
             Purpose::ExportTable(_) => Some("csv"),
@@ -183,7 +183,8 @@ impl State {
 
     /// Does what a path was asked for.
     pub(super) fn use_path(&mut self, purpose: &Purpose, file: &Path) -> Result<(), Error> {
-        if self.ending(purpose).is_some() && !matches!(purpose, Purpose::Save(..)) {
+        if let Some(ending) = self.ending(purpose).filter(|_| !matches!(purpose, Purpose::Save(..))) {
+            require_ending(file, &[ending], "this is of another kind")?;
             self.garage.entries().iter().try_for_each(|entry| entry.document.refuse_as_output(file))?;
         }
         match purpose {

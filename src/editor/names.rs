@@ -13,7 +13,7 @@ const UNIT_ENDINGS: [&str; 5] = ["_deg_s", "_deg", "_kw", "_g", "_rpm"];
 
 /// A game's keys are shown as its files spell them. Skidpad's own are turned into words.
 pub fn of_key(document: &Document, key: &str) -> String {
-    if document.format().has_foreign_keys() || key.contains(char::is_uppercase) {
+    if document.format().about().has_foreign_keys || key.contains(char::is_uppercase) {
         return key.to_owned();
     }
     let words = UNIT_ENDINGS
@@ -60,7 +60,7 @@ pub fn of(document: &Document, path: &Path) -> String {
             }
             if let Some(Kind::Vector) = list.map(|list| list.0.kind) {
                 let is_place = matches!(path.steps(), [.., Step::Key(key), _] if key == "position");
-                let is_native = !document.format().has_foreign_keys();
+                let is_native = !document.format().about().has_foreign_keys;
                 return if is_place && is_native { ["x, left", "y, up", "z, forward"] } else { ["x", "y", "z"] }
                     [*index % 3]
                     .to_owned();

@@ -64,7 +64,7 @@ pub(super) fn read(file: &Path) -> Result<Text, Error> {
 
 /// The formats whose files end as this one does.
 pub(crate) fn formats_named(file: &Path) -> Vec<&'static dyn Format> {
-    GameEngine::formats().filter(|format| format.has_ending_of(file)).collect()
+    GameEngine::formats().filter(|format| format.about().is_ending_of(file)).collect()
 }
 
 /// A quick guess for listing a folder, which holds other files with the same endings. It may still fail to open.
@@ -73,7 +73,7 @@ pub(crate) fn looks_like_a_vehicle(file: &Path) -> bool {
     let text = || read(file).map(|main| main.text.to_lowercase());
     !formats.is_empty()
         && file.is_file()
-        && text().is_ok_and(|text| formats.iter().any(|format| format.recognises(&text)))
+        && text().is_ok_and(|text| formats.iter().any(|format| (format.about().recognises)(&text)))
 }
 
 /// Among those with its ending, or that of the file which it links to, or else among them all.
@@ -91,7 +91,7 @@ fn format_of(main: &Text) -> &'static dyn Format {
 /// The one that makes the most of the text, if any makes anything of it.
 fn likeliest(formats: &[&'static dyn Format], main: &Text) -> Option<&'static dyn Format> {
     let text = main.text.to_lowercase();
-    let claims = formats.iter().map(|&format| ((format.known_keys(main), format.recognises(&text)), format));
+    let claims = formats.iter().map(|&format| ((format.known_keys(main), (format.about().recognises)(&text)), format));
     claims.rev().filter(|(claim, _)| *claim > (0, false)).max_by_key(|(claim, _)| *claim).map(|(_, format)| format)
 }
 
@@ -110,7 +110,7 @@ mod tests {
             ("tests/fixtures/cry/Scripts/Entities/Vehicles/Implementations/Xml/Jeep.xml", "cry"),
         ] {
             let main = Text::read(Path::new(file)).unwrap().bound_for("car.txt");
-            assert_eq!(likeliest(&formats, &main).map(Format::name), Some(name));
+            assert_eq!(likeliest(&formats, &main).map(|format| format.about().name), Some(name));
         }
         assert!(likeliest(&formats, &Text::new("package.json", Encoding::PLAIN, r#"{"private": true}"#)).is_none());
     }

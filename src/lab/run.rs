@@ -14,10 +14,10 @@ use crate::{
 /// How much of the past is kept, in s.
 pub(crate) const MEMORY: f64 = 600.0;
 /// Seconds between snapshots, and so the most that seeking has to simulate again.
-const CHAPTER: f64 = 4.0;
-/// Snapshots take much of the memory, so all but this many of the newest chapters are joined up to this many seconds.
-const SHORT_CHAPTERS: usize = 15;
-const LONG_CHAPTER: f64 = 16.0;
+const SEGMENT: f64 = 4.0;
+/// Snapshots take much of the memory, so all but this many of the newest segments are joined up to this many seconds.
+const SHORT_SEGMENTS: usize = 15;
+const LONG_SEGMENT: f64 = 16.0;
 
 /// Anything that changes a world.
 #[derive(Debug, Clone, PartialEq)]
@@ -69,19 +69,19 @@ pub(crate) struct Run {
     /// Those of the last step.
     controls: Controls,
     /// Empty if no past is kept.
-    chapters: VecDeque<Chapter>,
+    segments: VecDeque<Segment>,
     pub telemetry: Telemetry,
 }
 
-struct Chapter {
+struct Segment {
     start: World,
     /// Those of the step before it.
     controls: Controls,
-    deeds: Vec<Deed>,
+    actions: Vec<StoredAction>,
 }
 
 /// An action as it is kept.
-enum Deed {
+enum StoredAction {
     /// A step in which only these differ from the step before. Most are such, and take a quarter of the room.
     Drive {
         throttle: f32,
@@ -94,13 +94,13 @@ enum Deed {
 /// A moment of a run's past.
 pub(crate) struct Moment {
     pub world: World,
-    /// When its chapter starts, how many of that chapter's deeds have been done, and the last step's controls.
-    chapter: f64,
+    /// When its segment starts, how many of that segment's actions have been done, and the last step's controls.
+    segment: f64,
     done: usize,
     controls: Controls,
 }
 
-impl Deed {
+impl StoredAction {
     fn new(action: Action, before: Controls) -> Self {
         match action {
             Action::Step(controls @ Controls { throttle, brake, steer, .. })
@@ -115,15 +115,15 @@ impl Deed {
 
 impl Moment {
     fn new(world: &World, controls: Controls) -> Self {
-        Self { world: world.clone(), chapter: world.time(), done: 0, controls }
+        Self { world: world.clone(), segment: world.time(), done: 0, controls }
     }
 
-    fn redo(&mut self, deed: &Deed) {
-        let action = match *deed {
-            Deed::Drive { throttle, brake, steer } => {
+    fn redo(&mut self, stored: &StoredAction) {
+        let action = match *stored {
+            StoredAction::Drive { throttle, brake, steer } => {
                 &Action::Step(Controls { throttle, brake, steer, ..self.controls })
             }
-            Deed::Other(ref action) => action,
+            StoredAction::Other(ref action) => action,
         };
         if let Action::Step(controls) = action {
             self.controls = *controls;
@@ -136,12 +136,12 @@ impl Moment {
 impl Run {
     /// A run that keeps no past, and so costs no more than its world.
     pub fn unrecorded(world: World) -> Self {
-        Self { world, controls: Controls::default(), chapters: VecDeque::new(), telemetry: Telemetry::default() }
+        Self { world, controls: Controls::default(), segments: VecDeque::new(), telemetry: Telemetry::default() }
     }
 
     pub fn recorded(world: World) -> Self {
         let mut run = Self::unrecorded(world);
-        run.begin_chapter();
+        run.begin_segment();
         run
     }
 
@@ -156,71 +156,71 @@ impl Run {
 
     pub fn act(&mut self, action: Action) {
         action.apply(&mut self.world);
-        let Some(chapter) = self.chapters.back_mut() else { return };
+        let Some(segment) = self.segments.back_mut() else { return };
         let before = self.controls;
         if let Action::Step(controls) = action {
             self.controls = controls;
         }
-        chapter.deeds.push(Deed::new(action, before));
+        segment.actions.push(StoredAction::new(action, before));
     }
 
     /// `progress` is how far along a course the last step went, if it follows one.
     pub fn step(&mut self, controls: Controls, progress: Option<f32>) {
         self.act(Action::Step(controls));
-        let (Some(chapter), now) = (self.chapters.back_mut(), self.world.time()) else { return };
+        let (Some(segment), now) = (self.segments.back_mut(), self.world.time()) else { return };
         self.telemetry.record(&self.world.vehicle().state, self.world.time(), self.world.dt(), progress);
-        if now >= chapter.start.time() + CHAPTER {
-            chapter.deeds.shrink_to_fit();
-            self.begin_chapter();
-            self.join_old_chapters();
-            while self.chapters.get(1).is_some_and(|next| next.start.time() <= now - MEMORY) {
-                self.chapters.pop_front();
+        if now >= segment.start.time() + SEGMENT {
+            segment.actions.shrink_to_fit();
+            self.begin_segment();
+            self.join_old_segments();
+            while self.segments.get(1).is_some_and(|next| next.start.time() <= now - MEMORY) {
+                self.segments.pop_front();
             }
             self.telemetry.forget_before(self.earliest());
         }
     }
 
-    fn begin_chapter(&mut self) {
-        let deeds = Vec::with_capacity((CHAPTER / f64::from(self.world.dt())) as usize + 2);
-        self.chapters.push_back(Chapter { start: self.world.clone(), controls: self.controls, deeds });
+    fn begin_segment(&mut self) {
+        let actions = Vec::with_capacity((SEGMENT / f64::from(self.world.dt())) as usize + 2);
+        self.segments.push_back(Segment { start: self.world.clone(), controls: self.controls, actions });
     }
 
-    fn join_old_chapters(&mut self) {
-        let Some(first) = self.chapters.len().checked_sub(SHORT_CHAPTERS + 2) else { return };
-        let [start, end] = [first, first + 2].map(|index| self.chapters[index].start.time());
-        if let Some(second) = (end - start < LONG_CHAPTER + 1.0).then(|| self.chapters.remove(first + 1)).flatten() {
-            self.chapters[first].deeds.reserve_exact(second.deeds.len());
-            self.chapters[first].deeds.extend(second.deeds);
+    fn join_old_segments(&mut self) {
+        let Some(first) = self.segments.len().checked_sub(SHORT_SEGMENTS + 2) else { return };
+        let [start, end] = [first, first + 2].map(|index| self.segments[index].start.time());
+        if let Some(second) = (end - start < LONG_SEGMENT + 1.0).then(|| self.segments.remove(first + 1)).flatten() {
+            self.segments[first].actions.reserve_exact(second.actions.len());
+            self.segments[first].actions.extend(second.actions);
         }
     }
 
     /// The first time that can be gone back to.
     pub fn earliest(&self) -> f64 {
-        let kept = self.chapters.front().map_or(&self.world, |chapter| &chapter.start).time();
-        kept.max(self.world.time() - MEMORY - CHAPTER)
+        let kept = self.segments.front().map_or(&self.world, |segment| &segment.start).time();
+        kept.max(self.world.time() - MEMORY - SEGMENT)
     }
 
     /// The world after the first step that ends at or after `time`. Going on from an earlier `moment` is quicker.
     pub fn seek(&self, time: f64, moment: Option<Moment>) -> Moment {
-        let index = self.chapters.partition_point(|chapter| chapter.start.time() < time).saturating_sub(1);
-        let Some(chapter) = self.chapters.get(index) else {
+        let index = self.segments.partition_point(|segment| segment.start.time() < time).saturating_sub(1);
+        let Some(segment) = self.segments.get(index) else {
             return Moment::new(&self.world, self.controls);
         };
         let usable = |moment: &Moment| {
-            moment.chapter == chapter.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time
+            moment.segment == segment.start.time() && moment.world.time() - f64::from(moment.world.dt()) < time
         };
-        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment::new(&chapter.start, chapter.controls));
-        while let Some(deed) = chapter.deeds.get(moment.done).filter(|_| moment.world.time() < time) {
-            moment.redo(deed);
+        let mut moment = moment.filter(usable).unwrap_or_else(|| Moment::new(&segment.start, segment.controls));
+        while let Some(stored) = segment.actions.get(moment.done).filter(|_| moment.world.time() < time) {
+            moment.redo(stored);
         }
         moment
     }
 
     /// Makes `moment` the present, and forgets what came after it.
     pub fn rewind(&mut self, moment: Moment) {
-        while self.chapters.pop_back_if(|chapter| chapter.start.time() > moment.chapter).is_some() {}
-        if let Some(chapter) = self.chapters.back_mut() {
-            chapter.deeds.truncate(moment.done);
+        while self.segments.pop_back_if(|segment| segment.start.time() > moment.segment).is_some() {}
+        if let Some(segment) = self.segments.back_mut() {
+            segment.actions.truncate(moment.done);
         }
         self.telemetry.forget_after(moment.world.time());
         (self.world, self.controls) = (moment.world, moment.controls);

@@ -128,3 +128,52 @@ fn files_that_the_first_release_wrote_open_with_all_that_they_say() {
     let sedan = skidpad::from_text("sedan.ron", include_str!("../released/sedan.ron")).unwrap();
     assert_eq!(sedan.blueprint().vehicle().steering.max_angle_deg, 35.0);
 }
+
+#[test]
+fn no_output_takes_the_place_of_some_other_vehicle_s_file() {
+    let work = Workspace::with_fixtures();
+    let before = work.files();
+    for line in [
+        "compare kart sedan --html jolt/light-kart.json",
+        "compare kart sedan --html etqw/base/vehicles/mule.vscript",
+        "set kart -o etqw/base/def/vehicles/mule.def",
+        "convert kart etqw/base/def/vehicles/mule.def --to native",
+        "set kart -o etqw/base/vehicles/mule.vscript.skidpad",
+    ] {
+        assert!(work.is_refused(line).contains("so its name ends in"), "{line}");
+    }
+    assert_eq!(work.changed_since(&before), [""; 0]);
+}
+
+#[test]
+fn what_was_added_by_hand_to_a_file_that_skidpad_made_is_kept() {
+    let work = Workspace::with_fixtures();
+    let copy = "set etqw/base/vehicles/mule.vscript -o etqw/base/vehicles/ox.vscript";
+    let definition = "etqw/base/def/vehicles/ox.def";
+    work.succeeds(copy);
+    work.write(definition, work.read(definition) + "entityDef my_thing { \"a\" \"1\" }\n");
+    work.succeeds("convert jolt car.h");
+    work.succeeds("set car.json chassis.mass=999");
+    let before = work.files();
+    assert!(work.is_refused(copy).contains("ox.def"));
+    assert!(work.is_refused("convert jolt car.h").contains("car.json"));
+    assert_eq!(work.changed_since(&before), [""; 0]);
+}
+
+#[test]
+fn a_script_that_was_copied_by_hand_and_a_gear_that_holds_it_back_are_warned_of() {
+    let work = Workspace::with_fixtures();
+    work.write("etqw/base/vehicles/twin.vscript", work.read("etqw/base/vehicles/mule.vscript"));
+    assert!(work.succeeds("check etqw/base/vehicles/twin.vscript").out.contains("mule.vscript lies beside it"));
+    let check = "check etqw/base/vehicles/mule.vscript";
+    assert!(!work.succeeds(check).out.contains("never reaches"));
+    work.succeeds("set etqw/base/vehicles/mule.vscript table[0].values=[10,20,30,400]");
+    assert!(work.succeeds(check).out.contains("never reaches 400"));
+}
+
+#[test]
+fn a_misspelt_block_of_defaults_is_named() {
+    let work = Workspace::with_fixtures();
+    work.write("Odd.uc", "class Odd extends ONSWheeledCraft;\ndefaultpropertes\n{\nVehicleMass=2\n}\n");
+    assert!(work.is_refused("get Odd.uc").contains("Odd.uc:3: error: this block is called `defaultpropertes`"));
+}

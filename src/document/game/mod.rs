@@ -20,14 +20,14 @@ pub(crate) use self::{
 };
 use super::{
     Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text,
-    format::{Replica, typed},
+    format::{About, Replica, typed},
     nested::{self, RON},
     storage,
 };
 use crate::{
     geometry::{loading, scene},
     model::{
-        Ailment, Blueprint, Drivetrain, Path, Problem, Step, Vehicle,
+        Blueprint, Drivetrain, Path, Problem, Step, Vehicle,
         schema::{Described, Field, Kind, PLAIN, Role, Slot, intern, to_value},
         vehicle::SCHEMA,
     },
@@ -47,23 +47,7 @@ pub(crate) struct Files<'a> {
 
 /// A game's format, which [`Adapted`] makes a [`Format`] of.
 pub(crate) trait Game: Sync {
-    const NAME: &str;
-    const EXTENSION: &str;
-    /// As [`Format::first_pages`].
-    const FIRST_PAGES: &[&str] = &[];
-    /// How far its simulation can be trusted, in a sentence.
-    const TRUST: &str;
-
-    /// As [`Format::recognises`].
-    fn recognises(text: &str) -> bool;
-
-    /// As [`Format::refuses`].
-    fn refuses(_bytes: &[u8]) -> Option<&'static str> {
-        None
-    }
-
-    /// As [`Format::remedies`].
-    fn remedies(ailment: Ailment) -> &'static [&'static str];
+    const ABOUT: About;
 
     /// The other texts that the vehicle is spread over. They are read once, when it is opened.
     fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
@@ -71,6 +55,12 @@ pub(crate) trait Game: Sync {
     /// How a copy is named and where its companions go, so that the game loads it and it shares nothing of its own
     /// with the original. `estimates` are the copy's.
     fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem>;
+
+    /// Whether a companion that was `made` for the vehicle in `main` has been given something that is neither that
+    /// vehicle's nor in the `new` texts, so that replacing it would lose somebody's work.
+    fn has_more(_made: &Text, _main: &FilePath, _new: &[Text]) -> bool {
+        false
+    }
 
     /// The schema is a record. Fails only where a text cannot be parsed.
     fn read(files: Files) -> Result<Reading, Problem>;
@@ -191,45 +181,13 @@ fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
 }
 
 impl<G: Game> Format for Adapted<G> {
-    fn name(&self) -> &'static str {
-        G::NAME
-    }
-
-    fn extension(&self) -> &'static str {
-        G::EXTENSION
-    }
-
-    fn has_foreign_keys(&self) -> bool {
-        true
-    }
-
-    fn recognises(&self, text: &str) -> bool {
-        !text.trim_start().starts_with(['(', '{']) && G::recognises(text)
+    fn about(&self) -> &'static About {
+        &G::ABOUT
     }
 
     /// A game's text cannot be read without its companions.
     fn known_keys(&self, _: &Text) -> usize {
         0
-    }
-
-    fn refuses(&self, bytes: &[u8]) -> Option<&'static str> {
-        G::refuses(bytes)
-    }
-
-    fn remedies(&self, ailment: Ailment) -> &'static [&'static str] {
-        G::remedies(ailment)
-    }
-
-    fn is_sparse(&self) -> bool {
-        true
-    }
-
-    fn first_pages(&self) -> &'static [&'static str] {
-        G::FIRST_PAGES
-    }
-
-    fn trust(&self) -> &'static str {
-        G::TRUST
     }
 
     fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
@@ -253,7 +211,7 @@ impl<G: Game> Format for Adapted<G> {
 
     fn is_borrowed(&self, texts: &[Text], index: usize) -> bool {
         // A file that the game does not load, such as a backup, has no companions of its own.
-        let is_backup = || !replica::has_ending_of::<G>(&storage::real(&texts[0].file));
+        let is_backup = || !G::ABOUT.is_ending_of(&storage::real(&texts[0].file));
         (1..texts.len() - 1).contains(&index)
             && (is_backup() || !sidecar::borrowed::<G>(&texts[0], [&texts[index]]).is_empty())
     }

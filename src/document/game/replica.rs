@@ -48,11 +48,6 @@ impl Layout {
     }
 }
 
-/// Whether the game would look at a file of this name.
-pub(super) fn has_ending_of<G: Game>(file: &FilePath) -> bool {
-    file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(G::EXTENSION))
-}
-
 pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
     let fault = |problem| Error::new(file.display(), problem);
     let old_sidecar = &texts[texts.len() - 1];
@@ -68,14 +63,14 @@ pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePat
     let files = Files { texts, variant: &variant };
     let stem = target.file_stem().unwrap_or_default().to_string_lossy();
     let new_name = (target.file_stem() != original.file_stem()).then_some(&*stem);
-    let mut layout = if has_ending_of::<G>(&target) {
+    let mut layout = if G::ABOUT.is_ending_of(&target) {
         G::layout(&Request { files, reading, file: &target, new_name }, &mut estimates).map_err(fault)?
     } else {
         Layout::bare(files)
     };
     let main = Text { text: layout.main.as_str().into(), ..texts[0].bound_for(file) };
     let mut replica = Replica { texts: vec![main], warnings: layout.warnings, ..Replica::default() };
-    if original == target && has_ending_of::<G>(&target) {
+    if original == target && G::ABOUT.is_ending_of(&target) {
         // It stays where it is, and takes in what it has borrowed.
         let borrowed = sidecar::borrowed::<G>(&texts[0], &texts[1..]);
         let own = texts[1..].iter().zip(&mut layout.companions).filter(|(text, _)| !borrowed.contains(&&*text.file));
@@ -120,7 +115,10 @@ fn add_sidecar<G: Game>(replica: &mut Replica, text: Text) {
     let main = &replica.texts[0].file;
     let mut text = text.bound_for(storage::sidecar_of(main));
     if let Some(Ok(replaced)) = Text::read(&text.file).ok().as_ref().map(sidecar::parse) {
-        replica.replaceable.extend(replaced.made.iter().map(|link| sidecar::follow(link, main)));
+        let made = replaced.made.iter().map(|link| sidecar::follow(link, main));
+        let is_all_its_own =
+            |file: &PathBuf| Text::read(file).is_ok_and(|made| !G::has_more(&made, main, &replica.texts));
+        replica.replaceable.extend(made.filter(is_all_its_own));
         replica.replaceable.push(text.file.clone());
     }
     let afresh = Adapted::<G>::first_estimates(&replica.texts, &Finder::at([sidecar::follow("", main)]));

@@ -36,6 +36,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Handle, Patch, Reading, Remark, Text,
+        format::About,
         game::{Adapted, Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels},
     },
     geometry::scene::Scene,
@@ -48,22 +49,17 @@ pub(super) const ENTRY: Entry =
 struct Cry;
 
 impl Game for Cry {
-    const NAME: &str = "cry";
-    const EXTENSION: &str = "xml";
-    const FIRST_PAGES: &[&str] = &["MovementParams"];
-    const TRUST: &str = "It follows the formulas of CryEngine's game code, and was not checked against the running game. \
-        Wheel positions, tyre sizes and the hull are estimates, and flight and water are approximate.";
-
-    fn recognises(text: &str) -> bool {
-        text.contains("<movementparams")
-    }
-
-    fn refuses(bytes: &[u8]) -> Option<&'static str> {
-        bytes.starts_with(b"CryXmlB").then_some("it is CryEngine's binary XML. Convert it to text first")
-    }
-
-    fn remedies(ailment: Ailment) -> &'static [&'static str] {
-        match ailment {
+    const ABOUT: About = About {
+        name: "cry",
+        endings: &["xml"],
+        has_foreign_keys: true,
+        is_sparse: true,
+        trust: "It follows the formulas of CryEngine's game code, and was not checked against the running game. \
+        Wheel positions, tyre sizes and the hull are estimates, and flight and water are approximate.",
+        first_pages: &["MovementParams"],
+        recognises: |text| text.contains("<movementparams"),
+        binary: Some((b"CryXmlB", "it is CryEngine's binary XML. Convert it to text first")),
+        remedies: |ailment| match ailment {
             Ailment::BumpStops => &["stiffness", "lenMax"],
             Ailment::Bouncy => &["damping suspDampingMin suspDampingMax"],
             Ailment::Rollover => &["position[2]", "maxFriction"],
@@ -73,8 +69,8 @@ impl Game for Cry {
             Ailment::Sinks => &["waterDensity", "mass"],
             Ailment::Grounded => &["mass"],
             _ => &[],
-        }
-    }
+        },
+    };
 
     fn companions(_: &Text, finder: &Finder) -> Vec<Text> {
         layout::companions(finder)

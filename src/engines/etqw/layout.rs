@@ -51,7 +51,7 @@ pub(super) fn layout(request: &Request, estimates: &mut Estimates) -> Result<Lay
     let library = Library::new(files.texts)?;
     let original = storage::real(&files.texts[0].file);
     let vehicle = library.vehicle(&original.file_stem().unwrap_or_default().to_string_lossy())?;
-    let new_name = request.new_name.map(|stem| stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
+    let new_name = request.new_name.map(declared_name);
     let new_name = new_name.filter(|name| !name.eq_ignore_ascii_case(vehicle.name));
     let folder = file.parent().unwrap_or(file);
     let root = mod_folder(file, new_name.is_some());
@@ -81,6 +81,9 @@ pub(super) fn layout(request: &Request, estimates: &mut Estimates) -> Result<Lay
         };
     }
     if let Some(name) = &new_name {
+        if library.find("entityDef", &format!("vehicle_{name}")).is_some() {
+            return Err(Problem::error(format!("the game has a `vehicle_{name}` already. Choose another name")));
+        }
         let renamed = rename::renamed(&library, vehicle.name, name, files.variant);
         layout.main = renamed.script;
         estimates.modification = renamed.variant;
@@ -115,4 +118,16 @@ fn keep_mesh(request: &Request, estimates: &mut Estimates) {
     {
         estimates.skeleton = found.display().to_string();
     }
+}
+
+fn declared_name(stem: &str) -> String {
+    stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
+}
+
+/// All that Skidpad declares for a renamed copy has the copy's name in it.
+pub(super) fn has_more(made: &Text, main: &Path, new: &[Text]) -> bool {
+    let name = declared_name(&main.file_stem().unwrap_or_default().to_string_lossy()).to_ascii_lowercase();
+    let (Ok(old), Ok(new)) = (Library::new(std::slice::from_ref(made)), Library::new(new)) else { return true };
+    let is_kept = |own: &str| new.declarations.iter().any(|other| other.name.eq_ignore_ascii_case(own));
+    old.declarations.iter().any(|own| !own.name.to_ascii_lowercase().contains(&name) && !is_kept(own.name))
 }

@@ -7,6 +7,7 @@ mod body;
 mod companions;
 mod components;
 mod crew;
+mod doubts;
 mod estimate;
 mod keys;
 mod laws;
@@ -32,6 +33,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Handle, Patch, Reading, Remark, Text,
+        format::About,
         game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
     },
     geometry::{loading, scene::Scene},
@@ -44,25 +46,24 @@ pub(super) const ENTRY: Entry =
 struct Etqw;
 
 impl Game for Etqw {
-    const NAME: &str = "etqw";
-    const EXTENSION: &str = "vscript";
-    const FIRST_PAGES: &[&str] = &["wheel[0]", "entityDef"];
-    const TRUST: &str = "It follows the formulas of the game's SDK, and has not been checked against the running game.";
-
-    fn recognises(text: &str) -> bool {
-        text.contains("vehicledef")
-    }
-
-    fn remedies(ailment: Ailment) -> &'static [&'static str] {
-        match ailment {
+    const ABOUT: About = About {
+        name: "etqw",
+        endings: &["vscript", "def", "template"],
+        has_foreign_keys: true,
+        is_sparse: true,
+        trust: "It follows the formulas of the game's SDK, and has not been checked against the running game.",
+        first_pages: &["wheel[0]", "entityDef"],
+        recognises: |text| text.contains("vehicledef"),
+        binary: None,
+        remedies: |ailment| match ailment {
             Ailment::BumpStops => &["suspensionKCompress", "suspensionBase", "suspensionRange"],
             Ailment::Bouncy => &["suspensionDamping"],
             Ailment::Rollover => &["origin[2]", "contactFriction[1]"],
             Ailment::Grounded => &["collective_max"],
             Ailment::Sinks => &["buoyancy", "mass"],
             _ => &[],
-        }
-    }
+        },
+    };
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
         companions::gather(main, finder)
@@ -70,6 +71,10 @@ impl Game for Etqw {
 
     fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem> {
         layout::layout(request, estimates)
+    }
+
+    fn has_more(made: &Text, main: &std::path::Path, new: &[Text]) -> bool {
+        layout::has_more(made, main, new)
     }
 
     fn read(files: Files) -> Result<Reading, Problem> {
@@ -108,6 +113,7 @@ impl Game for Etqw {
         let locate = |problems| read::locate(files.texts, files.variant, problems);
         let (values, odd) = translate::usable(&reading.values);
         let (vehicle, mut warnings) = translate::vehicle(Block(&values), files.texts, estimates).map_err(locate)?;
+        warnings.extend(doubts::of(Block(&values), &files.texts[0].file, &vehicle));
         if !odd.is_empty() {
             warnings.extend(locate(odd));
         }

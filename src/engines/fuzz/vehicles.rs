@@ -84,7 +84,7 @@ fn set(dice: &mut Dice, document: &mut Document, before: &[Property], Property {
     if document.edit(path, Edit::Set(new.clone())).is_err() || path.starts_with(&Path::of("estimates")) {
         return;
     }
-    let (now, format) = (path.get(document.values()), document.format().name());
+    let (now, format) = (path.get(document.values()), document.format().about().name);
     let is_new = now == Some(&new) || new.is_number() && now.and_then(Value::as_f64) == new.as_f64();
     // Only the damage templates in use are listed, so a name can move them.
     let may_move = new.is_string() && path.starts_with(&Path::of("DamagesTemplates"));
@@ -145,7 +145,7 @@ pub fn assignment(dice: &mut Dice, seed: &Seed) -> String {
         let (slot, value) = seed.document.root().find(seed.document.values(), &path).unwrap();
         crate::document::nested::write(crate::document::nested::Dialect::Ron, slot.kind, value)
     };
-    format!("{path}={}", if seed.document.format().name() == "jolt" { json.to_string() } else { ron() })
+    format!("{path}={}", if seed.document.format().about().name == "jolt" { json.to_string() } else { ron() })
 }
 
 /// Whether it is accepted. One that is not leaves the document as it was.

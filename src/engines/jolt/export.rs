@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::{fit, json, playcanvas};
 use crate::{
-    document::{Error, Text},
+    document::{Error, Text, storage},
     engines::export::{Destination, Export, Request, faults},
 };
 
 const LOADER: &str = include_str!("skidpad_vehicle.h");
 /// Words that every release's loader has.
 const LOADER_MARK: &str = "namespace skidpad";
+const SEAL: &str = "// Exported with the data ";
 
 pub(super) const DESTINATIONS: &[Destination] = &[
     Destination {
@@ -64,18 +65,31 @@ fn export(request: &Request, form: Form) -> Result<Option<Export>, Error> {
     let warnings = faults("json", &settings);
     let files = match form {
         Form::Json => vec![(file.to_owned(), settings)],
-        Form::Cpp => vec![(file.to_owned(), LOADER.to_owned()), (data, settings)],
+        Form::Cpp => vec![(file.to_owned(), format!("{LOADER}{}", seal(&settings))), (data, settings)],
         Form::PlayCanvas => vec![(file.to_owned(), playcanvas::module(&values))],
     };
     Ok(Some(Export { files, fitted: Some(fitted), warnings }))
 }
 
-/// The user names only the header, so its data may replace nothing but the data of an earlier export.
+/// The header's last line, by which its data is known to be as it was exported.
+fn seal(data: &str) -> String {
+    format!("{SEAL}{:016x}\n", storage::digest(data.as_bytes()))
+}
+
+/// The user names only the header, so its data may replace nothing but the untouched data of an earlier export.
 fn require_own_data(header: &Path, data: &Path) -> Result<(), Error> {
-    let holds = |file: &Path, words: &str| Text::read(file).is_ok_and(|read| read.text.contains(words));
-    if !data.exists() || holds(header, LOADER_MARK) && holds(data, "\"controller\"") {
+    let is_own = || {
+        let [header, data] = [header, data].map(|file| Text::read(file).map(|read| read.text).unwrap_or_default());
+        // The first release left no seal.
+        let is_unsealed = !header.contains(SEAL) && header.contains(LOADER_MARK) && data.contains("\"controller\"");
+        is_unsealed || header.contains(&seal(&data))
+    };
+    if !data.exists() || is_own() {
         return Ok(());
     }
-    let why = format!("its data goes in {}, which is taken. Choose another name, or move that file", data.display());
+    let why = format!(
+        "its data goes in {}, which is taken or has been edited. Choose another name, or move that file",
+        data.display()
+    );
     Err(Error::io(header, "export to it", why))
 }

@@ -50,7 +50,7 @@ pub(crate) fn to_jolt(
     }
     let first = Translation { source, rate, with_controller, trims: [1.0; 7] };
     // A Jolt car that is going to its own rate needs no translation.
-    let is_ready = document.format().name() == "jolt"
+    let is_ready = document.format().about().name == "jolt"
         && rate == source.vehicle().step_rate
         && (with_controller || lost(source, false).is_empty());
     let ready = is_ready.then(|| document.values().clone());

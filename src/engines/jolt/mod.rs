@@ -22,7 +22,7 @@ use crate::{
     document::{
         Format, Handle, Patch, Reading, Remark, Text, derived,
         fit::Fit,
-        format::{rounded, typed},
+        format::{About, rounded, typed},
         nested::{self, JSON},
     },
     model::{
@@ -40,40 +40,26 @@ pub(super) const ENTRY: Entry =
 struct Jolt;
 
 impl Format for Jolt {
-    fn name(&self) -> &'static str {
-        "jolt"
-    }
-
-    fn extension(&self) -> &'static str {
-        "json"
-    }
-
-    fn has_foreign_keys(&self) -> bool {
-        true
-    }
-
-    fn recognises(&self, text: &str) -> bool {
-        text.contains("\"wheels\"")
-    }
-
-    fn remedies(&self, ailment: Ailment) -> &'static [&'static str] {
-        match ailment {
-            Ailment::BumpStops => &["spring.frequency spring.stiffness", "suspensionMaxLength"],
-            Ailment::Bouncy => &["spring.damping"],
-            Ailment::Rollover => &["centerOfMassOffset[1]", "position[1]", "position[0]"],
-            Ailment::TopGear => &["differentialRatio", "shiftUpRPM"],
-            Ailment::Hunting => &["shiftDownRPM", "shiftUpRPM"],
-            Ailment::Wheelspin => &["maxTorque"],
-            Ailment::RearLock | Ailment::Sinks | Ailment::Grounded => &[],
+    fn about(&self) -> &'static About {
+        &About {
+            name: "jolt",
+            endings: &["json"],
+            has_foreign_keys: true,
+            is_sparse: false,
+            trust: "Jolt's own laws, which are checked against the real engine.",
+            first_pages: &["wheels[0]"],
+            recognises: |text| text.contains("\"wheels\""),
+            binary: None,
+            remedies: |ailment| match ailment {
+                Ailment::BumpStops => &["spring.frequency spring.stiffness", "suspensionMaxLength"],
+                Ailment::Bouncy => &["spring.damping"],
+                Ailment::Rollover => &["centerOfMassOffset[1]", "position[1]", "position[0]"],
+                Ailment::TopGear => &["differentialRatio", "shiftUpRPM"],
+                Ailment::Hunting => &["shiftDownRPM", "shiftUpRPM"],
+                Ailment::Wheelspin => &["maxTorque"],
+                Ailment::RearLock | Ailment::Sinks | Ailment::Grounded => &[],
+            },
         }
-    }
-
-    fn first_pages(&self) -> &'static [&'static str] {
-        &["wheels[0]"]
-    }
-
-    fn trust(&self) -> &'static str {
-        "Jolt's own laws, which are checked against the real engine."
     }
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {

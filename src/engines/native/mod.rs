@@ -14,7 +14,7 @@ use crate::{
     document::{
         Error, Format, Handle, Patch, Reading, Remark, Text,
         fit::Fit,
-        format::{rounded, typed},
+        format::{About, rounded, typed},
         lines::line_at,
         nested::{self, Dialect, RON},
     },
@@ -55,43 +55,31 @@ pub(crate) fn write(vehicle: &Vehicle, comment: &str) -> String {
 }
 
 impl Format for Native {
-    fn name(&self) -> &'static str {
-        "native"
-    }
-
-    fn extension(&self) -> &'static str {
-        "ron"
-    }
-
-    fn has_foreign_keys(&self) -> bool {
-        false
-    }
-
-    fn recognises(&self, text: &str) -> bool {
-        !text.trim_start().starts_with('{') && ["version", "axles", "body"].iter().any(|word| text.contains(word))
-    }
-
-    /// A native file can also name Jolt's laws, under Jolt's keys.
-    fn remedies(&self, ailment: Ailment) -> &'static [&'static str] {
-        match ailment {
-            Ailment::BumpStops => &["spring.frequency spring.rate", "travel"],
-            Ailment::Bouncy => &["spring.damping_ratio spring.damping"],
-            Ailment::Rollover => &["centre_of_mass.position[1]", "position[1]", "position[0]"],
-            Ailment::RearLock => &["front_bias", "brakes.torque"],
-            Ailment::TopGear => &["final_drive differentialRatio", "shift_up_rpm shiftUpRPM"],
-            Ailment::Hunting => &["shiftDownRPM shift_down_rpm", "shiftUpRPM"],
-            Ailment::Wheelspin => &["max_torque maxTorque"],
-            Ailment::Sinks => &["buoyancy", "mass"],
-            Ailment::Grounded => &["max_thrust", "climb", "mass"],
+    fn about(&self) -> &'static About {
+        &About {
+            name: "native",
+            endings: &["ron"],
+            has_foreign_keys: false,
+            is_sparse: false,
+            trust: "Skidpad's own laws, which are tested against mechanics and a real car.",
+            first_pages: &["suspensions", "components"],
+            recognises: |text| {
+                !text.trim_start().starts_with('{')
+                    && ["version", "axles", "body"].iter().any(|word| text.contains(word))
+            },
+            binary: None,
+            remedies: |ailment| match ailment {
+                Ailment::BumpStops => &["spring.frequency spring.rate", "travel"],
+                Ailment::Bouncy => &["spring.damping_ratio spring.damping"],
+                Ailment::Rollover => &["centre_of_mass.position[1]", "position[1]", "position[0]"],
+                Ailment::RearLock => &["front_bias", "brakes.torque"],
+                Ailment::TopGear => &["final_drive differentialRatio", "shift_up_rpm shiftUpRPM"],
+                Ailment::Hunting => &["shiftDownRPM shift_down_rpm", "shiftUpRPM"],
+                Ailment::Wheelspin => &["max_torque maxTorque"],
+                Ailment::Sinks => &["buoyancy", "mass"],
+                Ailment::Grounded => &["max_thrust", "climb", "mass"],
+            },
         }
-    }
-
-    fn first_pages(&self) -> &'static [&'static str] {
-        &["suspensions", "components"]
-    }
-
-    fn trust(&self) -> &'static str {
-        "Skidpad's own laws, which are tested against mechanics and a real car."
     }
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {

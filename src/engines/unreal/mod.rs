@@ -32,6 +32,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Patch, Reading, Remark, Text,
+        format::About,
         game::{Adapted, Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels},
     },
     geometry::scene::Scene,
@@ -44,34 +45,36 @@ pub(super) const ENTRY: Entry =
 struct Unreal;
 
 impl Game for Unreal {
-    const NAME: &str = "unreal";
-    const EXTENSION: &str = "uc";
-    const TRUST: &str = "It follows Unreal Engine 2's documented formulas, and has not been measured against the game.";
-
-    fn recognises(text: &str) -> bool {
-        let telltales = [
-            "svehiclewheel",
-            "vehiclemass",
-            "chassismass",
-            "vehiclenamestring",
-            "thrusteroffsets",
-            "gearratios",
-            "torquecurve",
-            "maxthrust",
-        ];
-        !text.trim_start().starts_with('<') && telltales.iter().any(|word| text.contains(word))
-    }
-
-    fn remedies(ailment: Ailment) -> &'static [&'static str] {
-        match ailment {
+    const ABOUT: About = About {
+        name: "unreal",
+        endings: &["uc"],
+        has_foreign_keys: true,
+        is_sparse: true,
+        trust: "It follows Unreal Engine 2's documented formulas, and has not been measured against the game.",
+        first_pages: &[],
+        recognises: |text| {
+            let telltales = [
+                "svehiclewheel",
+                "vehiclemass",
+                "chassismass",
+                "vehiclenamestring",
+                "thrusteroffsets",
+                "gearratios",
+                "torquecurve",
+                "maxthrust",
+            ];
+            !text.trim_start().starts_with(['<', '(', '{']) && telltales.iter().any(|word| text.contains(word))
+        },
+        binary: None,
+        remedies: |ailment| match ailment {
             Ailment::BumpStops => &["WheelPenScale SuspStiffness", "WheelSuspensionTravel"],
             Ailment::Bouncy => &["SuspDamping WheelSoftness"],
             Ailment::Rollover => &["KCOMOffset.Z", "WheelLatFrictionScale TireLateralFriction"],
             Ailment::TopGear => &["ChangeUpPoint", "TransRatio"],
             Ailment::Hunting => &["ChangeDownPoint"],
             _ => &[],
-        }
-    }
+        },
+    };
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
         lineage::companions(main, finder)

@@ -336,6 +336,11 @@ pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
         class.is_abstract |= declaring && is(token, "abstract");
         if token == "{" && is(last, "defaultproperties") {
             cursor.block(&mut class)?;
+        } else if token == "{"
+            && last.len() < 24
+            && strsim::damerau_levenshtein(&last.to_lowercase(), "defaultproperties") <= 3
+        {
+            return Err((cursor.at - 1, format!("this block is called `{last}`. Did you mean `defaultproperties`?")));
         }
         last = token;
     }

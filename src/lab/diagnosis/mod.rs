@@ -99,7 +99,7 @@ fn remedies(document: &Document, knobs: &[Knob], ailment: Ailment) -> impl Itera
             probe(&turned(remedy, 1.0)).is_some_and(|after| excess(ailment, &after) < before - 1e-4)
         })
     };
-    document.format().remedies(ailment).iter().map(remedy).filter(|remedy| !remedy.is_empty())
+    (document.format().about().remedies)(ailment).iter().map(remedy).filter(|remedy| !remedy.is_empty())
 }
 
 /// Those that the file has not dismissed.

@@ -60,7 +60,8 @@ impl Inspector {
             (usize::from(!steps.is_empty())..=steps.len()).rev().map(|depth| Path::from_steps(&steps[..depth]));
         let usual = document
             .format()
-            .first_pages()
+            .about()
+            .first_pages
             .iter()
             .copied()
             .flat_map(str::parse)
@@ -113,8 +114,8 @@ pub fn show(ui: &mut Ui, view: &mut View, inspector: &mut Inspector) {
             field.request_focus();
         }
     });
-    if document.format().has_foreign_keys() {
-        let trust = RichText::new(document.format().trust()).size(10.5).weak();
+    if document.format().about().has_foreign_keys {
+        let trust = RichText::new(document.format().about().trust).size(10.5).weak();
         egui::Frame::new().inner_margin(egui::Margin::symmetric(4, 0)).show(ui, |ui| ui.label(trust));
     }
     let played = sandbox

@@ -174,7 +174,7 @@ impl<'a> Rows<'a> {
                     widgets::caption(ui, section);
                 });
             }
-            let is_unset = |field: &Item| self.document.format().is_sparse() && self.is_unset(field);
+            let is_unset = |field: &Item| self.document.format().about().is_sparse && self.is_unset(field);
             let unset: Vec<bool> = own.iter().map(is_unset).collect();
 
             let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
@@ -320,7 +320,7 @@ impl<'a> Rows<'a> {
                     self.edit(&item.path, Edit::Append);
                 }
                 // People count gears and exits from one. A game counts as its files do.
-                let first = usize::from(!self.document.format().is_sparse());
+                let first = usize::from(!self.document.format().about().is_sparse);
                 for (member, number) in item.members(item.depth + 1.0).zip(first..) {
                     match member.slot.kind {
                         Kind::Record(_) | Kind::Series(_) | Kind::List(_) | Kind::Curve => self.property(ui, &member),
@@ -358,7 +358,7 @@ impl<'a> Rows<'a> {
 
     /// Draws a row's name and its marks, and gives the room for its control.
     fn row(&mut self, ui: &mut Ui, item: &Item, name: &str) -> Rect {
-        let (share, mark) = if self.document.format().has_foreign_keys() { (0.47, MARK) } else { (0.37, 0.0) };
+        let (share, mark) = if self.document.format().about().has_foreign_keys { (0.47, MARK) } else { (0.37, 0.0) };
         let (column, indent) = ((ui.available_width() * share).min(200.0), 6.0 + INDENT * item.depth);
         // A name that is too long for its column takes the whole width, and its control goes below it.
         let fits = indent + widgets::text_width(ui, name, theme::plain(12.0)) + mark + 4.0 <= column;
@@ -401,7 +401,8 @@ impl<'a> Rows<'a> {
     fn label(&mut self, ui: &mut Ui, rect: Rect, item: &Item, name: &str, changed: bool) {
         let colour = if changed {
             theme::CHANGED
-        } else if self.why_idle(&item.path).is_some() || self.document.format().is_sparse() && self.is_unset(item) {
+        } else if self.why_idle(&item.path).is_some() || self.document.format().about().is_sparse && self.is_unset(item)
+        {
             theme::WEAK.gamma_multiply(0.8)
         } else {
             theme::TEXT

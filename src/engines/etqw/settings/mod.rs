@@ -156,6 +156,17 @@ impl Drive {
         (own + if self.stepped { 0.0 } else { (next - own) * gear.fract() }) / KMH
     }
 
+    /// Why it never nears its highest speed, if it does not.
+    pub(crate) fn stall(&self) -> Option<String> {
+        let fastest = self.fastest_kmh();
+        let mut speeds = (1..90).map(|percent| fastest * percent as f32 / 100.0);
+        let held = speeds.find(|&kmh| self.speed(self.gear(kmh / KMH)) * KMH < kmh)?;
+        Some(format!(
+            "it stays near {held:.0} km/h and never reaches {fastest:.0}: the game chooses the gear by the share of the top \
+             speed, and that gear asks for no more. Raise the lower gears too"
+        ))
+    }
+
     /// What it pulls with in this gear, in N.
     pub(crate) fn force(&self, gear: f32) -> f32 {
         entry(&self.forces, gear) * (1.0 + gear.fract() * self.power_curve)
