@@ -11,6 +11,8 @@ pub(crate) mod list;
 mod native;
 mod open;
 mod presets;
+#[cfg(test)]
+mod tests;
 pub(crate) mod unreal;
 
 use self::{entry::Entry, export::Destination, list::with_engines};

@@ -247,7 +247,8 @@ impl Blueprint {
     pub(crate) fn resistance(&self, speed: f32) -> f32 {
         let rolling = self.wheels.iter().map(|plan| match self.tyre(plan).grip {
             Grip::Jolt { angular_damping, .. } => angular_damping * plan.inertia * speed / plan.radius.powi(2),
-            _ => self.tyre(plan).rolling_resistance * plan.static_load,
+            ref grip if grip.reads(Setting::RollingResistance) => self.tyre(plan).rolling_resistance * plan.static_load,
+            _ => 0.0,
         });
         Aero::force(self.vehicle.aero.drag_area, speed)
             + self.vehicle.body.linear_damping * self.mass.total * speed

@@ -7,7 +7,7 @@ use super::{
     declare::{choice, laws, record},
     doubts::{Gears, gear_order},
     jolt,
-    law::{DriveLaw, DrivenWheel, GameEngine},
+    law::{Coupling, DriveLaw, DrivenWheel, GameEngine, Law, Setting},
     scales::{ENGINE_INERTIA, ENGINE_RPM, RATIO, SECONDS, TORQUE},
     schema::{FRACTION, Meta, PLAIN, Role, num},
     units::RPM,
@@ -176,7 +176,24 @@ struct Geared<'a> {
     traction_control: bool,
 }
 
+impl Law for Geared<'_> {
+    fn reads(&self) -> &'static [Setting] {
+        &[
+            Setting::AxleDrive,
+            Setting::AxleDifferential,
+            Setting::SteeringRate,
+            Setting::LockAtSpeed,
+            Setting::Countersteer,
+            Setting::EngineBoost,
+        ]
+    }
+}
+
 impl DriveLaw for Geared<'_> {
+    fn coupling(&self) -> Coupling {
+        Coupling::Rows
+    }
+
     fn speed_range(&self) -> (f32, f32) {
         (self.engine.idle(), self.engine.redline())
     }

@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::{
-    Grip, Tyre,
-    law::{Axis, GameEngine},
+    Drivetrain, Grip, Tyre,
+    law::{Axis, Coupling, GameEngine, Setting},
 };
 
 /// Where a tyre's curves peak, longitudinal then lateral.
@@ -69,6 +69,19 @@ impl Grip {
         }
     }
 
+    pub(crate) fn reads(&self, setting: Setting) -> bool {
+        match self {
+            Self::Jolt { .. } => matches!(setting, Setting::ForcePoint | Setting::WheelInertia),
+            other => other.game_law().is_none_or(|(_, law)| law.reads().contains(&setting)),
+        }
+    }
+
+    pub(crate) fn can_be_driven_by(&self, drivetrain: &Drivetrain) -> bool {
+        let accepts =
+            |coupling| self.game_law().map_or(coupling != Coupling::Private, |(_, law)| law.accepts(coupling));
+        drivetrain.engine() == Some(self.engine()) || drivetrain.ask(|law| law.coupling()).is_none_or(accepts)
+    }
+
     /// Whether its curves are two limits that know nothing of each other, and not the force itself.
     pub(crate) fn gives_limits(&self) -> bool {
         matches!(self, Self::Jolt { .. })
@@ -93,7 +106,8 @@ impl Tyre {
             Grip::Jolt { impulse_multiplier, .. } => {
                 (curve * ground).sqrt() * if axis == Axis::Longitudinal { impulse_multiplier } else { 1.0 }
             }
-            _ => curve * ground * self.load_factor(load),
+            _ if self.grip.reads(Setting::LoadSensitivity) => curve * ground * self.load_factor(load),
+            _ => curve * ground,
         }
     }
 

@@ -33,6 +33,43 @@ pub(crate) enum Setting {
     BumpStop,
     /// The tyre's own spring.
     VerticalRate,
+    LoadSensitivity,
+    RollingResistance,
+    CamberThrust,
+    /// What the handbrake does to a tyre's grip.
+    HandbrakeGrip,
+    Abs,
+    ForcePoint,
+    WheelInertia,
+    /// Each axle's share of the drive.
+    AxleDrive,
+    AxleDifferential,
+    SteeringRate,
+    LockAtSpeed,
+    Countersteer,
+    /// What boost multiplies the engine's torque by.
+    EngineBoost,
+}
+
+/// How a drivetrain's torque reaches the tyres.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Coupling {
+    /// It turns the wheels in the solver's passes.
+    Rows,
+    /// It spins the wheels up before the passes.
+    Spin,
+    /// Only its own engine's tyres know how.
+    Private,
+}
+
+/// What any law says of itself. "No effect" and the warning about mixed laws follow from this.
+pub(crate) trait Law {
+    fn reads(&self) -> &'static [Setting];
+
+    /// Those of its own keys that change nothing as it is set, parted by spaces, and why.
+    fn idle_keys(&self, _can: Abilities) -> Vec<(&'static str, &'static str)> {
+        Vec::new()
+    }
 }
 
 /// The two ways a tyre can slip.
@@ -55,22 +92,23 @@ pub(crate) struct Linear {
     pub preload: f32,
 }
 
-pub(crate) trait SpringLaw {
+pub(crate) trait SpringLaw: Law {
     /// `mass` is this corner's share, in kg.
     fn linear(&self, mass: f32) -> Linear;
-
-    fn reads(&self) -> &'static [Setting] {
-        &[]
-    }
 }
 
-pub(crate) trait GripLaw {
+pub(crate) trait GripLaw: Law {
     /// Force over load on ground of grip 1, at a slip ratio or at a slip angle in radians.
     fn at(&self, axis: Axis, slip: f32) -> f32;
+
+    /// Whether another engine's drivetrain can drive it in this way.
+    fn accepts(&self, coupling: Coupling) -> bool;
 }
 
 /// A law without an engine of its own describes one that is geared to the wheels.
-pub(crate) trait DriveLaw {
+pub(crate) trait DriveLaw: Law {
+    fn coupling(&self) -> Coupling;
+
     /// The engine's slowest and fastest speed, in rad/s.
     fn speed_range(&self) -> (f32, f32);
 

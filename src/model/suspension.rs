@@ -120,8 +120,10 @@ impl Spring {
 
     pub(crate) fn reads(&self, setting: Setting) -> bool {
         match self {
-            Self::JoltFrequency { .. } | Self::JoltStiffness { .. } => setting == Setting::Preload,
-            other => other.game_law().is_none_or(|(_, law)| law.reads().contains(&setting)),
+            Self::JoltFrequency { .. } | Self::JoltStiffness { .. } => {
+                matches!(setting, Setting::Preload | Setting::ForcePoint)
+            }
+            other => other.game_law().map_or(setting != Setting::ForcePoint, |(_, law)| law.reads().contains(&setting)),
         }
     }
 

@@ -22,8 +22,23 @@ impl Blueprint {
         if self.wheels.is_empty() && !self.vehicle().components.iter().any(Component::acts) {
             problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
         }
+        problems.extend(self.mismatches());
         problems.extend(loose_ends(self.vehicle()));
         problems
+    }
+
+    /// A warning for each tyre that is to be driven, by a drivetrain whose torque cannot reach it.
+    fn mismatches(&self) -> impl Iterator<Item = Problem> {
+        let Vehicle { tyres, drivetrain, .. } = self.vehicle();
+        tyres.iter().enumerate().filter_map(|(index, tyre)| {
+            let is_driven = self.wheels.iter().any(|wheel| wheel.tyre == index && wheel.drive > 0.0);
+            let drive = drivetrain.engine().filter(|_| is_driven && !tyre.grip.can_be_driven_by(drivetrain))?.label();
+            let own = tyre.grip.engine().label();
+            let message = format!(
+                "{drive}'s drivetrain cannot drive {own}'s tyre, so these wheels get no drive: give both one engine's law"
+            );
+            Some(Problem::warning(message).at(Path::of("tyres").index(index).key("grip")))
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::model::{
     body::DECAY,
     declare::{record, words},
     doubts::{Gears, gear_order},
-    law::{DriveLaw, DrivenWheel},
+    law::{Coupling, DriveLaw, DrivenWheel, Law, Setting},
     scales::{ENGINE_INERTIA, ENGINE_RPM, RATIO, SECONDS, TORQUE},
     schema::{FRACTION, Meta, num},
     units::RPM,
@@ -113,7 +113,17 @@ pub(crate) struct Drive<'a> {
     pub differentials: &'a [Differential],
 }
 
+impl Law for Drive<'_> {
+    fn reads(&self) -> &'static [Setting] {
+        &[Setting::SteeringRate, Setting::LockAtSpeed, Setting::Countersteer]
+    }
+}
+
 impl DriveLaw for Drive<'_> {
+    fn coupling(&self) -> Coupling {
+        Coupling::Spin
+    }
+
     fn speed_range(&self) -> (f32, f32) {
         (self.engine.min_rpm / RPM, self.engine.max_rpm / RPM)
     }

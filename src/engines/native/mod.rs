@@ -3,6 +3,7 @@
 pub(crate) mod first_tune;
 mod remarks;
 mod shapes;
+mod unread;
 
 use serde_json::Value;
 

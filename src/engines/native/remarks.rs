@@ -1,12 +1,13 @@
 //! What the inspector says beside a native file's properties: what follows from them, and which have no effect.
 
+use super::unread;
 use crate::{
     document::{
         Remark::{self, Derived, NoEffect},
         derived,
     },
     model::{
-        AntiRollBar, Blueprint, Component, Contact, Drivetrain, Grip, Path, Spring,
+        AntiRollBar, Blueprint, Component, Contact, Drivetrain, Path, Spring,
         blueprint::{BarPlan, WheelPlan},
         component::of_kind,
         units::{STANDARD_GRAVITY, WATER_DENSITY},
@@ -29,6 +30,7 @@ pub(super) fn of(blueprint: &Blueprint) -> Vec<(Path, Remark)> {
     remarks.controls();
     remarks.components();
     remarks.seats_and_damage();
+    remarks.all.extend(unread::marks(blueprint));
     remarks.all
 }
 
@@ -117,7 +119,6 @@ impl<'a> Remarks<'a> {
             if geared && axle.drive > 0.0 {
                 self.add(path.key("drive"), Derived(format!("{:.0}% of the torque", 100.0 * axle.drive / total_drive)));
             }
-            self.idle_if(!geared, &path, &["drive", "differential"], "only a geared drivetrain reads this");
             self.idle_if(
                 geared && (axle.drive == 0.0 || !axle.mirror),
                 &path,
@@ -140,19 +141,7 @@ impl<'a> Remarks<'a> {
             self.add(path.key(spring), derived::spring(wheel));
             self.add(path.key(damper), derived::damper(wheel));
             self.add(path.key("travel"), derived::travel(wheel));
-            let jolt = wheel.min_length.is_some();
-            self.idle_if(
-                jolt,
-                &path,
-                &["rebound", "progression", "bump_stop", "bump_stop_rate"],
-                "Jolt's spring lacks this",
-            );
-            self.idle_if(
-                !jolt && suspension.bump_stop == 0.0,
-                &path,
-                &["bump_stop_rate"],
-                "the bump stop has no length",
-            );
+            self.idle_if(suspension.bump_stop == 0.0, &path, &["bump_stop_rate"], "the bump stop has no length");
         }
     }
 
@@ -201,30 +190,19 @@ impl<'a> Remarks<'a> {
                 );
             }
             self.idle_if(
-                all(|wheel| wheel.min_length.is_some()),
-                &path,
-                &["vertical_rate"],
-                "Jolt's spring has a rigid tyre",
-            );
-            self.idle_if(
                 all(|wheel| wheel.contact == Contact::Ray),
                 &path,
                 &["width"],
                 "with ray contact it is only drawn",
             );
             let handbrake = ["handbrake_friction", "handbrake_slip"];
-            if let Grip::Jolt { .. } = tyre.grip {
-                let native = ["load_sensitivity", "rated_load", "rolling_resistance", "camber_thrust"];
-                self.idle_if(true, &path, &[&native[..], &handbrake].concat(), "Jolt's tyre lacks this");
-            } else {
-                self.idle_if(tyre.load_sensitivity == 0.0, &path, &["rated_load"], "load sensitivity is 0");
-                self.idle_if(
-                    all(|wheel| wheel.handbrake_torque == 0.0),
-                    &path,
-                    &handbrake,
-                    "these wheels have no handbrake",
-                );
-            }
+            self.idle_if(tyre.load_sensitivity == 0.0, &path, &["rated_load"], "load sensitivity is 0");
+            self.idle_if(
+                all(|wheel| wheel.handbrake_torque == 0.0),
+                &path,
+                &handbrake,
+                "these wheels have no handbrake",
+            );
         }
     }
 
@@ -375,12 +353,6 @@ impl<'a> Remarks<'a> {
             ["brakes", "assists.countersteer", "assists.keep_speed", "input.key_limit_g", "sounds.tyre_volume"];
         self.idle_if(blueprint.wheels.is_empty(), &root, &on_wheels, "there are no wheels");
         self.idle_if(!vehicle.brakes.abs, &root, &["brakes.abs_slip"], "ABS is off");
-        self.idle_if(
-            vehicle.tyres.iter().all(|tyre| tyre.grip.gives_limits()),
-            &root,
-            &["brakes.abs"],
-            "Jolt's tyre lacks this",
-        );
         self.idle_if(vehicle.assists.drift_hold == 0.0, &root, &["assists.drift_angle_deg"], "drift hold is 0");
     }
 }

@@ -6,8 +6,9 @@ use glam::Vec3;
 
 use super::{ACCELERATION, RATE, SCALE, blend};
 use crate::model::{
+    abilities::Abilities,
     declare::{choice, record},
-    law::DriveLaw,
+    law::{Coupling, DriveLaw, Law, Setting},
     schema::{FRACTION, Meta, SIZE, SPEED, num},
     units::RPM,
 };
@@ -224,7 +225,25 @@ impl Arcade {
     }
 }
 
+impl Law for Drive {
+    fn reads(&self) -> &'static [Setting] {
+        match self.power {
+            Power::Geared { .. } => &[Setting::AxleDrive, Setting::LockAtSpeed, Setting::EngineBoost],
+            Power::Arcade { .. } => &[Setting::LockAtSpeed, Setting::EngineBoost],
+        }
+    }
+
+    fn idle_keys(&self, can: Abilities) -> Vec<(&'static str, &'static str)> {
+        let idle = ("power.model.tracks power.model.track_spin power.model.track_spin_at_speed", "there are no tracks");
+        (!can.tracked).then_some(idle).into_iter().collect()
+    }
+}
+
 impl DriveLaw for Drive {
+    fn coupling(&self) -> Coupling {
+        Coupling::Private
+    }
+
     fn speed_range(&self) -> (f32, f32) {
         match &self.power {
             Power::Geared { model } => (0.0, model.engine.max_rpm / RPM),

@@ -3,7 +3,7 @@
 use super::{ACCELERATION, SCALE, blend};
 use crate::model::{
     declare::{choice, record},
-    law::{Axis, GripLaw, Linear, SpringLaw},
+    law::{Axis, Coupling, GripLaw, Law, Linear, Setting, SpringLaw},
     scales::{DAMPING, LENGTH},
     schema::{Meta, SPEED, num},
     units::STANDARD_GRAVITY,
@@ -37,6 +37,12 @@ record! {
         rest: f32 = 0.15 => LENGTH,
         /// Above this speed the wheel is drawn up, as a two-wheeler's outriggers are. 0 never draws it up.
         retract_speed: f32 = 0.0 => SPEED,
+    }
+}
+
+impl Law for Spring {
+    fn reads(&self) -> &'static [Setting] {
+        &[]
     }
 }
 
@@ -136,7 +142,17 @@ impl Unloaded {
     }
 }
 
+impl Law for Grip {
+    fn reads(&self) -> &'static [Setting] {
+        &[Setting::WheelInertia]
+    }
+}
+
 impl GripLaw for Grip {
+    fn accepts(&self, coupling: Coupling) -> bool {
+        coupling == Coupling::Spin
+    }
+
     fn at(&self, axis: Axis, slip: f32) -> f32 {
         let sliding = PLOT_SPEED * if axis == Axis::Lateral { slip.sin().abs() } else { slip.abs() };
         let limit = match (self, axis) {

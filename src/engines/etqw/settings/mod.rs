@@ -4,9 +4,10 @@ mod forces;
 
 pub use self::forces::{Action, EtqwLaw};
 use crate::model::{
-    SurfaceGrip,
+    Path, Problem, SurfaceGrip,
+    abilities::Abilities,
     declare::{record, words},
-    law::{Axis, DriveLaw, DrivenWheel, GripLaw, Linear, SpringLaw},
+    law::{Axis, Coupling, DriveLaw, DrivenWheel, GripLaw, Law, Linear, Setting, SpringLaw},
     scales::{DAMPING, LENGTH},
     schema::{FACTOR, FORCE, Meta, SPEED, num},
     units::{KMH, RPM},
@@ -67,6 +68,22 @@ impl Spring {
     }
 }
 
+impl Law for Spring {
+    fn reads(&self) -> &'static [Setting] {
+        &[]
+    }
+
+    fn idle_keys(&self, _: Abilities) -> Vec<(&'static str, &'static str)> {
+        let mut idle = vec![match self.model {
+            SpringModel::Normal => ("force_damping", "the normal model does not read this"),
+            SpringModel::Aggressive => ("speed_damping velocity_scale rest_speed", "this model does not read this"),
+            SpringModel::Alternate => ("speed_damping velocity_scale base_force", "this model does not read this"),
+        }];
+        idle.extend((self.slow_scale == 0.0).then_some(("slow_speed", "standing still adds nothing")));
+        idle
+    }
+}
+
 impl SpringLaw for Spring {
     fn linear(&self, mass: f32) -> Linear {
         let rate = (self.rate * self.stiffening(0.0)).max(1.0);
@@ -99,7 +116,17 @@ record! {
     }
 }
 
+impl Law for Grip {
+    fn reads(&self) -> &'static [Setting] {
+        &[]
+    }
+}
+
 impl GripLaw for Grip {
+    fn accepts(&self, _: Coupling) -> bool {
+        false
+    }
+
     fn at(&self, axis: Axis, slip: f32) -> f32 {
         // It does not slip at all within its limit. Plots and the autopilot need a slope, and are given a steep one.
         // Along the wheel nothing limits it, so the same figure stands in there.
@@ -182,7 +209,17 @@ fn entry(table: &[f32], gear: f32) -> f32 {
     table.get(gear as usize).or(table.last()).copied().unwrap_or(0.0)
 }
 
+impl Law for Drive {
+    fn reads(&self) -> &'static [Setting] {
+        &[Setting::AxleDrive, Setting::EngineBoost]
+    }
+}
+
 impl DriveLaw for Drive {
+    fn coupling(&self) -> Coupling {
+        Coupling::Private
+    }
+
     fn speed_range(&self) -> (f32, f32) {
         ENGINE
     }
@@ -197,6 +234,10 @@ impl DriveLaw for Drive {
 
     fn forward_ratios(&self) -> Vec<f32> {
         vec![self.ratio(); self.speeds_kmh.len().max(1)]
+    }
+
+    fn check(&self, path: &Path, _: usize) -> Vec<Problem> {
+        self.stall().map(|why| Problem::warning(why).at(path.key("law.speeds_kmh"))).into_iter().collect()
     }
 
     /// Every driven wheel pulls equally hard, whatever its radius, so the ratio is to the road and not to the wheel.

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::{
     drive::{Driveline, RELEASED, gearing},
-    grip_of,
+    drive_of, grip_of,
 };
 use crate::{
     engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput},
@@ -73,6 +73,11 @@ fn ground_speed(wheel: &Wheel, chassis: &Chassis) -> Vec2 {
 
 fn slip_angle(speed: Vec2) -> f32 {
     if speed.length() < STILL { 0.0 } else { (-speed.y).atan2(speed.x.abs()) }
+}
+
+/// Another engine's drivetrain turns the wheel itself, and only reports its torque.
+fn own_torque(wheel: &Wheel, step: &Step) -> f32 {
+    drive_of(step.blueprint).map_or(0.0, |_| wheel.drive_torque)
 }
 
 /// What the brakes and a flat tyre can resist the spin with, in N·m.
@@ -149,7 +154,7 @@ impl Patch {
         // The road can bring the wheel to its own speed and no further, however light the wheel is.
         let road = (road_torque_scale * radius * force).min(sliding.abs() / radius * inertia / dt) * sliding.signum();
         wheel.brake_torque = resistance(wheel, plan, step).min(spin.abs() * inertia / dt);
-        let torque = wheel.drive_torque - wheel.brake_torque.copysign(spin);
+        let torque = own_torque(wheel, step) - wheel.brake_torque.copysign(spin);
         let next = spin + (torque - road) / inertia * dt;
         wheel.spin = if next * way < 0.0 { 0.0 } else { next / gearing };
         if wheel.load > 0.0 {
@@ -203,7 +208,7 @@ impl Patch {
         self.friction = vec2(roll_friction, lateral_friction + handbrake * handbrake_friction).max(Vec2::ZERO);
         let braked = if let Along::Rolling { braked, .. } = self.along { braked } else { 0.0 };
         self.along = Along::Rolling { braked, brake: resistance(wheel, plan, step) * dt };
-        wheel.twist(plan, step.chassis, wheel.drive_torque * dt);
+        wheel.twist(plan, step.chassis, own_torque(wheel, step) * dt);
 
         self.cling = (Row::default(), adhesion * dt);
         let contact = wheel.contact.filter(|contact| contact.overlap > -CLINGING);

@@ -3,7 +3,7 @@
 use crate::model::{
     Curve,
     declare::choice,
-    law::DriveLaw,
+    law::{Coupling, DriveLaw, Law, Setting},
     schema::{Meta, PLAIN, SPEED, num},
     units::RPM,
 };
@@ -61,7 +61,28 @@ impl Drive {
     }
 }
 
+impl Law for Drive {
+    fn reads(&self) -> &'static [Setting] {
+        match self {
+            Self::Geared { .. } => &[
+                Setting::AxleDrive,
+                Setting::SteeringRate,
+                Setting::LockAtSpeed,
+                Setting::Countersteer,
+                Setting::EngineBoost,
+            ],
+            Self::Direct { .. } => {
+                &[Setting::AxleDrive, Setting::SteeringRate, Setting::LockAtSpeed, Setting::EngineBoost]
+            }
+        }
+    }
+}
+
 impl DriveLaw for Drive {
+    fn coupling(&self) -> Coupling {
+        Coupling::Spin
+    }
+
     fn speed_range(&self) -> (f32, f32) {
         let points = self.curve().points();
         let spent = points.iter().rposition(|point| point.1 > 0.0).map_or(0, |last| last + 1);

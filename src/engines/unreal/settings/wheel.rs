@@ -4,7 +4,7 @@ use super::{COMPLIANCE, CORRECTION, SCALE};
 use crate::model::{
     Curve,
     declare::{choice, record, words},
-    law::{Axis, GripLaw, Linear, SpringLaw},
+    law::{Axis, Coupling, GripLaw, Law, Linear, Setting, SpringLaw},
     scales::LENGTH,
     schema::{FACTOR, FORCE, FRACTION, Meta, num},
 };
@@ -28,6 +28,12 @@ record! {
         free_play: f32 = 0.01 => num("m", (0.0, 0.1), (-20.0, 20.0)),
         /// The wheel is shown no higher than this, whatever the real compression. 0 is without limit.
         shown_travel: f32 = 0.0 => LENGTH,
+    }
+}
+
+impl Law for Spring {
+    fn reads(&self) -> &'static [Setting] {
+        &[]
     }
 }
 
@@ -112,7 +118,17 @@ choice! {
     }
 }
 
+impl Law for Grip {
+    fn reads(&self) -> &'static [Setting] {
+        &[Setting::ForcePoint, Setting::WheelInertia]
+    }
+}
+
 impl GripLaw for Grip {
+    fn accepts(&self, coupling: Coupling) -> bool {
+        coupling != Coupling::Private
+    }
+
     fn at(&self, axis: Axis, slip: f32) -> f32 {
         let sliding = PLOTTED_AT * if axis == Axis::Lateral { slip.sin() } else { slip };
         let viscous = |compliance: f32, load: f32, limit: f32| (sliding / (compliance * load).max(1e-6)).min(limit);
