@@ -10,7 +10,7 @@ use crate::model::{
     doubts::decimal_commas,
     problem::suggestion,
     quantity,
-    schema::{Kind, Role, Slot, names_in},
+    schema::{Field, Kind, Role, Slot, names_in},
 };
 
 #[derive(Clone)]
@@ -143,10 +143,11 @@ impl Draft {
         }
         let mut value = variant.blank(tag);
         for field in &variant.fields {
-            let alike = |other: &&crate::model::schema::Field| {
+            let alike = |other: &&Field| {
                 other.name == field.name
                     && other.meta.scale.unit == field.meta.scale.unit
                     && std::mem::discriminant(&other.kind) == std::mem::discriminant(&field.kind)
+                    && keys(other).eq(keys(field))
             };
             let kept = slot.kind.fields(old).iter().find(alike).map(|_| &old[field.name]);
             let equivalent = equivalents.iter().find(|(key, _)| *key == field.name).map(|(_, value)| value);
@@ -287,4 +288,8 @@ fn overlong_list(slot: Slot, value: &Value, path: &Path) -> Option<Problem> {
         }
     });
     found
+}
+
+fn keys(group: &Field) -> impl Iterator<Item = &'static str> {
+    group.kind.fields(&Value::Null).iter().map(|field| field.name)
 }

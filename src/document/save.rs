@@ -80,10 +80,10 @@ impl Document {
         let saved = match self.file.clone().filter(|own| storage::same_file(own, file)) {
             Some(own) => self.save_in_place(&own, on_conflict)?,
             None => {
+                self.refuse_as_output(file)?;
                 let format = self.format();
                 let what = format!("this vehicle is in the {} format", format.about().name);
                 require_ending(file, &[format.about().endings[0]], &what)?;
-                self.refuse_as_output(file)?;
                 self.save_copy(file)?
             }
         };

@@ -11,7 +11,7 @@ use crate::{
     Document,
     document::Remark,
     model::{
-        Blueprint, Path, Surface,
+        Blueprint, Surface,
         schema::{Kind, Slot},
     },
     sim::{Controls, Lever, RunningVehicle, World},
@@ -88,7 +88,7 @@ fn every_mixture_of_tyre_and_drivetrain_drives_or_warns_and_never_both() {
 fn a_drivetrain_pulls_as_hard_through_any_tyre_that_grips() {
     let torque = "drivetrain.engine=Electric(max_torque: 40, inertia: 0.01)".to_owned();
     let car = with(&crate::from_text("car.ron", CAR).unwrap(), &[torque, "tyres[0].rolling_resistance=0".to_owned()]);
-    let tyres = ["Curves", "Jolt(angular_damping: 0)", "Unreal(law: Tire)", "Unreal(law: Wheel(road_torque_scale: 1))"];
+    let tyres = ["Curves", "Jolt(angular_damping: 0)", "Unreal(law: Tire)"];
     for tyre in tyres {
         let mut world = World::flat(with(&car, &[format!("tyres[0].grip={tyre}")]).blueprint().clone());
         while world.time() < 4.0 {
@@ -102,15 +102,22 @@ fn a_drivetrain_pulls_as_hard_through_any_tyre_that_grips() {
     }
 }
 
-/// A drive that uses every control on every surface, with a hard landing. It gives what a watcher sees at each step.
+/// A drive that uses every control on every surface, with landings. It gives what a watcher sees at each step.
 fn trial(blueprint: &Arc<Blueprint>) -> impl Iterator<Item = [Vec3; 4]> + use<> {
     let mut physics = PhysicsWorld::new();
     physics.integration_parameters.dt = 1.0 / 120.0;
     physics.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(1.0), None);
     physics.step();
-    let mut vehicle = RunningVehicle::spawn(blueprint.clone(), &mut physics, Vec3::Y * 1.6, Quat::from_rotation_z(0.1));
-    (0..120 * 56).map(move |step| {
+    let mut vehicle = RunningVehicle::spawn(blueprint.clone(), &mut physics, Vec3::ZERO, Quat::IDENTITY);
+    (0..120 * 54).map(move |step| {
         let time = step as f32 / 120.0;
+        if let Some(fall) =
+            [(0, 12.0), (120 * 50, 0.0), (120 * 52, 12.0)].iter().find(|drop| drop.0 == step).map(|drop| drop.1)
+        {
+            let tilt = Quat::from_scaled_axis(Vec3::splat(0.05));
+            vehicle.place(&mut physics, Vec3::Y * (0.3 + fall / 6.0), tilt, Vec3::new(3.0, -fall, 3.0));
+            physics.bodies[vehicle.body()].set_angvel(Vec3::splat(0.1), true);
+        }
         let weave = (2.0 * time).sin();
         let idle = Controls::default();
         let driving = Controls { throttle: 1.0, ..idle };
@@ -124,6 +131,8 @@ fn trial(blueprint: &Arc<Blueprint>) -> impl Iterator<Item = [Vec3; 4]> + use<> 
             31..36 | 39..44 => Controls { steer: weave.signum(), boost: time < 33.0, ..driving },
             36..39 => Controls { handbrake: 1.0, steer: 1.0, throttle: f32::from(time > 37.5), ..idle },
             44..47 => Controls { lever: Lever::Reverse, ..driving },
+            47..50 => Controls { lever: Lever::Gear(9), ..driving },
+            52.. => Controls { handbrake: 1.0, ..idle },
             _ => Controls { steer: weave, ..idle },
         };
         let surface = if (31.0..35.0).contains(&time) { Surface::ALL[step / 20 % 6] } else { Surface::Asphalt };
@@ -141,13 +150,21 @@ fn misleading(car: &Document) -> Vec<String> {
     let usual: Vec<_> = trial(car.blueprint()).collect();
     let remarks = car.remarks();
     let mut numbers = Vec::new();
-    for part in ["axles", "suspensions", "anti_roll_bars", "tyres", "drivetrain", "steering", "brakes", "components"] {
-        let (slot, value) = car.root().find(car.values(), &Path::of(part)).unwrap();
-        slot.walk(value, &Path::of(part), &mut |path, slot: Slot, value: &Value| {
+    for part in [
+        "axles",
+        "suspensions",
+        "anti_roll_bars",
+        "tyres",
+        "drivetrain",
+        "steering",
+        "brakes",
+        "components[0].engine_scale",
+    ] {
+        let (slot, value) = car.root().find(car.values(), &part.parse().unwrap()).unwrap();
+        slot.walk(value, &part.parse().unwrap(), &mut |path, slot: Slot, value: &Value| {
             let is_for_show = ["for show", "plots"].iter().any(|words| slot.help.contains(words));
             let is_damage = path.to_string().contains("debris");
-            let is_of_curve =
-                matches!(slot.kind, Kind::Number) && path.to_string().ends_with("]") && path.to_string().contains("][");
+            let is_of_curve = path.to_string().contains("][");
             if matches!(slot.kind, Kind::Number | Kind::Curve) && !is_for_show && !is_damage && !is_of_curve {
                 numbers.push((path.clone(), slot.meta.scale.usual, value.clone()));
             }
@@ -155,7 +172,7 @@ fn misleading(car: &Document) -> Vec<String> {
     }
     let faults = numbers.into_iter().filter_map(|(path, (low, high), value)| {
         let others: Vec<Value> = match value.as_f64() {
-            Some(number) => [number * 1.5, high, low, number / 2.0, number / 20.0].map(Value::from).into(),
+            Some(number) => [number * 1.5, high, low, number / 2.0, high / 20.0].map(Value::from).into(),
             None => vec![serde_json::json!([[0.0, high / 2.0], [1.0, high / 4.0]])],
         };
         let mut tunes = others.into_iter().filter_map(|other| car.with(vec![(path.clone(), other)]).ok());

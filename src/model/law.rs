@@ -41,6 +41,8 @@ pub(crate) enum Setting {
     Abs,
     ForcePoint,
     WheelInertia,
+    /// The compression at which a spring's law says that it rests.
+    RestCompression,
     /// Each axle's share of the drive.
     AxleDrive,
     AxleDifferential,
@@ -62,12 +64,14 @@ pub(crate) enum Coupling {
     Private,
 }
 
+/// When some of a law's own keys change nothing, those keys parted by spaces, and why.
+pub(crate) type Idle = (bool, &'static str, &'static str);
+
 /// What any law says of itself. "No effect" and the warning about mixed laws follow from this.
 pub(crate) trait Law {
     fn reads(&self) -> &'static [Setting];
 
-    /// Those of its own keys that change nothing as it is set, parted by spaces, and why.
-    fn idle_keys(&self, _can: Abilities) -> Vec<(&'static str, &'static str)> {
+    fn idle_keys(&self, _can: Abilities) -> Vec<Idle> {
         Vec::new()
     }
 }

@@ -39,8 +39,8 @@ impl<'a> Remarks<'a> {
         self.all.push((path, remark));
     }
 
-    fn idle_if(&mut self, idle: bool, parent: &Path, keys: &[&str], why: &'static str) {
-        self.all.extend(keys.iter().filter(|_| idle).map(|key| (parent.key(key), NoEffect(why))));
+    fn idle_if(&mut self, idle: bool, parent: &Path, keys: &str, why: &'static str) {
+        self.all.extend(keys.split(' ').filter(|_| idle).map(|key| (parent.key(key), NoEffect(why))));
     }
 
     /// Notes which wheels use the item at `path`, and gives the first.
@@ -68,17 +68,17 @@ impl<'a> Remarks<'a> {
                 let most = self.blueprint.displacement() * WATER_DENSITY;
                 self.add(path.key("in_water.buoyancy"), Derived(format!("the whole can float {most:.0} kg")));
             }
-            self.idle_if(!part.is_solid(), &path, &["friction"], "it does not collide");
+            self.idle_if(!part.is_solid(), &path, "friction", "it does not collide");
             self.idle_if(
                 !part.collides && part.in_water.buoyancy == 0.0,
                 &path,
-                &["in_water.drag", "in_water.planing", "in_water.damping_ratio"],
+                "in_water.drag in_water.planing in_water.damping_ratio",
                 "it neither collides nor floats",
             );
             self.idle_if(
                 part.shape == crate::model::Shape::Point {},
                 &path,
-                &["collides", "finish", "in_water", "rotation_deg"],
+                "collides finish in_water rotation_deg",
                 "a point has no size",
             );
         }
@@ -90,29 +90,15 @@ impl<'a> Remarks<'a> {
         let total_drive: f32 = vehicle.axles.iter().map(|axle| axle.drive).sum();
         for (index, axle) in vehicle.axles.iter().enumerate() {
             let path = Path::of("axles").index(index);
-            self.idle_if(
-                of_kind!(vehicle, Tracks).next().is_none(),
-                &path,
-                &["in_track"],
-                "there is no Tracks component",
-            );
-            self.idle_if(vehicle.model.file.is_empty(), &path, &["node", "mirror_node"], "it wears no model");
+            self.idle_if(of_kind!(vehicle, Tracks).next().is_none(), &path, "in_track", "there is no Tracks component");
+            self.idle_if(vehicle.model.file.is_empty(), &path, "node mirror_node", "it wears no model");
             if axle.visual_only {
-                let unread = [
-                    "suspension",
-                    "drive",
-                    "differential",
-                    "brake",
-                    "handbrake_torque",
-                    "direction",
-                    "force_point",
-                    "debris",
-                ];
-                self.idle_if(true, &path, &unread, "these wheels are only for show");
+                let unread = "suspension drive differential brake handbrake_torque direction force_point debris";
+                self.idle_if(true, &path, unread, "these wheels are only for show");
                 continue;
             }
             let Some(wheel) = self.users(&path, |wheel| wheel.axle == index) else { continue };
-            self.idle_if(wheel.in_track, &path, &["differential"], "the tracks take its place");
+            self.idle_if(wheel.in_track, &path, "differential", "the tracks take its place");
             let track = if axle.mirror { format!("track {:.2} m, ", 2.0 * wheel.hub.x) } else { String::new() };
             self.add(path.key("position"), Derived(format!("{track}{:.0} N a wheel", wheel.static_load)));
             self.add(path.key("brake"), Derived(format!("{:.0} N·m a wheel", wheel.brake_torque)));
@@ -122,10 +108,10 @@ impl<'a> Remarks<'a> {
             self.idle_if(
                 geared && (axle.drive == 0.0 || !axle.mirror),
                 &path,
-                &["differential"],
+                "differential",
                 "this is not a driven pair",
             );
-            self.idle_if(axle.steer == 0.0, &path, &["caster_deg", "kingpin_deg"], "this axle does not steer");
+            self.idle_if(axle.steer == 0.0, &path, "caster_deg kingpin_deg", "this axle does not steer");
         }
     }
 
@@ -141,7 +127,7 @@ impl<'a> Remarks<'a> {
             self.add(path.key(spring), derived::spring(wheel));
             self.add(path.key(damper), derived::damper(wheel));
             self.add(path.key("travel"), derived::travel(wheel));
-            self.idle_if(suspension.bump_stop == 0.0, &path, &["bump_stop_rate"], "the bump stop has no length");
+            self.idle_if(suspension.bump_stop == 0.0, &path, "bump_stop_rate", "the bump stop has no length");
         }
     }
 
@@ -192,15 +178,15 @@ impl<'a> Remarks<'a> {
             self.idle_if(
                 all(|wheel| wheel.contact == Contact::Ray),
                 &path,
-                &["width"],
+                "width",
                 "with ray contact it is only drawn",
             );
-            let handbrake = ["handbrake_friction", "handbrake_slip"];
-            self.idle_if(tyre.load_sensitivity == 0.0, &path, &["rated_load"], "load sensitivity is 0");
+            let handbrake = "handbrake_friction handbrake_slip";
+            self.idle_if(tyre.load_sensitivity == 0.0, &path, "rated_load", "load sensitivity is 0");
             self.idle_if(
                 all(|wheel| wheel.handbrake_torque == 0.0),
                 &path,
-                &handbrake,
+                handbrake,
                 "these wheels have no handbrake",
             );
         }
@@ -213,10 +199,10 @@ impl<'a> Remarks<'a> {
         let ratios = match &vehicle.drivetrain {
             Drivetrain::Geared { gearbox, traction_control, .. } => {
                 let one_axle = vehicle.axles.iter().filter(|axle| axle.drive > 0.0).count() < 2;
-                self.idle_if(one_axle, &path, &["centre_differential"], "fewer than two axles are driven");
-                self.idle_if(!traction_control, &path, &["traction_slip"], "traction control is off");
-                let shifting = ["gearbox.automatic", "gearbox.shift_up_rpm", "gearbox.shift_down_rpm"];
-                self.idle_if(gearbox.ratios.len() < 2, &path, &shifting, "there is only one gear");
+                self.idle_if(one_axle, &path, "centre_differential", "fewer than two axles are driven");
+                self.idle_if(!traction_control, &path, "traction_slip", "traction control is off");
+                let shifting = "gearbox.automatic gearbox.shift_up_rpm gearbox.shift_down_rpm";
+                self.idle_if(gearbox.ratios.len() < 2, &path, shifting, "there is only one gear");
                 self.all.extend(
                     derived::gear(blueprint, gearbox.reverse_ratio)
                         .map(|speed| (path.key("gearbox.reverse_ratio"), speed)),
@@ -227,7 +213,7 @@ impl<'a> Remarks<'a> {
                 self.idle_if(
                     differentials.len() < 2,
                     &path,
-                    &["limited_slip_ratio"],
+                    "limited_slip_ratio",
                     "there are fewer than two differentials",
                 );
                 path.key("transmission.gearRatios")
@@ -254,23 +240,23 @@ impl<'a> Remarks<'a> {
             let count = component_plans.len() as f32;
             let share = |force: f32| Derived(format!("{:.2} of the weight", force / weight));
             self.all.extend(component.has_readings().then(|| (path.clone(), Remark::Components(component_plans))));
-            let mut idle = |idle: bool, keys: &[&str], why| {
+            let mut idle = |idle: bool, keys: &str, why| {
                 self.all.extend(
-                    keys.iter()
+                    keys.split(' ')
                         .filter(|_| idle)
                         .map(|key| (if key.is_empty() { path.clone() } else { path.key(key) }, NoEffect(why))),
                 )
             };
             match component {
                 Component::Thruster(thruster) => {
-                    idle(thruster.position.x == 0.0, &["steer_share"], "it is on the centre line");
+                    idle(thruster.position.x == 0.0, "steer_share", "it is on the centre line");
                     self.add(path.key("force"), share(count * thruster.force * thruster.direction.length()));
                 }
                 Component::MainRotor(rotor) => {
-                    idle(true, &["position"], "the cyclic is trimmed for it");
+                    idle(true, "position", "the cyclic is trimmed for it");
                     idle(
                         rotor.tilt_scale == 1.0 && rotor.pitch_dead_zone_deg + rotor.roll_dead_zone_deg == 0.0,
-                        &["height_offset"],
+                        "height_offset",
                         "the lift is along the body's own axis",
                     );
                     self.all
@@ -287,11 +273,11 @@ impl<'a> Remarks<'a> {
                 Component::Lean(lean) => self
                     .add(path.key("max_lean_deg"), Derived(format!("{:.2} g", lean.max_lean_deg.to_radians().tan()))),
                 Component::FlightAssist(_) => {
-                    idle(of_kind!(vehicle, MainRotor).next().is_none(), &[""], "there is no main rotor")
+                    idle(of_kind!(vehicle, MainRotor).next().is_none(), "", "there is no main rotor")
                 }
-                Component::Tracks(_) => idle(!can.tracked, &[""], "no axle is in the tracks"),
+                Component::Tracks(_) => idle(!can.tracked, "", "no axle is in the tracks"),
                 Component::Boost(_) => {
-                    idle(vehicle.drivetrain.speed_range().is_none(), &["engine_scale"], "there is no engine")
+                    idle(vehicle.drivetrain.speed_range().is_none(), "engine_scale", "there is no engine")
                 }
                 _ => {}
             }
@@ -304,27 +290,15 @@ impl<'a> Remarks<'a> {
         self.idle_if(
             vehicle.model.file.is_empty(),
             &root,
-            &["model.scale", "model.forward", "model.up", "model.offset"],
+            "model.scale model.forward model.up model.offset",
             "it wears no model",
         );
-        let unread = [
-            "invulnerable",
-            "collision_min_speed",
-            "collision_max_speed",
-            "collision_damage",
-            "water_damage",
-            "debris_budget",
-        ];
-        self.idle_if(vehicle.damage.zones.is_empty(), &Path::of("damage"), &unread, "there are no zones");
+        let unread = "invulnerable collision_min_speed collision_max_speed collision_damage water_damage debris_budget";
+        self.idle_if(vehicle.damage.zones.is_empty(), &Path::of("damage"), unread, "there are no zones");
         for (index, zone) in vehicle.damage.zones.iter().enumerate() {
             let path = Path::of("damage.zones").index(index);
-            self.idle_if(
-                zone.whole_vehicle,
-                &path,
-                &["position", "size", "mirror"],
-                "its bounds are the whole vehicle's",
-            );
-            self.idle_if(zone.hull, &path, &["hull_share"], "it is the hull");
+            self.idle_if(zone.whole_vehicle, &path, "position size mirror", "its bounds are the whole vehicle's");
+            self.idle_if(zone.hull, &path, "hull_share", "it is the hull");
         }
         let (low, high) = self.blueprint.bounds();
         self.add(
@@ -348,11 +322,10 @@ impl<'a> Remarks<'a> {
                 Derived(format!("turns on a radius of {:.1} m", 1.0 / curvature)),
             );
         }
-        self.idle_if(blueprint.wheels.iter().all(|wheel| wheel.steer == 0.0), &root, &["steering"], "no axle steers");
-        let on_wheels =
-            ["brakes", "assists.countersteer", "assists.keep_speed", "input.key_limit_g", "sounds.tyre_volume"];
-        self.idle_if(blueprint.wheels.is_empty(), &root, &on_wheels, "there are no wheels");
-        self.idle_if(!vehicle.brakes.abs, &root, &["brakes.abs_slip"], "ABS is off");
-        self.idle_if(vehicle.assists.drift_hold == 0.0, &root, &["assists.drift_angle_deg"], "drift hold is 0");
+        self.idle_if(blueprint.wheels.iter().all(|wheel| wheel.steer == 0.0), &root, "steering", "no axle steers");
+        let on_wheels = "brakes assists.countersteer assists.keep_speed input.key_limit_g sounds.tyre_volume";
+        self.idle_if(blueprint.wheels.is_empty(), &root, on_wheels, "there are no wheels");
+        self.idle_if(!vehicle.brakes.abs, &root, "brakes.abs_slip", "ABS is off");
+        self.idle_if(vehicle.assists.drift_hold == 0.0, &root, "assists.drift_angle_deg", "drift hold is 0");
     }
 }

@@ -29,7 +29,7 @@ enum Reader {
     Drivetrain,
 }
 
-const SETTINGS: [(Setting, Holder, &str, Reader); 18] = [
+const SETTINGS: [(Setting, Holder, &str, Reader); 19] = [
     (Setting::Rebound, Holder::Suspension, "rebound", Reader::Spring),
     (Setting::Preload, Holder::Suspension, "preload", Reader::Spring),
     (Setting::Progression, Holder::Suspension, "progression", Reader::Spring),
@@ -42,6 +42,7 @@ const SETTINGS: [(Setting, Holder, &str, Reader); 18] = [
     (Setting::WheelInertia, Holder::Tyre, "inertia", Reader::Tyre),
     (Setting::Abs, Holder::Vehicle, "brakes.abs brakes.abs_slip", Reader::Tyre),
     (Setting::ForcePoint, Holder::Axle, "force_point", Reader::SpringOrTyre),
+    (Setting::RestCompression, Holder::Suspension, "spring.law.rest", Reader::Tyre),
     (Setting::AxleDrive, Holder::Axle, "drive", Reader::Drivetrain),
     (Setting::AxleDifferential, Holder::Axle, "differential", Reader::Drivetrain),
     (Setting::SteeringRate, Holder::Vehicle, "steering.rate_deg_s", Reader::Drivetrain),
@@ -74,7 +75,8 @@ pub(super) fn marks(blueprint: &Blueprint) -> Vec<(Path, Remark)> {
     let vehicle = blueprint.vehicle();
     let mut all = Vec::new();
     let mut mark = |holder: &Path, keys: &str, why| {
-        all.extend(keys.split(' ').map(|key| (holder.key(key), Remark::NoEffect(why))));
+        let below = keys.split(' ').flat_map(str::parse::<Path>);
+        all.extend(below.map(|key| (Path::from_steps(&[holder.steps(), key.steps()].concat()), Remark::NoEffect(why))));
     };
     for (setting, holder, keys, reader) in SETTINGS {
         let holders = |wheel: &WheelPlan| match holder {
@@ -98,7 +100,10 @@ pub(super) fn marks(blueprint: &Blueprint) -> Vec<(Path, Remark)> {
         verdicts.iter().for_each(|(path, why)| why.iter().for_each(|why| mark(path, keys, why)));
     }
     let mut own = |path: Path, law: &dyn Law| {
-        law.idle_keys(blueprint.can).into_iter().for_each(|(keys, why)| mark(&path.key("law"), keys, why));
+        law.idle_keys(blueprint.can)
+            .into_iter()
+            .filter(|idle| idle.0)
+            .for_each(|(_, keys, why)| mark(&path.key("law"), keys, why));
     };
     for (index, suspension) in vehicle.suspensions.iter().enumerate() {
         let path = Path::of("suspensions").index(index).key("spring");

@@ -8,7 +8,7 @@ use super::{ACCELERATION, RATE, SCALE, blend};
 use crate::model::{
     abilities::Abilities,
     declare::{choice, record},
-    law::{Coupling, DriveLaw, Law, Setting},
+    law::{Coupling, DriveLaw, Idle, Law, Setting},
     schema::{FRACTION, Meta, SIZE, SPEED, num},
     units::RPM,
 };
@@ -233,9 +233,20 @@ impl Law for Drive {
         }
     }
 
-    fn idle_keys(&self, can: Abilities) -> Vec<(&'static str, &'static str)> {
-        let idle = ("power.model.tracks power.model.track_spin power.model.track_spin_at_speed", "there are no tracks");
-        (!can.tracked).then_some(idle).into_iter().collect()
+    fn idle_keys(&self, can: Abilities) -> Vec<Idle> {
+        let mut idle = vec![
+            (true, "air.angle[1]", "no heading is level"),
+            (
+                !can.tracked,
+                "power.model.tracks power.model.track_spin power.model.track_spin_at_speed",
+                "there are no tracks",
+            ),
+        ];
+        if let Power::Arcade { model } = &self.power {
+            idle.push((model.yaw_correction == 0.0, "power.model.handbrake_yaw_scale", "the yaw correction is 0"));
+            idle.push((model.side_correction == 0.0, "power.model.handbrake_side_scale", "the side correction is 0"));
+        }
+        idle
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::{ACCELERATION, SCALE, blend};
 use crate::model::{
+    abilities::Abilities,
     declare::{choice, record},
-    law::{Axis, Coupling, GripLaw, Law, Linear, Setting, SpringLaw},
+    law::{Axis, Coupling, GripLaw, Idle, Law, Linear, Setting, SpringLaw},
     scales::{DAMPING, LENGTH},
     schema::{Meta, SPEED, num},
     units::STANDARD_GRAVITY,
@@ -43,6 +44,11 @@ record! {
 impl Law for Spring {
     fn reads(&self) -> &'static [Setting] {
         &[]
+    }
+
+    fn idle_keys(&self, _: Abilities) -> Vec<Idle> {
+        let is_constant = self.damping == self.damping_at_speed && self.stabilizer == self.stabilizer_at_speed;
+        vec![(is_constant, "blend_speed", "nothing changes with speed")]
     }
 }
 
@@ -144,7 +150,25 @@ impl Unloaded {
 
 impl Law for Grip {
     fn reads(&self) -> &'static [Setting] {
-        &[Setting::WheelInertia]
+        match self {
+            Self::Unloaded { tyre } if tyre.compression_gain + tyre.handbrake_compression_gain > 0.0 => {
+                &[Setting::WheelInertia, Setting::RestCompression]
+            }
+            _ => &[Setting::WheelInertia],
+        }
+    }
+
+    fn idle_keys(&self, _: Abilities) -> Vec<Idle> {
+        let Self::Coulomb { tyre } = self else { return Vec::new() };
+        vec![
+            (tyre.sliding == 1.0, "tyre.slip_threshold", "sliding leaves its friction as it is"),
+            (
+                tyre.lateral == tyre.lateral_sliding,
+                "tyre.blend_from tyre.blend_to",
+                "side slip leaves its friction as it is",
+            ),
+            (tyre.slip_gain == 0.0, "tyre.slip_slope", "the slip gain is 0"),
+        ]
     }
 }
 

@@ -7,7 +7,7 @@ use crate::model::{
     Path, Problem, SurfaceGrip,
     abilities::Abilities,
     declare::{record, words},
-    law::{Axis, Coupling, DriveLaw, DrivenWheel, GripLaw, Law, Linear, Setting, SpringLaw},
+    law::{Axis, Coupling, DriveLaw, DrivenWheel, GripLaw, Idle, Law, Linear, Setting, SpringLaw},
     scales::{DAMPING, LENGTH},
     schema::{FACTOR, FORCE, Meta, SPEED, num},
     units::{KMH, RPM},
@@ -73,14 +73,14 @@ impl Law for Spring {
         &[]
     }
 
-    fn idle_keys(&self, _: Abilities) -> Vec<(&'static str, &'static str)> {
-        let mut idle = vec![match self.model {
-            SpringModel::Normal => ("force_damping", "the normal model does not read this"),
-            SpringModel::Aggressive => ("speed_damping velocity_scale rest_speed", "this model does not read this"),
-            SpringModel::Alternate => ("speed_damping velocity_scale base_force", "this model does not read this"),
-        }];
-        idle.extend((self.slow_scale == 0.0).then_some(("slow_speed", "standing still adds nothing")));
-        idle
+    fn idle_keys(&self, _: Abilities) -> Vec<Idle> {
+        let why = "this model does not read it";
+        vec![
+            (self.model == SpringModel::Normal, "force_damping", why),
+            (self.model == SpringModel::Aggressive, "speed_damping velocity_scale rest_speed", why),
+            (self.model == SpringModel::Alternate, "speed_damping velocity_scale base_force", why),
+            (self.slow_scale == 0.0, "slow_speed", "standing still adds nothing"),
+        ]
     }
 }
 

@@ -3,8 +3,9 @@
 use super::{COMPLIANCE, CORRECTION, SCALE};
 use crate::model::{
     Curve,
+    abilities::Abilities,
     declare::{choice, record, words},
-    law::{Axis, Coupling, GripLaw, Law, Linear, Setting, SpringLaw},
+    law::{Axis, Coupling, GripLaw, Idle, Law, Linear, Setting, SpringLaw},
     scales::LENGTH,
     schema::{FACTOR, FORCE, FRACTION, Meta, num},
 };
@@ -121,6 +122,10 @@ choice! {
 impl Law for Grip {
     fn reads(&self) -> &'static [Setting] {
         &[Setting::ForcePoint, Setting::WheelInertia]
+    }
+
+    fn idle_keys(&self, _: Abilities) -> Vec<Idle> {
+        vec![(matches!(self, Self::Tire { restitution: 0.0, .. }), "mass", "it does not bounce")]
     }
 }
 
