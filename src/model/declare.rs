@@ -63,7 +63,7 @@ macro_rules! choice {
         #[serde(tag = $tag)]
         #[non_exhaustive]
         $vis enum $choice {
-            $($(#[doc = $about])+ $(#[serde(rename = $word)])? #[non_exhaustive] $variant {
+            $($(#[doc = $about])+ $(#[serde(rename = $word)])? $variant {
                 $($(#[doc = $help])+ $name: $type,)*
             },)*
         }

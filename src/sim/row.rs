@@ -107,3 +107,17 @@ pub(crate) fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {
     let reach = dt / time.max(1e-6);
     target.max(value - reach).min(value + reach)
 }
+
+/// A row between two bodies that are both being solved. They get equal and opposite impulses.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Link(pub [Row; 2]);
+
+impl Link {
+    /// Holds the two ends at one velocity.
+    pub fn solve(&mut self, [a, b]: [&mut Chassis; 2]) {
+        let [on_a, on_b] = &mut self.0;
+        let total = on_a.impulse - (on_a.velocity(a) + on_b.velocity(b)) / (on_a.response + on_b.response);
+        on_a.set(a, total);
+        on_b.set(b, total);
+    }
+}

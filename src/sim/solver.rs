@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
+use rapier3d::prelude::ImpulseJointHandle;
 
 use super::{
     Chassis,
-    component::{self, Step},
+    component::{self, ComponentState, Step},
     laws::{Laws, Parts},
     row::{PUSH_ONLY, Row},
     steering,
@@ -18,6 +19,8 @@ pub(crate) const PASSES: usize = 10;
 /// The position is corrected in this many rounds, each removing this share of what is left.
 const CORRECTION_ROUNDS: usize = 2;
 const CORRECTION_SHARE: f32 = 0.2;
+/// Leaning further than this cosine, a wheel may meet the ground otherwise than along its suspension.
+const OVERTURNED: f32 = 0.7;
 
 /// The passes end early once one changes no speed by this much, in m/s. That is a few times f32's rounding.
 pub(crate) fn settled_below(chassis: &Chassis) -> f32 {
@@ -30,11 +33,16 @@ pub(super) struct Memory {
     laws: Vec<(GameEngine, Box<dyn Laws>)>,
     /// The row that keeps the body from leaning past its limit.
     pub tilt: Row,
+    /// One for each wheel while the vehicle lies on its side or its back, and otherwise none.
+    flanks: Vec<ComponentState>,
+    /// Of the joints in which it is the first body.
+    pub joints: Vec<(ImpulseJointHandle, [f32; 6])>,
 }
 
 impl Memory {
     /// Keeps the state of the laws that the vehicle still has.
     pub fn retune(&mut self, blueprint: &Blueprint) {
+        self.flanks.reserve(blueprint.wheels.len());
         let mut old = std::mem::take(&mut self.laws);
         for &engine in &blueprint.engines {
             let kept = old.extract_if(.., |(own, _)| *own == engine).next();
@@ -83,6 +91,13 @@ impl Solver<'_> {
             Some((upright, _)) => self.memory.tilt.aim_about(self.step.chassis, upright),
             None => self.memory.tilt = Row::default(),
         }
+        let is_overturned = self.step.chassis.axes.y_axis.y < OVERTURNED;
+        self.memory.flanks.resize_with(if is_overturned { self.parts.wheels.len() } else { 0 }, Default::default);
+        for ((flank, wheel), plan) in
+            self.memory.flanks.iter_mut().zip(&*self.parts.wheels).zip(&self.step.blueprint.wheels)
+        {
+            component::flank(wheel, plan, flank, &self.step);
+        }
     }
 
     /// Lets components and laws push the body outright.
@@ -94,6 +109,7 @@ impl Solver<'_> {
     pub fn solve(&mut self) {
         if let [(_, laws)] = &mut self.memory.laws[..]
             && self.parts.components.is_empty()
+            && self.memory.flanks.is_empty()
             && self.memory.tilt.response == 0.0
             && laws.solve_alone(&mut self.step, &mut self.parts)
         {
@@ -109,18 +125,26 @@ impl Solver<'_> {
         }
     }
 
-    fn warm_start(&mut self) {
+    pub fn warm_start(&mut self) {
         self.each(|laws, step, parts| laws.warm_start(step, parts));
         self.memory.tilt.warm_start(self.step.chassis);
-        self.parts.components.iter_mut().for_each(|state| state.warm_start(self.step.chassis));
+        self.parts
+            .components
+            .iter_mut()
+            .chain(&mut self.memory.flanks)
+            .for_each(|state| state.warm_start(self.step.chassis));
         self.each(|laws, step, parts| laws.warm_start_drive(step, parts));
     }
 
     /// Solves every row once. Gives the most that this changed any speed of the body, or of a driven rim.
-    fn pass(&mut self, pass: usize) -> f32 {
+    pub fn pass(&mut self, pass: usize) -> f32 {
         let Chassis { velocity, angular_velocity, .. } = *self.step.chassis;
         let mut spun = 0.0f32;
-        self.parts.components.iter_mut().for_each(|state| state.solve(self.step.chassis));
+        self.parts
+            .components
+            .iter_mut()
+            .chain(&mut self.memory.flanks)
+            .for_each(|state| state.solve(self.step.chassis));
         self.each(|laws, step, parts| laws.solve_springs(step, parts, pass));
         self.each(|laws, step, parts| spun = spun.max(laws.solve_tyres(step, parts, pass).unwrap_or(f32::INFINITY)));
         let chassis = &mut *self.step.chassis;

@@ -15,6 +15,8 @@ use rapier3d::{
     },
 };
 
+use crate::model::blueprint::WheelPlan;
+
 /// Ground steeper than 80° to the suspension is a wall, and left to the body's own collisions.
 pub(super) const MIN_COSINE: f32 = 0.173_648;
 
@@ -48,6 +50,12 @@ pub(super) struct Hit {
     /// From the sweep's start.
     pub point: Vec3A,
     pub normal: Vec3A,
+}
+
+impl Probe {
+    pub fn tyre(plan: &WheelPlan) -> Self {
+        Self::Ellipsoid { radius: plan.radius, half_width: (plan.width / 2.0).clamp(0.02 * plan.radius, plan.radius) }
+    }
 }
 
 impl Sweep {
@@ -94,6 +102,10 @@ impl Sweep {
             (_, TypedShape::Compound(compound)) => {
                 compound.shapes().iter().filter_map(|(pose, shape)| self.against(&**shape, pose)).min_by(nearer)
             }
+            // Parry's ray can slip between two triangles, or take the wrong cell, exactly on their edge.
+            (Probe::Point, TypedShape::HeightField(_) | TypedShape::TriMesh(_)) => {
+                self.nearest_of_triangles(shape, |corners| self.ray_against_triangle(corners)).flatten()
+            }
             (Probe::Point, _) => {
                 let hit = shape.cast_local_ray_and_get_normal(
                     &Ray::new(self.start.into(), self.direction.into()),
@@ -106,19 +118,35 @@ impl Sweep {
                     normal: hit.normal.into(),
                 })
             }
-            (Probe::Ellipsoid { radius, half_width }, _) => {
-                let mut nearest: Option<Hit> = None;
-                let faceted = for_triangles(shape, &self.bounds(), &mut |corners| {
-                    nearest = self
-                        .against_triangle(corners.map(Vec3A::from), radius, half_width)
-                        .into_iter()
-                        .chain(nearest)
-                        .min_by(nearer);
-                });
-                if faceted { nearest } else { self.against_curved(shape, radius, half_width, 0.9) }
-            }
+            (Probe::Ellipsoid { radius, half_width }, _) => self
+                .nearest_of_triangles(shape, |corners| self.against_triangle(corners, radius, half_width))
+                .unwrap_or_else(|| self.against_curved(shape, radius, half_width, 0.9)),
             (Probe::Cylinder { radius, half_width }, _) => self.against_curved(shape, radius, half_width, 0.01),
         }
+    }
+
+    /// `None` for a shape that is not made of triangles.
+    fn nearest_of_triangles(
+        &self,
+        shape: &dyn Shape,
+        against: impl Fn([Vec3A; 3]) -> Option<Hit>,
+    ) -> Option<Option<Hit>> {
+        let mut nearest = None;
+        let mut visit =
+            |corners: [Vec3; 3]| nearest = against(corners.map(Vec3A::from)).into_iter().chain(nearest).min_by(nearer);
+        for_triangles(shape, &self.bounds(), &mut visit).then_some(nearest)
+    }
+
+    fn ray_against_triangle(&self, corners: [Vec3A; 3]) -> Option<Hit> {
+        /// Neighbouring triangles overlap by this much, in m.
+        const SEAM: f32 = 1e-3;
+        let wound = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
+        let hit = self.against_plane(corners[0], wound * -wound.dot(self.direction).signum())?;
+        let is_inside = |index: usize| {
+            let edge = corners[(index + 1) % 3] - corners[index];
+            edge.cross(self.start - corners[index] + hit.point).dot(wound) >= -SEAM * edge.length()
+        };
+        (hit.distance >= 0.0 && (0..3).all(is_inside)).then_some(hit)
     }
 
     /// The plane passes through `point`.

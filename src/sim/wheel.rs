@@ -7,7 +7,7 @@ use super::{
     Chassis,
     corner::{Strut, Tread},
     row::{GroundMotion, Row},
-    surroundings::{Surroundings, ground_motion},
+    surroundings::Surroundings,
     sweep::{Probe, Sweep},
 };
 use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
@@ -84,6 +84,8 @@ pub(crate) struct GroundContact {
     pub(crate) ground: GroundMotion,
     /// The body underneath, if it can be pushed.
     pub(crate) body: Option<RigidBodyHandle>,
+    /// The body underneath, if the caller moves it.
+    pub(super) deck: Option<RigidBodyHandle>,
 }
 
 impl GroundContact {
@@ -141,22 +143,29 @@ impl Wheel {
         let extended = head_room + plan.rates.travel + below_hub - f32::from(self.flat) * FLAT_SINKS * plan.radius;
         let sweep =
             Sweep { probe, start: Vec3A::from(chassis.origin) + start, direction, reach: extended + look_ahead, axis };
+        let centre = chassis.origin + chassis.axes * chassis.local_centre;
         self.contact = around.meet(&sweep).filter(|_| !self.lost).map(|(collider, hit)| {
             let point = Vec3::from(sweep.start + hit.point);
             let surface = (around.surface_at)(collider, point);
             let forward = axis.cross(hit.normal).try_normalize().unwrap_or_else(|| hit.normal.any_orthonormal_vector());
-            let (ground, body) = ground_motion(around.physics, collider, point, blueprint.wheels.len());
+            let mut support = around.support(collider, point, centre, blueprint.wheels.len());
+            if let Some((_, turning)) = support.deck {
+                // A leaning wheel that only turns with the deck has a little spin about its axle, which is no slip.
+                let lean = hit.normal.cross(forward) - axis;
+                support.motion.velocity += Vec3::from(forward * (plan.radius * lean.dot(turning.into())));
+            }
             GroundContact {
                 arm: (start - chassis.axes * Vec3A::from(chassis.local_centre) + hit.point).into(),
                 normal: hit.normal.into(),
                 forward: forward.into(),
                 left: hit.normal.cross(forward).into(),
                 surface,
-                grip: collider.friction() * plan.grip_on[surface as usize] * if self.flat { FLAT_GRIP } else { 1.0 },
+                grip: support.friction * plan.grip_on[surface as usize] * if self.flat { FLAT_GRIP } else { 1.0 },
                 overlap: extended - hit.distance,
                 cosine: -hit.normal.dot(direction),
-                ground,
-                body,
+                ground: support.motion,
+                body: support.pushed,
+                deck: support.deck.map(|(body, _)| body),
             }
         });
     }
@@ -202,7 +211,7 @@ fn probe(blueprint: &Blueprint, plan: &WheelPlan) -> (Probe, f32) {
     let radius = plan.radius;
     let half_width = (plan.width / 2.0).max(0.02 * plan.radius);
     match plan.contact {
-        Contact::Wheel => (Probe::Ellipsoid { radius, half_width: half_width.min(radius) }, 0.0),
+        Contact::Wheel => (Probe::tyre(plan), 0.0),
         Contact::Ray => (Probe::Point, radius),
         Contact::Sphere => {
             let ball = (blueprint.wheels[0].width / 2.0).max(1e-3);

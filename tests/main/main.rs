@@ -17,6 +17,7 @@ mod mechanics;
 mod metrics;
 mod odd_files;
 mod outputs;
+mod own_world;
 mod real_car;
 mod robustness;
 mod saving;

@@ -1,14 +1,31 @@
-//! Springs on rays: landing legs, and the cushions of a hovercraft.
+//! What stands on the ground without rolling: landing legs, the cushions of a hovercraft, and a wheel on its side.
+
+use glam::{Vec3, Vec3A};
 
 use super::{ComponentState, Goal, Step};
-use crate::model::{
-    body::on_side,
-    component::{HoverSpring, Leg},
-    layout::ComponentPlan,
+use crate::{
+    model::{
+        blueprint::WheelPlan,
+        body::on_side,
+        component::{HoverSpring, Leg},
+        layout::ComponentPlan,
+    },
+    sim::{
+        Wheel,
+        row::PUSH_ONLY,
+        surroundings::RayContact,
+        sweep::{Probe, Sweep},
+    },
 };
 
 /// How long a cushion takes to fill or to empty, in s.
 const FILLING: f32 = 1.0;
+/// Ground whose normal is within this cosine of the suspension is left to the suspension.
+const SPRUNG: f32 = 0.5;
+/// A sunken wheel is pushed back out in this long, in s, and no faster than this, in m/s.
+const RECOVERY_TIME: f32 = 0.1;
+const RECOVERY_SPEED: f32 = 1.0;
+const SIDEWALL_FRICTION: f32 = 0.6;
 
 /// Its level is its compression, as a share of its length.
 pub(super) fn leg(leg: &Leg, plan: &ComponentPlan, state: &mut ComponentState, step: &mut Step) {
@@ -27,6 +44,11 @@ pub(super) fn leg(leg: &Leg, plan: &ComponentPlan, state: &mut ComponentState, s
         spring.softness *= leg.max_rebound_speed / spring.target;
         spring.target = leg.max_rebound_speed;
     }
+    grip(state, step, &footing, foot, leg.friction);
+}
+
+/// Sets the second and third rows as friction under the first.
+fn grip(state: &mut ComponentState, step: &Step, footing: &RayContact, foot: Vec3, friction: f32) {
     let arm = step.chassis.arm(foot);
     // With the first axis along the sliding, two separate limits act as one round one.
     let sliding = (step.chassis.velocity_at(arm) - footing.ground.velocity).reject_from_normalized(footing.normal);
@@ -34,8 +56,38 @@ pub(super) fn leg(leg: &Leg, plan: &ComponentPlan, state: &mut ComponentState, s
     for ((row, goal), axis) in state.rows[1..].iter_mut().zip([along, footing.normal.cross(along)]) {
         row.impulse *= row.linear.dot(axis.into());
         row.aim(step.chassis, axis, arm, footing.ground);
-        *goal = Goal { friction: leg.friction * footing.friction, ..Goal::default() };
+        *goal = Goal { friction: friction * footing.friction, ..Goal::default() };
     }
+}
+
+/// Stands a wheel on whatever is straight below it, where its suspension cannot: on its side, or upside down.
+pub(crate) fn flank(wheel: &Wheel, plan: &WheelPlan, state: &mut ComponentState, step: &Step) {
+    let chassis = &*step.chassis;
+    state.rows.iter_mut().for_each(|(row, _)| row.response = 0.0);
+    let ahead = 0.01 + 2.0 * step.dt * chassis.velocity_at(chassis.arm(wheel.hub)).length();
+    let start = chassis.point(wheel.hub) + Vec3::Y * plan.radius;
+    let axis = chassis.rotation * wheel.spin_axis;
+    let sweep = Sweep {
+        probe: Probe::tyre(plan),
+        start: start.into(),
+        direction: Vec3A::NEG_Y,
+        reach: plan.radius + ahead,
+        axis: axis.into(),
+    };
+    let Some((footing, point)) = step.around.footing(&sweep).filter(|_| !wheel.lost) else { return };
+    let is_sprung = wheel.contact.is_some();
+    if is_sprung && footing.normal.dot(chassis.rotation * -plan.direction) > SPRUNG {
+        return;
+    }
+    // What the suspension lets the tyre give is not a fault to be mended.
+    let gap =
+        (footing.distance - plan.radius) * footing.normal.y + if is_sprung { wheel.strut.deflection } else { 0.0 };
+    let foot = wheel.hub + chassis.rotation.inverse() * (point + Vec3::Y * plan.radius);
+    let (row, goal) = &mut state.rows[0];
+    row.aim(chassis, footing.normal, chassis.arm(foot), footing.ground);
+    let target = if gap > 0.0 { -gap / step.dt } else { (-gap / RECOVERY_TIME).min(RECOVERY_SPEED) };
+    *goal = Goal { target, limits: PUSH_ONLY, ..Goal::default() };
+    grip(state, step, &footing, foot, SIDEWALL_FRICTION);
 }
 
 /// Its level is how full its cushion is.

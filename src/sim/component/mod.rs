@@ -9,6 +9,7 @@ mod show;
 
 use glam::{Vec2, Vec3, Vec3A};
 
+pub(super) use self::footing::flank;
 use super::{
     Chassis, Controls, Event,
     extension::Hook,

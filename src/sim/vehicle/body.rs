@@ -8,14 +8,14 @@ use rapier3d::{
         shape::Shape,
     },
     prelude::{
-        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose, Ray,
-        RigidBodyBuilder, RigidBodyHandle, SharedShape,
+        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, InteractionGroups, MassProperties,
+        PhysicsWorld, Pose, Ray, RigidBodyBuilder, RigidBodyHandle, SharedShape,
     },
 };
 
 use super::{
     RunningVehicle, debris,
-    neighbourhood::{LEASH, Neighbourhood},
+    neighbourhood::{LEASH, Neighbourhood, Own},
 };
 use crate::{
     model::{
@@ -71,6 +71,17 @@ impl RapierBody {
         }
     }
 
+    /// The caller may have put its colliders in other groups.
+    pub fn own(&self, physics: &PhysicsWorld) -> Own {
+        let first = self.colliders.first().and_then(|&collider| physics.colliders.get(collider));
+        let collides = first.map_or(InteractionGroups::all(), Collider::collision_groups);
+        Own {
+            body: self.handle,
+            collides: debris::ignoring(collides),
+            solves: first.map_or(InteractionGroups::all(), Collider::solver_groups),
+        }
+    }
+
     pub fn measure(&mut self, blueprint: &Blueprint) {
         let (low, high) = blueprint.bounds();
         let struts = blueprint.wheels.iter().map(|wheel| wheel.hub.length() + wheel.rates.travel + 2.0 * wheel.radius);
@@ -93,6 +104,7 @@ pub(super) fn same_solids(a: &Blueprint, b: &Blueprint) -> bool {
 
 impl RunningVehicle {
     pub(super) fn rebuild_colliders(&mut self, physics: &mut PhysicsWorld) {
+        let own = self.body.own(physics);
         self.body
             .colliders
             .drain(..)
@@ -111,7 +123,8 @@ impl RunningVehicle {
             }
         }
         for (friction, pieces) in groups.into_iter().filter(|group| !group.1.is_empty()) {
-            let collider = ColliderBuilder::compound(pieces).density(0.0).collision_groups(debris::IGNORED);
+            let collider =
+                ColliderBuilder::compound(pieces).density(0.0).collision_groups(own.collides).solver_groups(own.solves);
             let collider = collider.friction(friction).friction_combine_rule(CoefficientCombineRule::Multiply);
             self.body.colliders.push(physics.insert_collider(collider, Some(self.body.handle)));
         }

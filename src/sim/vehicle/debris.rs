@@ -4,8 +4,7 @@ use std::{f32::consts::FRAC_PI_2, sync::Arc};
 
 use glam::{Vec3, vec3};
 use rapier3d::prelude::{
-    ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, RigidBodyBuilder,
-    RigidBodyHandle,
+    ColliderBuilder, Group, InteractionGroups, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
 };
 
 use super::RunningVehicle;
@@ -16,10 +15,12 @@ use crate::{
 
 /// Debris is in the last collision group alone. Vehicles pass through it, since it begins inside them.
 const GROUP: Group = Group::GROUP_32;
-pub(super) const IGNORED: InteractionGroups =
-    InteractionGroups::new(Group::ALL, Group::ALL.difference(GROUP), InteractionTestMode::And);
 /// How long a piece lies about, in s.
 const LIFE: f32 = 30.0;
+
+pub(super) fn ignoring(groups: InteractionGroups) -> InteractionGroups {
+    groups.with_filter(groups.filter.difference(GROUP))
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Piece {
@@ -124,7 +125,7 @@ impl RunningVehicle {
                 .angvel(chassis.angular_velocity + tumble.normalize_or_zero() * settings.flip_power)
                 .linear_damping(0.1)
                 .angular_damping(0.6);
-            let groups = InteractionGroups::new(GROUP, IGNORED.filter, InteractionTestMode::And);
+            let groups = self.body.own(physics).collides.with_memberships(GROUP);
             let body = physics.insert(body, collider.friction(0.6).collision_groups(groups)).0;
             self.state.condition.debris.push(Piece {
                 body,

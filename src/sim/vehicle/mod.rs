@@ -5,6 +5,7 @@ mod body;
 mod crew;
 mod damage;
 mod debris;
+mod external;
 mod neighbourhood;
 mod script;
 mod state;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 
-use self::body::RapierBody;
+use self::{body::RapierBody, external::External};
 pub(crate) use self::{crew::HEALTH, debris::Source as DebrisSource, neighbourhood::Look, state::VehicleState};
 use super::{
     Chassis, Event, Wheel,
@@ -30,12 +31,14 @@ use crate::model::{Blueprint, Drivetrain};
 /// A vehicle that lives in a rapier world. Call [`Self::step`] before each step of that world.
 ///
 /// The world must step at the rate you want the vehicle simulated at. The vehicle brings its own gravity, toward −Y. A
-/// collider's friction is the ground's grip, so give asphalt 1.
+/// collider's friction is the ground's grip, so give asphalt 1. Its wheels feel what its body's colliders collide with,
+/// and its tyres hold against the forces and joints that you add to that body.
 #[derive(Debug, Clone)]
 pub struct RunningVehicle {
     pub(crate) state: VehicleState,
     body: RapierBody,
     solver: solver::Memory,
+    external: External,
     log: Log,
     diverged: bool,
 }
@@ -47,6 +50,7 @@ impl RunningVehicle {
             state: VehicleState::new(blueprint.clone()),
             body: RapierBody::insert(physics, origin, rotation, *blueprint.mass()),
             solver: solver::Memory::default(),
+            external: External::default(),
             log: Log::default(),
             diverged: false,
         };
@@ -66,6 +70,12 @@ impl RunningVehicle {
         self.weigh(physics);
         self.body.measure(&new);
         self.solver.retune(&new);
+    }
+
+    /// Takes its body, its colliders and its debris out of `physics`, with any joints to them.
+    pub fn remove(self, physics: &mut PhysicsWorld) {
+        self.state.condition.debris.iter().for_each(|piece| _ = physics.remove_body(piece.body));
+        physics.remove_body(self.body.handle);
     }
 
     /// Brings [`Self::chassis`] up to date, after the world has stepped or the body has been moved.
@@ -182,6 +192,7 @@ impl RunningVehicle {
     /// A change of velocity from outside is then not taken for a crash.
     pub(super) fn forget_motion(&mut self) {
         self.state.condition.released = None;
+        self.external = External::default();
     }
 
     /// Forgets all that went before: the engine idles in neutral, and the steering is straight.

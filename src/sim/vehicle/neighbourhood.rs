@@ -4,16 +4,24 @@
 
 use rapier3d::{
     parry::bounding_volume::{Aabb, BoundingVolume},
-    prelude::{PhysicsWorld, QueryFilter, RigidBodyHandle},
+    prelude::{Collider, InteractionGroups, PhysicsWorld, QueryFilter, RigidBodyHandle},
 };
 
-use super::debris;
-use crate::sim::surroundings::Neighbour;
+use crate::sim::surroundings::{Neighbour, SurfaceAt, Surroundings, slab_thickness};
 
 /// How far a vehicle may be moved from where rapier last saw it, in a world with others, in m.
 pub(super) const LEASH: f32 = 5.0;
-/// Loose things lighter than this share of the vehicle do not hold a wheel up. The body knocks them aside.
+/// Loose things lighter than this share of the vehicle do not hold a wheel up, unless they lie flat. The body
+/// knocks them aside.
 const LIGHTEST_GROUND: f32 = 0.02;
+
+/// A vehicle's body, and the groups that say what it meets.
+#[derive(Clone, Copy)]
+pub(super) struct Own {
+    pub body: RigidBodyHandle,
+    pub collides: InteractionGroups,
+    pub solves: InteractionGroups,
+}
 
 /// How far beyond its reach a vehicle looks.
 #[derive(Clone, Copy)]
@@ -33,6 +41,7 @@ pub(super) struct Neighbourhood {
     near: Vec<Neighbour>,
     bearing: usize,
     crowded: bool,
+    groups: InteractionGroups,
 }
 
 #[derive(Debug, Clone)]
@@ -45,7 +54,7 @@ struct Known {
 
 impl Neighbourhood {
     /// Lists what is `within` a box, for the body `own` of this mass.
-    pub fn update(&mut self, physics: &PhysicsWorld, within: Aabb, own: RigidBodyHandle, mass: f32, look: Look) {
+    pub fn update(&mut self, physics: &PhysicsWorld, within: Aabb, own: Own, mass: f32, look: Look) {
         match look {
             Look::Near => self.survey(physics, within, own, mass),
             Look::Ahead if self.covered.is_some_and(|covered| covered.contains(&within)) => {}
@@ -66,14 +75,18 @@ impl Neighbourhood {
         }
     }
 
-    fn survey(&mut self, physics: &PhysicsWorld, within: Aabb, own: RigidBodyHandle, mass: f32) {
-        let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(own).groups(debris::IGNORED);
+    fn survey(&mut self, physics: &PhysicsWorld, within: Aabb, own: Own, mass: f32) {
+        let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(own.body).groups(own.collides);
+        let pushes = |_, collider: &Collider| collider.solver_groups().test(own.solves);
+        let filter = filter.predicate(&pushes);
+        self.groups = own.collides;
         self.known.clear();
         for (handle, collider) in physics.query_pipeline_with_filter(filter).intersect_aabb_conservative(within) {
             let loose = collider.parent().and_then(|body| physics.bodies.get(body)).filter(|body| body.is_dynamic());
             self.known.push(Known {
                 neighbour: Neighbour::new(handle, collider),
-                bears: loose.is_none_or(|body| body.mass() >= LIGHTEST_GROUND * mass),
+                bears: loose
+                    .is_none_or(|body| body.mass() >= LIGHTEST_GROUND * mass || slab_thickness(collider).is_some()),
                 roams: loose.is_some_and(|body| !body.is_sleeping()),
             });
         }
@@ -90,9 +103,8 @@ impl Neighbourhood {
         &self.near
     }
 
-    /// What is within reach and can bear a wheel.
-    pub fn bearing(&self) -> &[Neighbour] {
-        &self.near[..self.bearing]
+    pub fn surroundings<'a>(&'a self, physics: &'a PhysicsWorld, surface_at: SurfaceAt<'a>) -> Surroundings<'a> {
+        Surroundings { physics, colliders: &self.near[..self.bearing], groups: self.groups, surface_at }
     }
 
     /// Whether another vehicle may be within reach.

@@ -12,15 +12,18 @@ use crate::{
     sim::{
         Controls, Event, aero, assists,
         component::{ComponentState, Step},
+        joints,
         laws::Parts,
         solver::Solver,
-        surroundings::{SurfaceAt, Surroundings},
+        surroundings::SurfaceAt,
         water::{self, Afloat},
     },
 };
 
 /// No ground is looked for further below a craft than this, in m.
 const HIGHEST: f32 = 5000.0;
+/// Up to this speed, in m/s, rapier looks ahead for a meeting with another body.
+const FORESIGHT: f32 = 120.0;
 
 impl RunningVehicle {
     /// Works out and applies one step's impulses, with all ground taken as asphalt.
@@ -37,6 +40,27 @@ impl RunningVehicle {
     ) {
         self.read(physics);
         self.advance(physics, controls.sane(), surface_at, Look::Near);
+    }
+
+    /// Like [`Self::step_on`], for vehicles that rapier joints join, such as a car and its trailer. Their tyres and the
+    /// joints are solved together, so each feels the others within the step.
+    pub fn step_together(
+        vehicles: &mut [(&mut Self, Controls)],
+        physics: &mut PhysicsWorld,
+        surface_at: &dyn Fn(&Collider, Vec3) -> Surface,
+    ) {
+        let mut begun = Vec::new();
+        for (vehicle, controls) in vehicles.iter_mut() {
+            vehicle.read(physics);
+            begun.push(vehicle.begin_step(physics, controls.sane(), surface_at, Look::Near));
+        }
+        let bodies: Vec<_> = vehicles.iter().map(|(vehicle, _)| vehicle.body.handle).collect();
+        let all = vehicles.iter_mut().zip(begun);
+        let mut solvers: Vec<_> =
+            all.map(|((vehicle, _), controls)| vehicle.apply_forces(physics, controls, surface_at)).collect();
+        joints::solve_together(&mut solvers, &bodies, physics);
+        let solved: Vec<_> = solvers.into_iter().map(Solved::by).collect();
+        vehicles.iter_mut().zip(solved).for_each(|((vehicle, _), solved)| vehicle.end_step(physics, solved));
     }
 
     /// Like [`Self::step_on`], for a chassis that is up to date and controls that are sane.
@@ -65,6 +89,7 @@ impl RunningVehicle {
         let dt = physics.integration_parameters.dt;
         self.log.time += f64::from(dt);
         self.suffer(physics, dt);
+        self.external.observe(physics, self.body.handle, &mut self.state.chassis);
         let controls = self.attend(controls, dt);
         self.look_around(physics, dt, look);
         self.situate(physics, surface_at);
@@ -94,7 +119,7 @@ impl RunningVehicle {
         let blueprint: &Blueprint = blueprint;
         let vehicle = blueprint.vehicle();
         let dt = physics.integration_parameters.dt;
-        let around = Surroundings { physics, colliders: self.body.neighbourhood.bearing(), surface_at };
+        let around = self.body.neighbourhood.surroundings(physics, surface_at);
         let step = Step {
             blueprint,
             mass: &self.body.mass,
@@ -125,6 +150,10 @@ impl RunningVehicle {
         aero::apply(blueprint, chassis, dt);
         assists::apply(blueprint, chassis, !situation.landed, controls, *steering_angle, *acceleration, dt);
         chassis.fall(&vehicle.body, &self.body.mass, vehicle.gravity, dt);
+        if self.external.is_active() {
+            self.external.excess.apply(chassis, 1.0);
+            self.external.lead.apply(chassis, 1.0);
+        }
         solver
     }
 
@@ -148,7 +177,11 @@ impl RunningVehicle {
         for wheel in &self.state.wheels {
             self.body.needs_rapier_step |= wheel.push_back(&self.state.chassis, physics);
         }
+        self.external.hand_over(physics, self.body.handle, &mut self.state.chassis, &self.state.wheels);
         let body = &mut physics.bodies[self.body.handle];
+        // Two fast bodies would otherwise first meet when they are already deep in each other.
+        let is_crowded = self.body.neighbourhood.is_crowded();
+        body.set_soft_ccd_prediction(if is_crowded { FORESIGHT * physics.integration_parameters.dt } else { 0.0 });
         body.set_linvel(self.state.chassis.velocity, true);
         body.set_angvel(self.state.chassis.angular_velocity, true);
         if let Some((shift, turn)) = correction {
@@ -160,7 +193,13 @@ impl RunningVehicle {
 
     fn look_around(&mut self, physics: &PhysicsWorld, dt: f32, look: Look) {
         let within = Aabb::from_half_extents(self.state.chassis.origin, Vec3::splat(self.body.reach + self.stride(dt)));
-        self.body.neighbourhood.update(physics, within, self.body.handle, self.state.blueprint.mass().total, look);
+        self.body.neighbourhood.update(
+            physics,
+            within,
+            self.body.own(physics),
+            self.state.blueprint.mass().total,
+            look,
+        );
     }
 
     /// More than any point of it can move in a step, in m.
@@ -178,7 +217,7 @@ impl RunningVehicle {
             || self.state.components.iter().any(ComponentState::bears);
         situation.afloat = afloat;
         if self.state.blueprint.is_craft() {
-            let around = Surroundings { physics, colliders: self.body.neighbourhood.bearing(), surface_at };
+            let around = self.body.neighbourhood.surroundings(physics, surface_at);
             let drop = around.drop_from(self.state.chassis.centre(), HIGHEST, situation.water_level);
             situation.altitude = (drop.unwrap_or(HIGHEST) - self.body.standing).max(0.0);
             let just_placed = self.state.condition.released.is_none();

@@ -230,10 +230,7 @@ impl World {
     }
 
     pub(crate) fn remove_others(&mut self) {
-        for mut other in self.others.drain(..) {
-            other.repair(&mut self.physics);
-            self.physics.remove_body(other.body());
-        }
+        self.others.drain(..).for_each(|other| other.remove(&mut self.physics));
         self.drivers.clear();
         self.disturbed = true;
     }
