@@ -43,6 +43,8 @@ pub(crate) enum Setting {
     WheelInertia,
     /// The compression at which a spring's law says that it rests.
     RestCompression,
+    /// The inertia that a drivetrain's law adds to each driven wheel.
+    DriveInertia,
     /// Each axle's share of the drive.
     AxleDrive,
     AxleDifferential,

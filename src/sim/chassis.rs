@@ -3,7 +3,7 @@
 use glam::{Mat3A, Quat, Vec3, Vec3A};
 use rapier3d::dynamics::RigidBody;
 
-use super::small_angles;
+use super::{deck::Motion, small_angles};
 use crate::model::{Body, Mass};
 
 const MAX_SPEED: f32 = 400.0;
@@ -27,6 +27,8 @@ pub struct Chassis {
     pub(crate) inverse_inertia: Mat3A,
     /// The rotation again, in the form that is quicker to apply.
     pub(crate) axes: Mat3A,
+    /// That of a deck under its centre of mass, during a step.
+    pub(crate) deck: Motion,
 }
 
 impl Chassis {
@@ -47,6 +49,7 @@ impl Chassis {
             inverse_mass: 1.0 / mass.total,
             inverse_inertia: axes * local_inverse_inertia * axes.transpose(),
             axes,
+            deck: Motion::default(),
         }
     }
 
@@ -90,8 +93,14 @@ impl Chassis {
         if self.speed() < 1.0 { 0.0 } else { self.velocity.dot(self.left()).atan2(self.velocity.dot(self.forward())) }
     }
 
+    /// Over the deck, if it is on one.
     pub(crate) fn forward_speed(&self) -> f32 {
-        self.velocity.dot(self.axes.z_axis.into())
+        (self.velocity - self.deck.linear).dot(self.axes.z_axis.into())
+    }
+
+    /// Whether it leans so far that it may meet the ground otherwise than along its suspension.
+    pub(crate) fn is_overturned(&self) -> bool {
+        self.axes.y_axis.y < 0.7
     }
 
     /// The turn about +Y that takes +Z to where the nose points.

@@ -7,8 +7,8 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{Pose, RigidBody};
 
 /// The velocity of a point, and the rate of turning about it.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Motion {
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Motion {
     pub linear: Vec3,
     pub angular: Vec3,
 }

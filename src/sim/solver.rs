@@ -19,8 +19,6 @@ pub(crate) const PASSES: usize = 10;
 /// The position is corrected in this many rounds, each removing this share of what is left.
 const CORRECTION_ROUNDS: usize = 2;
 const CORRECTION_SHARE: f32 = 0.2;
-/// Leaning further than this cosine, a wheel may meet the ground otherwise than along its suspension.
-const OVERTURNED: f32 = 0.7;
 
 /// The passes end early once one changes no speed by this much, in m/s. That is a few times f32's rounding.
 pub(crate) fn settled_below(chassis: &Chassis) -> f32 {
@@ -33,7 +31,7 @@ pub(super) struct Memory {
     laws: Vec<(GameEngine, Box<dyn Laws>)>,
     /// The row that keeps the body from leaning past its limit.
     pub tilt: Row,
-    /// One for each wheel while the vehicle lies on its side or its back, and otherwise none.
+    /// One for each wheel and each point that it rests on while the vehicle lies on its side or its back, and otherwise none.
     flanks: Vec<ComponentState>,
     /// Of the joints in which it is the first body.
     pub joints: Vec<(ImpulseJointHandle, [f32; 6])>,
@@ -83,16 +81,19 @@ impl Solver<'_> {
         }
     }
 
-    /// Sets up the rows from the motion as the step begins.
-    pub fn prepare(&mut self) {
+    /// Sets up the rows from the motion as the step begins. `rests` are the points of the body that it lies on.
+    pub fn prepare(&mut self, rests: &[Vec3]) {
         self.each(|laws, step, parts| laws.prepare_wheels(step, parts));
         self.each(|laws, step, parts| laws.prepare_drive(step, parts));
         match past_tilt_limit(self.step.blueprint, self.step.chassis) {
             Some((upright, _)) => self.memory.tilt.aim_about(self.step.chassis, upright),
             None => self.memory.tilt = Row::default(),
         }
-        let is_overturned = self.step.chassis.axes.y_axis.y < OVERTURNED;
-        self.memory.flanks.resize_with(if is_overturned { self.parts.wheels.len() } else { 0 }, Default::default);
+        let count = if self.step.chassis.is_overturned() { self.parts.wheels.len() + rests.len() } else { 0 };
+        self.memory.flanks.resize_with(count, Default::default);
+        for (state, &point) in self.memory.flanks.iter_mut().skip(self.parts.wheels.len()).zip(rests) {
+            component::rest(point, state, &self.step);
+        }
         for ((flank, wheel), plan) in
             self.memory.flanks.iter_mut().zip(&*self.parts.wheels).zip(&self.step.blueprint.wheels)
         {

@@ -277,7 +277,7 @@ fn removing_a_wreck_leaves_nothing_behind() {
 #[test]
 fn cars_that_meet_at_speed_do_not_sink_into_each_other() {
     for name in ["sedan", "jolt", "sports"] {
-        for (speed, gap) in [(30.0, 20.0), (60.0, 20.0), (60.0, 20.2), (60.0, 20.4)] {
+        for (speed, gap) in [(30.0, 20.0), (60.0, 20.0), (60.0, 20.2), (60.0, 20.4), (60.0, 20.9), (60.0, 21.4)] {
             let document = preset(name, &["damage.invulnerable=true"][..usize::from(name != "jolt")]);
             let mut game = Game::flat(&document);
             let back = Quat::from_rotation_y(std::f32::consts::PI);
@@ -299,6 +299,83 @@ fn cars_that_meet_at_speed_do_not_sink_into_each_other() {
             println!("{name} at {speed} m/s from {gap} m: {deepest} m");
             assert!(deepest < 0.2, "{name} at {speed} m/s: they overlap by {deepest} m");
         }
+    }
+}
+
+#[test]
+fn a_crash_does_damage_whenever_in_a_step_it_begins_and_either_car_can_then_be_removed() {
+    for shift in 0..6 {
+        let gap = 14.0 + 0.19 * shift as f32;
+        let document = preset("sedan", &[]);
+        let mut walled = Game::flat(&document);
+        walled.physics.insert_collider(ColliderBuilder::cuboid(20.0, 5.0, 2.0).translation(Vec3::Z * gap), None);
+        walled.roll_off(60.0);
+        walled.run(1.0);
+        assert!(walled.car.health() < 0.7, "a wall {gap} m away");
+
+        for removed_after in [0.09, 0.1, 0.11, 1.0] {
+            let mut game = Game::flat(&document);
+            let back = Quat::from_rotation_y(std::f32::consts::PI);
+            let there = game.car.chassis().origin + Vec3::Z * gap;
+            let mut other = RunningVehicle::spawn(document.blueprint().clone(), &mut game.physics, there, back);
+            other.place(&mut game.physics, there, back, Vec3::NEG_Z * 60.0);
+            game.roll_off(60.0);
+            for _ in 0..game.steps(removed_after) {
+                other.step(&mut game.physics, coasting());
+                game.step();
+            }
+            std::mem::replace(&mut game.car, other).remove(&mut game.physics);
+            game.run(0.5);
+            assert!(game.car.health() < 0.7, "a car {gap} m away, removed after {removed_after} s");
+        }
+    }
+}
+
+#[test]
+fn a_car_on_its_roof_stays_on_a_slope_that_its_friction_holds() {
+    for name in ["sedan", "van", "offroader"] {
+        let tilt = Quat::from_rotation_z(0.2);
+        let mut game = Game::new(scene(tilt, 1.0, []), &preset(name, &[]), tilt);
+        game.car.place(
+            &mut game.physics,
+            Vec3::Y * 2.6,
+            tilt * Quat::from_rotation_z(std::f32::consts::PI),
+            Vec3::ZERO,
+        );
+        game.run(15.0);
+        let start = game.place();
+        game.run(30.0);
+        assert!(game.car.chassis().up().y < 0.0, "{name}");
+        assert_near!(game.place().distance(start), 0.0, within = 0.01);
+    }
+}
+
+#[test]
+fn every_engine_s_laws_drive_on_a_moving_deck_as_on_a_still_one() {
+    for file in [
+        "etqw/base/vehicles/mule.vscript",
+        "unreal/Garage/Classes/Buggy.uc",
+        "cry/Scripts/Entities/Vehicles/Implementations/Xml/Jeep.xml",
+    ] {
+        let document = skidpad::open(format!("tests/fixtures/{file}")).unwrap();
+        let [still, moving] = [0.0, -5.0].map(|speed| {
+            let mut physics = PhysicsWorld::new();
+            let deck = physics.insert(RigidBodyBuilder::kinematic_velocity_based(), floor(vec3(99.0, 0.5, 99.0))).0;
+            let mut game = Game::new(physics, &document, Quat::IDENTITY);
+            for tenth in 0..120 {
+                game.physics.bodies[deck].set_linvel(Vec3::Z * speed * (tenth as f32 / 80.0).min(1.0), true);
+                game.run(0.1);
+            }
+            let along = |game: &Game| game.place().z - game.physics.bodies[deck].translation().z;
+            let start = along(&game);
+            game.controls = Controls::default();
+            game.controls.throttle = 0.5;
+            game.run(2.0);
+            along(&game) - start
+        });
+        assert!(still > 1.0, "{file}");
+        // The air stands still, and the games' damping is against it.
+        assert_near!(moving, still, percent = 25.0);
     }
 }
 

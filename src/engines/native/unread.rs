@@ -29,7 +29,7 @@ enum Reader {
     Drivetrain,
 }
 
-const SETTINGS: [(Setting, Holder, &str, Reader); 19] = [
+const SETTINGS: [(Setting, Holder, &str, Reader); 20] = [
     (Setting::Rebound, Holder::Suspension, "rebound", Reader::Spring),
     (Setting::Preload, Holder::Suspension, "preload", Reader::Spring),
     (Setting::Progression, Holder::Suspension, "progression", Reader::Spring),
@@ -43,6 +43,7 @@ const SETTINGS: [(Setting, Holder, &str, Reader); 19] = [
     (Setting::Abs, Holder::Vehicle, "brakes.abs brakes.abs_slip", Reader::Tyre),
     (Setting::ForcePoint, Holder::Axle, "force_point", Reader::SpringOrTyre),
     (Setting::RestCompression, Holder::Suspension, "spring.law.rest", Reader::Tyre),
+    (Setting::DriveInertia, Holder::Vehicle, "drivetrain.law.inertia", Reader::Tyre),
     (Setting::AxleDrive, Holder::Axle, "drive", Reader::Drivetrain),
     (Setting::AxleDifferential, Holder::Axle, "differential", Reader::Drivetrain),
     (Setting::SteeringRate, Holder::Vehicle, "steering.rate_deg_s", Reader::Drivetrain),

@@ -1,4 +1,4 @@
-//! What stands on the ground without rolling: landing legs, the cushions of a hovercraft, and a wheel on its side.
+//! What stands on the ground without rolling: landing legs, the cushions of a hovercraft, a wheel on its side and a roof.
 
 use glam::{Vec3, Vec3A};
 
@@ -26,6 +26,8 @@ const SPRUNG: f32 = 0.5;
 const RECOVERY_TIME: f32 = 0.1;
 const RECOVERY_SPEED: f32 = 1.0;
 const SIDEWALL_FRICTION: f32 = 0.6;
+/// Ground is sought this far above and below a point that touches it, in m.
+const NEAR: f32 = 0.05;
 
 /// Its level is its compression, as a share of its length.
 pub(super) fn leg(leg: &Leg, plan: &ComponentPlan, state: &mut ComponentState, step: &mut Step) {
@@ -88,6 +90,17 @@ pub(crate) fn flank(wheel: &Wheel, plan: &WheelPlan, state: &mut ComponentState,
     let target = if gap > 0.0 { -gap / step.dt } else { (-gap / RECOVERY_TIME).min(RECOVERY_SPEED) };
     *goal = Goal { target, limits: PUSH_ONLY, ..Goal::default() };
     grip(state, step, &footing, foot, SIDEWALL_FRICTION);
+}
+
+/// Stands the body on one of its own points. Rapier's soft contacts would let a step's gravity slide it a little.
+pub(crate) fn rest(point: Vec3, state: &mut ComponentState, step: &Step) {
+    state.rows.iter_mut().for_each(|(row, _)| row.response = 0.0);
+    let above = step.chassis.point(point) + Vec3::Y * NEAR;
+    let Some(footing) = step.around.feel(above, Vec3::NEG_Y, 2.0 * NEAR, None) else { return };
+    let (row, goal) = &mut state.rows[0];
+    row.aim(step.chassis, footing.normal, step.chassis.arm(point), footing.ground);
+    *goal = Goal { target: (NEAR - footing.distance).min(0.0) / RECOVERY_TIME, limits: PUSH_ONLY, ..Goal::default() };
+    grip(state, step, &footing, point, step.blueprint.vehicle().body.friction);
 }
 
 /// Its level is how full its cushion is.

@@ -9,7 +9,7 @@ mod show;
 
 use glam::{Vec2, Vec3, Vec3A};
 
-pub(super) use self::footing::flank;
+pub(super) use self::footing::{flank, rest};
 use super::{
     Chassis, Controls, Event,
     extension::Hook,

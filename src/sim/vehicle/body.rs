@@ -26,6 +26,9 @@ use crate::{
     sim::{Chassis, component, surroundings::Neighbour},
 };
 
+/// Slower than this, in m/s, no crash can be going on.
+const SETTLING: f32 = 0.5;
+
 #[derive(Debug, Clone)]
 pub(super) struct RapierBody {
     pub handle: RigidBodyHandle,
@@ -249,16 +252,32 @@ impl RunningVehicle {
 
     /// The points at which the body itself touches something.
     pub(crate) fn scrapes(&self, physics: &PhysicsWorld) -> impl Iterator<Item = Vec3> {
-        let pairs = self.body.colliders.iter().flat_map(|&own| physics.narrow_phase.contact_pairs_with(own));
-        pairs.flat_map(|pair| {
-            let pose = *physics.colliders[pair.collider1].position();
-            pair.manifolds().iter().flat_map(move |manifold| {
-                let touching = manifold.points.iter().filter(|point| point.dist < 0.01);
+        // They are taken on its own side, since the other collider may have been removed.
+        self.body.colliders.iter().flat_map(move |&own| {
+            let pairs = physics.narrow_phase.contact_pairs_with(own);
+            let manifolds =
+                pairs.flat_map(move |pair| pair.manifolds().iter().map(move |it| (it, pair.collider1 == own)));
+            manifolds.flat_map(move |(manifold, is_first)| {
+                // Rapier stops a fast body with points that it found while they were still far apart.
+                let touching = manifold.points.iter().filter(|point| point.dist < 0.01 || point.data.impulse > 0.0);
                 touching.map(move |point| {
-                    pose * manifold.subshape_pos1().map_or(point.local_p1, |part| part * point.local_p1)
+                    let (part, local) = match is_first {
+                        true => (manifold.subshape_pos1(), point.local_p1),
+                        false => (manifold.subshape_pos2(), point.local_p2),
+                    };
+                    physics.colliders[own].position() * part.map_or(local, |part| part * local)
                 })
             })
         })
+    }
+
+    /// The points at which an overturned body that has all but stopped lies on ground that does not give.
+    pub(super) fn rests(&self, physics: &PhysicsWorld) -> Vec<Vec3> {
+        let chassis = &self.state.chassis;
+        if !chassis.is_overturned() || chassis.velocity.length() > SETTLING || self.body.neighbourhood.is_crowded() {
+            return Vec::new();
+        }
+        self.scrapes(physics).map(|point| chassis.rotation.inverse() * (point - chassis.origin)).collect()
     }
 
     /// Whether the body itself is against something.

@@ -53,10 +53,11 @@ struct Known {
 }
 
 impl Neighbourhood {
-    /// Lists what is `within` a box, for the body `own` of this mass.
-    pub fn update(&mut self, physics: &PhysicsWorld, within: Aabb, own: Own, mass: f32, look: Look) {
+    /// Lists what is `within` a box, for the body `own` of this mass. Others are noticed a `stride` sooner, since
+    /// rapier needs a step's warning to look ahead for them.
+    pub fn update(&mut self, physics: &PhysicsWorld, within: Aabb, stride: f32, own: Own, mass: f32, look: Look) {
         match look {
-            Look::Near => self.survey(physics, within, own, mass),
+            Look::Near => self.survey(physics, within.loosened(stride), own, mass),
             Look::Ahead if self.covered.is_some_and(|covered| covered.contains(&within)) => {}
             Look::Ahead => {
                 self.survey(physics, within.loosened(2.0 * LEASH), own, mass);

@@ -9,6 +9,7 @@ use rapier3d::{
 use super::{Look, RunningVehicle, VehicleState};
 use crate::{
     model::{Blueprint, Surface, component::of_kind},
+    sim::deck::Motion,
     sim::{
         Controls, Event, aero, assists,
         component::{ComponentState, Step},
@@ -103,6 +104,7 @@ impl RunningVehicle {
         controls: Controls,
         surface_at: SurfaceAt<'a>,
     ) -> Solver<'a> {
+        let rests = self.rests(physics);
         let VehicleState {
             blueprint,
             chassis,
@@ -139,7 +141,7 @@ impl RunningVehicle {
         let controls = solver.step.controls;
         let boosts = of_kind!(vehicle, Boost).filter(|_| controls.boost).map(|boost| boost.engine_scale);
         solver.parts.drive.power = boosts.product::<f32>() * situation.power;
-        solver.prepare();
+        solver.prepare(&rests);
         solver.push();
 
         let chassis = &mut *solver.step.chassis;
@@ -192,10 +194,12 @@ impl RunningVehicle {
     }
 
     fn look_around(&mut self, physics: &PhysicsWorld, dt: f32, look: Look) {
-        let within = Aabb::from_half_extents(self.state.chassis.origin, Vec3::splat(self.body.reach + self.stride(dt)));
+        let stride = self.stride(dt);
+        let within = Aabb::from_half_extents(self.state.chassis.origin, Vec3::splat(self.body.reach + stride));
         self.body.neighbourhood.update(
             physics,
             within,
+            stride,
             self.body.own(physics),
             self.state.blueprint.mass().total,
             look,
@@ -216,6 +220,10 @@ impl RunningVehicle {
             || self.state.wheels.iter().any(|wheel| wheel.load > 0.0)
             || self.state.components.iter().any(ComponentState::bears);
         situation.afloat = afloat;
+        if let Some(deck) = self.state.wheels.iter().find_map(|wheel| physics.bodies.get(wheel.contact?.deck?)) {
+            let chassis = &mut self.state.chassis;
+            chassis.deck = Motion::of_deck(deck, chassis.centre(), physics.integration_parameters.dt);
+        }
         if self.state.blueprint.is_craft() {
             let around = self.body.neighbourhood.surroundings(physics, surface_at);
             let drop = around.drop_from(self.state.chassis.centre(), HIGHEST, situation.water_level);

@@ -74,8 +74,9 @@ fn correct(model: &Arcade, step: &mut Step, grounded: f32, tank_turn: f32) {
     let chassis = &mut *step.chassis;
     let up = chassis.up();
     let left = chassis.left();
-    chassis.angular_velocity -= up * ((wanted + chassis.angular_velocity.dot(up)) * lost(rate, step.dt));
-    chassis.velocity -= left * (chassis.velocity.dot(left) * lost(side_rate, step.dt));
+    let turning = (chassis.angular_velocity - chassis.deck.angular).dot(up);
+    chassis.angular_velocity -= up * ((wanted + turning) * lost(rate, step.dt));
+    chassis.velocity -= left * ((chassis.velocity - chassis.deck.linear).dot(left) * lost(side_rate, step.dt));
 }
 
 /// Sets the gauges from the `share` of its top speed that it has.

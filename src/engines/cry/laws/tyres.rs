@@ -222,7 +222,7 @@ fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground:
 
 /// `along` is the limit along the wheel, in m/s².
 fn unloaded(tyre: &Unloaded, step: &Step, wheel: &Wheel, plan: &WheelPlan, along: f32) -> Vec2 {
-    let rest = spring_of(step.blueprint, plan).map_or(plan.rates.travel, |spring| spring.rest);
+    let rest = spring_of(step.blueprint, plan).map_or_else(|| plan.rates.sag(plan.static_load), |spring| spring.rest);
     let compressed = (wheel.compression - rest).max(0.0) / (plan.rates.travel - rest).max(1e-3);
     let (gain, lateral) = match step.controls.handbrake > 0.0 {
         true => (tyre.handbrake_compression_gain, tyre.lateral * tyre.handbrake_lateral),

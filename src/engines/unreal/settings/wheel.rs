@@ -121,7 +121,7 @@ choice! {
 
 impl Law for Grip {
     fn reads(&self) -> &'static [Setting] {
-        &[Setting::ForcePoint, Setting::WheelInertia]
+        &[Setting::ForcePoint, Setting::WheelInertia, Setting::DriveInertia]
     }
 
     fn idle_keys(&self, _: Abilities) -> Vec<Idle> {
