@@ -1,10 +1,8 @@
 //! `test` and `compare`.
 
 use std::{
-    io::IsTerminal,
     path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
-    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +14,10 @@ use crate::{
     Document, Error,
     document::{diff::differences, save::require_ending, storage},
     engines,
-    lab::bench::{MANOEUVRES, Manoeuvre, Metric, Outcome},
+    lab::{
+        bench::{MANOEUVRES, Manoeuvre, Metric, Outcome},
+        specs::SPECS,
+    },
     model::{Blueprint, schema::to_value},
     report::{
         csv,
@@ -39,10 +40,6 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         };
         let (results, run) = done.unwrap_or_default();
         progress.inc(1);
-        // A log gets no bar, but a long run should still show that it is alive.
-        if !std::io::stderr().is_terminal() && progress.elapsed() > Duration::from_secs(2) {
-            tell(format!("{}/{total} {}", progress.position(), manoeuvre.name));
-        }
         Performance { manoeuvre, results, telemetry: run.map(|run| run.telemetry) }
     };
     let all = blueprints
@@ -79,6 +76,10 @@ pub(super) fn cell(metric: &Metric, outcome: &Outcome) -> String {
     outcome.as_ref().map_or_else(|_| "–".to_owned(), |value| format!("{value:.*}", metric.decimals))
 }
 
+fn chosen(only: &[&'static Manoeuvre]) -> Vec<&'static Manoeuvre> {
+    MANOEUVRES.iter().filter(|it| only.is_empty() || only.iter().any(|wanted| wanted.name == it.name)).collect()
+}
+
 fn table_of(manoeuvre: &Manoeuvre, folder: &Path) -> PathBuf {
     folder.join(format!("{}.csv", manoeuvre.name))
 }
@@ -98,10 +99,7 @@ pub(super) fn test(
     let blueprint = Arc::new(
         Blueprint::in_range(vehicle).map_err(|problems| Error { file: document.label().to_owned(), problems })?,
     );
-    let chosen: Vec<_> = MANOEUVRES
-        .iter()
-        .filter(|manoeuvre| only.is_empty() || only.iter().any(|wanted| wanted.name == manoeuvre.name))
-        .collect();
+    let chosen = chosen(only);
     if let Some(folder) = csv_folder {
         let mut files = chosen.iter().map(|manoeuvre| table_of(manoeuvre, folder));
         if let Some(taken) = files.find(|file| file.exists() && !csv::is_own(file)) {
@@ -135,7 +133,12 @@ pub(super) fn test(
     print(&format!("{title}\n{}", table(&rows.collect::<Vec<_>>(), 1..2)))
 }
 
-pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Result<(), Failure> {
+pub(super) fn compare(
+    files: &[PathBuf],
+    only: &[&'static Manoeuvre],
+    json: bool,
+    html: Option<&Path>,
+) -> Result<(), Failure> {
     let documents = files.iter().map(crate::open).collect::<Result<Vec<Document>, Error>>()?;
     if let Some(page) = html {
         documents.iter().try_for_each(|document| document.refuse_as_output(page))?;
@@ -143,7 +146,7 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
     }
     documents.iter().for_each(warn);
     let blueprints: Vec<_> = documents.iter().map(|document| document.blueprint().clone()).collect();
-    let all = perform(&blueprints, &MANOEUVRES.iter().collect::<Vec<_>>(), html.is_some());
+    let all = perform(&blueprints, &chosen(only), html.is_some());
     // Two tunes of one car have one name, and are told apart by their files.
     let name = |document: &Document| {
         let own = &document.blueprint().vehicle().name;
@@ -163,6 +166,8 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
         let vehicles = entries.iter().map(|entry| {
             let mut results = as_json(entry, entry.document.blueprint());
             results["file"] = entry.document.label().into();
+            let specs = SPECS.iter().map(|spec| (spec.id, to_value(&spec.of(entry.document.blueprint()))));
+            results["specs"] = specs.collect();
             results
         });
         let differences = differences(&documents.iter().collect::<Vec<_>>());
@@ -179,6 +184,8 @@ pub(super) fn compare(files: &[PathBuf], json: bool, html: Option<&Path>) -> Res
 fn side_by_side(entries: &[Entry]) -> String {
     let row = |label: &str, unit: &str, cells: Vec<String>| [vec![label.to_owned(), unit.to_owned()], cells].concat();
     let mut rows = vec![row("", "", entries.iter().map(|entry| entry.name.clone()).collect())];
+    rows.extend(page::spec_rows(entries).map(|(spec, cells)| row(spec.label, spec.unit, cells)));
+    rows.push(Vec::new());
     let mut notes = Vec::new();
     for (metric, outcomes) in page::rows(entries) {
         rows.push(row(metric.label, metric.unit, outcomes.iter().map(|outcome| cell(&metric, outcome)).collect()));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod curves;
 mod files;
 mod study;
 
@@ -18,7 +19,11 @@ use clap::{
 use crate::{
     Error,
     engines::export::Destination,
-    lab::bench::{MANOEUVRES, Manoeuvre},
+    lab::{
+        bench::{MANOEUVRES, Manoeuvre},
+        curves::Plot,
+        study::tuner::Bound,
+    },
     model::{
         law::GameEngine,
         problem::{printable, suggestion},
@@ -110,9 +115,9 @@ enum Command {
     Tune {
         /// A path or a preset's name
         file: PathBuf,
-        /// A result of the test bench, like time_to_100_kmh_s=6
+        /// A result of the test bench, like time_to_100_kmh_s=6, 'time_to_100_kmh_s<6' or tip_speed_kmh=never
         #[arg(long, value_name = "METRIC=VALUE", required = true, value_parser = target)]
-        target: Vec<(String, String)>,
+        target: Vec<(String, Bound, String)>,
         /// A number that may change, or a group of them. Without bounds it may get 2.5 times smaller or larger
         #[arg(long, value_name = "PATH[=LOW..HIGH]", required = true)]
         vary: Vec<String>,
@@ -143,6 +148,27 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         csv: Option<PathBuf>,
     },
+    /// Print or draw the curves of tyres, springs, dampers, engine and steering
+    Curves {
+        /// Paths or presets' names
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Only these curves
+        #[arg(long, value_name = "ID,...", value_delimiter = ',', value_parser = plot())]
+        only: Vec<Plot>,
+        /// Friction at this load on each tyre, and not at its static load
+        #[arg(long, value_name = "N", value_parser = load)]
+        load: Option<f32>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// Write each curve's points into this folder
+        #[arg(long, value_name = "DIR")]
+        csv: Option<PathBuf>,
+        /// Draw each curve into this folder
+        #[arg(long, value_name = "DIR")]
+        svg: Option<PathBuf>,
+    },
     /// Print a script that completes these commands in your shell
     Completions { shell: clap_complete::Shell },
     /// Run the test bench on several vehicles, and show the results side by side
@@ -150,6 +176,9 @@ enum Command {
         /// Paths or presets' names
         #[arg(value_name = "FILE", num_args = 2.., required = true)]
         files: Vec<PathBuf>,
+        /// Run only these manoeuvres
+        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = manoeuvre)]
+        only: Vec<&'static Manoeuvre>,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -164,11 +193,18 @@ fn assignment(text: &str) -> Result<String, &'static str> {
 }
 
 /// The metric's unit is not known yet, so its value stays text.
-fn target(text: &str) -> Result<(String, String), &'static str> {
-    let is_number = |value: &str| quantity::split(value).is_some_and(|(_, unit)| !unit.starts_with(','));
-    let parts = text.split_once('=').filter(|(_, value)| is_number(value));
-    let (id, value) = parts.ok_or("expected METRIC=NUMBER, with a point and not a decimal comma")?;
-    Ok((id.trim().to_owned(), value.to_owned()))
+fn target(text: &str) -> Result<(String, Bound, String), &'static str> {
+    let expected = "expected METRIC=NUMBER, METRIC<NUMBER or METRIC>NUMBER, with a point and not a decimal comma";
+    let (id, rest) = text.split_at(text.find(['=', '<', '>']).ok_or(expected)?);
+    let value = rest[1..].trim_start_matches('=').trim();
+    let bound = match &rest[..1] {
+        "=" if value == "never" => return Ok((id.trim().to_owned(), Bound::Never, "0".to_owned())),
+        "<" => Bound::AtMost,
+        ">" => Bound::AtLeast,
+        _ => Bound::Equal,
+    };
+    let is_number = quantity::split(value).is_some_and(|(_, unit)| !unit.starts_with(','));
+    is_number.then(|| (id.trim().to_owned(), bound, value.to_owned())).ok_or(expected)
 }
 
 fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
@@ -181,6 +217,16 @@ fn manoeuvre(name: &str) -> Result<&'static Manoeuvre, String> {
 fn destination() -> impl TypedValueParser<Value = &'static Destination> {
     let ids = GameEngine::destinations().map(|to| PossibleValue::new(to.id).help(to.about));
     PossibleValuesParser::new(ids).try_map(|id| GameEngine::destinations().find(|to| to.id == id).ok_or("unknown"))
+}
+
+fn plot() -> impl TypedValueParser<Value = Plot> {
+    let named = |id: String| Plot::ALL.into_iter().find(|plot| plot.about().id == id).ok_or("unknown");
+    PossibleValuesParser::new(Plot::ALL.map(|plot| plot.about().id)).try_map(named)
+}
+
+fn load(text: &str) -> Result<f32, &'static str> {
+    let load = quantity::parse(text, "N").filter(|load| *load > 0.0 && *load <= 1e7);
+    load.map(|load| load as f32).ok_or("expected a load above 0 and up to 10,000,000 N")
 }
 
 fn rate(text: &str) -> Result<f32, String> {
@@ -228,7 +274,10 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Arguments::command(), "skidpad", &mut script);
             write_out(String::from_utf8_lossy(&script).trim_end())
         }
-        Some(Command::Compare { files, json, html }) => bench::compare(&files, json, html.as_deref()),
+        Some(Command::Compare { files, only, json, html }) => bench::compare(&files, &only, json, html.as_deref()),
+        Some(Command::Curves { files, only, load, json, csv, svg }) => {
+            curves::curves(&files, &only, load, json, [csv.as_deref(), svg.as_deref()])
+        }
     };
     match result {
         Ok(()) => return ExitCode::SUCCESS,

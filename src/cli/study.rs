@@ -23,7 +23,7 @@ use crate::{
         bench::{Manoeuvre, Outcome},
         study::{
             self, Knob, Progress, sweep,
-            tuner::{self, Target, Trial},
+            tuner::{self, Bound, Target, Trial},
         },
     },
     model::{Problem, quantity, schema::to_value},
@@ -110,7 +110,7 @@ pub(super) fn sweep(
 
 pub(super) fn tune(
     file: &Path,
-    targets: &[(String, String)],
+    targets: &[(String, Bound, String)],
     vary: &[String],
     output: Option<&Path>,
     json: bool,
@@ -121,11 +121,14 @@ pub(super) fn tune(
         let why = format!("up to {MAX_KNOBS} numbers can be varied, and these are {}", knobs.len());
         return Err(fault(Problem::error(why)).into());
     }
-    let target = |(id, typed): &(String, String)| {
+    let target = |(id, bound, typed): &(String, Bound, String)| {
         let metric = study::metric_named(document.blueprint(), id)?;
+        if !Bound::for_metric(metric).contains(bound) {
+            return Err(Problem::error(format!("`{id}` always has a value, so it cannot be `never`")));
+        }
         let value = quantity::parse(typed, metric.unit).map(|value| value as f32).filter(|value| value.is_finite());
         let why = || Problem::error(format!("`{typed}` is not a number that `{id}` can be, in {}", metric.unit));
-        Ok(Target { metric, value: value.ok_or_else(why)? })
+        Ok(Target { metric, bound: *bound, value: value.ok_or_else(why)? })
     };
     let targets = targets.iter().map(target).collect::<Result<Vec<_>, _>>().map_err(fault)?;
     warn(&document);
@@ -182,13 +185,14 @@ impl Tuning<'_> {
     fn as_json(&self) -> Value {
         let results = self.results().map(|(target, (before, after))| {
             json!({
-                "metric": target.metric.id,
-                "target": to_value(&target.value),
-                "before": to_value(&before.as_ref().ok()),
-                "value": to_value(&after.as_ref().ok()),
-                "met": target.is_met(after),
-                "reason": after.as_ref().err(),
-            })
+                           "metric": target.metric.id,
+                           "target": to_value(&(target.bound != Bound::Never).then_some(target.value)),
+            "bound": target.bound.sign(),
+                           "before": to_value(&before.as_ref().ok()),
+                           "value": to_value(&after.as_ref().ok()),
+                           "met": target.is_met(after),
+                           "reason": after.as_ref().err(),
+                       })
         });
         let changes = self.changes().map(
             |(knob, value)| json!({"path": knob.path.to_string(), "from": knob.value, "to": value, "unit": knob.unit}),
@@ -206,7 +210,7 @@ impl Tuning<'_> {
         };
         let mut rows = Vec::new();
         for (target, (before, after)) in self.results() {
-            let verdict = format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.value);
+            let verdict = format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.wanted());
             let (metric, note) = (&target.metric, after.as_ref().err().unwrap_or(&verdict));
             rows.push(row(metric.id, &cell(metric, before), &cell(metric, after), metric.unit, note));
         }

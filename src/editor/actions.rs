@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error,
     document::{Edit, Origin},
-    lab::{session::Id, study::Knob},
+    lab::{curves::shaping, session::Id, study::Knob},
     model::{Path, Step},
 };
 
@@ -58,6 +58,7 @@ impl State {
             Command::Undo | Command::Redo => {}
             Command::RevertAll => self.edit(&Path::ROOT, Edit::Revert),
             Command::Edit(path, edit) => self.edit(&path, edit),
+            Command::Shape(name, changes) => self.edit_as(name, &Path::ROOT, Edit::SetAll(changes)),
             Command::Inspect(path) => {
                 self.panels.inspector.shows_handles = true;
                 self.panels.inspector.reveal(&self.garage.driven().document, &path);
@@ -127,12 +128,17 @@ impl State {
                 ask(&state.context, "Keys and gamepad", &["Close"], |ui| state.settings.bindings.show(ui)).is_some()
             }),
             Command::ShowTimes => self.settings.show_times = !self.settings.show_times,
-            Command::ShowPane(_) | Command::ResetLayout => {}
+            Command::ShowPane(_) | Command::GoTo(_) | Command::Fill(_) | Command::ResetLayout => {}
         }
         Ok(())
     }
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
+        self.edit_as(&if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() }, path, edit);
+    }
+
+    /// `name` is what the time line calls it.
+    fn edit_as(&mut self, name: &str, path: &Path, edit: Edit) {
         let Entry { document, open_templates, .. } = self.garage.driven_mut();
         let touched = match &edit {
             Edit::Inline | Edit::Revert => Vec::new(),
@@ -153,14 +159,18 @@ impl State {
             _ => None,
         };
         let before = document.blueprint().clone();
+        let changes_kind = matches!(edit, Edit::Choose(_));
+        let is_revert = edit == Edit::Revert;
         match document.edit(path, edit) {
             Ok(()) if std::sync::Arc::ptr_eq(&before, document.blueprint()) => {}
             Ok(()) => {
-                self.sandbox.session.mark(if *path == Path::ROOT {
-                    "Whole vehicle".to_owned()
-                } else {
-                    path.to_string()
-                });
+                if changes_kind {
+                    shaping::carry_over(&before, document, path);
+                } else if self.settings.holds_ride_height && !is_revert {
+                    let held = Edit::SetAll(shaping::hold_ride_height(&before, document));
+                    document.edit(&Path::ROOT, held).unwrap_or_else(|error| self.notices.refusal(&error));
+                }
+                self.sandbox.session.mark(name.to_owned());
                 self.commands.extend(added.map(Command::Inspect));
             }
             Err(error) => self.notices.refusal(&error),

@@ -4,12 +4,16 @@ use std::{ops::RangeInclusive, path::PathBuf, sync::Arc};
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::{pane::Pane, proposal::Proposal};
+use super::{
+    pane::{Pane, Workspace},
+    proposal::Proposal,
+};
 use crate::{
     document::Edit,
     engines::export::Destination,
     lab::{
         bench::Metric,
+        curves::keys::Changes,
         run::Action,
         session::{Id, Pilot},
     },
@@ -41,6 +45,8 @@ pub enum Command {
     RevertAll,
     /// Of the driven vehicle.
     Edit(Path, Edit),
+    /// Sets the values that give the curve of this name a new shape.
+    Shape(&'static str, Changes),
     /// Shows this property in the inspector.
     Inspect(Path),
     HideHandles,
@@ -87,6 +93,9 @@ pub enum Command {
     Rebind,
     ShowTimes,
     ShowPane(Pane),
+    GoTo(Workspace),
+    /// Has this panel, or the one under the pointer, fill the window. If one does, brings the others back.
+    Fill(Option<Pane>),
     ResetLayout,
 }
 
@@ -96,6 +105,9 @@ pub enum Purpose {
     Open,
     ImportModel,
     OpenLevel,
+    /// A table to fit the large curve to.
+    OpenPoints,
+    OpenLog,
     /// The folder whose vehicles the garage lists.
     Folder,
     Save(Id, After),
@@ -136,7 +148,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 27] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 32] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -164,10 +176,16 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 27] = [
     (Command::Record, "Record a drive", key(Key::F9)),
     (Command::StopPlaying, "Back to driving", key(Key::Escape)),
     (Command::ShowKeys, "Show the keys", key(Key::F1)),
+    (Command::GoTo(Workspace::Drive), "Drive workspace", key(Key::F2)),
+    (Command::GoTo(Workspace::Curves), "Curves workspace", key(Key::F3)),
+    (Command::GoTo(Workspace::Analyse), "Analyse workspace", key(Key::F4)),
+    (Command::GoTo(Workspace::Compare), "Compare workspace", key(Key::F5)),
+    (Command::Fill(None), "Fill the window with a panel", key(Key::F6)),
 ];
 
 /// Those that a menu and the palette both offer, and that have no shortcut.
-pub const UNBOUND: [(Command, &str); 7] = [
+pub const UNBOUND: [(Command, &str); 8] = [
+    (Command::Ask(Purpose::OpenLog), "Open a game's log…"),
     (Command::Ask(Purpose::ImportModel), "Import a model…"),
     (Command::Ask(Purpose::OpenLevel), "Open a level…"),
     (Command::Ask(Purpose::Folder), "List a folder…"),

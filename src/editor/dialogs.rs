@@ -62,6 +62,8 @@ impl Purpose {
             Self::Open => "Open a vehicle or a recorded drive",
             Self::ImportModel => "Import a glTF model",
             Self::OpenLevel => "Open a glTF level",
+            Self::OpenPoints => "Open a table of points",
+            Self::OpenLog => "Open a game's log",
             Self::Folder => "Choose a folder of vehicles",
             Self::Save(..) => "Save the vehicle",
             Self::SaveDrive => "Save the recorded drive",
@@ -103,6 +105,11 @@ impl State {
                     .set_directory(folder)
                     .set_file_name(name.to_string_lossy())
                     .save_file();
+                std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
+            }
+            _ if matches!(purpose, Purpose::OpenPoints | Purpose::OpenLog) => {
+                let dialog = dialog.add_filter("Tables", &["csv", "tsv", "txt"]).add_filter("All files", &["*"]);
+                let chosen = dialog.set_directory(&start).pick_file();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
             _ if purpose == Purpose::Folder => {

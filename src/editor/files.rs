@@ -12,6 +12,8 @@ use super::{
     folder::Folder,
     garage::Entry,
     import::{self, Import},
+    pane::Pane,
+    panels::log::GameLog,
     widgets,
 };
 use crate::{
@@ -21,6 +23,7 @@ use crate::{
     lab::{
         recording::Recording,
         session::{Id, Pilot},
+        sheet::Sheet,
     },
     report::csv,
 };
@@ -72,6 +75,8 @@ impl State {
             } else {
                 Pilot::Inputs(recording)
             }));
+        } else if ends_in("csv") {
+            return self.use_path(&Purpose::OpenLog, file);
         } else if import::ENDINGS.into_iter().any(ends_in) {
             return self.use_path(&Purpose::ImportModel, file);
         } else if let Some(preset) = crate::preset_names().find(|name| file.as_os_str() == *name && !file.is_file()) {
@@ -172,7 +177,12 @@ impl State {
     /// The usual ending of the file that is to be written.
     pub(super) fn ending(&self, purpose: &Purpose) -> Option<&'static str> {
         match purpose {
-            Purpose::Open | Purpose::ImportModel | Purpose::OpenLevel | Purpose::Folder => None,
+            Purpose::Open
+            | Purpose::ImportModel
+            | Purpose::OpenLevel
+            | Purpose::OpenPoints
+            | Purpose::OpenLog
+            | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().about().endings[0]),
             Purpose::Export(to, _) => Some(to.endings[0]),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
@@ -190,6 +200,16 @@ impl State {
         match purpose {
             Purpose::Open => return self.open_file(file),
             Purpose::OpenLevel => return self.open_level(file),
+            Purpose::OpenPoints => {
+                self.panels.curves.fit_to(file.display().to_string(), Sheet::open(file)?);
+                return Ok(());
+            }
+            Purpose::OpenLog => {
+                let name = file.file_name().unwrap_or_default().display().to_string();
+                self.panels.log = Some(GameLog::new(name, Sheet::open(file)?));
+                self.commands.push(Command::ShowPane(Pane::Log));
+                return Ok(());
+            }
             Purpose::ImportModel => {
                 let mut import = Import::of(file)?;
                 self.open_dialog(move |state| state.import(&mut import));

@@ -1,26 +1,28 @@
 //! The docked panels.
 
-use std::collections::HashSet;
-
 use egui::{Color32, Stroke, Ui, Visuals};
-use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
-};
+use egui_tiles::{Behavior, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
 use super::{
     State,
+    commands::Command,
     gun::Gun,
     pane::Pane,
     panels::{
         self,
+        analysis::Analysis,
         compare::Comparison,
+        curves::Curves,
         inspector::Inspector,
+        laps::Laps,
+        log::GameLog,
         plots::telemetry::Plots,
         study::Study,
         viewport::{Extras, Viewports},
     },
     theme,
     view::View,
+    widgets::{self, Icon},
 };
 
 /// What each panel keeps for itself.
@@ -31,6 +33,10 @@ pub struct Panels {
     pub comparison: Comparison,
     pub gun: Gun,
     pub study: Study,
+    pub curves: Curves,
+    pub laps: Laps,
+    pub analysis: Analysis,
+    pub log: Option<GameLog>,
 }
 
 impl Panels {
@@ -42,54 +48,39 @@ impl Panels {
             comparison: Comparison::default(),
             gun: Gun::default(),
             study: Study::default(),
+            curves: Curves::default(),
+            laps: Laps::default(),
+            analysis: Analysis::default(),
+            log: None,
         }
     }
 }
 
-pub fn standard() -> Tree<Pane> {
-    let mut tiles = Tiles::default();
-    let mut tabs = |panes: &[Pane]| {
-        let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
-        tiles.insert_tab_tile(children)
-    };
-    let left = [(tabs(&[Pane::Garage]), 0.36), (tabs(&[Pane::Components]), 0.45), (tabs(&[Pane::Problems]), 0.19)];
-    let middle = [
-        (tabs(&[Pane::Viewport]), 0.58),
-        (tabs(&[Pane::Telemetry, Pane::Curves, Pane::Bench, Pane::Study, Pane::Compare, Pane::Damage]), 0.42),
-    ];
-    let right = tabs(&[Pane::Inspector]);
-    let mut line = |direction, children: &[(TileId, f32)]| {
-        let mut line = Linear::new(direction, children.iter().map(|child| child.0).collect());
-        children.iter().for_each(|&(child, share)| line.shares.set_share(child, share));
-        tiles.insert_container(line)
-    };
-    let columns =
-        [(line(LinearDir::Vertical, &left), 0.168), (line(LinearDir::Vertical, &middle), 0.556), (right, 0.276)];
-    let root = line(LinearDir::Horizontal, &columns);
-    Tree::new(egui::Id::unique("panels"), root, tiles)
-}
-
-/// Whether a remembered layout shows every panel once, with room for each.
-pub fn is_whole(tree: &Tree<Pane>) -> bool {
-    let (mut open, mut seen) = (Vec::from_iter(tree.root()), HashSet::new());
-    while let Some(id) = open.pop() {
-        let Some(tile) = tree.tiles.get(id).filter(|_| seen.insert(id)) else { return false };
-        let Tile::Container(container) = tile else { continue };
-        let shares: Vec<f32> = match container {
-            Container::Linear(line) => line.shares.iter().map(|(_, share)| *share).collect(),
-            Container::Grid(grid) => [&grid.col_shares[..], &grid.row_shares].concat(),
-            Container::Tabs(_) => Vec::new(),
-        };
-        if !shares.iter().all(|share| share.is_finite() && *share > 0.0) {
-            return false;
-        }
-        open.extend(container.children());
+impl State {
+    /// One panel in all of the window, under a bar that gives the others back.
+    pub(super) fn show_alone(&mut self, ui: &mut Ui, mut pane: Pane) {
+        let (bar, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + 24.0);
+        ui.painter().rect_filled(bar, 0, theme::WELL);
+        let tab = ui.interact(bar, ui.make_persistent_id("alone"), egui::Sense::click());
+        widgets::paint_text(
+            ui,
+            widgets::inset(bar, 11.0, 0.0),
+            egui::Align::Min,
+            pane.title(),
+            theme::plain(12.0),
+            theme::STRONG,
+        );
+        let key = self.settings.bindings.describe(ui.ctx(), &Command::Fill(None)).1;
+        let back = widgets::end_button(
+            ui,
+            widgets::inset(bar, 0.0, 6.0),
+            Icon::Minimize2,
+            &format!("Show the other panels ({key})"),
+            theme::TEXT,
+        );
+        self.commands.extend((back || tab.double_clicked()).then_some(Command::Fill(None)));
+        _ = self.pane_ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(rest)), TileId::from_u64(0), &mut pane);
     }
-    Pane::ALL.iter().all(|pane| tree.tiles.find_pane(pane).is_some_and(|id| seen.contains(&id)))
-}
-
-pub fn bring_forward(tree: &mut Tree<Pane>, pane: Pane) {
-    tree.make_active(|_, tile| matches!(tile, Tile::Pane(other) if *other == pane));
 }
 
 impl Behavior<Pane> for State {
@@ -111,7 +102,10 @@ impl Behavior<Pane> for State {
                 panels::viewport::show(ui, view, &mut own.viewports, &extras);
             }
             Pane::Telemetry => panels::plots::telemetry::show(ui, view, &mut own.plots),
-            Pane::Curves => panels::plots::curves::show(ui, view, &mut own.plots.hidden_wheels),
+            Pane::Curves => panels::curves::show(ui, view, &mut own.curves),
+            Pane::Laps => panels::laps::show(ui, view, &mut own.laps),
+            Pane::Analysis => panels::analysis::show(ui, view, &mut own.analysis, own.plots.second),
+            Pane::Log => panels::log::show(ui, view, &mut own.log),
             Pane::Bench => panels::bench::show(ui, view),
             Pane::Study => panels::study::show(ui, view, &mut own.study),
             Pane::Compare => panels::compare::show(ui, view, &mut own.comparison),
@@ -131,6 +125,11 @@ impl Behavior<Pane> for State {
             }
             _ => pane.title().into(),
         }
+    }
+
+    fn on_tab_button(&mut self, tiles: &mut Tiles<Pane>, tile: TileId, tab: egui::Response) -> egui::Response {
+        self.commands.extend(tab.double_clicked().then(|| Command::Fill(tiles.get_pane(&tile).copied())));
+        tab.on_hover_text("Double-click to fill the window")
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

@@ -43,6 +43,7 @@ mod units;
 mod view;
 mod watcher;
 mod widgets;
+mod workspace;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -54,10 +55,11 @@ use self::{
     dialogs::Dialog,
     garage::Garage,
     layout::Panels,
-    pane::Pane,
+    pane::{Pane, Workspace},
     sandbox::Sandbox,
     settings::Settings,
     view::View,
+    workspace::{Bookmark, Workspaces},
 };
 use crate::{audio::Speaker, engines, lab::session::Session, sim::proving_ground};
 
@@ -98,7 +100,9 @@ fn open_window<A: eframe::App>(
 }
 
 struct Editor {
-    layout: egui_tiles::Tree<Pane>,
+    workspaces: Workspaces,
+    /// What was in front when a run of the bench began to play.
+    before_playing: Option<Bookmark>,
     state: State,
     devices: input::Devices,
     type_ahead: type_ahead::TypeAhead,
@@ -169,12 +173,9 @@ impl Editor {
         state.garage.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
         context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
         state.open_all(&files);
-        let layout = stored
-            .and_then(|stored| eframe::get_value(stored, "layout"))
-            .filter(layout::is_whole)
-            .unwrap_or_else(layout::standard);
         Ok(Self {
-            layout,
+            workspaces: Workspaces::new(stored),
+            before_playing: None,
             state,
             devices: input::Devices::new(desktop),
             type_ahead: Default::default(),
@@ -227,11 +228,24 @@ impl Editor {
             context.request_repaint();
             // An edit comes first: saving while a field is being typed in must save what was typed.
             let mut commands = std::mem::take(&mut self.state.commands);
-            commands.sort_by_key(|command| !matches!(command, Command::Edit(..)));
+            commands.sort_by_key(|command| !matches!(command, Command::Edit(..) | Command::Shape(..)));
             for command in commands {
                 match command {
-                    Command::ShowPane(pane) => layout::bring_forward(&mut self.layout, pane),
-                    Command::ResetLayout => self.layout = layout::standard(),
+                    Command::ShowPane(pane) => self.workspaces.bring_forward(pane),
+                    Command::ResetLayout => self.workspaces.reset(),
+                    Command::GoTo(workspace) => {
+                        self.state.settings.split |= workspace == Workspace::Compare;
+                        self.before_playing = None;
+                        self.workspaces.go_to(workspace);
+                    }
+                    Command::Fill(pane) => {
+                        let pane = pane.or(self.workspaces.pointed_at(context.pointer_hover_pos()));
+                        self.workspaces.filling = pane.filter(|_| self.workspaces.filling.is_none());
+                    }
+                    command @ Command::Play(..) => {
+                        self.before_playing.get_or_insert_with(|| self.workspaces.bookmark());
+                        self.state.run(command);
+                    }
                     command => self.state.run(command),
                 }
             }
@@ -245,6 +259,9 @@ impl Editor {
         }
         self.state.apply_edits();
         self.state.bench.update(&self.state.garage);
+        if let Some(bookmark) = self.before_playing.take_if(|_| self.state.sandbox.playback.is_none()) {
+            self.workspaces.return_to(bookmark);
+        }
     }
 
     fn update_window(&mut self, context: &egui::Context) {
@@ -299,15 +316,23 @@ impl eframe::App for Editor {
         let bar = Frame::new().fill(theme::BACKDROP).inner_margin(Margin::symmetric(8, 0));
         let State { garage, sandbox, bench, settings, commands, speaker, .. } = &mut self.state;
         Panel::top("toolbar").frame(bar).exact_size(32.0).show_separator_line(false).show(ui, |ui| {
-            toolbar::show(ui, &mut View { garage, sandbox, bench, settings, commands }, speaker.has_device())
+            toolbar::show(
+                ui,
+                &mut View { garage, sandbox, bench, settings, commands },
+                self.workspaces.present,
+                speaker.has_device(),
+            )
         });
         Panel::bottom("timeline").frame(bar).exact_size(26.0).show_separator_line(false).show(ui, |ui| {
             ui.take_available_space();
             timeline::show(ui, sandbox, commands);
         });
-        egui::CentralPanel::no_frame().show(ui, |ui| self.layout.ui(&mut self.state, ui));
-        let viewport = self.layout.tiles.find_pane(&Pane::Viewport).and_then(|tile| self.layout.tiles.rect(tile));
-        self.state.notices.show(context, viewport.unwrap_or(ui.max_rect()));
+        egui::CentralPanel::no_frame().show(ui, |ui| match self.workspaces.filling {
+            Some(pane) => self.state.show_alone(ui, pane),
+            None => self.workspaces.tree().ui(&mut self.state, ui),
+        });
+        let viewport = self.workspaces.place_of(Pane::Viewport).filter(|place| place.width() > 480.0);
+        self.state.notices.show(context, viewport.unwrap_or(ui.max_rect().shrink2(egui::vec2(0.0, 56.0))));
         self.state.show_dialog();
         self.carry_out_commands(context);
         self.update_window(context);
@@ -317,7 +342,7 @@ impl eframe::App for Editor {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, "settings", &self.state.settings);
-        eframe::set_value(storage, "layout", &self.layout);
+        self.workspaces.save(storage);
     }
 
     fn persist_egui_memory(&self) -> bool {

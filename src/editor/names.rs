@@ -5,7 +5,11 @@ use serde_json::Value;
 use crate::{
     Document,
     lab::session::Pilot,
-    model::{Path, Step, blueprint::WheelPlan, schema::Kind},
+    model::{
+        Path, Step,
+        blueprint::{WheelPlan, axles_of},
+        schema::Kind,
+    },
 };
 
 /// Endings that only repeat the unit, which stands beside the value anyway.
@@ -95,20 +99,11 @@ pub fn brief_trail(document: &Document, path: &Path) -> String {
     if item == 0 { own } else { format!("{own} · {}", name(item)) }
 }
 
-/// Each wheel's axle, counted from 0 at the front. Wheels that are abreast share one, however their file lists them.
-pub fn axles(wheels: &[WheelPlan]) -> Vec<usize> {
-    const ABREAST: f32 = 0.1;
-    let mut lines: Vec<f32> = wheels.iter().map(|wheel| wheel.hub.z).collect();
-    lines.sort_by(|a, b| b.total_cmp(a));
-    lines.dedup_by(|behind, ahead| *ahead - *behind < ABREAST);
-    wheels.iter().map(|wheel| lines.iter().position(|z| z - wheel.hub.z < ABREAST).unwrap_or(0)).collect()
-}
-
 /// Each wheel's axle and side: "FL" to "RR" with two axles, and otherwise "1L", "1R", "2L" and so on. One on the centre
 /// line has no side, and twins are "2La" and "2Lb".
 pub fn of_wheels(wheels: &[WheelPlan]) -> Vec<String> {
     const CENTRAL: f32 = 0.02;
-    let axles = axles(wheels);
+    let axles = axles_of(wheels);
     let has_two = axles.iter().max() == Some(&1);
     let place = |(wheel, axle): (&WheelPlan, &usize)| {
         let side = match wheel.hub.x {

@@ -1,4 +1,20 @@
-//! The panels that there are.
+//! The panels that there are, and the workspaces that arrange them.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Workspace {
+    Drive,
+    Curves,
+    Analyse,
+    Compare,
+}
+
+impl Workspace {
+    pub const ALL: [Self; 4] = [Self::Drive, Self::Curves, Self::Analyse, Self::Compare];
+
+    pub fn title(self) -> &'static str {
+        ["Drive", "Curves", "Analyse", "Compare"][self as usize]
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Pane {
@@ -13,10 +29,13 @@ pub enum Pane {
     Compare,
     Damage,
     Inspector,
+    Laps,
+    Analysis,
+    Log,
 }
 
 impl Pane {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 14] = [
         Self::Garage,
         Self::Components,
         Self::Problems,
@@ -28,6 +47,9 @@ impl Pane {
         Self::Compare,
         Self::Damage,
         Self::Inspector,
+        Self::Laps,
+        Self::Analysis,
+        Self::Log,
     ];
 
     pub fn title(self) -> &'static str {
@@ -43,6 +65,9 @@ impl Pane {
             "Compare",
             "Damage and seats",
             "Inspector",
+            "Laps",
+            "Analysis",
+            "Game log",
         ][self as usize]
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Ui};
 
 use super::{commands::Command, garage::Entry, theme, view::View, widgets};
-use crate::lab::bench::{Better, MANOEUVRES, Metric, is_unbeaten};
+use crate::lab::bench::{MANOEUVRES, Metric, is_unbeaten};
 
 /// One metric of the manoeuvre at an index.
 #[derive(Clone, Copy)]
@@ -59,11 +59,7 @@ impl Line {
     pub fn change(self, view: &View, value: f32, base: f32) -> Option<(String, Color32)> {
         let size = Some(self.shown(view, (value - base).abs()))
             .filter(|size| size.contains(|c: char| ('1'..='9').contains(&c)))?;
-        let colour = match (self.metric.better, value > base) {
-            (Better::Neither, _) => theme::CHANGED,
-            (Better::Higher, true) | (Better::Lower, false) => theme::GOOD,
-            _ => theme::BAD,
-        };
+        let colour = theme::change(self.metric.better, value > base);
         Some((format!("{}{size}", if value > base { "+" } else { "−" }), colour))
     }
 

@@ -1,15 +1,21 @@
 //! What is remembered from one start to the next.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use super::{bindings::Bindings, units::Units};
 use crate::{
+    lab::log::Meaning,
     model::abilities::{Abilities, Element},
     render::camera::Rig,
     sim::telemetry::Along,
 };
 
 const MAX_RECENT: usize = 10;
+const HEADLINES: [&str; 6] =
+    ["time_to_100_kmh_s", "brake_80_kmh_m", "top_speed_kmh", "max_lateral_g", "understeer_deg_per_g", "lap_s"];
 
 /// Ready choices of channels for the telemetry panel.
 pub const PLOT_LAYOUTS: [(&str, &[&str]); 9] = [
@@ -94,6 +100,11 @@ pub struct Settings {
     pub channels: Vec<String>,
     pub along: Along,
     pub curves: CurveGroup,
+    /// The ids of the results that stand first on the bench, and under the curves.
+    pub pinned: Vec<String>,
+    pub holds_ride_height: bool,
+    /// What the columns of games' logs were matched to, by their titles.
+    pub log_columns: BTreeMap<String, Meaning>,
 }
 
 impl Default for Settings {
@@ -113,6 +124,9 @@ impl Default for Settings {
             channels: PLOT_LAYOUTS[0].1.iter().map(|&id| id.to_owned()).collect(),
             along: Along::Time,
             curves: CurveGroup::default(),
+            pinned: HEADLINES.map(str::to_owned).into(),
+            holds_ride_height: false,
+            log_columns: BTreeMap::new(),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, TextStyle, vec2};
 
+use crate::lab::bench::Better;
+
 const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
@@ -41,6 +43,27 @@ pub const ROW: f32 = 20.0;
 
 pub fn wheel(index: usize) -> Color32 {
     WHEELS[index % WHEELS.len()]
+}
+
+/// Counted from the front.
+pub fn axle(index: usize) -> Color32 {
+    wheel(index)
+}
+
+/// For a result that has risen, or fallen.
+pub fn change(better: Better, has_risen: bool) -> Color32 {
+    match (better, has_risen) {
+        (Better::Neither, _) => CHANGED,
+        (Better::Higher, true) | (Better::Lower, false) => GOOD,
+        _ => BAD,
+    }
+}
+
+/// From 0 for the least to 1 for the most. It also grows lighter, so that it reads without colour.
+pub fn heat(share: f32) -> Color32 {
+    const STOPS: [Color32; 4] = [rgb(0x5b4bd6), rgb(0x2f9fd8), rgb(0x58cf7e), rgb(0xfbe54a)];
+    let place = share.clamp(0.0, 0.999) * 3.0;
+    STOPS[place as usize].lerp_to_gamma(STOPS[place as usize + 1], place.fract())
 }
 
 /// For what has this share of its health left.

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{
     commands::{Command, Purpose},
     names,
-    pane::Pane,
+    pane::{Pane, Workspace},
     theme,
     units::Units,
     view::View,
@@ -14,7 +14,7 @@ use super::{
 use crate::{lab::session::Pilot, render::camera::Mode};
 
 /// `heard` is whether there is an audio device.
-pub fn show(ui: &mut Ui, view: &mut View, heard: bool) {
+pub fn show(ui: &mut Ui, view: &mut View, workspace: Workspace, heard: bool) {
     ui.horizontal_centered(|ui| {
         ui.scope(|ui| {
             egui::containers::menu::menu_style(ui.style_mut());
@@ -24,25 +24,40 @@ pub fn show(ui: &mut Ui, view: &mut View, heard: bool) {
             ui.menu_button("View", |ui| view_menu(ui, view));
             ui.menu_button("Help", |ui| help_menu(ui, view));
         });
-        ui.separator();
+        workspaces(ui, view, workspace);
         transport(ui, view);
         ui.separator();
         driver(ui, view);
-        menu(ui, Icon::MapPin, "Go to", "Go to", |ui| place_menu(ui, view));
+        // In a narrow window these menus keep only their icons.
+        let is_wide = ui.available_width() > 440.0;
+        let word = |text| if is_wide { text } else { "" };
+        menu(ui, Icon::MapPin, word("Go to"), "Go to", |ui| place_menu(ui, view));
         let (rig, overlays) = (&mut view.settings.rig, &mut view.settings.overlays);
-        menu(ui, Icon::Video, rig.mode.name(), "Camera", |ui| {
+        menu(ui, Icon::Video, word(rig.mode.name()), "Camera", |ui| {
             for mode in Mode::ALL {
                 if option(ui, rig.mode == mode, mode.name()) {
                     rig.mode = mode;
                 }
             }
         });
-        menu(ui, Icon::Layers, "Overlays", "Overlays", |ui| {
+        menu(ui, Icon::Layers, word("Overlays"), "Overlays", |ui| {
             for (name, on) in overlays.switches() {
                 ui.checkbox(on, name);
             }
         });
         widgets::at_right(ui, |ui| right_end(ui, view, heard));
+    });
+}
+
+fn workspaces(ui: &mut Ui, view: &mut View, present: Workspace) {
+    egui::Frame::new().fill(theme::PANEL).corner_radius(4).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for workspace in Workspace::ALL {
+            let (name, key) = view.settings.bindings.describe(ui.ctx(), &Command::GoTo(workspace));
+            let button = ui.selectable_label(workspace == present, workspace.title()).accessible_name(name);
+            view.commands
+                .extend(button.on_hover_text(format!("{name} ({key})")).clicked().then_some(Command::GoTo(workspace)));
+        }
     });
 }
 
@@ -111,7 +126,7 @@ fn file_menu(ui: &mut Ui, view: &mut View) {
         });
     });
     ui.separator();
-    for purpose in [Purpose::ImportModel, Purpose::OpenLevel, Purpose::Folder] {
+    for purpose in [Purpose::ImportModel, Purpose::OpenLevel, Purpose::OpenLog, Purpose::Folder] {
         item(ui, view, Command::Ask(purpose), true);
     }
     ui.separator();
@@ -130,6 +145,7 @@ fn edit_menu(ui: &mut Ui, view: &mut View) {
     item(ui, view, Command::Redo, redo);
     item(ui, view, Command::RevertAll, edited);
     ui.separator();
+    widgets::hold_ride_height(ui, &mut view.settings.holds_ride_height);
     item(ui, view, Command::Search, true);
     item(ui, view, Command::Pin, true);
     item(ui, view, Command::Swap, view.garage.is_comparing());
@@ -157,6 +173,7 @@ fn view_menu(ui: &mut Ui, view: &mut View) {
             }
         }
     });
+    item(ui, view, Command::Fill(None), true);
     item(ui, view, Command::ResetLayout, true);
 }
 

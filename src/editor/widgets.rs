@@ -41,7 +41,10 @@ pub fn menu(ui: &mut Ui, symbol: Icon, text: &str, name: &str, contents: impl Fn
     let response = ui
         .add(egui::Button::new((icon(symbol), text, icon(Icon::ChevronDown).size(10.0).weak())))
         .accessible_name(name);
-    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(contents);
+    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        contents(ui);
+    });
 }
 
 /// An entry of such a menu, which closes it when chosen.
@@ -144,6 +147,17 @@ pub fn swatch(ui: &mut Ui, colour: Color32, text: &str) -> Response {
 pub fn quoted(message: &str) -> String {
     let mut marks = ['“', '”'].into_iter().cycle();
     message.chars().map(|c| if c == '`' { marks.next().unwrap_or(c) } else { c }).collect()
+}
+
+pub fn hold_ride_height(ui: &mut Ui, holds: &mut bool) {
+    ui.checkbox(holds, "Hold ride height")
+        .on_hover_text("When a spring's rate changes, its mount moves to keep the body where it was");
+}
+
+/// Tells a screen reader what is painted in `rect`.
+pub fn announce(ui: &Ui, rect: Rect, text: &str) {
+    let id = ui.make_persistent_id(("announced", rect.min.x as i32, rect.min.y as i32));
+    ui.interact(rect, id, Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }
 
 /// What an empty panel says.

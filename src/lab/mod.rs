@@ -2,11 +2,16 @@
 
 pub(crate) mod autopilot;
 pub(crate) mod bench;
+pub(crate) mod curves;
 pub(crate) mod diagnosis;
 pub(crate) mod driver;
+pub(crate) mod laps;
+pub(crate) mod log;
 pub(crate) mod recording;
 pub(crate) mod run;
 pub(crate) mod session;
+pub(crate) mod sheet;
+pub(crate) mod specs;
 pub(crate) mod study;
 #[cfg(test)]
 mod tests;

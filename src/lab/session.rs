@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 use super::{
     autopilot::{Autopilot, plan_speeds},
     driver::{Driver, Input},
+    laps::{Lap, LapTimer},
     recording::Recording,
     run::{Action, MEMORY, Moment, Run},
 };
@@ -37,6 +38,7 @@ pub(crate) type Id = u64;
 pub(crate) struct Entrant {
     pub id: Id,
     pub run: Run,
+    pub timer: LapTimer,
     driver: Driver,
     autopilot: Option<Autopilot>,
     /// How long the autopilot has been unable to go on, in s.
@@ -68,11 +70,23 @@ pub(crate) struct Session {
     together: (f64, f64),
     recording: Option<Recording>,
     marks: VecDeque<Mark>,
+    /// What laps are timed on, if the ground has a circuit.
+    circuit: Option<Route>,
+    /// Those of every vehicle that has run here, the oldest first.
+    laps: Vec<Lap>,
 }
 
 impl Entrant {
     fn new(id: Id, run: Run) -> Self {
-        Self { id, run, driver: Driver::default(), autopilot: None, stuck: 0.0, moment: None }
+        Self {
+            id,
+            run,
+            timer: LapTimer::default(),
+            driver: Driver::default(),
+            autopilot: None,
+            stuck: 0.0,
+            moment: None,
+        }
     }
 
     /// The world at the time being looked at.
@@ -107,6 +121,7 @@ impl Entrant {
             let (point, heading) = on_route(route, distance);
             self.run.act(Action::Stand(point, heading));
             self.stuck = 0.0;
+            self.timer = LapTimer::default();
         }
     }
 
@@ -133,9 +148,10 @@ impl Session {
     /// One vehicle at the ground's first place.
     pub fn new(ground: Arc<Ground>, id: Id, blueprint: Arc<Blueprint>) -> Self {
         let start = ground.places.first().map_or((Vec3::ZERO, 0.0), |place| (place.position, place.heading));
+        let circuit = ground.place(proving_ground::CIRCUIT_PLACE).map(|_| proving_ground::circuit());
         let mut world = World::on(ground, blueprint);
         world.stand_at(start.0, start.1);
-        let mut session = Self { start, ..Self::of(id, Run::recorded(world)) };
+        let mut session = Self { start, circuit, ..Self::of(id, Run::recorded(world)) };
         if session.element() != Element::Land {
             session.go_home();
         }
@@ -154,6 +170,8 @@ impl Session {
             together: (0.0, 0.0),
             recording: None,
             marks: VecDeque::new(),
+            circuit: None,
+            laps: Vec::new(),
         }
     }
 
@@ -191,6 +209,14 @@ impl Session {
         &self.marks
     }
 
+    pub fn laps(&self) -> &[Lap] {
+        &self.laps
+    }
+
+    pub fn best_lap(&self, vehicle: Id) -> Option<&Lap> {
+        self.laps.iter().filter(|lap| lap.vehicle == vehicle).min_by(|a, b| a.time.total_cmp(&b.time))
+    }
+
     /// When the vehicles last stood side by side, as a time or a distance.
     pub fn together(&self, along: Along) -> f64 {
         if along == Along::Time { self.together.0 } else { self.together.1 }
@@ -216,8 +242,16 @@ impl Session {
             self.entrants.push(entrant);
         }
         for (entrant, &(id, blueprint)) in self.entrants.iter_mut().zip(vehicles) {
-            if std::mem::replace(&mut entrant.id, id) != id {
+            let was = std::mem::replace(&mut entrant.id, id);
+            if was != id {
                 entrant.run.act(Action::Swap(blueprint.clone()));
+                entrant.timer = LapTimer::default();
+                if vehicles.iter().all(|(id, _)| *id != was) {
+                    // Another vehicle has a past of its own. A step gives it its own loads, even while time stands still.
+                    entrant.run = entrant.run.branch();
+                    entrant.step(Input::default());
+                    self.cursor = None;
+                }
             } else if !Arc::ptr_eq(entrant.run.world().vehicle().blueprint(), blueprint) {
                 entrant.run.act(Action::Retune(blueprint.clone()));
             }
@@ -297,6 +331,9 @@ impl Session {
                     recording.add(world.time() - since, input, world.vehicle().chassis(), world.dt());
                 }
                 entrant.step(input);
+                let world = entrant.run.world();
+                let follow = |circuit| entrant.timer.follow(circuit, entrant.id, &world.vehicle().state, world.time());
+                self.laps.extend(self.circuit.as_ref().and_then(follow));
             }
         }
         let elapsed = self.clock - since;
@@ -347,6 +384,7 @@ impl Session {
         for entrant in &mut self.entrants {
             entrant.run.act(Action::Stand(point, heading));
             entrant.driver = Driver::default();
+            entrant.timer = LapTimer::default();
         }
         self.recording = self.recording.as_ref().map(|_| Recording::starting_at(point, heading));
         self.align();
@@ -467,6 +505,8 @@ impl Session {
         let Some(time) = self.cursor.take() else { return };
         (self.clock, self.recording) = (time, None);
         while self.marks.pop_back_if(|mark| mark.time > time).is_some() {}
+        self.laps.retain(|lap| lap.began + lap.time <= time);
+        self.entrants.iter_mut().for_each(|entrant| entrant.timer = LapTimer::default());
         for index in 0..self.entrants.len() {
             let (id, blueprint) =
                 (self.entrants[index].id, self.entrants[index].run.world().vehicle().blueprint().clone());

@@ -209,6 +209,13 @@ impl Blueprint {
         &self.vehicle.tyres[wheel.tyre]
     }
 
+    /// The wheels that stand abreast, from the front, however the file lists them.
+    pub(crate) fn rows(&self) -> Vec<Vec<usize>> {
+        let axles = axles_of(&self.wheels);
+        let count = axles.iter().max().map_or(0, |last| last + 1);
+        (0..count).map(|row| (0..axles.len()).filter(|&wheel| axles[wheel] == row).collect()).collect()
+    }
+
     /// The rearmost and the foremost hub, as z.
     pub(crate) fn axle_span(&self) -> (f32, f32) {
         let along = || self.wheels.iter().map(|wheel| wheel.hub.z);
@@ -407,6 +414,15 @@ fn share_weight(vehicle: &Vehicle, mass: &Mass, wheels: &mut [WheelPlan]) {
         wheel.static_load = mass.total * vehicle.gravity * share;
         wheel.rates = Rates::new(suspension, wheel.law_mass);
     }
+}
+
+/// Each wheel's axle, counted from 0 at the front. Wheels that are abreast share one, however their file lists them.
+pub(crate) fn axles_of(wheels: &[WheelPlan]) -> Vec<usize> {
+    const ABREAST: f32 = 0.1;
+    let mut lines: Vec<f32> = wheels.iter().map(|wheel| wheel.hub.z).collect();
+    lines.sort_by(|a, b| b.total_cmp(a));
+    lines.dedup_by(|behind, ahead| *ahead - *behind < ABREAST);
+    wheels.iter().map(|wheel| lines.iter().position(|z| z - wheel.hub.z < ABREAST).unwrap_or(0)).collect()
 }
 
 /// Whether each of these positions along the body belongs to the front, for the brake bias.

@@ -17,6 +17,10 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    pub fn is_key(&self) -> bool {
+        matches!(self, Self::Key(_))
+    }
+
     /// Every step that leads one level down from `value`.
     pub fn all_of(value: &Value) -> Vec<Self> {
         match value {

@@ -110,7 +110,7 @@ pub(crate) enum Role {
 
 const UNSCALED: Scale = Scale { unit: "", usual: (0.0, 1.0), valid: (-1e6, 1e6) };
 pub(crate) const PLAIN: Meta = Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64), section: "" };
-const MAX_CURVE_POINTS: usize = 256;
+pub(crate) const MAX_CURVE_POINTS: usize = 256;
 const MAX_NAME_BYTES: usize = 256;
 
 /// A number in `unit`, with its usual range and the range outside which it is refused.

@@ -1,4 +1,4 @@
-//! Telemetry as CSV.
+//! Telemetry and curves as CSV.
 
 use std::{fs::File, io::Read, ops::RangeInclusive, path::Path};
 
@@ -42,9 +42,24 @@ pub(crate) fn write(file: &Path, sources: &[Source], time: RangeInclusive<f64>) 
 
 /// Whether this file is a table that [`write`] wrote.
 pub(crate) fn is_own(file: &Path) -> bool {
-    let heading = format!("{MARK}{},", STAMPS.join(","));
+    starts_with(file, format!("{MARK}{},", STAMPS.join(",")).as_bytes())
+}
+
+pub(crate) fn starts_with(file: &Path, heading: &[u8]) -> bool {
     let mut start = vec![0; heading.len()];
-    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == heading.as_bytes()
+    File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == heading
+}
+
+/// A row for each point of each named line.
+pub(crate) fn of_curves([x, y]: &[String; 2], lines: &[(&str, &[[f64; 2]])]) -> std::io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(MARK.as_bytes().to_vec());
+    writer.write_record([x, y, "series"])?;
+    for (name, points) in lines {
+        for point in *points {
+            writer.write_record([as_number(point[0] as f32), as_number(point[1] as f32), as_text(name)])?;
+        }
+    }
+    writer.into_inner().map_err(|failure| failure.into_error())
 }
 
 fn table(sources: &[Source], time: RangeInclusive<f64>) -> std::io::Result<Vec<u8>> {

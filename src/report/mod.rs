@@ -2,4 +2,5 @@
 
 pub(crate) mod axis;
 pub(crate) mod csv;
+pub(crate) mod drawing;
 pub(crate) mod page;

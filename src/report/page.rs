@@ -2,25 +2,25 @@
 
 use std::fmt::Write;
 
-use super::axis::ticks;
+use super::drawing::{COLOURS, Drawing, escaped};
 use crate::{
     document::{
         Document,
         diff::{brief, differences},
     },
     lab::bench::{Better, Manoeuvre, Metric, Outcome, Results},
+    lab::specs::{SPECS, Spec},
     sim::{
         channel::Channel,
         telemetry::{Along, Telemetry},
     },
 };
 
-const COLOURS: [&str; 6] = ["#2f7de1", "#e8710a", "#1a9e6b", "#c23fb8", "#8a7a00", "#666f7d"];
 const STYLE: &str = "body{font:15px/1.45 system-ui,sans-serif;max-width:1100px;margin:2em auto;padding:0 1em;color:#1d2330}\
 table{border-collapse:collapse;margin:1em 0}th,td{padding:.3em .9em;border-bottom:1px solid #e2e5ea;text-align:right;\
 font-variant-numeric:tabular-nums;max-width:20em;overflow-wrap:anywhere}th:first-child,td:first-child{text-align:left}\
 .best{font-weight:700}.none,small{color:#737b89}h3{margin-bottom:0}.plots{display:flex;flex-wrap:wrap;gap:1em}\
-svg{width:530px;max-width:100%}svg text{font-size:11px;fill:#555d6b}polyline{fill:none;stroke-width:1.5}";
+svg{width:530px;max-width:100%}";
 
 /// What one vehicle did in one manoeuvre.
 pub(crate) struct Performance {
@@ -62,6 +62,15 @@ pub(crate) fn rows(entries: &[Entry]) -> Vec<(Metric, Vec<Outcome>)> {
     rows
 }
 
+/// Each spec that any entry has, with every entry's as text.
+pub(crate) fn spec_rows(entries: &[Entry]) -> impl Iterator<Item = (&'static Spec, Vec<String>)> {
+    SPECS.iter().filter_map(|spec| {
+        let values = || entries.iter().map(|entry| spec.of(entry.document.blueprint()));
+        let text = |value: Option<f32>| value.map_or("–".to_owned(), |value| format!("{value:.*}", spec.decimals));
+        values().any(|value| value.is_some()).then(|| (spec, values().map(text).collect()))
+    })
+}
+
 /// The best of these values, if the metric has a better direction and they are not all alike.
 fn best(metric: &Metric, values: impl Iterator<Item = f32> + Clone) -> Option<f32> {
     let low = values.clone().reduce(f32::min)?;
@@ -71,10 +80,6 @@ fn best(metric: &Metric, values: impl Iterator<Item = f32> + Clone) -> Option<f3
         Better::Lower if high > low => Some(low),
         _ => None,
     }
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 
 pub(crate) fn html(entries: &[Entry]) -> String {
@@ -94,10 +99,13 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
         page,
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">"
     )?;
-    writeln!(
-        page,
-        "<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>\n<h2>Results</h2>\n<table><tr><th></th>{heading}</tr>"
-    )?;
+    writeln!(page, "<title>{title}</title><style>{STYLE}</style>\n<h1>{title}</h1>")?;
+    writeln!(page, "<h2>Specs</h2>\n<table><tr><th></th>{heading}</tr>")?;
+    for (spec, cells) in spec_rows(entries) {
+        let cells: String = cells.iter().map(|cell| format!("<td>{cell}</td>")).collect();
+        writeln!(page, "<tr><td>{} <small>{}</small></td>{cells}</tr>", spec.label, spec.unit)?;
+    }
+    writeln!(page, "</table>\n<h2>Results</h2>\n<table><tr><th></th>{heading}</tr>")?;
     for (metric, outcomes) in rows(entries) {
         let best = best(&metric, outcomes.iter().filter_map(|outcome| outcome.as_ref().ok().copied()));
         write!(page, "<tr><td>{} <small>{}</small></td>", escaped(metric.label), metric.unit)?;
@@ -145,51 +153,17 @@ fn write_page(page: &mut String, entries: &[Entry]) -> std::fmt::Result {
 }
 
 fn write_plot(page: &mut String, channel: &Channel, along: Along, records: &[Option<&Telemetry>]) -> std::fmt::Result {
-    const LEFT: f64 = 52.0;
-    const RIGHT: f64 = 515.0;
-    const TOP: f64 = 24.0;
-    const BOTTOM: f64 = 186.0;
     let trace = |record: &Option<&Telemetry>| {
         record.and_then(|record| Some(record.trace(channel.column(0), along, record.span(along)?, 400)))
     };
     let traces: Vec<Vec<[f64; 2]>> = records.iter().map(|record| trace(record).unwrap_or_default()).collect();
-    let range = |axis: usize| {
-        traces
-            .iter()
-            .flatten()
-            .fold((f64::MAX, f64::MIN), |(low, high), point| (low.min(point[axis]), high.max(point[axis])))
-    };
-    let (_, end) = range(0);
-    let (low, high) = range(1);
-    if !(end > 0.0 && (high - low).is_finite()) {
-        return Ok(());
-    }
-    let (xs, x_decimals) = ticks(0.0, end);
-    let (ys, y_decimals) = ticks(low, high.max(low + f64::from(channel.least_span)));
-    let x = |value: f64| LEFT + (RIGHT - LEFT) * value / xs[xs.len() - 1];
-    let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value - ys[0]) / (ys[ys.len() - 1] - ys[0]);
     let wheel = if channel.is_plural() { ", the first" } else { "" };
-    let axis = if along == Along::Time { "Time (s)" } else { "Distance (m)" };
     let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };
-    write!(
-        page,
-        "<svg viewBox=\"0 0 530 220\" role=\"img\"><text x=\"{LEFT}\" y=\"13\">{}{wheel}{unit}</text>",
-        channel.label
-    )?;
-    write!(page, "<text x=\"{RIGHT}\" y=\"216\" text-anchor=\"end\">{axis}</text>")?;
-    for &tick in &ys {
-        write!(
-            page,
-            "<path d=\"M{LEFT} {0:.1}H{RIGHT}\" stroke=\"#e2e5ea\"/><text x=\"46\" y=\"{0:.1}\" dy=\"4\" text-anchor=\"end\">{tick:.y_decimals$}</text>",
-            y(tick)
-        )?;
-    }
-    for &tick in &xs {
-        write!(page, "<text x=\"{:.1}\" y=\"201\" text-anchor=\"middle\">{tick:.x_decimals$}</text>", x(tick))?;
-    }
-    for (trace, colour) in traces.iter().zip(COLOURS.iter().cycle()) {
-        let points: String = trace.iter().map(|point| format!("{:.1},{:.1} ", x(point[0]), y(point[1]))).collect();
-        write!(page, "<polyline stroke=\"{colour}\" points=\"{points}\"/>")?;
-    }
-    writeln!(page, "</svg>")
+    let drawing = Drawing {
+        title: format!("{}{wheel}{unit}", channel.label),
+        x_label: if along == Along::Time { "Time (s)" } else { "Distance (m)" }.to_owned(),
+        lines: traces.iter().map(|trace| ("", trace.as_slice())).collect(),
+        least_span: channel.least_span.into(),
+    };
+    drawing.write(page)
 }

@@ -219,6 +219,21 @@ impl Channel {
         }
     }
 
+    /// Whether it says anything about this vehicle.
+    pub fn suits(&self, blueprint: &Blueprint) -> bool {
+        let can = blueprint.can;
+        let has_it = match self.id {
+            "left_track" | "right_track" => can.tracked,
+            "draught" | "buoyancy" | "planing_lift" | "water_drag" => can.floats,
+            "altitude" | "climb_rate" => can.flies || can.hovers,
+            "rise_input" | "pitch_input" | "roll_input" => can.flies,
+            "bar_force" => !blueprint.bars.is_empty(),
+            "health" => !blueprint.zones.is_empty(),
+            _ => self.group != "Drivetrain" || blueprint.peak_torque > 0.0,
+        };
+        has_it && !self.scope().items(blueprint).is_empty()
+    }
+
     /// Whether a vehicle can have several of it.
     pub fn is_plural(&self) -> bool {
         matches!(self.scope(), Scope::Wheel | Scope::Component)

@@ -5,6 +5,7 @@ mod command_line;
 mod copies;
 mod craft;
 mod cry;
+mod curves;
 mod damage;
 mod documents;
 mod etqw;

@@ -24,12 +24,15 @@ fn bench_follows_an_edit_and_plays_a_run() {
     assert!((5.0..65.0).contains(&user.plotted("Speed")[0]));
     user.presses(Modifiers::NONE, Key::Escape);
     assert!(user.chassis().origin.distance(parked) < 0.1 && !user.sees("Playing"));
+    user.waits(0.1);
+    assert!(user.sees("Centre of mass height +0.050") && !user.sees("Speed plot"));
 }
 
 #[test]
 fn pinned_tune_is_compared_copied_from_and_swapped_in() {
     let mut user = User::starts();
     user.picks("Compare", "Pin this tune");
+    user.clicks("Results");
     user.types("suspensions[0].travel", "0.3");
     user.types("suspensions[0].preload", "0.05");
     user.types("suspensions[1].travel", "0.3");
@@ -43,7 +46,7 @@ fn pinned_tune_is_compared_copied_from_and_swapped_in() {
     assert_eq!(user.state().sandbox.session.lead().shown().vehicle().blueprint().wheels[0].rates.travel, 0.32);
     user.presses(Modifiers::NONE, Key::X);
 
-    user.clicks("Properties");
+    user.clicks("Specs");
     user.clicks("Copy suspensions[1].travel from Sedan · pin 1");
     assert!(user.value("suspensions[1].travel") == 0.32 && user.value("suspensions[0].travel") == 0.3);
     user.clicks("Copy suspensions[0] from Sedan · pin 1");
@@ -63,7 +66,7 @@ fn four_vehicles_of_any_format_run_in_split_views_and_a_fifth_is_refused() {
     user.clicks("Time gap");
     user.waits(8.0);
     assert_eq!(user.reads("Time behind the driven vehicle curve").unwrap().matches(',').count(), 2);
-    user.clicks("Properties");
+    user.clicks("Specs");
     assert!(user.sees("different formats"));
 }
 

@@ -1,8 +1,10 @@
 //! The interface, driven by its labels as a person would drive it. There is no graphics device, and no picture.
 
+mod analyse;
 mod bench_and_compare;
 mod building;
 mod comforts;
+mod curves;
 mod driving;
 mod files;
 mod games;

@@ -72,7 +72,7 @@ fn fit(
     let stages = if ready.is_some() { Vec::new() } else { [&STAGES[..6], &STAGES[4..]].concat() };
     let reached = |id: &&str| {
         let index = metrics.iter().position(|metric| metric.id == *id)?;
-        Some(Target { metric: metrics[index], value: *wanted[index].as_ref().ok()? })
+        Some(Target::equal(metrics[index], *wanted[index].as_ref().ok()?))
     };
     for (trim, (low, high), ids) in stages {
         let Some(target) = ids.iter().find_map(reached) else { continue };

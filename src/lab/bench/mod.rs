@@ -7,6 +7,7 @@ mod limits;
 mod rig;
 mod straight;
 mod toughness;
+pub(crate) mod usual;
 
 use std::sync::{Arc, atomic::AtomicBool};
 
@@ -90,6 +91,9 @@ pub(crate) enum Better {
 const fn metric(id: &'static str, label: &'static str, unit: &'static str, decimals: usize, better: Better) -> Metric {
     Metric { id, label, unit, decimals, better }
 }
+
+pub(crate) const GROUPS: [&str; 6] =
+    ["Straight line", "Cornering", "At the limit", "Stance and ride", "Water and air", "Damage"];
 
 /// The quick ones come first.
 #[rustfmt::skip]
@@ -227,6 +231,18 @@ pub(crate) static MANOEUVRES: [Manoeuvre; 21] = {
 impl Manoeuvre {
     pub fn named(name: &str) -> Option<&'static Self> {
         MANOEUVRES.iter().find(|manoeuvre| manoeuvre.name == name)
+    }
+
+    /// Which of [`GROUPS`] its results are listed under.
+    pub fn group(&self) -> usize {
+        match self.name {
+            "launch" | "brake" | "top_speed" | "grade" => 0,
+            "step_steer" | "skidpad" | "turning_circle" | "pivot" | "lean" => 1,
+            "lane_change" | "lap" | "rollover" | "drift" => 2,
+            "settle" | "drop" | "ride" | "clearance" => 3,
+            "float" | "climb" | "hover" => 4,
+            _ => 5,
+        }
     }
 
     /// Only those that apply to a vehicle are run.

@@ -1,6 +1,7 @@
 //! Running the bench on many tunes: which properties matter, what lies between two values, and what meets a target.
 
 pub(crate) mod influence;
+pub(crate) mod reasons;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ const REFERENCE: &str = include_str!("../../../tests/fixtures/reference.ron");
 fn influence_finds_what_mechanics_says_and_which_way() {
     let car = crate::from_text("car.ron", REFERENCE).unwrap();
     let metric = metric_named(car.blueprint(), "com_height_m").unwrap();
-    let found = influence::of(&car, metric, &Progress::default()).unwrap().unwrap();
+    let found = influence::of(&car, metric, &Progress::default()).unwrap().all;
     let change = |path: &str| found.iter().find(|item| item.knob.path.to_string() == path).map(|item| item.change);
     // The springs sag by 98.1 mm, and a tenth more rate takes an eleventh off that.
     assert!((change("suspensions[0].spring.rate").unwrap() - 0.0981 / 11.0).abs() < 2e-4);
@@ -45,7 +45,7 @@ fn three_targets_over_six_properties_are_met_within_two_percent() {
         let targets: Vec<_> = metrics
             .iter()
             .zip(measure(&hidden))
-            .map(|(&metric, value)| Target { metric, value: value.unwrap() })
+            .map(|(&metric, value)| Target::equal(metric, value.unwrap()))
             .collect();
 
         let progress = Progress::default();
@@ -66,6 +66,6 @@ fn three_targets_over_six_properties_are_met_within_two_percent() {
 #[test]
 fn a_study_can_be_called_off() {
     let (car, progress) = (crate::open("sedan").unwrap(), Progress { cancelled: true.into(), ..Progress::default() });
-    let target = Target { metric: metric_named(car.blueprint(), "lap_s").unwrap(), value: 50.0 };
+    let target = Target::equal(metric_named(car.blueprint(), "lap_s").unwrap(), 50.0);
     assert_eq!(tuner::tune(&car, &Knob::parse(&car, "aero").unwrap(), &[target], &progress), None);
 }

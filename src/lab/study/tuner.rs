@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Knob, Progress, tuned};
 use crate::{
     Document, Error,
-    lab::bench::{Metric, Outcome},
+    lab::bench::{Metric, Outcome, is_unbeaten},
     model::{Blueprint, units::four_figures},
 };
 
@@ -34,16 +34,65 @@ const FIRST_SCATTERED: usize = 3;
 const BUDGET: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Bound {
+    Equal,
+    AtMost,
+    AtLeast,
+    /// The vehicle cannot be made to fail at all.
+    Never,
+}
+
+impl Bound {
+    pub fn for_metric(metric: Metric) -> &'static [Self] {
+        let all = &[Self::Equal, Self::AtMost, Self::AtLeast, Self::Never];
+        &all[..if metric.id == "tip_speed_kmh" { 4 } else { 3 }]
+    }
+
+    pub fn sign(self) -> &'static str {
+        ["=", "<", ">", "never"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Target {
     pub metric: Metric,
+    pub bound: Bound,
     pub value: f32,
 }
 
 impl Target {
+    pub fn equal(metric: Metric, value: f32) -> Self {
+        Self { metric, bound: Bound::Equal, value }
+    }
+
+    /// Like `6`, `<6` or `never`.
+    pub fn wanted(&self) -> String {
+        match self.bound {
+            Bound::Equal => self.value.to_string(),
+            Bound::Never => self.bound.sign().to_owned(),
+            _ => format!("{}{}", self.bound.sign(), self.value),
+        }
+    }
+
+    /// Never failing is a result too, where more is wanted.
+    fn is_answered(&self, outcome: &Outcome) -> bool {
+        outcome.as_ref().err().is_none_or(|why| matches!(self.bound, Bound::AtLeast | Bound::Never) && is_unbeaten(why))
+    }
+
     /// As a share of the target. Near zero, as a share of five of the result's last digit.
+    ///
+    /// A bound allows no miss at all, so its error starts at what an equal target is allowed.
     pub fn error(&self, outcome: &Outcome) -> f64 {
-        let scale = self.value.abs().max(5.0 * self.metric.resolution());
-        outcome.as_ref().map_or(NO_RESULT, |value| f64::from((value - self.value) / scale))
+        let Ok(value) = *outcome else { return if self.is_answered(outcome) { 0.0 } else { NO_RESULT } };
+        let over = f64::from((value - self.value) / self.value.abs().max(5.0 * self.metric.resolution()));
+        match self.bound {
+            Bound::Equal => over,
+            Bound::AtMost if over > 0.0 => over + MET,
+            Bound::AtLeast if over < 0.0 => over - MET,
+            Bound::AtMost | Bound::AtLeast => 0.0,
+            // The higher the speed at which it fails, the nearer it is to not failing.
+            Bound::Never => -30.0 / f64::from(value.max(15.0)),
+        }
     }
 
     pub fn is_met(&self, outcome: &Outcome) -> bool {
@@ -59,8 +108,8 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    fn missing(&self) -> usize {
-        self.outcomes.iter().filter(|outcome| outcome.is_err()).count()
+    fn missing(&self, targets: &[Target]) -> usize {
+        targets.iter().zip(&self.outcomes).filter(|(target, outcome)| !target.is_answered(outcome)).count()
     }
 }
 
@@ -123,7 +172,7 @@ impl Search<'_> {
             let trials = self.trials.borrow();
             let measured = trials.iter().map(|trial| &trial.outcomes[index]).filter(|outcome| outcome.is_ok());
             let furthest = || measured.map(|outcome| target.error(outcome).abs()).fold(0.0, f64::max);
-            target.error(outcome) + if outcome.is_ok() { 0.0 } else { furthest() }
+            target.error(outcome) + if target.is_answered(outcome) { 0.0 } else { furthest() }
         };
         let errors = self.targets.iter().zip(&trial.outcomes).enumerate().map(error);
         DVector::from_iterator(self.targets.len(), errors)
@@ -142,7 +191,8 @@ impl Search<'_> {
 
     /// The first of those with the fewest missing results that meet every target, or else that have the least error.
     fn best(&self, since: usize) -> Option<Trial> {
-        let rank = |trial: &Trial| (trial.missing(), self.errors(trial).amax() > MET, self.errors(trial).norm());
+        let rank =
+            |trial: &Trial| (trial.missing(self.targets), self.errors(trial).amax() > MET, self.errors(trial).norm());
         let trials = self.trials.borrow();
         trials[since..].iter().reduce(|best, trial| if rank(trial) < rank(best) { trial } else { best }).cloned()
     }
@@ -191,7 +241,8 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Search<'_> {
         let trials = self.attempt(&(0..=size).map(beside).collect::<Vec<_>>())?;
         let (errors, mut slopes) = (self.errors(&trials[size]), DMatrix::zeros(count + size, size));
         for (axis, trial) in trials[..size].iter().enumerate() {
-            let measured = |row: usize| trial.outcomes[row].is_ok() && trials[size].outcomes[row].is_ok();
+            let measured =
+                |row: usize| [trial, &trials[size]].iter().all(|it| self.targets[row].is_answered(&it.outcomes[row]));
             let column = (self.errors(trial) - &errors)
                 .map_with_location(|row, _, change| if measured(row) { change / step(axis) } else { 0.0 });
             // A value that is held at a bound can do nothing more in that direction.
@@ -215,7 +266,7 @@ pub(crate) fn solve(make: Make, ranges: &[Range], targets: &[Target], progress: 
         let (mut best, tried) = (search.best(0)?, search.trials.borrow().len());
         if search.is_over() {
             break;
-        } else if best.outcomes.iter().any(Result::is_err)
+        } else if best.missing(targets) > 0
             || round >= FIRST_SCATTERED && round + 1 < SEARCHES.len() && search.errors(&best).amax() > MET
         {
             search.attempt(&search.scattered(round))?;
@@ -243,8 +294,10 @@ fn pruned(found: Trial, make: Make, ranges: &[Range], targets: &[Target], progre
     let is_as_good = |outcomes: &[Outcome]| {
         targets.iter().zip(outcomes.iter().zip(&found.outcomes)).all(|(target, (now, best))| {
             let allowed = (target.error(best).abs() + NO_GAIN).max(CLOSE);
-            best.is_err()
-                || now.is_ok() && target.error(now).abs() <= allowed && target.is_met(now) >= target.is_met(best)
+            !target.is_answered(best)
+                || target.is_answered(now)
+                    && target.error(now).abs() <= allowed
+                    && target.is_met(now) >= target.is_met(best)
         })
     };
     let mut kept = found.clone();

@@ -144,6 +144,16 @@ impl Telemetry {
         rows.filter(move |sample| (start..=end).contains(&sample.at(Along::Time)))
     }
 
+    /// The least, the most and the mean of a column within a span of time. Over minutes, the mean is of evenly chosen rows.
+    pub fn summary(&self, column: Column, time: RangeInclusive<f64>) -> Option<[f64; 3]> {
+        let trace = self.trace_by(column, Along::Time, time.clone(), (time.end() - time.start()) / 200.0);
+        let extremes = trace.into_iter().filter(|point| time.contains(&point[0])).map(|point| point[1]);
+        let values: Vec<f64> = self.samples(time.clone(), 4000).map(|sample| sample.value(column).into()).collect();
+        let [low, high] =
+            extremes.chain(values.iter().copied()).map(|it| [it; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        Some([low, high, values.iter().sum::<f64>() / values.len() as f64]).filter(|found| found[2].is_finite())
+    }
+
     /// A trace for a plot about `buckets` pixels wide. Each bucket keeps its least and its most, so no spike is lost.
     pub fn trace(&self, column: Column, along: Along, span: RangeInclusive<f64>, buckets: usize) -> Vec<[f64; 2]> {
         let (start, end) = span.into_inner();

@@ -1,8 +1,5 @@
-//! Plots: channels against time or distance, and the vehicle's curves with where it is on them.
+//! Channels against time or distance.
 
-mod craft;
-pub mod curves;
-mod figures;
 mod kept;
 mod strokes;
 pub mod telemetry;
@@ -21,48 +18,64 @@ use crate::{
     sim::channel::Scope,
 };
 
+/// Which wheels have traces.
+#[derive(Default)]
+pub struct WheelChoice {
+    hidden: HashSet<usize>,
+    /// While vehicles are compared, each shows only this one.
+    compared: usize,
+}
+
 /// It fills what is left of a row, and scrolls if that is too little.
-fn legend(ui: &mut Ui, view: &View, hidden: &mut HashSet<usize>, with_wheels: bool, with_components: bool) {
+fn legend(ui: &mut Ui, view: &View, wheels: &mut WheelChoice, with_wheels: bool, with_components: bool) {
     let area =
         egui::ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+    let entrants = view.sandbox.shown().entrants();
+    let blueprint = entrants[0].shown().vehicle().blueprint();
+    let labels = if with_wheels { names::of_wheels(&blueprint.wheels) } else { Vec::new() };
+    let alone = |ui: &mut Ui, hidden: &mut HashSet<usize>| {
+        for (index, (label, plan)) in labels.iter().zip(&blueprint.wheels).enumerate() {
+            let colour = if hidden.contains(&index) { theme::HOVERED } else { theme::wheel(index) };
+            let swatch = widgets::swatch(ui, colour, label).on_hover_text(format!("Show or hide {}", plan.name));
+            if swatch.clicked() && !hidden.remove(&index) {
+                hidden.insert(index);
+            }
+        }
+        for (index, name) in Scope::Component.items(blueprint).into_iter().enumerate().filter(|_| with_components) {
+            widgets::swatch(ui, theme::wheel(index), name);
+        }
+    };
+    let together = |ui: &mut Ui, chosen: &mut usize| {
+        *chosen = if *chosen < blueprint.wheels.len() { *chosen } else { 0 };
+        if let Some(label) = labels.get(*chosen) {
+            widgets::menu(ui, Icon::CircleDot, label, "Wheel to compare", |ui| {
+                *chosen = (0..labels.len())
+                    .filter(|&at| widgets::option(ui, at == *chosen, &labels[at]))
+                    .last()
+                    .unwrap_or(*chosen);
+            });
+        }
+        for entrant in entrants {
+            let name = view.garage.title_of(entrant.id);
+            widgets::swatch(
+                ui,
+                view.garage.colour(entrant.id).unwrap_or(theme::TEXT),
+                &name.chars().take(16).collect::<String>(),
+            )
+            .accessible_name(format!("{name} in the plots"))
+            .on_hover_text(name);
+        }
+    };
     widgets::within(ui, ui.available_rect_before_wrap(), |ui| {
         ui.style_mut().always_scroll_the_only_direction = true;
+        ui.spacing_mut().item_spacing.x = 7.0;
         area.show(ui, |ui| {
-            vehicle_swatches(ui, view, hidden, with_wheels);
-            let blueprint = view.sandbox.shown().lead().shown().vehicle().blueprint();
-            for (index, name) in Scope::Component.items(blueprint).into_iter().enumerate().filter(|_| with_components) {
-                widgets::swatch(ui, theme::wheel(index), name);
-            }
+            if entrants.len() > 1 { together(ui, &mut wheels.compared) } else { alone(ui, &mut wheels.hidden) }
         })
     });
 }
 
-/// The driven vehicle, or its wheels, which a click hides and shows. Then the other vehicles.
-fn vehicle_swatches(ui: &mut Ui, view: &View, hidden: &mut HashSet<usize>, with_wheels: bool) {
-    let entrants = view.sandbox.shown().entrants();
-    let plans = entrants[0].shown().vehicle().blueprint().clone();
-    let others: Vec<_> = entrants
-        .iter()
-        .skip(usize::from(with_wheels))
-        .map(|other| (view.garage.title_of(other.id), view.garage.colour(other.id).unwrap_or(theme::TEXT)))
-        .collect();
-    ui.spacing_mut().item_spacing.x = 7.0;
-    let labels = names::of_wheels(&plans.wheels);
-    for (index, plan) in plans.wheels.iter().enumerate().filter(|_| with_wheels) {
-        let colour = if hidden.contains(&index) { theme::HOVERED } else { theme::wheel(index) };
-        let swatch = widgets::swatch(ui, colour, &labels[index]);
-        if swatch.on_hover_text(format!("Show or hide {}", plan.name)).clicked() && !hidden.remove(&index) {
-            hidden.insert(index);
-        }
-    }
-    for (name, colour) in others {
-        widgets::swatch(ui, colour, &name.chars().take(16).collect::<String>())
-            .accessible_name(format!("{name} in the plots"))
-            .on_hover_text(name);
-    }
-}
-
-fn picture_button(ui: &mut Ui, view: &mut View, panel: Rect) {
+pub fn picture_button(ui: &mut Ui, view: &mut View, panel: Rect) {
     if widgets::icon_button(ui, Icon::Image, "Export as PNG", theme::TEXT).clicked() {
         view.commands.push(Command::Photograph(panel.expand(5.0)));
     }

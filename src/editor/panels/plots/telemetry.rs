@@ -1,11 +1,11 @@
 //! Channels on stacked plots that share an axis of time or distance, with two cursors.
 
-use std::{cell::RefCell, collections::HashSet, ops::RangeInclusive};
+use std::{cell::RefCell, ops::RangeInclusive};
 
 use egui::{Color32, Rect, Response, Ui, pos2, vec2};
 use egui_plot::PlotTransform;
 
-use super::kept::KeptTraces;
+use super::{WheelChoice, kept::KeptTraces};
 use crate::{
     editor::{
         chart::{self, TITLE},
@@ -15,6 +15,8 @@ use crate::{
         view::View,
         widgets::{self, Icon},
     },
+    lab::session::Entrant,
+    model::Blueprint,
     sim::{
         channel::{CHANNELS, Channel, Column, Scope},
         telemetry::{Along, Telemetry},
@@ -31,7 +33,7 @@ pub struct Plots {
     end: Option<(f64, f64)>,
     /// The second cursor, as a time. The first is the time being looked at.
     pub second: Option<f64>,
-    pub hidden_wheels: HashSet<usize>,
+    wheels: WheelChoice,
     kept: RefCell<KeptTraces>,
 }
 
@@ -43,7 +45,13 @@ impl Plots {
 
 impl Default for Plots {
     fn default() -> Self {
-        Self { widths: [10.0, 200.0], end: None, second: None, hidden_wheels: HashSet::new(), kept: RefCell::default() }
+        Self {
+            widths: [10.0, 200.0],
+            end: None,
+            second: None,
+            wheels: WheelChoice::default(),
+            kept: RefCell::default(),
+        }
     }
 }
 
@@ -143,11 +151,13 @@ fn fit_to_playback(ui: &Ui, view: &mut View, plots: &mut Plots) {
             |along| playing?.1.lead().run.telemetry.span(along).map(|span| (span.end() - span.start()).max(0.1));
         let widths =
             [Along::Time, Along::Distance].map(|along| whole(along).unwrap_or(Plots::default().widths[along as usize]));
-        *plots = Plots { widths, hidden_wheels: std::mem::take(&mut plots.hidden_wheels), ..Plots::default() };
+        *plots = Plots { widths, wheels: std::mem::take(&mut plots.wheels), ..Plots::default() };
     }
 }
 
 fn header(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, panel: Rect) {
+    let running: Vec<&Blueprint> = view.garage.running().map(|entry| &**entry.document.blueprint()).collect();
+    let offered = |channel: &Channel| running.iter().any(|blueprint| channel.suits(blueprint));
     let chosen = &mut view.settings.channels;
     let layout = PLOT_LAYOUTS.iter().find(|layout| chosen.iter().eq(layout.1)).map_or("Custom", |layout| layout.0);
     ui.add_enabled_ui(view.sandbox.playback.is_none(), |ui| {
@@ -160,9 +170,10 @@ fn header(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, panel:
                 ui.horizontal_top(|ui| {
                     ui.vertical(|ui| {
                         widgets::caption(ui, "Layouts");
-                        for (_, ids) in
-                            PLOT_LAYOUTS.iter().filter(|(name, _)| widgets::option(ui, *name == layout, name))
-                        {
+                        let suited = PLOT_LAYOUTS
+                            .iter()
+                            .filter(|(_, ids)| ids.iter().filter_map(|id| Channel::named(id)).take(2).all(offered));
+                        for (_, ids) in suited.filter(|(name, _)| widgets::option(ui, *name == layout, name)) {
                             *chosen = ids.iter().map(|&id| id.to_owned()).collect();
                         }
                     });
@@ -170,7 +181,7 @@ fn header(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, panel:
                         [&["Body", "Aero"][..], &["Controls", "Drivetrain"], &["Wheels"], &["Craft", "Components"]]
                     {
                         ui.add_space(8.0);
-                        ui.vertical(|ui| groups.iter().for_each(|group| channel_switches(ui, group, chosen)));
+                        ui.vertical(|ui| groups.iter().for_each(|group| channel_switches(ui, group, chosen, offered)));
                     }
                 });
             },
@@ -214,13 +225,15 @@ fn header(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, panel:
         }
         let has = |scope| shown_channels(view).iter().any(|channel| channel.scope() == scope);
         let (wheels, components) = (has(Scope::Wheel), has(Scope::Component));
-        super::legend(ui, view, &mut plots.hidden_wheels, wheels, components);
+        super::legend(ui, view, &mut plots.wheels, wheels, components);
     });
 }
 
-fn channel_switches(ui: &mut Ui, group: &str, chosen: &mut Vec<String>) {
-    widgets::caption(ui, group);
-    for channel in CHANNELS.iter().filter(|channel| channel.group == group) {
+fn channel_switches(ui: &mut Ui, group: &str, chosen: &mut Vec<String>, offered: impl Fn(&Channel) -> bool) {
+    for (index, channel) in CHANNELS.iter().filter(|channel| channel.group == group && offered(channel)).enumerate() {
+        if index == 0 {
+            widgets::caption(ui, group);
+        }
         let mut on = chosen.iter().any(|id| id == channel.id);
         if ui.checkbox(&mut on, channel.label).changed() {
             chosen.retain(|id| id != channel.id);
@@ -234,29 +247,30 @@ struct Trace<'a> {
     telemetry: &'a Telemetry,
     column: Column,
     colour: Color32,
-    /// Whether it is one of several of a vehicle that is not the driven one.
-    faint: bool,
 }
 
 fn traces<'a>(view: &'a View, plots: &Plots, channel: &Channel) -> Vec<Trace<'a>> {
-    let mut all = Vec::new();
-    for (slot, entrant) in view.sandbox.shown().entrants().iter().enumerate() {
-        let (telemetry, own, driven) =
-            (&entrant.run.telemetry, view.garage.colour(entrant.id).unwrap_or(theme::TEXT), slot == 0);
-        if channel.is_plural() {
-            let wheels = (0..channel.scope().items(entrant.shown().vehicle().blueprint()).len())
-                .filter(|wheel| channel.scope() != Scope::Wheel || !plots.hidden_wheels.contains(wheel));
-            all.extend(wheels.map(|wheel| Trace {
-                telemetry,
-                column: channel.column(wheel),
-                colour: if driven { theme::wheel(wheel) } else { own },
-                faint: !driven,
-            }));
-        } else {
-            all.push(Trace { telemetry, column: channel.column(0), colour: own, faint: false });
-        }
+    let entrants = view.sandbox.shown().entrants();
+    let lead = entrants[0].shown().vehicle().blueprint();
+    if entrants.len() == 1 && channel.is_plural() {
+        let items = 0..channel.scope().items(lead).len();
+        let shown = items.filter(|item| channel.scope() != Scope::Wheel || !plots.wheels.hidden.contains(item));
+        let telemetry = &entrants[0].run.telemetry;
+        return shown
+            .map(|item| Trace { telemetry, column: channel.column(item), colour: theme::wheel(item) })
+            .collect();
     }
-    all
+    let chosen = lead.wheels.get(plots.wheels.compared).filter(|_| channel.scope() == Scope::Wheel);
+    let trace = |entrant: &'a Entrant| {
+        // Files list their wheels in any order, so each vehicle's is the one that stands nearest to the chosen one.
+        let wheels = entrant.shown().vehicle().blueprint().wheels.iter().enumerate();
+        let distances =
+            wheels.filter_map(|(index, wheel)| Some((index, (wheel.hub - chosen?.hub).with_y(0.0).length())));
+        let item = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |nearest| nearest.0);
+        let colour = view.garage.colour(entrant.id).unwrap_or(theme::TEXT);
+        Trace { telemetry: &entrant.run.telemetry, column: channel.column(item), colour }
+    };
+    entrants.iter().map(trace).collect()
 }
 
 fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel: &Channel, cell: Rect, x_labels: bool) {
@@ -265,7 +279,7 @@ fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel:
     let (title_end, mut below) = chart::titled(ui, cell, channel.label, unit);
     let traces = traces(view, plots, channel);
     let points = |trace: &Trace| {
-        let buckets = (cell.width() / if trace.faint { 3.0 } else { 1.5 }) as usize;
+        let buckets = (cell.width() / 1.5) as usize;
         plots.kept.borrow_mut().trace(trace.telemetry, trace.column, frame.along, frame.span.clone(), buckets)
     };
     let lines: Vec<_> = traces.iter().map(points).collect();
@@ -290,7 +304,7 @@ fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel:
         corner + vec2(((x * x_factor - origin[0]) * across) as f32, ((y * factor - origin[1]) * up) as f32)
     };
     for (trace, points) in traces.iter().zip(lines).rev() {
-        let stroke = if trace.faint { (1.0, trace.colour.gamma_multiply(0.6)) } else { (1.3, trace.colour) };
+        let stroke = (1.3, trace.colour);
         painter
             .add(super::strokes::shape(points.iter().copied().map(place).filter(|at| at.is_finite()), stroke.into()));
     }
@@ -324,7 +338,7 @@ fn readings(ui: &Ui, frame: &Frame, traces: &[Trace], channel: &Channel, factor:
         let text = widgets::fixed(at(frame.first) - frame.second.map_or(0.0, at), decimals);
         (if frame.second.is_some() && !text.starts_with('-') { format!("+{text}") } else { text }, trace.colour)
     };
-    let all: Vec<_> = traces.iter().filter(|trace| !trace.faint).map(reading).collect();
+    let all: Vec<_> = traces.iter().map(reading).collect();
     let fit = (room.width() / WIDTH) as usize;
     let mut shown = all[..all.len().min(fit)].to_vec();
     if let Some(last) = shown.last_mut().filter(|_| all.len() > fit) {

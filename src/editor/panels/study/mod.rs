@@ -20,7 +20,7 @@ use crate::{
         session::Id,
         study::{
             Knob, Progress, influence, metrics_of, sweep,
-            tuner::{self, Target},
+            tuner::{self, Bound, Target},
         },
     },
     model::Blueprint,
@@ -178,14 +178,28 @@ impl Study {
 
     fn target_rows(&mut self, ui: &mut Ui, metrics: &[Metric], present: impl Fn(Metric) -> Option<f32>) {
         widgets::caption(ui, "Targets");
-        self.targets.retain_mut(|Target { metric, value }| {
+        self.targets.retain_mut(|Target { metric, bound, value }| {
             row(ui, metric.label, &format!("Drop the target {}", metric.label), |ui| {
                 let field = DragValue::new(value)
                     .speed(metric.resolution())
                     .max_decimals(metric.decimals)
                     .suffix(format!(" {}", metric.unit));
-                ui.add_sized([108.0, 18.0], field.update_while_editing(false))
-                    .accessible_name(format!("Target for {}", metric.label));
+                if *bound != Bound::Never {
+                    ui.add_sized([78.0, 18.0], field.update_while_editing(false))
+                        .accessible_name(format!("Target for {}", metric.label));
+                }
+                let menu = ui.menu_button(bound.sign(), |ui| {
+                    for &other in Bound::for_metric(*metric) {
+                        if widgets::option(
+                            ui,
+                            other == *bound,
+                            ["Equal to", "At most", "At least", "Never"][other as usize],
+                        ) {
+                            *bound = other;
+                        }
+                    }
+                });
+                menu.response.accessible_name(format!("Bound for {}", metric.label));
             })
         });
         let unused: Vec<_> = metrics
@@ -194,7 +208,7 @@ impl Study {
             .filter(|&metric| self.targets.iter().all(|target| target.metric != metric))
             .collect();
         let chosen = metric_menu(ui, Icon::Plus, "Target", "Add a target", &unused);
-        self.targets.extend(chosen.map(|metric| Target { metric, value: present(metric).unwrap_or(1.0) }));
+        self.targets.extend(chosen.map(|metric| Target::equal(metric, present(metric).unwrap_or(1.0))));
     }
 }
 
@@ -212,7 +226,7 @@ fn row(ui: &mut Ui, name: &str, remove: &str, fields: impl FnOnce(&mut Ui)) -> b
     ui.horizontal(|ui| widgets::at_right(ui, contents)).inner
 }
 
-fn metric_menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, metrics: &[Metric]) -> Option<Metric> {
+pub(super) fn metric_menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, metrics: &[Metric]) -> Option<Metric> {
     let mut chosen = None;
     widgets::menu(ui, icon, text, name, |ui| {
         egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {

@@ -19,9 +19,9 @@ use crate::{
         bench::{MANOEUVRES, Metric, Outcome},
         study::{
             Knob, changes,
-            influence::Influence,
+            influence::{Influence, Influences},
             sweep::Point,
-            tuner::{Target, Trial},
+            tuner::{Bound, Target, Trial},
         },
     },
     model::{Blueprint, Path},
@@ -30,7 +30,7 @@ use crate::{
 const MOST_INFLUENCES: usize = 30;
 
 pub enum Found {
-    Influence(Metric, Result<Vec<Influence>, String>),
+    Influence(Metric, Influences),
     Sweep { knobs: Vec<Knob>, steps: usize, metrics: Vec<Metric>, points: Vec<Point> },
     Tune(Vec<Knob>, Vec<Target>, Trial),
 }
@@ -68,8 +68,7 @@ impl Found {
     /// `fresh` is whether it is of the present tune.
     pub fn show(&self, ui: &mut Ui, document: &Document, metric: Metric, fresh: bool, commands: &mut Vec<Command>) {
         match self {
-            Self::Influence(_, Err(why)) => widgets::hint(ui, &format!("This has no result: {why}.")),
-            Self::Influence(_, Ok(all)) => influences(ui, document, metric, all, fresh, commands),
+            Self::Influence(_, found) => influences(ui, document, metric, found, fresh, commands),
             Self::Sweep { knobs, steps, metrics, points } => {
                 let sweep = Sweep {
                     document,
@@ -97,12 +96,23 @@ fn influences(
     ui: &mut Ui,
     document: &Document,
     metric: Metric,
-    all: &[Influence],
+    Influences { missing, all }: &Influences,
     fresh: bool,
     commands: &mut Vec<Command>,
 ) {
-    let Some(most) = all.first().map(|first| first.change.abs()) else {
-        return widgets::hint(ui, "No small change moves this result.");
+    if let Some(why) = missing {
+        let cures = if all.is_empty() {
+            "No one property brings one about."
+        } else {
+            "Each of these changes brings one about."
+        };
+        ui.colored_label(theme::CHANGED, format!("This has no result: {why}. {cures}"));
+    }
+    let Some(most) = all.iter().map(|influence| influence.change.abs().max(1e-9)).reduce(f32::max) else {
+        return widgets::hint(
+            ui,
+            if missing.is_some() { "Try Meet targets with several." } else { "No small change moves this result." },
+        );
     };
     ui.weak(if fresh {
         "Click a property to go to it. Its plus adds it to the sweep."
@@ -114,7 +124,9 @@ fn influences(
         for Influence { knob, tried, change } in all.iter().take(MOST_INFLUENCES) {
             let (name, effect) = (
                 names::trail(document, &knob.path),
-                format!("{change:+.*} {}", metric.decimals, metric.unit).replace('-', "−"),
+                format!("{change:+.*} {}", metric.decimals, metric.unit)
+                    .replace('-', "−")
+                    .replace('+', if missing.is_some() { "" } else { "+" }),
             );
             let row = widgets::list_row(ui, ui.available_width() - 8.0, &format!("{name}: {effect}"), false);
             let column = |from: f32, to: f32| {
@@ -273,8 +285,10 @@ fn tune(
     for (target, outcome) in targets.iter().zip(&trial.outcomes) {
         let (icon, colour, verdict) = match (target.is_met(outcome), outcome) {
             (true, _) => (Icon::Check, theme::GOOD, "met".to_owned()),
-            (false, Ok(_)) => (Icon::X, theme::BAD, format!("missed by {:.0}%", 100.0 * target.error(outcome).abs())),
-            (false, Err(_)) => (Icon::X, theme::BAD, "missed".to_owned()),
+            (false, Ok(_)) if target.bound == Bound::Equal => {
+                (Icon::X, theme::BAD, format!("missed by {:.0}%", 100.0 * target.error(outcome).abs()))
+            }
+            (false, _) => (Icon::X, theme::BAD, "missed".to_owned()),
         };
         ui.horizontal(|ui| {
             ui.label(widgets::icon(icon).color(colour));

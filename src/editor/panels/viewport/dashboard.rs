@@ -3,9 +3,10 @@
 use egui::{Align2, Color32, Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
 use crate::{
-    editor::{names, theme, units::Units, widgets},
+    editor::{theme, units::Units, widgets},
     model::{
         Component,
+        blueprint::axles_of,
         damage::Behaviour,
         units::{KMH, RPM},
     },
@@ -26,6 +27,9 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
         gear => gear.to_string(),
     };
     let Gauge { headline, share, caption } = Gauge::of(vehicle, units, &gear);
+    let slide = vehicle.chassis().slide().to_degrees().abs();
+    let slide =
+        (vehicle.chassis().speed() > 2.0 && (0.5..170.0).contains(&slide)).then(|| format!("slide {slide:.0}°"));
     let describe = |rect: Rect| {
         let spoken = || format!("Dashboard: {speed} {unit}, gear {gear}, {caption}");
         ui.interact(rect, ui.make_persistent_id(("dashboard", rect.min.x as i32, rect.min.y as i32)), Sense::hover())
@@ -34,7 +38,8 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
     };
     // In a small view the whole dashboard would hide the vehicle.
     if view.width() < 2.6 * SIZE.x && view.height() < 3.6 * SIZE.y {
-        let text = format!("{speed} {unit} · {gear}");
+        let text =
+            format!("{speed} {unit} · {gear}{}", slide.as_ref().map(|slide| format!(" · {slide}")).unwrap_or_default());
         return describe(super::tag(painter, rect.left_bottom(), Align2::LEFT_BOTTOM, &text, theme::STRONG));
     }
     painter.rect_filled(rect, 6, theme::SMOKE);
@@ -48,6 +53,10 @@ pub(super) fn show(ui: &mut Ui, view: Rect, vehicle: &RunningVehicle, units: Uni
     let colour = if share > 0.92 && is_short { theme::BAD } else { theme::TEXT };
     bar(painter, Rect::from_min_max(at(10.0, 44.0), at(132.0, 50.0)), share, colour);
     painter.text(at(10.0, 63.0), Align2::LEFT_CENTER, &caption, theme::plain(10.5), theme::TEXT);
+    if let Some(slide) = &slide {
+        painter.text(at(70.0, 21.0), Align2::LEFT_BOTTOM, slide, theme::plain(9.5), theme::CHANGED);
+        widgets::announce(ui, Rect::from_min_size(at(70.0, 9.0), vec2(40.0, 12.0)), slide);
+    }
     warnings(ui, painter, rect, vehicle);
     controls(painter, rect, vehicle);
     if view.width() > SIZE.x + 100.0 {
@@ -186,7 +195,7 @@ fn warnings(ui: &Ui, painter: &Painter, dashboard: Rect, vehicle: &RunningVehicl
 fn grip_rings(ui: &Ui, painter: &Painter, view: Rect, vehicle: &RunningVehicle) {
     const PITCH: f32 = 2.0 * RING + 6.0;
     let plans = &vehicle.blueprint().wheels;
-    let axles = names::axles(plans);
+    let axles = axles_of(plans);
     let rows = axles.iter().max().map_or(0.0, |last| (last + 1) as f32);
     if axles.is_empty() || rows * PITCH > 0.6 * view.height() {
         return;

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::figures::{self, Subject, sampled, wide};
+use super::figures::{self, Maker, Subject, sampled, wide};
 use crate::{
     editor::chart::Figure,
+    lab::curves::Plot,
     model::{
         Blueprint, Component,
         component::{ThrustControl, of_kind},
@@ -16,8 +17,6 @@ use crate::{
         water::Waterline,
     },
 };
-
-pub(super) type Maker = fn(&[Subject]) -> Figure;
 
 /// The three that tell most about a vehicle.
 pub fn most_telling(blueprint: &Blueprint) -> [Maker; 3] {
@@ -32,12 +31,12 @@ pub fn most_telling(blueprint: &Blueprint) -> [Maker; 3] {
         (of_kind!(vehicle, HoverDrive).next().is_some(), slope_limit),
         (of_kind!(vehicle, Leg).next().is_some() || of_kind!(vehicle, HoverSpring).next().is_some(), ray_springs),
         (can.floats, planing),
-        (can.rolls, figures::gears),
+        (can.rolls, |subjects| super::laws::figure(Plot::Gears, subjects)),
         (true, figures::g_g),
         (true, figures::track_map),
     ];
     let mut apt = all.into_iter().filter(|figure| figure.0).map(|figure| figure.1);
-    std::array::from_fn(|_| apt.next().unwrap_or(figures::steering_lock))
+    std::array::from_fn(|_| apt.next().unwrap_or(figures::travel_histogram))
 }
 
 fn value(sample: Sample, id: &str) -> f32 {

@@ -1,0 +1,344 @@
+//! From what is done to a curve to the edit of the file that does it.
+
+use std::cell::OnceCell;
+
+use serde_json::Value;
+
+use super::{
+    Line, Plot, Point, axle_name, between,
+    handles::{self, Handle},
+    keys::{self, Changes, Key},
+    table::Table,
+};
+use crate::{
+    Document,
+    document::{Edit, Origin},
+    model::{Blueprint, Grip, Path, Step, Tyre, blueprint::WheelPlan, schema::Role, units::RPM},
+};
+
+/// How much it matters that the handles which are not dragged stay where they should.
+const HELD: f64 = 0.1;
+
+/// One curve of one tune, ready to be shaped. Every edit that it gives is from that tune.
+pub(crate) struct Shaper {
+    document: Document,
+    plot: Plot,
+    /// The wheels that it is for. A curve that is not of wheels has one item.
+    items: Vec<usize>,
+    table: Option<Table>,
+    /// Only keys at or below this may change.
+    within: Path,
+    keys: OnceCell<Vec<Key>>,
+}
+
+impl Shaper {
+    /// For the wheels of one axle, counted from the front, or of all.
+    pub fn new(document: &Document, plot: Plot, axle: Option<usize>) -> Option<Self> {
+        let blueprint = document.blueprint();
+        let items = match (plot.is_of_wheels(), axle) {
+            (false, _) => vec![0],
+            (true, Some(axle)) => blueprint.rows().get(axle)?.clone(),
+            (true, None) => blueprint.rows().concat(),
+        };
+        plot.exists(blueprint).then(|| Self::of_items(document, plot, items, Path::ROOT))
+    }
+
+    fn of_items(document: &Document, plot: Plot, items: Vec<usize>, within: Path) -> Self {
+        let lines: Vec<Line> = items.iter().map(|&item| plot.line(document.blueprint(), item)).collect();
+        let has_table = plot.slip_axis().is_some() || matches!(plot, Plot::Torque | Plot::SteeringLock);
+        let table = has_table.then(|| Table::find(document, &lines)).flatten();
+        Self { document: document.snapshot(String::new()), plot, items, table, within, keys: OnceCell::new() }
+    }
+
+    pub fn line(&self) -> Line<'_> {
+        self.plot.line(self.document.blueprint(), self.items[0])
+    }
+
+    fn lines<'a>(&self, plot: Plot, blueprint: &'a Blueprint) -> Vec<Line<'a>> {
+        let exists = |item: &&usize| !plot.is_of_wheels() || **item < blueprint.wheels.len();
+        self.items.iter().filter(exists).map(|&item| plot.line(blueprint, item)).collect()
+    }
+
+    /// Whether it is a smooth table, if it is a table that could be.
+    pub fn is_smooth(&self) -> Option<bool> {
+        self.table.as_ref().filter(|table| table.can_be_smooth()).map(|table| table.is_smooth)
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// A table has one for each point, and a last that scales it.
+    pub fn handles(&self) -> Vec<Handle> {
+        let line = self.line();
+        let Some(table) = &self.table else { return handles::of(line, line.span()) };
+        let points = table.points.iter().zip(1..);
+        let points = points.map(|(&at, number)| Handle { name: format!("Point {number}"), at, moves: [true; 2] });
+        let whole = Handle {
+            name: "Whole curve".to_owned(),
+            at: [1.03 * line.span()[1], line.peak()[1]],
+            moves: [false, true],
+        };
+        points.chain([whole]).collect()
+    }
+
+    /// The law's own numbers: those that move a handle, and change nothing outside the law.
+    fn keys(&self) -> &[Key] {
+        self.keys.get_or_init(|| {
+            let before = &**self.document.blueprint();
+            let shape = |plot: Plot, blueprint: &Blueprint| -> Vec<Vec<Point>> {
+                let places = |(old, new): (Line, Line)| {
+                    let marks = handles::of(new, old.span()).into_iter().map(|handle| handle.at);
+                    let is_whole = matches!(plot, Plot::Spring | Plot::Gears);
+                    let samples = old.places(24).filter(|_| !is_whole).map(|x| [x, new.at(x)]);
+                    marks.map(|[x, y]| [x, if plot == Plot::Gears { 0.0 } else { y }]).chain(samples).collect()
+                };
+                self.lines(plot, before).into_iter().zip(self.lines(plot, blueprint)).map(places).collect()
+            };
+            let own = shape(self.plot, before);
+            let effect = |tried: &Blueprint| shape(self.plot, tried) != own;
+            let mut keys =
+                keys::find(&self.document, &self.within, effect, |tried| is_of_law(self.plot, before, tried));
+            // A number that also shapes another curve is used only for what no other can do.
+            let rival = match self.plot {
+                Plot::LongitudinalFriction => Plot::LateralFriction,
+                Plot::LateralFriction => Plot::LongitudinalFriction,
+                Plot::Damper => Plot::Spring,
+                Plot::Gears => Plot::Torque,
+                _ => return keys,
+            };
+            let mut probe = self.document.probe();
+            let other = shape(rival, before);
+            for key in &mut keys {
+                let Some(tried) = probe(&key.nudged()) else { continue };
+                let moves_every_gear =
+                    self.plot == Plot::Gears && shape(self.plot, &tried)[0].iter().zip(&own[0]).all(|(a, b)| a != b);
+                key.stiffness *= if shape(rival, &tried) != other || moves_every_gear { 30.0 } else { 1.0 };
+            }
+            keys
+        })
+    }
+
+    /// Empty if nothing in the file shapes this curve.
+    pub fn drag(&self, handle: usize, to: Point) -> Changes {
+        let Some(table) = &self.table else { return self.drag_formula(handle, to) };
+        let mut points = table.points.clone();
+        let Some(&[x, _]) = points.get(handle) else {
+            let factor = to[1].max(0.01 * self.line().peak()[1]) / self.line().peak()[1];
+            return self.reshape(|[_, y]| factor * y);
+        };
+        let fits = handle.checked_sub(1).is_none_or(|left| points[left][0] < to[0])
+            && points.get(handle + 1).is_none_or(|right| to[0] < right[0]);
+        points[handle] = [if fits { to[0].max(0.0) } else { x }, to[1]];
+        table.through(&points, table.is_smooth, false)
+    }
+
+    fn drag_formula(&self, handle: usize, to: Point) -> Changes {
+        let first = self.handles();
+        let Some(lead) = first.get(handle) else { return Vec::new() };
+        // Other axles' handles move by as much as the first's.
+        let goals = |line: Line| {
+            let own = handles::of(line, line.span());
+            let moved = [0, 1].map(|axis| match lead.at[axis] {
+                0.0 => to[axis],
+                from => own[handle].at[axis] * to[axis] / from,
+            });
+            let height = own.iter().map(|handle| handle.at[1].abs()).fold(1e-6, f64::max);
+            (line.span(), height, handles::dragged(self.plot, &own, handle, moved))
+        };
+        let goals: Vec<_> = self.lines(self.plot, self.document.blueprint()).into_iter().map(goals).collect();
+        self.solve(|blueprint| {
+            let mut errors = Vec::new();
+            for (line, (span, height, goals)) in self.lines(self.plot, blueprint).into_iter().zip(&goals) {
+                for (index, (now, goal)) in handles::of(line, *span).iter().zip(goals).enumerate() {
+                    // Most laws cannot move their peak across without much else, so its height comes first.
+                    let across =
+                        if goal.moves[1] { 0.2 } else { 1.0 } * (now.at[0].max(1e-9) / goal.at[0].max(1e-9)).ln();
+                    let both = [across, (now.at[1] - goal.at[1]) / height].into_iter().zip(goal.moves);
+                    let weight = if index == handle { 1.0 } else { HELD };
+                    errors.extend(both.filter(|(_, moves)| *moves).map(|(error, _)| weight * error));
+                }
+            }
+            errors
+        })
+    }
+
+    fn solve(&self, errors: impl Fn(&Blueprint) -> Vec<f64>) -> Changes {
+        if self.keys().is_empty() { Vec::new() } else { keys::solve(&self.document, self.keys(), errors) }
+    }
+
+    pub fn add_point(&self, at: Point) -> Changes {
+        self.edit_table(|points, _| points.insert(points.partition_point(|point| point[0] < at[0]), at))
+    }
+
+    pub fn remove_point(&self, index: usize) -> Changes {
+        self.edit_table(|points, _| _ = (index < points.len() && points.len() > 2).then(|| points.remove(index)))
+    }
+
+    pub fn set_smooth(&self, smooth: bool) -> Changes {
+        self.edit_table(|_, is_smooth| *is_smooth = smooth)
+    }
+
+    fn edit_table(&self, change: impl FnOnce(&mut Vec<Point>, &mut bool)) -> Changes {
+        let Some(mut table) = self.table.clone() else { return Vec::new() };
+        change(&mut table.points, &mut table.is_smooth);
+        table.through(&table.points, table.is_smooth, false)
+    }
+
+    /// Brings it as near to these points as its law allows. They ascend in x.
+    pub fn fit(&self, points: &[Point]) -> Changes {
+        if let Some(table) = &self.table {
+            return table.fitted(points);
+        }
+        let [Some(from), Some(to)] = [points.first(), points.last()].map(|end| end.map(|end| end[0])) else {
+            return Vec::new();
+        };
+        let height = points.iter().map(|point| point[1].abs()).fold(1e-9, f64::max);
+        let peak = points.iter().find(|point| point[1].abs() == height).copied().unwrap_or_default();
+        let places: Vec<f64> = match points.len() {
+            ..=48 => points.iter().map(|point| point[0]).collect(),
+            _ => self.line().places(48).filter(|x| (from..=to).contains(x)).chain([from, to]).collect(),
+        };
+        self.solve(|blueprint| {
+            let errors = |line: Line| {
+                // The peak is the limit of grip, which matters more than any other point.
+                let limit = self.plot.slip_axis().map(|_| 3.0 * (line.peak()[1] - peak[1]));
+                let errors = places.iter().map(|&x| line.at(x) - between(points, x)).chain(limit);
+                errors.map(|error| error / height).collect::<Vec<_>>()
+            };
+            self.lines(self.plot, blueprint).into_iter().flat_map(errors).collect()
+        })
+    }
+
+    /// Gives each point another height. A table keeps its points.
+    fn reshape(&self, height: impl Fn(Point) -> f64) -> Changes {
+        let moved = |points: &[Point]| points.iter().map(|&point| [point[0], height(point)]).collect::<Vec<_>>();
+        match &self.table {
+            Some(table) => table.through(&moved(&table.points), table.is_smooth, true),
+            None => self.fit(&moved(&self.line().points())),
+        }
+    }
+
+    /// Scales an engine to a peak torque in N·m, and tilts what lies above that peak to give a power in kW.
+    pub fn rate_engine(&self, torque: f64, power: f64) -> Result<Changes, String> {
+        let line = self.line();
+        let [knee, most] = line.peak();
+        let redline = line.span()[1];
+        let kilowatts = |[rpm, torque]: Point| rpm / f64::from(RPM) * torque / 1e3;
+        let [least, highest] = [knee, redline].map(|rpm| kilowatts([rpm, torque]));
+        if !(0.995 * least..=1.005 * highest).contains(&power) || torque <= 0.0 {
+            return Err(format!(
+                "With {torque:.0} N·m at {knee:.0} rpm and a redline of {redline:.0} rpm, the power lies between {least:.0} and {highest:.0} kW"
+            ));
+        }
+        let Some(table) = &self.table else {
+            let peaks = |it: &Blueprint| {
+                vec![f64::from(it.peak_torque) / torque - 1.0, f64::from(it.peak_power) / 1e3 / power - 1.0]
+            };
+            return Ok(self.solve(peaks));
+        };
+        let tilted = |tilt: f64, [x, y]: Point| {
+            (y / most * (tilt * ((x - knee) / (redline - knee).max(1.0)).max(0.0)).exp()).min(1.0) * torque
+        };
+        let (mut low, mut high) = (-6.0, 6.0);
+        for _ in 0..40 {
+            let tilt = f64::midpoint(low, high);
+            let points: Vec<Point> = table.points.iter().map(|&point| [point[0], tilted(tilt, point)]).collect();
+            let reached = line.places(200).map(|x| kilowatts([x, between(&points, x)])).fold(0.0, f64::max);
+            *(if reached < power { &mut low } else { &mut high }) = tilt;
+        }
+        Ok(self.reshape(|point| tilted(high, point)))
+    }
+}
+
+/// Whether a number that makes `new` of `old` belongs to the law that a plot shows, and not to what only bears on it.
+fn is_of_law(plot: Plot, old: &Blueprint, new: &Blueprint) -> bool {
+    let wheels = |blueprint: &Blueprint| {
+        let wheel = |plan: &WheelPlan| {
+            let tyre = blueprint.tyre(plan);
+            let grip = if plot.slip_axis().is_some() { Grip::default() } else { tyre.grip.clone() };
+            let drive = blueprint.vehicle().axles[plan.axle].drive;
+            (Tyre { grip, ..tyre.clone() }, [plan.hub.x, plan.hub.z, plan.rates.travel, plan.static_load, drive])
+        };
+        blueprint.wheels.iter().map(wheel).collect::<Vec<_>>()
+    };
+    let [was, is] = [old, new].map(Blueprint::vehicle);
+    let keeps_revs = was.drivetrain.speed_range() == is.drivetrain.speed_range();
+    // Where gears are given as speeds, the range of revs is only made up from those.
+    was.body == is.body && wheels(old) == wheels(new) && (keeps_revs || plot == Plot::Gears)
+}
+
+/// The edits that give an axle its own copy of the tyre or the suspension that it shares by name with another.
+pub(crate) fn unshare(document: &Document, plot: Plot, axle: usize) -> Vec<(Path, Edit)> {
+    let blueprint = document.blueprint();
+    let rows = blueprint.rows();
+    let key = if plot.slip_axis().is_some() { "tyre" } else { "suspension" };
+    let path_of = |wheel: usize| Path::of("axles").index(blueprint.wheels[wheel].axle).key(key);
+    let name_of = |wheel: usize| path_of(wheel).get(document.values());
+    let Some(own) = rows.get(axle).filter(|_| plot.is_of_wheels()) else { return Vec::new() };
+    let is_shared = (0..blueprint.wheels.len()).any(|wheel| !own.contains(&wheel) && name_of(wheel) == name_of(own[0]));
+    let Some((Role::NameIn(&[list]), name)) =
+        document.find(&path_of(own[0])).ok().filter(|_| is_shared).map(|(_, slot, name)| (slot.meta.role, name))
+    else {
+        return Vec::new();
+    };
+    let items = Path::of(list).get(document.values()).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+    let Some(mut copy) = items.iter().find(|item| item["name"] == *name).cloned() else { return Vec::new() };
+    let stem = format!("{} {}", name.as_str().unwrap_or_default(), axle_name(axle, rows.len()).to_lowercase());
+    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+    copy["name"] = names.find(|name| items.iter().all(|item| item["name"] != *name)).into();
+    let users = own.iter().filter(|&&wheel| name_of(wheel) == Some(name));
+    let named = users.map(|&wheel| (path_of(wheel), copy["name"].clone())).collect();
+    vec![(Path::of(list), Edit::Add(copy)), (Path::ROOT, Edit::SetAll(named))]
+}
+
+/// Fits the law of another kind that now stands at `path` to the curves that the vehicle had `before`.
+pub(crate) fn carry_over(before: &Blueprint, document: &mut Document, path: &Path) {
+    for plot in [Plot::LongitudinalFriction, Plot::LateralFriction, Plot::Spring, Plot::Damper, Plot::Torque] {
+        let now = document.blueprint().clone();
+        if !plot.exists(before) || !plot.exists(&now) || before.wheels.len() != now.wheels.len() {
+            continue;
+        }
+        let differs = |&item: &usize| {
+            let [old, new] = [before, &now].map(|blueprint| plot.line(blueprint, item));
+            old.places(24).any(|x| (old.at(x) - new.at(x)).abs() > 0.005 * old.peak()[1])
+        };
+        let count = if plot.is_of_wheels() { now.wheels.len() } else { 1 };
+        // Those that differ share the one law that was changed, so the first stands for all.
+        let Some(item) = (0..count).find(differs) else { continue };
+        let changes = Shaper::of_items(document, plot, vec![item], path.clone()).fit(&plot.line(before, item).points());
+        // A fit that is refused leaves the new kind as it starts.
+        _ = document.edit(&Path::ROOT, Edit::SetAll(changes));
+    }
+}
+
+/// What puts each wheel back where it stood under the body `before` a spring changed.
+pub(crate) fn hold_ride_height(before: &Blueprint, document: &Document) -> Changes {
+    let now = &**document.blueprint();
+    let rest = |blueprint: &Blueprint| -> Vec<f64> {
+        blueprint.wheels.iter().map(|wheel| wheel.hub_at(wheel.rates.sag(wheel.static_load)).y.into()).collect()
+    };
+    let hubs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.hub).collect::<Vec<_>>();
+    let springs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.rates.spring).collect::<Vec<_>>();
+    let wanted = rest(before);
+    if wanted.len() != now.wheels.len() || springs(before) == springs(now) || before.mass() != now.mass() {
+        return Vec::new();
+    }
+    let moved: Vec<bool> = wanted.iter().zip(rest(now)).map(|(old, new)| (old - new).abs() > 1e-4).collect();
+    let shifts =
+        |tried: &Blueprint| hubs(tried).into_iter().zip(hubs(now)).map(|(new, old)| new - old).collect::<Vec<_>>();
+    let effect = |tried: &Blueprint| shifts(tried).iter().zip(&moved).any(|(shift, moved)| *moved && shift.y != 0.0);
+    let only_lifts = |tried: &Blueprint| {
+        let is_level = shifts(tried).iter().all(|shift| shift.with_y(0.0).length() < 1e-5);
+        is_level && (&tried.vehicle().body, &tried.vehicle().tyres) == (&now.vehicle().body, &now.vehicle().tyres)
+    };
+    let mut keys = keys::find(document, &Path::ROOT, effect, only_lifts);
+    // The game would not see an estimate change. A mount's place is preferred to its travel.
+    keys.retain(|key| document.source(&key.paths[0]).origin != Origin::Estimated);
+    let is_place = |key: &Key| matches!(key.paths[0].steps().last(), Some(Step::Index(_)));
+    if keys.iter().any(is_place) {
+        keys.retain(is_place);
+    }
+    let errors = |tried: &Blueprint| rest(tried).iter().zip(&wanted).map(|(new, old)| 10.0 * (new - old)).collect();
+    if keys.is_empty() { Vec::new() } else { keys::solve(document, &keys, errors) }
+}
