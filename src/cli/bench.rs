@@ -1,8 +1,10 @@
 //! `test` and `compare`.
 
 use std::{
+    io::IsTerminal,
     path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
+    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -40,6 +42,10 @@ fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], rec
         };
         let (results, run) = done.unwrap_or_default();
         progress.inc(1);
+        // A log gets no bar, but one vehicle's long run should still show that it is alive.
+        if blueprints.len() == 1 && !std::io::stderr().is_terminal() && progress.elapsed() > Duration::from_secs(2) {
+            tell(format!("{}/{total} {}", progress.position(), manoeuvre.name));
+        }
         Performance { manoeuvre, results, telemetry: run.map(|run| run.telemetry) }
     };
     let all = blueprints

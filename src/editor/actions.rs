@@ -58,7 +58,7 @@ impl State {
             Command::Undo | Command::Redo => {}
             Command::RevertAll => self.edit(&Path::ROOT, Edit::Revert),
             Command::Edit(path, edit) => self.edit(&path, edit),
-            Command::Shape(name, changes) => self.edit_as(name, &Path::ROOT, Edit::SetAll(changes)),
+            Command::Shape(name, path, edit) => _ = self.edit_as(name, &path, edit),
             Command::Inspect(path) => {
                 self.panels.inspector.shows_handles = true;
                 self.panels.inspector.reveal(&self.garage.driven().document, &path);
@@ -134,11 +134,22 @@ impl State {
     }
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
-        self.edit_as(&if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() }, path, edit);
+        let document = &self.garage.driven().document;
+        let added = match (&edit, path.split_last()) {
+            (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
+            (Edit::Add(_), _) => {
+                path.get(document.values()).and_then(|list| list.as_array()).map(|list| path.index(list.len()))
+            }
+            _ => None,
+        };
+        let name = if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() };
+        if self.edit_as(&name, path, edit) {
+            self.commands.extend(added.map(Command::Inspect));
+        }
     }
 
-    /// `name` is what the time line calls it.
-    fn edit_as(&mut self, name: &str, path: &Path, edit: Edit) {
+    /// `name` is what the time line calls it. Gives whether it changed anything.
+    fn edit_as(&mut self, name: &str, path: &Path, edit: Edit) -> bool {
         let Entry { document, open_templates, .. } = self.garage.driven_mut();
         let touched = match &edit {
             Edit::Inline | Edit::Revert => Vec::new(),
@@ -149,15 +160,9 @@ impl State {
         if let Some((source, path)) =
             sources.find(|(source, _)| source.origin == Origin::Template && !open_templates.contains(&source.name))
         {
-            return self.open_dialog(move |state| state.ask_about_template(&source.name, &path, &edit));
+            self.open_dialog(move |state| state.ask_about_template(&source.name, &path, &edit));
+            return false;
         }
-        let added = match (&edit, path.split_last()) {
-            (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
-            (Edit::Add(_), _) => {
-                path.get(document.values()).and_then(|list| list.as_array()).map(|list| path.index(list.len()))
-            }
-            _ => None,
-        };
         let before = document.blueprint().clone();
         let changes_kind = matches!(edit, Edit::Choose(_));
         let is_revert = edit == Edit::Revert;
@@ -171,10 +176,11 @@ impl State {
                     document.edit(&Path::ROOT, held).unwrap_or_else(|error| self.notices.refusal(&error));
                 }
                 self.sandbox.session.mark(name.to_owned());
-                self.commands.extend(added.map(Command::Inspect));
+                return true;
             }
             Err(error) => self.notices.refusal(&error),
         }
+        false
     }
 
     pub(super) fn compare(&mut self, id: Id) {

@@ -13,7 +13,6 @@ use crate::{
     engines::export::Destination,
     lab::{
         bench::Metric,
-        curves::keys::Changes,
         run::Action,
         session::{Id, Pilot},
     },
@@ -45,8 +44,8 @@ pub enum Command {
     RevertAll,
     /// Of the driven vehicle.
     Edit(Path, Edit),
-    /// Sets the values that give the curve of this name a new shape.
-    Shape(&'static str, Changes),
+    /// An edit that shapes the curve of this name.
+    Shape(&'static str, Path, Edit),
     /// Shows this property in the inspector.
     Inspect(Path),
     HideHandles,

@@ -103,6 +103,8 @@ struct Editor {
     workspaces: Workspaces,
     /// What was in front when a run of the bench began to play.
     before_playing: Option<Bookmark>,
+    /// Whether the viewport was split before the Compare workspace split it.
+    split_before: Option<bool>,
     state: State,
     devices: input::Devices,
     type_ahead: type_ahead::TypeAhead,
@@ -176,6 +178,7 @@ impl Editor {
         Ok(Self {
             workspaces: Workspaces::new(stored),
             before_playing: None,
+            split_before: None,
             state,
             devices: input::Devices::new(desktop),
             type_ahead: Default::default(),
@@ -234,7 +237,6 @@ impl Editor {
                     Command::ShowPane(pane) => self.workspaces.bring_forward(pane),
                     Command::ResetLayout => self.workspaces.reset(),
                     Command::GoTo(workspace) => {
-                        self.state.settings.split |= workspace == Workspace::Compare;
                         self.before_playing = None;
                         self.workspaces.go_to(workspace);
                     }
@@ -259,6 +261,12 @@ impl Editor {
         }
         self.state.apply_edits();
         self.state.bench.update(&self.state.garage);
+        let split = &mut self.state.settings.split;
+        match (self.workspaces.present == Workspace::Compare, self.split_before) {
+            (true, None) => self.split_before = Some(std::mem::replace(split, true)),
+            (false, Some(_)) => *split = self.split_before.take().unwrap_or_default(),
+            _ => {}
+        }
         if let Some(bookmark) = self.before_playing.take_if(|_| self.state.sandbox.playback.is_none()) {
             self.workspaces.return_to(bookmark);
         }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     model::{Blueprint, Problem, units::KMH},
     sim::{
-        Controls, World,
+        Controls, Lever, World,
         channel::{CHANNELS, Channel},
     },
 };
@@ -106,8 +106,9 @@ impl Log {
     pub fn replay(&self, blueprint: &Arc<Blueprint>, progress: &Progress) -> Option<Self> {
         let at = |id: &str, time: f64| self.trace(id).map(|points| between(points, time) as f32);
         let mut world = World::flat(blueprint.clone());
+        // From neutral, a gearbox goes straight to the gear for its speed.
         while world.time() < 3.0 {
-            world.step(Controls { brake: 1.0, ..Controls::default() });
+            world.step(Controls { brake: 1.0, lever: Lever::Neutral, ..Controls::default() });
         }
         if let Some(speed) = at("speed", 0.0).filter(|speed| speed.abs() > 1.0) {
             let velocity = Vec3::Z * (speed / KMH).clamp(-150.0, 150.0);

@@ -39,18 +39,19 @@ pub(super) fn write(ui: &Ui, figure: &Figure, drawn: &Drawn, beside_title: Rect,
             let piece = Rect::from_min_size(bar.min + vec2(4.0 * step as f32, 0.0), vec2(4.5, 7.0));
             painter.rect_filled(piece, 0, theme::heat(step as f32 / 29.0));
         }
-        let [low, high] = ends.map(|end| widgets::figures(end * factor, 3));
+        let [low, high] =
+            ends.map(|end| widgets::fixed(end * factor, if (ends[1] - ends[0]) * factor < 10.0 { 2 } else { 0 }));
         painter.text(bar.left_bottom(), Align2::LEFT_TOP, low, theme::plain(10.0), theme::TEXT);
         painter.text(bar.right_bottom(), Align2::RIGHT_TOP, format!("{high} {unit}"), theme::plain(10.0), theme::TEXT);
     }
 }
 
-/// Each label goes above its peak, and higher still where one is in the way.
+/// Each label goes above its peak, or below where a higher curve runs there, and further where a label is in the way.
 fn peaks(ui: &Ui, figure: &Figure, drawn: &Drawn, units: Units) {
     let painter = ui.painter_at(drawn.frame());
     let [(x_factor, x_unit), (y_factor, y_unit)] = [figure.x.1, figure.y_unit].map(|unit| units.convert(unit));
     let mut peaks = figure.peaks.clone();
-    peaks.sort_by(|a, b| a.0[1].total_cmp(&b.0[1]));
+    peaks.sort_by(|a, b| b.0[1].total_cmp(&a.0[1]));
     let mut taken: Vec<(Rect, String)> = Vec::new();
     for ([x, y], colour) in peaks {
         let at = drawn.place([x, y]);
@@ -66,8 +67,10 @@ fn peaks(ui: &Ui, figure: &Figure, drawn: &Drawn, units: Units) {
             (drawn.frame().right() - room.right()).min(0.0) + (drawn.frame().left() - room.left()).max(0.0),
             0.0,
         ));
+        let is_covered = taken.iter().any(|other| other.0.translate(vec2(0.0, 9.0)).expand(4.0).intersects(room));
+        room = room.translate(vec2(0.0, if is_covered { 18.0 + LINE } else { 0.0 }));
         while taken.iter().any(|other| other.0.intersects(room)) {
-            room = room.translate(vec2(0.0, -2.0));
+            room = room.translate(vec2(0.0, if is_covered { 2.0 } else { -2.0 }));
         }
         painter.vline(at.x, at.y - 5.0..=at.y + 5.0, (1.5, colour));
         painter.rect_filled(room, 3, theme::SMOKE);

@@ -88,7 +88,7 @@ fn full_row(ui: &mut Ui, cell: Rect, view: &mut View, line: Line, class: Option<
         let is_unusual =
             line.read(view, view.garage.driven()).value.is_some_and(|value| !(low..=high).contains(&value));
         let factor = view.settings.units.convert(metric.unit).0;
-        let short = |end: f32| widgets::figures(f64::from(end) * factor, 2).parse::<f64>().unwrap_or_default();
+        let short = |end: f32| widgets::figures(f64::from(end) * factor, 3).parse::<f64>().unwrap_or_default();
         let text = format!("{}–{}", short(low), short(high));
         let room = widgets::right_end(cell, USUAL - 4.0);
         widgets::paint_text(

@@ -35,8 +35,15 @@ pub struct GameLog {
     /// The tune that is being replayed, or was.
     tune: Option<Arc<Blueprint>>,
     job: Option<Job<Log>>,
-    /// For each channel, the log's and the replay's points, thinned, and how far apart they are.
-    plotted: Vec<(&'static Channel, [Vec<Point>; 2], Option<f64>)>,
+    plotted: Vec<Plotted>,
+}
+
+/// One channel, thinned.
+struct Plotted {
+    channel: &'static Channel,
+    logged: Vec<Point>,
+    replayed: Vec<Point>,
+    apart: Option<f64>,
 }
 
 /// Each stretch keeps its least and its most, so that no spike is lost.
@@ -68,8 +75,14 @@ impl GameLog {
         let traces = self.log.iter().flat_map(|log| &log.traces);
         let both =
             traces.filter_map(|(id, logged)| Some((Channel::named(id)?, logged, replay.trace(id).unwrap_or_default())));
-        self.plotted =
-            both.map(|(channel, logged, own)| (channel, [thinned(logged), thinned(own)], apart(logged, own))).collect();
+        self.plotted = both
+            .map(|(channel, logged, own)| Plotted {
+                channel,
+                logged: thinned(logged),
+                replayed: thinned(own),
+                apart: apart(logged, own),
+            })
+            .collect();
     }
 
     fn follow(&mut self, view: &View) {
@@ -143,7 +156,7 @@ impl GameLog {
         let size =
             vec2((ui.available_width() - 8.0) / columns as f32, (ui.available_height() / rows as f32 - 1.0).max(120.0));
         let top = ui.allocate_space(size * vec2(columns as f32, rows as f32)).1.min;
-        for (index, (channel, [logged, replayed], apart)) in self.plotted.iter().enumerate() {
+        for (index, Plotted { channel, logged, replayed, apart }) in self.plotted.iter().enumerate() {
             let cell = Rect::from_min_size(
                 top + size * vec2((index % columns) as f32, (index / columns) as f32),
                 size - vec2(8.0, 2.0),
@@ -179,11 +192,7 @@ pub fn show(ui: &mut Ui, view: &mut View, open: &mut Option<GameLog>) {
         }
         let Some(open) = open else { return };
         widgets::segments(ui, &mut open.is_matching, &[(false, "Overlay"), (true, "Columns")]);
-        widgets::swatch(
-            ui,
-            theme::CHANGED,
-            &open.label.chars().rev().take(32).collect::<Vec<_>>().into_iter().rev().collect::<String>(),
-        );
+        widgets::swatch(ui, theme::CHANGED, &open.label.chars().take(32).collect::<String>());
         let has_inputs = open.log.as_ref().is_ok_and(|log| log.has_inputs());
         widgets::swatch(
             ui,

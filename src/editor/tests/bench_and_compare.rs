@@ -46,6 +46,7 @@ fn pinned_tune_is_compared_copied_from_and_swapped_in() {
     assert_eq!(user.state().sandbox.session.lead().shown().vehicle().blueprint().wheels[0].rates.travel, 0.32);
     user.presses(Modifiers::NONE, Key::X);
 
+    user.clicks("Compare workspace");
     user.clicks("Specs");
     user.clicks("Copy suspensions[1].travel from Sedan · pin 1");
     assert!(user.value("suspensions[1].travel") == 0.32 && user.value("suspensions[0].travel") == 0.3);

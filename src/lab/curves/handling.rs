@@ -48,12 +48,14 @@ impl Handling {
         let ends = specs::ends(blueprint);
         let stiffness = ends.each_ref().map(|end| specs::roll_stiffness(blueprint, end));
         let height = specs::height_of_mass(blueprint);
+        // A body that rolls also hangs its weight outward.
+        let leaning = 1.0 / (1.0 - blueprint.weight() * height / (stiffness[0] + stiffness[1])).max(0.5);
         let weight_in_g = blueprint.vehicle().gravity / STANDARD_GRAVITY;
         // For one end at some g: each slip angle up to its peak, against the g that it would hold.
         let curve = |end: usize, g: f64| -> Vec<Point> {
             let wheels = &ends[end];
             let share = stiffness[end] / (stiffness[0] + stiffness[1]).max(1e-6);
-            let moment = blueprint.mass().total * STANDARD_GRAVITY * g as f32 * height * share;
+            let moment = blueprint.mass().total * STANDARD_GRAVITY * g as f32 * height * leaning * share;
             let spread: f32 = wheels.iter().map(|&wheel| blueprint.wheels[wheel].hub.x.powi(2)).sum();
             let borne: f32 = wheels.iter().map(|&wheel| blueprint.wheels[wheel].static_load).sum();
             let loaded = |&wheel: &usize| {

@@ -20,6 +20,8 @@ pub(crate) type Changes = Vec<(Path, Value)>;
 /// The interval for slopes, and the least change that is worth making, in a key's steps.
 const INTERVAL: f64 = 0.02;
 const LEAST: f64 = 1e-3;
+/// Tenfold. Beyond it a law that cannot take a shape would be wrecked in trying.
+const MOST: f64 = 2.3;
 
 /// A number of the file, or several alike that move as one, such as a left and a right wheel's.
 #[derive(Debug, Clone)]
@@ -41,13 +43,18 @@ impl Key {
         let Scale { usual, valid, .. } = self.scale;
         let moved = match self.value == 0.0 || usual.0 < 0.0 {
             true => self.value + steps * (usual.1 - usual.0) / 4.0,
-            false => self.value * steps.clamp(-8.0, 8.0).exp(),
+            false => self.value * steps.clamp(-MOST, MOST).exp(),
         };
         moved.clamp(valid.0, valid.1)
     }
 
     pub fn set(&self, value: f64) -> impl Iterator<Item = (Path, Value)> {
         self.paths.iter().map(move |path| (path.clone(), value.into()))
+    }
+
+    /// By so little that only a number whose zero means "off" or "automatic" shows it.
+    pub fn barely_nudged(&self) -> Changes {
+        self.set(self.after(1e-6)).collect()
     }
 
     pub fn nudged(&self) -> Changes {

@@ -99,6 +99,13 @@ impl Shaper {
             let effect = |tried: &Blueprint| shape(self.plot, tried) != own;
             let mut keys =
                 keys::find(&self.document, &self.within, effect, |tried| is_of_law(self.plot, before, tried));
+            let mut probe = self.document.probe();
+            keys.retain(|key| {
+                let Some(tried) = probe(&key.barely_nudged()) else { return false };
+                let pairs =
+                    shape(self.plot, &tried).concat().into_iter().flatten().zip(own.concat().into_iter().flatten());
+                pairs.into_iter().all(|(new, old)| (new - old).abs() <= 0.02 * old.abs() + 0.1)
+            });
             // A number that also shapes another curve is used only for what no other can do.
             let rival = match self.plot {
                 Plot::LongitudinalFriction => Plot::LateralFriction,
@@ -107,7 +114,6 @@ impl Shaper {
                 Plot::Gears => Plot::Torque,
                 _ => return keys,
             };
-            let mut probe = self.document.probe();
             let other = shape(rival, before);
             for key in &mut keys {
                 let Some(tried) = probe(&key.nudged()) else { continue };
@@ -119,7 +125,7 @@ impl Shaper {
         })
     }
 
-    /// Empty if nothing in the file shapes this curve.
+    /// Empty if nothing in the file moves the handle that way.
     pub fn drag(&self, handle: usize, to: Point) -> Changes {
         let Some(table) = &self.table else { return self.drag_formula(handle, to) };
         let mut points = table.points.clone();
@@ -147,7 +153,7 @@ impl Shaper {
             (line.span(), height, handles::dragged(self.plot, &own, handle, moved))
         };
         let goals: Vec<_> = self.lines(self.plot, self.document.blueprint()).into_iter().map(goals).collect();
-        self.solve(|blueprint| {
+        let changes = self.solve(|blueprint| {
             let mut errors = Vec::new();
             for (line, (span, height, goals)) in self.lines(self.plot, blueprint).into_iter().zip(&goals) {
                 for (index, (now, goal)) in handles::of(line, *span).iter().zip(goals).enumerate() {
@@ -160,7 +166,12 @@ impl Shaper {
                 }
             }
             errors
-        })
+        });
+        let is_idle =
+            changes.iter().all(|(path, new)| path.get(self.document.values()).and_then(Value::as_f64) == new.as_f64());
+        let is_far =
+            (0..2).any(|axis| lead.moves[axis] && (to[axis] - lead.at[axis]).abs() > 0.05 * lead.at[axis].abs());
+        if is_idle && is_far { Vec::new() } else { changes }
     }
 
     fn solve(&self, errors: impl Fn(&Blueprint) -> Vec<f64>) -> Changes {
@@ -202,7 +213,7 @@ impl Shaper {
         self.solve(|blueprint| {
             let errors = |line: Line| {
                 // The peak is the limit of grip, which matters more than any other point.
-                let limit = self.plot.slip_axis().map(|_| 3.0 * (line.peak()[1] - peak[1]));
+                let limit = self.plot.slip_axis().map(|_| 20.0 * (line.peak()[1] - peak[1]));
                 let errors = places.iter().map(|&x| line.at(x) - between(points, x)).chain(limit);
                 errors.map(|error| error / height).collect::<Vec<_>>()
             };
@@ -258,14 +269,18 @@ fn is_of_law(plot: Plot, old: &Blueprint, new: &Blueprint) -> bool {
             let tyre = blueprint.tyre(plan);
             let grip = if plot.slip_axis().is_some() { Grip::default() } else { tyre.grip.clone() };
             let drive = blueprint.vehicle().axles[plan.axle].drive;
-            (Tyre { grip, ..tyre.clone() }, [plan.hub.x, plan.hub.z, plan.rates.travel, plan.static_load, drive])
+            (Tyre { grip, ..tyre.clone() }, [plan.hub.x, plan.hub.z, plan.static_load, drive])
         };
         blueprint.wheels.iter().map(wheel).collect::<Vec<_>>()
     };
     let [was, is] = [old, new].map(Blueprint::vehicle);
-    let keeps_revs = was.drivetrain.speed_range() == is.drivetrain.speed_range();
     // Where gears are given as speeds, the range of revs is only made up from those.
-    was.body == is.body && wheels(old) == wheels(new) && (keeps_revs || plot == Plot::Gears)
+    let keeps_revs = was.drivetrain.speed_range() == is.drivetrain.speed_range();
+    let keeps_travel = old.wheels.iter().zip(&new.wheels).all(|(old, new)| {
+        // A softer spring may let a wheel hang a little lower.
+        (new.rates.travel / old.rates.travel - 1.0).abs() <= 0.5 * (new.rates.spring / old.rates.spring - 1.0).abs()
+    });
+    was.body == is.body && keeps_travel && wheels(old) == wheels(new) && (keeps_revs || plot == Plot::Gears)
 }
 
 /// The edits that give an axle its own copy of the tyre or the suspension that it shares by name with another.

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Document,
-    document::Edit,
+    document::{Edit, Origin},
     lab::{
         sheet::Sheet,
         study::{Progress, metric_named},
@@ -52,7 +52,7 @@ fn assert_within(value: f64, expected: f64, share: f64) {
 fn the_leading_handle_of_every_curve_follows_the_pointer_under_every_law() {
     let mut faults = Vec::new();
     for (name, plot) in CARS.into_iter().flat_map(|name| Plot::ALL.map(|plot| (name, plot))) {
-        let document = open(name);
+        let mut document = open(name);
         let Some(shaper) = Shaper::new(&document, plot, Some(0)) else { continue };
         let handles = shaper.handles();
         let index = if shaper.is_table() { handles.len() - 1 } else { 0 };
@@ -60,6 +60,15 @@ fn the_leading_handle_of_every_curve_follows_the_pointer_under_every_law() {
         let mut to = handles[index].at;
         to[axis] *= 0.85;
         let changes = shaper.drag(index, to);
+        if name.ends_with("Kart.uc") && plot == Plot::Gears {
+            assert!(changes.is_empty(), "a KCar has no gears");
+            continue;
+        }
+        for (path, _) in &changes {
+            if document.source(path).origin == Origin::Template {
+                document.edit(path, Edit::Inline).unwrap();
+            }
+        }
         let reached = document.with(changes.clone()).map(|after| {
             assert_eq!(after.blueprint().mass(), document.blueprint().mass(), "{name}, {plot:?}");
             Shaper::new(&after, plot, Some(0)).unwrap().handles()[index].at[axis]
@@ -90,7 +99,11 @@ fn one_gear_is_dragged_by_its_own_ratio() {
     let sedan = open("sedan");
     let second = Shaper::new(&sedan, Plot::Gears, None).unwrap().handles()[1].at;
     let after = shaped(&sedan, Plot::Gears, None, |shaper| shaper.drag(1, [1.1 * second[0], second[1]]));
-    assert_eq!(after.text(), sedan.text().replace("3.72, 2.02,", &format!("3.72, {:.3},", 2.02 / 1.1)));
+    let differences = crate::document::diff::differences(&[&sedan, &after]);
+    assert_eq!(differences.len(), 1, "{differences:?}");
+    let ratios = after.blueprint().vehicle().drivetrain.forward_ratios();
+    assert_eq!([ratios[0], ratios[2], ratios[3], ratios[4]], [3.72, 1.32, 1.0, 0.81]);
+    assert_within(ratios[1].into(), 2.02 / 1.1, 0.001);
 }
 
 #[test]
@@ -114,7 +127,7 @@ fn a_table_s_point_lands_where_it_is_put_whatever_its_file_s_units() {
         let from = Shaper::new(&jolt, plot, None).unwrap().handles()[1].at;
         let to = [from[0] * factors[0], from[1] * factors[1]];
         let after = shaped(&jolt, plot, None, |shaper| shaper.drag(1, to));
-        assert_within(plot.lines(after.blueprint()).last().unwrap().at(to[0]), to[1], 0.002);
+        assert_within(plot.line(after.blueprint(), 0).at(to[0]), to[1], 0.002);
         assert_within(Shaper::new(&after, plot, None).unwrap().handles()[1].at[0], to[0], 0.002);
     }
 }

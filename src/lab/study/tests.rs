@@ -69,3 +69,23 @@ fn a_study_can_be_called_off() {
     let target = Target::equal(metric_named(car.blueprint(), "lap_s").unwrap(), 50.0);
     assert_eq!(tuner::tune(&car, &Knob::parse(&car, "aero").unwrap(), &[target], &progress), None);
 }
+
+#[test]
+fn a_result_that_is_missing_is_brought_about_and_a_tall_car_is_tuned_never_to_tip() {
+    let mut slow = crate::open("sedan").unwrap();
+    slow.assign(&["drivetrain.engine.max_torque=70"]).unwrap();
+    let metric = metric_named(slow.blueprint(), "time_to_100_kmh_s").unwrap();
+    let found = influence::of(&slow, metric, &Progress::default()).unwrap();
+    let has_more_torque =
+        |it: &influence::Influence| it.knob.path.to_string().ends_with("max_torque") && it.tried > 70.0;
+    assert!(found.missing.is_some() && found.all.iter().any(has_more_torque));
+
+    let mut tall = crate::open("sedan").unwrap();
+    tall.assign(&["body.centre_of_mass.position[1]=0.9"]).unwrap();
+    let metric = metric_named(tall.blueprint(), "tip_speed_kmh").unwrap();
+    let target = Target { metric, bound: tuner::Bound::Never, value: 0.0 };
+    let knobs = Knob::parse(&tall, "body.centre_of_mass.position[1]=0.4..0.9").unwrap();
+    let found = tuner::tune(&tall, &knobs, &[target], &Progress::default()).unwrap();
+    // It slides before it tips only if its mass is lower than half its track over its grip.
+    assert!(target.is_met(&found.outcomes[0]) && found.outcomes[0].is_err() && found.values[0] < 0.75, "{found:?}");
+}

@@ -26,10 +26,13 @@ pub struct Shaping {
     /// The axle that is shaped, or all.
     pub axle: Option<usize>,
     /// What the rest was worked out for.
-    of: Option<(Id, Arc<Blueprint>, Option<Plot>, Option<usize>)>,
+    of: Option<(Choice, Arc<Blueprint>)>,
     curves: Vec<Curve>,
     grab: Option<Grab>,
 }
+
+/// A vehicle, its plot and its axle.
+type Choice = (Id, Option<Plot>, Option<usize>);
 
 /// A line with handles. Axles that follow one law have one between them.
 struct Curve {
@@ -58,15 +61,15 @@ fn share_a_law(blueprint: &Blueprint, plot: Plot) -> bool {
 fn set_apart(document: &mut Document, plot: Plot, axle: Option<usize>, commands: &mut Vec<Command>) -> Option<Shaper> {
     for (path, edit) in axle.into_iter().flat_map(|axle| unshare(document, plot, axle)).collect::<Vec<_>>() {
         document.edit(&path, edit.clone()).ok()?;
-        commands.push(Command::Edit(path, edit));
+        commands.push(Command::Shape(plot.about().title, path, edit));
     }
     Shaper::new(document, plot, axle)
 }
 
 fn command(plot: Plot, changes: Changes) -> Command {
     match changes.is_empty() {
-        true => Command::Object("Nothing in this vehicle's file shapes this curve".to_owned()),
-        false => Command::Shape(plot.about().title, changes),
+        true => Command::Object("Nothing in this vehicle's file takes the curve that way".to_owned()),
+        false => Command::Shape(plot.about().title, Path::ROOT, Edit::SetAll(changes)),
     }
 }
 
@@ -74,13 +77,13 @@ impl Shaping {
     pub fn follow(&mut self, entry: &Entry, plot: Option<Plot>) {
         let blueprint = entry.document.blueprint();
         self.axle = self.axle.filter(|&axle| axle < blueprint.rows().len());
-        let is_alike = |of: &&(Id, _, _, _)| (of.0, of.2, of.3) == (entry.id, plot, self.axle);
-        let known = self.of.as_ref().filter(is_alike).map(|of| &of.1);
+        let choice = (entry.id, plot, self.axle);
+        let known = self.of.as_ref().filter(|of| of.0 == choice).map(|of| &of.1);
         if known.is_some_and(|known| Arc::ptr_eq(known, blueprint)) {
             return;
         }
         self.grab = self.grab.take().filter(|_| known.is_some());
-        self.of = Some((entry.id, blueprint.clone(), plot, self.axle));
+        self.of = Some((choice, blueprint.clone()));
         let axles: Vec<Option<usize>> = match plot {
             _ if self.grab.is_some() => self.curves.iter().map(|curve| curve.axle).collect(),
             Some(plot) if !plot.is_of_wheels() => vec![None],
@@ -161,8 +164,9 @@ impl Shaping {
                     view.commands.extend(changes.map(|changes| command(plot, changes)));
                 }
                 let is_lit = response.hovered() || response.dragged();
-                let is_named = is_lit || self.curves.len() == 1 && handle.moves != [true; 2] && plot != Plot::Gears;
-                paint(ui, drawn, place, handle.moves, colour, is_lit, is_named.then_some(&name));
+                let is_named =
+                    is_lit || curve.axle == self.curves[0].axle && handle.moves != [true; 2] && plot != Plot::Gears;
+                paint(ui, drawn, place, handle.moves, colour, is_lit, is_named.then_some(&handle.name));
                 response.on_hover_and_drag_cursor(match handle.moves {
                     [true, true] => CursorIcon::Move,
                     [true, false] => CursorIcon::ResizeHorizontal,
