@@ -86,12 +86,15 @@ fn as_json(curves: &[(Plot, Vec<Series>)]) -> Value {
 }
 
 fn as_table(curves: &[(Plot, Vec<Series>)]) -> String {
+    if curves.is_empty() {
+        return "It has no wheels or engine, and so none of these curves.".to_owned();
+    }
+    let short = |value: f64| four_figures((value * 1e3).round() / 1e3) + 0.0;
     let mut rows = vec![["", "", "Start", "Peak", "End"].map(str::to_owned).to_vec()];
     for (plot, all) in curves {
         let about = plot.about();
         let cell = |point: Option<&[f64; 2]>| {
-            let text = point
-                .map(|&[x, y]| format!("{} {} at {} {}", four_figures(y), about.y_unit, four_figures(x), about.x.1));
+            let text = point.map(|&[x, y]| format!("{} {} at {} {}", short(y), about.y_unit, short(x), about.x.1));
             text.unwrap_or_default().replace("  ", " ").replace(" °", "°")
         };
         for series in all {

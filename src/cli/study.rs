@@ -211,7 +211,8 @@ impl Tuning<'_> {
         let mut rows = Vec::new();
         for (target, (before, after)) in self.results() {
             let verdict = format!("{} {}", if target.is_met(after) { "meets" } else { "misses" }, target.wanted());
-            let (metric, note) = (&target.metric, after.as_ref().err().unwrap_or(&verdict));
+            let (metric, note) =
+                (&target.metric, after.as_ref().err().filter(|_| !target.is_met(after)).unwrap_or(&verdict));
             rows.push(row(metric.id, &cell(metric, before), &cell(metric, after), metric.unit, note));
         }
         rows.push(Vec::new());

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error,
     document::{Edit, Origin},
-    lab::{curves::shaping, session::Id, study::Knob},
+    lab::{curves::upkeep, session::Id, study::Knob},
     model::{Path, Step},
 };
 
@@ -170,9 +170,9 @@ impl State {
             Ok(()) if std::sync::Arc::ptr_eq(&before, document.blueprint()) => {}
             Ok(()) => {
                 if changes_kind {
-                    shaping::carry_over(&before, document, path);
+                    upkeep::carry_over(&before, document, path);
                 } else if self.settings.holds_ride_height && !is_revert {
-                    let held = Edit::SetAll(shaping::hold_ride_height(&before, document));
+                    let held = Edit::SetAll(upkeep::hold_ride_height(&before, document));
                     document.edit(&Path::ROOT, held).unwrap_or_else(|error| self.notices.refusal(&error));
                 }
                 self.sandbox.session.mark(name.to_owned());

@@ -35,7 +35,9 @@ pub(crate) struct Meaning {
 
 /// Each id that a column can have, with its label and its unit.
 pub(crate) fn meanings() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    let channels = CHANNELS.iter().filter(|channel| !channel.is_plural()).map(|it| (it.id, it.label, it.unit));
+    let controls_first =
+        [true, false].into_iter().flat_map(|first| CHANNELS.iter().filter(move |it| (it.group == "Controls") == first));
+    let channels = controls_first.filter(|channel| !channel.is_plural()).map(|it| (it.id, it.label, it.unit));
     [(TIME, "Time", "s"), (STEERING_INPUT, "Steering input", "")].into_iter().chain(channels)
 }
 

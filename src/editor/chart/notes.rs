@@ -16,6 +16,7 @@ pub(super) fn write(ui: &Ui, figure: &Figure, drawn: &Drawn, beside_title: Rect,
             widgets::paint_text(ui, beside_title, Align::Max, &figure.note, theme::plain(11.0), theme::CHANGED);
         } else {
             let text = painter.layout(figure.note.clone(), theme::plain(10.0), theme::CHANGED, frame.width() - 10.0);
+            painter.rect_filled(Rect::from_min_size(frame.min, text.size() + vec2(10.0, 6.0)), 3, theme::SMOKE);
             painter.galley(frame.min + vec2(5.0, 3.0), text, theme::CHANGED);
         }
         widgets::announce(ui, beside_title, &figure.note);

@@ -131,7 +131,7 @@ impl GameLog {
                         .accessible_name(format!("Factor of {title}"));
                     match column.factor(unit) {
                         None if meaning.factor == 1.0 => {
-                            ui.colored_label(theme::CHANGED, format!("Its unit is unknown: type what gives {unit}"))
+                            ui.colored_label(theme::CHANGED, "Its unit does not suit this: type a factor")
                         }
                         _ => ui.weak(if unit.is_empty() { String::new() } else { format!("gives {unit}") }),
                     };

@@ -6,7 +6,7 @@ use super::{Line, Plot, Point};
 pub(crate) struct Handle {
     pub name: String,
     pub at: Point,
-    /// Whether it can be dragged across, and up.
+    /// Whether it can be dragged across, and up. One that can do neither is not shown.
     pub moves: [bool; 2],
 }
 
@@ -22,7 +22,14 @@ pub(super) fn of(line: Line, [from, to]: [f64; 2]) -> Vec<Handle> {
             let peak = line.peak();
             let slope = line.at(1e-4 * to) / (1e-4 * to);
             let half = [0.5 * peak[1] / slope.max(1e-6), 0.5 * peak[1]];
-            vec![handle("Peak", peak, [true; 2]), handle("First slope", half, ACROSS), on_line("Sliding grip", to)]
+            // A law that grips at once has no slope to drag, and one that only ever rises has no slide.
+            let has_slope = peak[0] > 0.005 * to;
+            let has_slide = peak[0] < 0.95 * to;
+            vec![
+                handle("Peak", peak, [has_slope && has_slide, true]),
+                handle("First slope", half, [has_slope, false]),
+                handle("Sliding grip", [to, line.at(to)], [false, has_slide]),
+            ]
         }
         Plot::Spring => {
             let rates = line.blueprint.wheels[line.item].rates;

@@ -37,6 +37,8 @@ pub(crate) struct Handling {
     pub steering: Vec<Point>,
     /// The most g that the front and the rear can each hold.
     pub limits: [f64; 2],
+    /// The vehicle's own gravity, in g.
+    gravity: f32,
 }
 
 impl Handling {
@@ -82,14 +84,19 @@ impl Handling {
         };
         let most = 0.995 * limits[0].min(limits[1]);
         let steering = (0..=30).map(|step| steer(most * (1.0 - (1.0 - f64::from(step) / 30.0).powi(2)))).collect();
-        Some(Self { steering, limits })
+        Some(Self { steering, limits, gravity: weight_in_g })
     }
 
     pub fn verdict(&self) -> String {
-        match self.limits {
+        let verdict = match self.limits {
             [front, rear] if (front - rear).abs() < 0.005 => format!("Both ends give up together, at {front:.2} g"),
             [front, rear] if front < rear => format!("The front gives up first, at {front:.2} g: it runs wide"),
             [_, rear] => format!("The rear gives up first, at {rear:.2} g: it spins"),
+        };
+        if (self.gravity - 1.0).abs() < 0.05 {
+            verdict
+        } else {
+            format!("{verdict}. Its gravity is {:.1} g", self.gravity)
         }
     }
 }

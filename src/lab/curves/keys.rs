@@ -41,9 +41,10 @@ impl Key {
     /// A step is a factor of e, or for a number that may be zero or change its sign, a quarter of its usual range.
     fn after(&self, steps: f64) -> f64 {
         let Scale { usual, valid, .. } = self.scale;
+        let steps = steps.clamp(-MOST, MOST);
         let moved = match self.value == 0.0 || usual.0 < 0.0 {
             true => self.value + steps * (usual.1 - usual.0) / 4.0,
-            false => self.value * steps.clamp(-MOST, MOST).exp(),
+            false => self.value * steps.exp(),
         };
         moved.clamp(valid.0, valid.1)
     }

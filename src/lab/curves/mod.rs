@@ -8,6 +8,7 @@ pub(crate) mod starts;
 mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod upkeep;
 
 use crate::model::{
     Blueprint,

@@ -5,15 +5,14 @@ use std::cell::OnceCell;
 use serde_json::Value;
 
 use super::{
-    Line, Plot, Point, axle_name, between,
+    Line, Plot, Point, between,
     handles::{self, Handle},
     keys::{self, Changes, Key},
     table::Table,
 };
 use crate::{
     Document,
-    document::{Edit, Origin},
-    model::{Blueprint, Grip, Path, Step, Tyre, blueprint::WheelPlan, schema::Role, units::RPM},
+    model::{Blueprint, Grip, Path, Tyre, blueprint::WheelPlan, units::RPM},
 };
 
 /// How much it matters that the handles which are not dragged stay where they should.
@@ -43,7 +42,7 @@ impl Shaper {
         plot.exists(blueprint).then(|| Self::of_items(document, plot, items, Path::ROOT))
     }
 
-    fn of_items(document: &Document, plot: Plot, items: Vec<usize>, within: Path) -> Self {
+    pub(super) fn of_items(document: &Document, plot: Plot, items: Vec<usize>, within: Path) -> Self {
         let lines: Vec<Line> = items.iter().map(|&item| plot.line(document.blueprint(), item)).collect();
         let has_table = plot.slip_axis().is_some() || matches!(plot, Plot::Torque | Plot::SteeringLock);
         let table = has_table.then(|| Table::find(document, &lines)).flatten();
@@ -88,10 +87,12 @@ impl Shaper {
             let before = &**self.document.blueprint();
             let shape = |plot: Plot, blueprint: &Blueprint| -> Vec<Vec<Point>> {
                 let places = |(old, new): (Line, Line)| {
-                    let marks = handles::of(new, old.span()).into_iter().map(|handle| handle.at);
+                    let marks = handles::of(new, old.span())
+                        .into_iter()
+                        .map(|it| [0, 1].map(|axis| if it.moves[axis] { it.at[axis] } else { 0.0 }));
                     let is_whole = matches!(plot, Plot::Spring | Plot::Gears);
                     let samples = old.places(24).filter(|_| !is_whole).map(|x| [x, new.at(x)]);
-                    marks.map(|[x, y]| [x, if plot == Plot::Gears { 0.0 } else { y }]).chain(samples).collect()
+                    marks.chain(samples).collect()
                 };
                 self.lines(plot, before).into_iter().zip(self.lines(plot, blueprint)).map(places).collect()
             };
@@ -106,20 +107,25 @@ impl Shaper {
                     shape(self.plot, &tried).concat().into_iter().flatten().zip(own.concat().into_iter().flatten());
                 pairs.into_iter().all(|(new, old)| (new - old).abs() <= 0.02 * old.abs() + 0.1)
             });
-            // A number that also shapes another curve is used only for what no other can do.
+            // A number that also shapes another curve, or another axle's, is used only for what no other can do.
             let rival = match self.plot {
-                Plot::LongitudinalFriction => Plot::LateralFriction,
-                Plot::LateralFriction => Plot::LongitudinalFriction,
-                Plot::Damper => Plot::Spring,
-                Plot::Gears => Plot::Torque,
-                _ => return keys,
+                Plot::LongitudinalFriction => Some(Plot::LateralFriction),
+                Plot::LateralFriction => Some(Plot::LongitudinalFriction),
+                Plot::Damper => Some(Plot::Spring),
+                Plot::Gears => Some(Plot::Torque),
+                _ => None,
             };
-            let other = shape(rival, before);
+            let others = |blueprint: &Blueprint| {
+                let axles = self.plot.lines(blueprint).into_iter();
+                let axles = axles.filter(|line| self.plot.is_of_wheels() && !self.items.contains(&line.item));
+                (rival.map(|rival| shape(rival, blueprint)), axles.map(Line::points).collect::<Vec<_>>())
+            };
+            let unmoved = others(before);
             for key in &mut keys {
                 let Some(tried) = probe(&key.nudged()) else { continue };
                 let moves_every_gear =
                     self.plot == Plot::Gears && shape(self.plot, &tried)[0].iter().zip(&own[0]).all(|(a, b)| a != b);
-                key.stiffness *= if shape(rival, &tried) != other || moves_every_gear { 30.0 } else { 1.0 };
+                key.stiffness *= if others(&tried) != unmoved || moves_every_gear { 30.0 } else { 1.0 };
             }
             keys
         })
@@ -199,7 +205,7 @@ impl Shaper {
     /// Brings it as near to these points as its law allows. They ascend in x.
     pub fn fit(&self, points: &[Point]) -> Changes {
         if let Some(table) = &self.table {
-            return table.fitted(points);
+            return table.fitted(&self.continued(points));
         }
         let [Some(from), Some(to)] = [points.first(), points.last()].map(|end| end.map(|end| end[0])) else {
             return Vec::new();
@@ -219,6 +225,18 @@ impl Shaper {
             };
             self.lines(self.plot, blueprint).into_iter().flat_map(errors).collect()
         })
+    }
+
+    /// Beyond the ends of the points, the curve keeps its present shape, scaled to meet them.
+    fn continued(&self, points: &[Point]) -> Vec<Point> {
+        let (Some(&first), Some(&last)) = (points.first(), points.last()) else { return Vec::new() };
+        let line = self.line();
+        let meeting = |[x, y]: Point| Some(y / line.at(x)).filter(|factor| factor.is_finite()).unwrap_or(1.0);
+        let outside = |end: Point, side: f64| {
+            let places = line.places(60).filter(move |x| side * (x - end[0]) > 1e-3 * line.span()[1]);
+            places.map(move |x| [x, line.at(x) * meeting(end)])
+        };
+        outside(first, -1.0).chain(points.iter().copied()).chain(outside(last, 1.0)).collect()
     }
 
     /// Gives each point another height. A table keeps its points.
@@ -281,79 +299,4 @@ fn is_of_law(plot: Plot, old: &Blueprint, new: &Blueprint) -> bool {
         (new.rates.travel / old.rates.travel - 1.0).abs() <= 0.5 * (new.rates.spring / old.rates.spring - 1.0).abs()
     });
     was.body == is.body && keeps_travel && wheels(old) == wheels(new) && (keeps_revs || plot == Plot::Gears)
-}
-
-/// The edits that give an axle its own copy of the tyre or the suspension that it shares by name with another.
-pub(crate) fn unshare(document: &Document, plot: Plot, axle: usize) -> Vec<(Path, Edit)> {
-    let blueprint = document.blueprint();
-    let rows = blueprint.rows();
-    let key = if plot.slip_axis().is_some() { "tyre" } else { "suspension" };
-    let path_of = |wheel: usize| Path::of("axles").index(blueprint.wheels[wheel].axle).key(key);
-    let name_of = |wheel: usize| path_of(wheel).get(document.values());
-    let Some(own) = rows.get(axle).filter(|_| plot.is_of_wheels()) else { return Vec::new() };
-    let is_shared = (0..blueprint.wheels.len()).any(|wheel| !own.contains(&wheel) && name_of(wheel) == name_of(own[0]));
-    let Some((Role::NameIn(&[list]), name)) =
-        document.find(&path_of(own[0])).ok().filter(|_| is_shared).map(|(_, slot, name)| (slot.meta.role, name))
-    else {
-        return Vec::new();
-    };
-    let items = Path::of(list).get(document.values()).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-    let Some(mut copy) = items.iter().find(|item| item["name"] == *name).cloned() else { return Vec::new() };
-    let stem = format!("{} {}", name.as_str().unwrap_or_default(), axle_name(axle, rows.len()).to_lowercase());
-    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-    copy["name"] = names.find(|name| items.iter().all(|item| item["name"] != *name)).into();
-    let users = own.iter().filter(|&&wheel| name_of(wheel) == Some(name));
-    let named = users.map(|&wheel| (path_of(wheel), copy["name"].clone())).collect();
-    vec![(Path::of(list), Edit::Add(copy)), (Path::ROOT, Edit::SetAll(named))]
-}
-
-/// Fits the law of another kind that now stands at `path` to the curves that the vehicle had `before`.
-pub(crate) fn carry_over(before: &Blueprint, document: &mut Document, path: &Path) {
-    for plot in [Plot::LongitudinalFriction, Plot::LateralFriction, Plot::Spring, Plot::Damper, Plot::Torque] {
-        let now = document.blueprint().clone();
-        if !plot.exists(before) || !plot.exists(&now) || before.wheels.len() != now.wheels.len() {
-            continue;
-        }
-        let differs = |&item: &usize| {
-            let [old, new] = [before, &now].map(|blueprint| plot.line(blueprint, item));
-            old.places(24).any(|x| (old.at(x) - new.at(x)).abs() > 0.005 * old.peak()[1])
-        };
-        let count = if plot.is_of_wheels() { now.wheels.len() } else { 1 };
-        // Those that differ share the one law that was changed, so the first stands for all.
-        let Some(item) = (0..count).find(differs) else { continue };
-        let changes = Shaper::of_items(document, plot, vec![item], path.clone()).fit(&plot.line(before, item).points());
-        // A fit that is refused leaves the new kind as it starts.
-        _ = document.edit(&Path::ROOT, Edit::SetAll(changes));
-    }
-}
-
-/// What puts each wheel back where it stood under the body `before` a spring changed.
-pub(crate) fn hold_ride_height(before: &Blueprint, document: &Document) -> Changes {
-    let now = &**document.blueprint();
-    let rest = |blueprint: &Blueprint| -> Vec<f64> {
-        blueprint.wheels.iter().map(|wheel| wheel.hub_at(wheel.rates.sag(wheel.static_load)).y.into()).collect()
-    };
-    let hubs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.hub).collect::<Vec<_>>();
-    let springs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.rates.spring).collect::<Vec<_>>();
-    let wanted = rest(before);
-    if wanted.len() != now.wheels.len() || springs(before) == springs(now) || before.mass() != now.mass() {
-        return Vec::new();
-    }
-    let moved: Vec<bool> = wanted.iter().zip(rest(now)).map(|(old, new)| (old - new).abs() > 1e-4).collect();
-    let shifts =
-        |tried: &Blueprint| hubs(tried).into_iter().zip(hubs(now)).map(|(new, old)| new - old).collect::<Vec<_>>();
-    let effect = |tried: &Blueprint| shifts(tried).iter().zip(&moved).any(|(shift, moved)| *moved && shift.y != 0.0);
-    let only_lifts = |tried: &Blueprint| {
-        let is_level = shifts(tried).iter().all(|shift| shift.with_y(0.0).length() < 1e-5);
-        is_level && (&tried.vehicle().body, &tried.vehicle().tyres) == (&now.vehicle().body, &now.vehicle().tyres)
-    };
-    let mut keys = keys::find(document, &Path::ROOT, effect, only_lifts);
-    // The game would not see an estimate change. A mount's place is preferred to its travel.
-    keys.retain(|key| document.source(&key.paths[0]).origin != Origin::Estimated);
-    let is_place = |key: &Key| matches!(key.paths[0].steps().last(), Some(Step::Index(_)));
-    if keys.iter().any(is_place) {
-        keys.retain(is_place);
-    }
-    let errors = |tried: &Blueprint| rest(tried).iter().zip(&wanted).map(|(new, old)| 10.0 * (new - old)).collect();
-    if keys.is_empty() { Vec::new() } else { keys::solve(document, &keys, errors) }
 }

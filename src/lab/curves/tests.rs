@@ -2,8 +2,9 @@ use super::{
     Plot, Point,
     handling::{Handling, combined_slip},
     keys::Changes,
-    shaping::{Shaper, carry_over, hold_ride_height, unshare},
+    shaping::Shaper,
     starts::STARTS,
+    upkeep::{carry_over, hold_ride_height, unshare},
 };
 use crate::{
     Document,
@@ -186,6 +187,8 @@ fn a_dyno_sheet_is_fitted_as_any_spreadsheet_gives_it() {
         for (rpm, torque) in [(1000.0, 135.58), (3000.0, 271.84), (6000.0, 203.37)] {
             assert_within(Plot::Torque.line(car.blueprint(), 0).at(rpm), torque, 0.001);
         }
+        // Beyond the sheet it falls as it did, from 0.89 to 0.78 of its peak.
+        assert_within(Plot::Torque.line(car.blueprint(), 0).at(6500.0), 203.37 * 0.78 / 0.89, 0.001);
     }
     for (text, line, cause) in [("1,000\t135\n3,000\t271", 1, "thousands"), ("a,b\n1,2\n2,x\n", 3, "`x` in column 2")] {
         let problem = Sheet::parse(text).and_then(|sheet| sheet.points(["rpm", "N·m"])).unwrap_err();

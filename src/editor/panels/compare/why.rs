@@ -71,7 +71,7 @@ pub fn show(ui: &mut Ui, view: &View, why: &mut Why) {
     };
     let text = |value| amount(view, metric, value);
     let gap = format!(
-        "{} {}, and {} {}: {}",
+        "{} has {} and {} has {}, a gap of {}",
         driven.title(),
         text(own),
         other.title(),

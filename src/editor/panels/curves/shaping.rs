@@ -10,12 +10,7 @@ use crate::{
     document::Edit,
     editor::{chart::Drawn, commands::Command, garage::Entry, theme, view::View},
     lab::{
-        curves::{
-            Plot, Point, axle_name,
-            handles::Handle,
-            keys::Changes,
-            shaping::{Shaper, unshare},
-        },
+        curves::{Plot, Point, axle_name, handles::Handle, keys::Changes, shaping::Shaper, upkeep::unshare},
         session::Id,
     },
     model::{Blueprint, Path},
@@ -138,7 +133,7 @@ impl Shaping {
             };
             for (index, handle) in curve.handles.iter().enumerate() {
                 let place = drawn.place([handle.at[0], handle.at[1] * up]);
-                if !drawn.frame().expand(6.0).contains(place) && !held {
+                if handle.moves == [false; 2] || !drawn.frame().expand(6.0).contains(place) && !held {
                     continue;
                 }
                 let name = format!("{}{}", owner.as_deref().unwrap_or_default(), handle.name);
@@ -151,10 +146,13 @@ impl Shaping {
                         ui.input(|input| input.pointer.press_origin()).map_or(egui::Vec2::ZERO, |at| place - at);
                     self.grab = alone(view).map(|shaper| Grab { shaper, offset, last: None });
                 }
-                if let Some((grab, pointer)) =
-                    self.grab.as_mut().zip(response.interact_pointer_pos()).filter(|_| response.dragged())
+                if let Some((grab, pointer)) = self
+                    .grab
+                    .as_mut()
+                    .zip(response.interact_pointer_pos())
+                    .filter(|_| response.dragged() || response.drag_stopped())
                 {
-                    is_still_held = true;
+                    is_still_held = response.dragged();
                     let to = value(pointer + grab.offset);
                     if grab.last.replace(to) != Some(to) {
                         view.commands.push(command(plot, grab.shaper.drag(index, to)));
