@@ -25,9 +25,15 @@ pub(crate) struct Column {
     pub values: Vec<f32>,
     /// The first cell that is neither empty nor a number.
     fault: Option<Problem>,
+    /// Whether any cell is meant as a number.
+    has_figures: bool,
 }
 
-/// With a `comma` for a decimal point too, which is safe where commas do not part the cells.
+fn is_figure(cell: &str) -> bool {
+    cell.trim_start_matches(['-', '−', '+', '.']).starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// `comma` is whether the table has decimal commas.
 fn number(cell: &str, comma: bool) -> Result<f64, &'static str> {
     let cell = cell.replace('−', "-");
     match cell.to_lowercase().as_str() {
@@ -35,7 +41,10 @@ fn number(cell: &str, comma: bool) -> Result<f64, &'static str> {
         "false" => return Ok(0.0),
         _ => {}
     }
-    let plain = if comma && !cell.contains('.') { cell.replacen(',', ".", 1) } else { cell };
+    if comma && cell.contains('.') {
+        return Err("has a point where others have a decimal comma, so it may mark thousands");
+    }
+    let plain = if comma { cell.replacen(',', ".", 1) } else { cell };
     let cause =
         if plain.contains(',') { "has a comma, which may mark thousands or decimals" } else { "is not a number" };
     plain.parse().ok().filter(|value: &f64| (*value as f32).is_finite()).ok_or(cause)
@@ -51,8 +60,10 @@ impl Sheet {
 
     pub fn parse(text: &str) -> Result<Self, Problem> {
         let is_note = |line: &str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("sep=");
-        let last = text.lines().rfind(|line| !is_note(line)).unwrap_or_default();
-        let parting = b"\t;,".iter().copied().find(|&byte| last.contains(char::from(byte))).unwrap_or(b' ');
+        let first: Vec<&str> = text.split(['\n', '\r']).filter(|line| !is_note(line)).take(100).collect();
+        let parts_most =
+            |byte: &u8| 2 * first.iter().filter(|line| line.contains(char::from(*byte))).count() > first.len();
+        let parting = b"\t;,".iter().copied().find(parts_most).unwrap_or(b' ');
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(parting).has_headers(false).flexible(true).trim(csv::Trim::All).comment(Some(b'#'));
         let mut sheet = Self { columns: Vec::new(), lines: Vec::new() };
@@ -74,15 +85,18 @@ impl Sheet {
             let cells: Vec<&str> = record.iter().filter(|cell| parting != b' ' || !cell.is_empty()).collect();
             if cells.len() > MAX_COLUMNS {
                 return Err(Problem::error(format!("a table may have up to {MAX_COLUMNS} columns")).on_line(line));
-            } else if cells.iter().all(|cell| cell.is_empty() || cell.starts_with("sep=")) {
+            } else if cells.iter().filter(|cell| !cell.is_empty()).count() < 1 + usize::from(sheet.lines.is_empty()) {
+                // An empty row, or a title above the table.
                 continue;
             }
             if sheet.lines.is_empty() {
-                let blank = Column { title: String::new(), values: Vec::new(), fault: None };
+                let blank = Column { title: String::new(), values: Vec::new(), fault: None, has_figures: false };
                 sheet.columns.resize(cells.len().max(sheet.columns.len()), blank);
-                if !cells.iter().any(|cell| cell.starts_with(|it: char| it.is_ascii_digit() || "-−+.".contains(it))) {
+                if !cells.iter().any(|cell| is_figure(cell)) {
                     // A second row of words gives the units.
-                    for (column, cell) in sheet.columns.iter_mut().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+                    for (column, cell) in
+                        sheet.columns.iter_mut().zip(cells).filter(|(_, cell)| !matches!(*cell, "" | "-"))
+                    {
                         column.title = if column.title.is_empty() {
                             cell.to_owned()
                         } else {
@@ -99,6 +113,7 @@ impl Sheet {
             for (index, column) in sheet.columns.iter_mut().enumerate() {
                 let cell = cells.get(index).copied().unwrap_or_default();
                 let value = number(cell, comma);
+                column.has_figures |= is_figure(cell);
                 if let Some(cause) = value.err().filter(|_| !cell.is_empty() && column.fault.is_none()) {
                     let shown: String = cell.chars().take(40).collect();
                     column.fault =
@@ -117,11 +132,20 @@ impl Sheet {
         }
     }
 
-    /// The first column against the first other whose unit suits, or else the second. They ascend in x.
+    /// The columns whose units suit, or else the only two. They ascend in x.
     pub fn points(&self, [x_unit, y_unit]: [&str; 2]) -> Result<Vec<Point>, Problem> {
-        let others = &self.columns[1..];
-        let suits = |column: &&Column| column.unit().is_some() && column.factor(y_unit).is_some();
-        let [x, y] = [&self.columns[0], others.iter().find(suits).unwrap_or(&others[0])];
+        let mut columns: Vec<&Column> = self.columns.iter().filter(|column| column.has_figures).collect();
+        if columns.len() < 2 {
+            let fault = self.columns.iter().find_map(|column| column.fault.clone());
+            return Err(fault.unwrap_or_else(|| Problem::error("it needs two columns of numbers")));
+        }
+        let suited =
+            |columns: &[&Column], unit| columns.iter().position(|it| it.unit().is_some() && it.factor(unit).is_some());
+        let x = columns.remove(suited(&columns, x_unit).unwrap_or(0));
+        let Some(y) = suited(&columns, y_unit).or((columns.len() == 1).then_some(0)).map(|index| columns[index]) else {
+            let message = "several columns could be meant. Keep two, or give each title its unit in brackets";
+            return Err(Problem::error(message).on_line(1));
+        };
         let [x, y] = [x.in_unit(x_unit)?, y.in_unit(y_unit)?];
         let mut points: Vec<Point> =
             x.into_iter().zip(y).map(|(x, y)| [x, y]).filter(|[x, y]| (x + y).is_finite()).collect();
@@ -134,13 +158,13 @@ impl Sheet {
 impl Column {
     /// What stands in brackets at the end of its title.
     pub fn unit(&self) -> Option<&str> {
-        Some(self.title.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?.1.trim())
+        Some(self.title.strip_suffix([')', ']', '）'])?.rsplit_once(['(', '[', '（'])?.1.trim())
             .filter(|unit| !matches!(*unit, "" | "-"))
     }
 
     /// Its title without the unit.
     pub fn name(&self) -> &str {
-        self.title.split(['(', '[']).next().unwrap_or_default().trim()
+        self.title.split(['(', '[', '（']).next().unwrap_or_default().trim()
     }
 
     /// What gives its values in `unit`. Without a unit of its own it is taken to have that one.

@@ -25,9 +25,14 @@ pub(super) fn write(ui: &Ui, figure: &Figure, drawn: &Drawn, beside_title: Rect,
         return;
     }
     for stroke in figure.lines.iter().filter(|stroke| stroke.labelled) {
-        let Some(end) = stroke.points.last().map(|&end| drawn.place(end)) else { continue };
+        let Some(last) = stroke.points.last().map(|&end| drawn.place(end)) else { continue };
+        // A name stands short of the line's end, where a handle may be.
+        let mut places = stroke.points.iter().rev().map(|&point| drawn.place(point));
+        let short =
+            places.find(|place| place.x < last.x - 84.0).filter(|_| stroke.name.len() > 2 && stroke.points.len() > 2);
+        let end = short.unwrap_or(last);
         let (anchor, shift) =
-            if stroke.name.len() > 2 { (Align2::RIGHT_BOTTOM, -12.0) } else { (Align2::LEFT_BOTTOM, 7.0) };
+            if stroke.name.len() > 2 { (Align2::RIGHT_BOTTOM, -2.0) } else { (Align2::LEFT_BOTTOM, 7.0) };
         painter.text(end + vec2(shift, -3.0), anchor, &stroke.name, theme::plain(10.0), theme::WEAK);
     }
     peaks(ui, figure, drawn, units);

@@ -39,12 +39,12 @@ fn laps_are_timed_and_overlaid_and_another_vehicle_has_a_past_of_its_own() {
 #[test]
 fn a_log_is_matched_once_and_its_inputs_are_driven_again() {
     let mut user = User::starts();
-    // Coasting from 90 km/h, and from 1 s full brakes, which at 0.95 g take 33.5 km/h off in each second.
+    // Full brakes from 90 km/h, at the 0.95 g of a road car with ABS.
     let row = |tenth: i32| {
-        let speed = 25.0 - 9.3 * f64::from(tenth - 10).max(0.0) / 10.0;
-        format!("{};{speed:.2};{}\r\n", 100 * tenth, i32::from(tenth >= 10)).replace('.', ",")
+        let speed = 25.0 - 9.3 * f64::from(tenth) / 10.0;
+        format!("{};{speed:.2};1\r\n", 100 * tenth).replace('.', ",")
     };
-    let text = format!("\u{feff}Time (ms);Tempo (m/s);Brake\r\n{}", (0..30).map(row).collect::<String>());
+    let text = format!("\u{feff}Time (ms);Tempo (m/s);Brake\r\n{}", (0..20).map(row).collect::<String>());
     std::fs::write(user.file("game.csv"), text).unwrap();
     for is_known in [false, true] {
         user.picks("File", "Open a game's log…");
@@ -56,6 +56,6 @@ fn a_log_is_matched_once_and_its_inputs_are_driven_again() {
         }
         user.waits_until(|user| user.sees("km/h apart"));
         let apart: f64 = user.reads("km/h apart").unwrap().split(' ').next().unwrap().parse().unwrap();
-        assert!(apart < 6.0, "{apart}");
+        assert!(apart < 3.0, "{apart}");
     }
 }

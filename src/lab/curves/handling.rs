@@ -48,6 +48,9 @@ impl Handling {
             return None;
         }
         let ends = specs::ends(blueprint);
+        if ends.iter().any(Vec::is_empty) {
+            return None;
+        }
         let stiffness = ends.each_ref().map(|end| specs::roll_stiffness(blueprint, end));
         let height = specs::height_of_mass(blueprint);
         // A body that rolls also hangs its weight outward.
@@ -67,9 +70,18 @@ impl Handling {
                 Line { load: Some(plan.static_load + moved), ..Plot::LateralFriction.line(blueprint, wheel) }
             };
             let lines: Vec<Line> = wheels.iter().map(loaded).collect();
+            let drive = |wheels: &[usize]| wheels.iter().map(|&wheel| blueprint.wheels[wheel].drive).sum::<f32>();
+            let driven = f64::from(drive(wheels) / drive(&ends.concat()).max(1e-6));
+            let resistance = f64::from(blueprint.resistance((g as f32 * STANDARD_GRAVITY * RADIUS).sqrt()));
+            let along = Plot::LongitudinalFriction.line(blueprint, wheels[0]).peak()[1];
+            let traction = (along * f64::from(borne)).max(1e-3);
             let held = |slip: f64| {
                 let force: f64 = lines.iter().map(|line| line.at(slip) * f64::from(line.load.unwrap_or(0.0))).sum();
-                force * f64::from(weight_in_g / borne.max(1e-3))
+                let (sine, cosine) = slip.to_radians().sin_cos();
+                // A tyre at a slip angle also drags, and the driven ones spend grip on that and on the air.
+                let pull = driven * (resistance + f64::from(blueprint.mass().total * STANDARD_GRAVITY) * g * sine);
+                let left = (1.0 - (pull / traction).powi(2)).max(0.0).sqrt();
+                force * left * cosine * f64::from(weight_in_g / borne.max(1e-3))
             };
             let mut points: Vec<Point> = lines[0].places(100).map(|slip| [held(slip), slip]).collect();
             points.dedup_by(|next, kept| next[0] <= kept[0]);

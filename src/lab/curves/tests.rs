@@ -178,6 +178,7 @@ fn a_dyno_sheet_is_fitted_as_any_spreadsheet_gives_it() {
     let sheets = [
         "rpm,Power (hp),Torque (lbf·ft)\n1000,19,100\n3000,114,200.5\n6000,171,150\n",
         "sep=;\r\nrpm;Torque [Nm]\r\n6000;203,37\r\n1000;135,58\r\n3000;271,84\r\n;\r\n",
+        "Run 2\nTorque (Nm),Engine (rpm)\n135.58,1000\n271.84,3000\n203.37,6000",
         "1000\t135.58\n3000\t271.84\n6000\t203.37",
         "  1000   135.58\n 3000 271.84\n6000 203.37\n",
     ];
@@ -190,7 +191,11 @@ fn a_dyno_sheet_is_fitted_as_any_spreadsheet_gives_it() {
         // Beyond the sheet it falls as it did, from 0.89 to 0.78 of its peak.
         assert_within(Plot::Torque.line(car.blueprint(), 0).at(6500.0), 203.37 * 0.78 / 0.89, 0.001);
     }
-    for (text, line, cause) in [("1,000\t135\n3,000\t271", 1, "thousands"), ("a,b\n1,2\n2,x\n", 3, "`x` in column 2")] {
+    for (text, line, cause) in [
+        ("1.000;135,5\n3.000;271", 1, "thousands"),
+        ("1,000\t135\n3,000\t271", 1, "thousands"),
+        ("a,b\n1,2\n2,x\n", 3, "`x` in column 2"),
+    ] {
         let problem = Sheet::parse(text).and_then(|sheet| sheet.points(["rpm", "N·m"])).unwrap_err();
         assert!(problem.line == Some(line) && problem.to_string().contains(cause), "{problem}");
     }
@@ -225,7 +230,7 @@ fn the_handling_diagram_agrees_with_the_skidpad() {
     for name in ["sedan", "hatchback", "sports"] {
         let car = open(name);
         let handling = Handling::of(car.blueprint()).unwrap();
-        // Drive, drag and camber, which the diagram leaves out, cost the rest.
+        // Camber, the differential and the driver, which the diagram leaves out, cost the rest.
         assert_within(handling.limits[0].min(handling.limits[1]), bench(&car, "max_lateral_g"), 0.1);
         assert_within(handling.steering[0][1], f64::from(car.blueprint().wheelbase() / 50.0).to_degrees(), 1e-3);
     }

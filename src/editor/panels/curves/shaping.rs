@@ -153,7 +153,7 @@ impl Shaping {
                     .filter(|_| response.dragged() || response.drag_stopped())
                 {
                     is_still_held = response.dragged();
-                    let to = value(pointer + grab.offset);
+                    let to = value(released_at(ui).unwrap_or(pointer) + grab.offset);
                     if grab.last.replace(to) != Some(to) {
                         view.commands.push(command(plot, grab.shaper.drag(index, to)));
                     }
@@ -190,6 +190,15 @@ impl Shaping {
         let shaper = set_apart(&mut view.garage.driven().document.clone(), plot, curve.axle, view.commands);
         view.commands.extend(shaper.map(|shaper| command(plot, shaper.add_point([x.max(0.0), height(curve)]))));
     }
+}
+
+/// In a slow frame the pointer may have gone on since.
+fn released_at(ui: &Ui) -> Option<Pos2> {
+    let release = |event: &egui::Event| match *event {
+        egui::Event::PointerButton { pos, pressed: false, .. } => Some(pos),
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().find_map(release))
 }
 
 /// A ring moves freely, and a diamond one way.
