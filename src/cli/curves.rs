@@ -53,9 +53,7 @@ pub(super) fn curves(
         }
         if let Some(file) = svg_folder.map(|folder| folder.join(about.id).with_extension("svg")) {
             let [x_label, title] = axes;
-            let mut text = SIGNATURE.to_owned();
-            // Writing to a string cannot fail.
-            _ = Drawing { title, x_label, lines, least_span: 1e-3 }.write(&mut text);
+            let text = format!("{SIGNATURE}{}", Drawing { title, x_label, lines, least_span: 1e-3 }.alone());
             outputs.push((file, SIGNATURE.into(), text.into()));
         }
     }

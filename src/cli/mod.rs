@@ -34,7 +34,7 @@ use crate::{
 /// Tune a vehicle while you drive it. With no subcommand, this opens the editor.
 ///
 /// FILE is a path, or the name of a preset: sedan, hatchback, sports, rally, offroader, van, kart, arcade, drift,
-/// jolt, tank, six-wheeler, monster-truck, motorcycle, boat, amphibian, helicopter, vtol or hover-tank. Values are in the file's own units.
+/// caravan, lorry, jolt, tank, six-wheeler, monster-truck, motorcycle, boat, amphibian, helicopter, vtol or hover-tank. Values are in the file's own units.
 #[derive(Parser)]
 #[command(name = "skidpad", version, args_conflicts_with_subcommands = true)]
 struct Arguments {

@@ -3,8 +3,9 @@
 use super::Remark;
 use crate::model::{
     Blueprint,
-    blueprint::{WheelPlan, bar_gain},
+    blueprint::bar_gain,
     units::{KMH, RPM},
+    wheel_plan::WheelPlan,
 };
 
 pub(crate) fn weight(blueprint: &Blueprint) -> Remark {
@@ -27,7 +28,7 @@ pub(crate) fn inertia(blueprint: &Blueprint) -> Remark {
 
 pub(crate) fn spring(wheel: &WheelPlan) -> Remark {
     let (rates, (frequency, _)) = (&wheel.rates, wheel.bounce());
-    let sag = rates.sag(wheel.static_load) * 1e3;
+    let sag = wheel.sag() * 1e3;
     Remark::Derived(format!("{:.1} kN/m, {frequency:.2} Hz, sag {sag:.0} mm", rates.spring / 1e3))
 }
 
@@ -36,7 +37,7 @@ pub(crate) fn damper(wheel: &WheelPlan) -> Remark {
 }
 
 pub(crate) fn travel(wheel: &WheelPlan) -> Remark {
-    let sag = wheel.rates.sag(wheel.static_load);
+    let sag = wheel.sag();
     Remark::Derived(format!("{:.0} mm up, {:.0} mm down from rest", (wheel.rates.travel - sag) * 1e3, sag * 1e3))
 }
 

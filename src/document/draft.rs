@@ -10,7 +10,7 @@ use crate::model::{
     doubts::decimal_commas,
     problem::suggestion,
     quantity,
-    schema::{Field, Kind, Role, Slot, names_in},
+    schema::{Field, Kind, Role, Slot, names_in, scope},
 };
 
 #[derive(Clone)]
@@ -92,8 +92,8 @@ impl Draft {
             self.root().walk(values, &Path::ROOT, &mut |user, slot, name| {
                 if let Role::NameIn(lists) = slot.meta.role
                     && name == own
-                    && lists.iter().any(|named| Path::of(named) == list)
-                    && names_in(lists, values).filter(|other| own == other).count() == 1
+                    && lists.iter().any(|named| scope(lists, values, user).key(named) == list)
+                    && names_in(lists, values, user).filter(|other| own == other).count() == 1
                 {
                     users.push(user.clone());
                 }
@@ -168,6 +168,9 @@ impl Draft {
             self.patch(&path, Patch::Inline)?;
         }
         let slot = self.find(&path)?.0;
+        if let Some(changes) = self.format.borrowed(&self.reading, &path, typed) {
+            return changes?.iter().try_for_each(|(path, value)| self.set(path, value));
+        }
         let word = typed.trim().trim_matches('"');
         if let Some((parent, Step::Key(key))) = path.split_last()
             && matches!(self.find(&parent)?.0.kind, Kind::Choice { tag, .. } if tag == key)

@@ -190,6 +190,11 @@ pub(crate) trait Format: Sync {
     /// A list, vector or group as someone would type it in this format.
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem>;
 
+    /// What an assignment sets, if its value names another file to take them from.
+    fn borrowed(&self, _reading: &Reading, _path: &Path, _typed: &str) -> Option<Result<Vec<(Path, Value)>, Problem>> {
+        None
+    }
+
     /// The vehicle that the values describe, with warnings, or why there is none.
     fn build(&self, texts: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>>;
 

@@ -34,7 +34,7 @@ pub(crate) use self::{
 use self::{history::History, merge::Templates};
 use crate::{
     geometry::loading,
-    model::{Blueprint, Path, Problem, Step, schema::Slot},
+    model::{Blueprint, Path, Problem, Step, blueprint::trailer_path, schema::Slot},
 };
 
 /// A vehicle's file. It always holds a vehicle that can be simulated: an edit that would break it is refused.
@@ -111,6 +111,8 @@ pub(crate) enum Edit {
     Duplicate,
     /// Sets several properties at once, wherever they are.
     SetAll(Vec<(Path, Value)>),
+    /// Sets it as the command line would from this text.
+    Typed(String),
     /// Writes out what a template gives, for this user alone.
     Inline,
     Remove,
@@ -131,7 +133,8 @@ impl Revision {
                 Err(errors) => (None, errors),
             };
             blueprint = built;
-            let found = found.into_iter().chain(blueprint.iter_mut().flat_map(|blueprint| find_model(blueprint, file)));
+            let found =
+                found.into_iter().chain(blueprint.iter_mut().flat_map(|blueprint| find_models(blueprint, file)));
             problems.extend(found.map(draft.locator()));
         }
         problems.sort_by_key(|problem| (problem.severity, problem.line));
@@ -140,6 +143,15 @@ impl Revision {
             None => Err(problems),
         }
     }
+}
+
+fn find_models(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem> {
+    let mut problems = find_model(blueprint, file);
+    for (index, trailer) in blueprint.trailers.iter_mut().enumerate() {
+        let found = find_model(Arc::make_mut(trailer), file);
+        problems.extend(found.into_iter().map(|problem| problem.within(&trailer_path(index))));
+    }
+    problems
 }
 
 /// Tells the blueprint where its model is, and warns of what cannot be drawn.
@@ -389,6 +401,7 @@ impl Document {
                 Edit::Set(value) => draft.set(path, &value)?,
                 Edit::Choose(name) => draft.choose(path, name, &draft.format.equivalents(&present.blueprint, path))?,
                 Edit::SetAll(values) => values.iter().try_for_each(|(path, value)| draft.set(path, value))?,
+                Edit::Typed(text) => draft.assign(&format!("{path}={text}"), false)?,
                 Edit::Inline => return draft.patch(path, Patch::Inline),
                 Edit::Append | Edit::Add(_) | Edit::Duplicate => {
                     let (list, after) = match (path.split_last(), &edit) {
@@ -402,8 +415,10 @@ impl Document {
                     } else {
                         after.and_then(|index| items.get(index).cloned())
                     };
-                    let item = given
-                        .map_or_else(|| items::next(slot, items, root), |item| items::fitted(slot, items, item, root));
+                    let item = given.map_or_else(
+                        || items::next(slot, items, root, &list),
+                        |item| items::fitted(slot, items, item, root, &list),
+                    );
                     draft.patch(&list, Patch::Insert(after.map_or(items.len(), |index| index + 1), &item))?;
                 }
                 Edit::Remove => {

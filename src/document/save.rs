@@ -15,7 +15,7 @@ use super::{
     merge::{self, Collision, Templates},
     storage::{self, Effect, Written, journal},
 };
-use crate::model::{Path, Problem, Severity, law::GameEngine};
+use crate::model::{Problem, Severity, law::GameEngine};
 
 /// What a save did.
 #[derive(Debug, Default)]
@@ -94,7 +94,8 @@ impl Document {
 
     /// Refuses `file` if the vehicle is read from it.
     pub(crate) fn refuse_as_output(&self, file: &FilePath) -> Result<(), Error> {
-        let mut inputs = self.files().into_iter().chain(self.blueprint().model_file.as_deref());
+        let models = self.blueprint().train().filter_map(|(_, blueprint)| blueprint.model_file.as_deref());
+        let mut inputs = self.files().into_iter().chain(models);
         if inputs.any(|input| storage::same_file(input, file)) {
             let why = format!("that would write over a file that {} is read from. Choose another name", self.label);
             return Err(Error::io(file, "use it", why));
@@ -219,17 +220,19 @@ impl Document {
 
     /// The present text, with its model named as seen from `file`, so that the two can be moved together.
     fn relinked(&self, file: &FilePath) -> Result<Draft, Error> {
-        let path = Path::of("model.file");
         let mut draft = self.present.draft.clone();
-        let named = path.get(self.values()).and_then(Value::as_str).map(FilePath::new);
-        let model = self.blueprint().model_file.as_ref().filter(|model| model.is_file());
         // One that the user gave in full stays so, as does one that still leads there.
         let stays = |named: &FilePath| {
             if named.is_absolute() { self.file.is_some() } else { file.with_file_name("").join(named).is_file() }
         };
-        if let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) {
-            let link = storage::relative_to(model, file).into();
-            draft.set(&path, &link).map_err(|problem| Error::new(&self.label, problem))?;
+        for (owner, blueprint) in self.blueprint().train() {
+            let path = owner.key("model.file");
+            let named = path.get(self.values()).and_then(Value::as_str).map(FilePath::new);
+            let model = blueprint.model_file.as_ref().filter(|model| model.is_file());
+            if let Some(model) = model.filter(|_| named.is_some_and(|named| !stays(named))) {
+                let link = storage::relative_to(model, file).into();
+                draft.set(&path, &link).map_err(|problem| Error::new(&self.label, problem))?;
+            }
         }
         Ok(draft)
     }

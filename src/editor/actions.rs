@@ -6,13 +6,14 @@ use super::{
     State,
     commands::{After, Command, Purpose},
     garage::Entry,
-    pane::Pane,
+    pane::{Pane, Workspace},
+    settings::CurveGroup,
     widgets::ask,
 };
 use crate::{
     Error,
     document::{Edit, Origin},
-    lab::{curves::upkeep, session::Id, study::Knob},
+    lab::{curves::upkeep, run::Action, session::Id, study::Knob},
     model::{Path, Step},
 };
 
@@ -98,6 +99,7 @@ impl State {
             Command::ListFolder(None) => (self.garage.folder, self.settings.folder) = (None, None),
             Command::NextSeat => self.next_seat(),
             Command::GetInOrOut => self.get_in_or_out(),
+            Command::CoupleOrUncouple => self.couple_or_uncouple(),
             Command::Mute => self.settings.muted = !self.settings.muted,
             Command::ProvingGround => self.set_ground(crate::sim::proving_ground::build()),
             Command::JumpTo(place) => {
@@ -116,6 +118,11 @@ impl State {
                 self.sandbox.paused = false;
             }
             Command::Play(id, manoeuvre) => self.play(id, manoeuvre),
+            Command::ShowShaker => {
+                self.settings.curves = CurveGroup::Suspension;
+                self.panels.curves.show_shaker();
+                self.commands.push(Command::GoTo(Workspace::Curves));
+            }
             Command::StopPlaying => {
                 self.panels.gun.in_hand = false;
                 self.sandbox.stop_playing();
@@ -181,6 +188,19 @@ impl State {
             Err(error) => self.notices.refusal(&error),
         }
         false
+    }
+
+    fn couple_or_uncouple(&mut self) {
+        let session = self.sandbox.live();
+        let was_towing = session.lead().run.world().is_towing();
+        session.act(None, &Action::CoupleOrUncouple);
+        self.notices.tell(match (was_towing, session.lead().run.world().is_towing()) {
+            (true, _) => "Uncoupled",
+            (false, true) => "Coupled",
+            (false, false) => {
+                "There is nothing to tow. Choose a trailer in the Edit menu, or back up to a spawned vehicle"
+            }
+        });
     }
 
     pub(super) fn compare(&mut self, id: Id) {

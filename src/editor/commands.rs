@@ -75,6 +75,8 @@ pub enum Command {
     /// Plays a vehicle's run of the manoeuvre with this index.
     Play(Id, usize),
     StopPlaying,
+    /// Shows what the shaker finds at each frequency.
+    ShowShaker,
     Ask(Purpose),
     /// In the world of the running vehicle at this index, or of them all.
     Act(Option<usize>, Action),
@@ -82,6 +84,7 @@ pub enum Command {
     ListFolder(Option<PathBuf>),
     NextSeat,
     GetInOrOut,
+    CoupleOrUncouple,
     Mute,
     /// Back from the user's level.
     ProvingGround,
@@ -98,6 +101,13 @@ pub enum Command {
     ResetLayout,
 }
 
+impl Command {
+    /// Gives the driven vehicle this preset or file as its trailer.
+    pub fn tow(source: String) -> Self {
+        Self::Edit(Path::of("trailers"), Edit::Typed(source))
+    }
+}
+
 /// What a path is wanted for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Purpose {
@@ -106,6 +116,10 @@ pub enum Purpose {
     OpenLevel,
     /// A table to fit the large curve to.
     OpenPoints,
+    /// A tyre file for these properties, each an axle's `tyre`, with the simpler law to fit to it, if any.
+    OpenTyre(Vec<Path>, Option<&'static str>),
+    /// A vehicle for the driven one to tow.
+    OpenTrailer,
     OpenLog,
     /// The folder whose vehicles the garage lists.
     Folder,
@@ -147,7 +161,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 32] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 33] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -171,6 +185,7 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 32] = [
     (Command::Swap, "Swap tunes", key(Key::X)),
     (Command::NextSeat, "Next seat", key(Key::Y)),
     (Command::GetInOrOut, "Get out or in", key(Key::U)),
+    (Command::CoupleOrUncouple, "Couple or uncouple", key(Key::Comma)),
     (Command::Mute, "Mute or unmute", key(Key::M)),
     (Command::Record, "Record a drive", key(Key::F9)),
     (Command::StopPlaying, "Back to driving", key(Key::Escape)),

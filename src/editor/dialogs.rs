@@ -57,12 +57,26 @@ impl TypedPath {
 }
 
 impl Purpose {
+    /// The name and the endings of the one kind of file that it opens.
+    fn only_kind(&self) -> Option<(&'static str, Vec<&'static str>)> {
+        match self {
+            Self::OpenPoints | Self::OpenLog => Some(("Tables", vec!["csv", "tsv", "txt"])),
+            Self::OpenTyre(..) => Some(("Tyres", vec!["tir"])),
+            Self::OpenTrailer => {
+                Some(("Vehicles", GameEngine::formats().map(|format| format.about().endings[0]).collect()))
+            }
+            _ => None,
+        }
+    }
+
     fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a vehicle or a recorded drive",
             Self::ImportModel => "Import a glTF model",
             Self::OpenLevel => "Open a glTF level",
             Self::OpenPoints => "Open a table of points",
+            Self::OpenTyre(..) => "Open a tyre file",
+            Self::OpenTrailer => "Open a vehicle to tow",
             Self::OpenLog => "Open a game's log",
             Self::Folder => "Choose a folder of vehicles",
             Self::Save(..) => "Save the vehicle",
@@ -107,8 +121,8 @@ impl State {
                     .save_file();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
-            _ if matches!(purpose, Purpose::OpenPoints | Purpose::OpenLog) => {
-                let dialog = dialog.add_filter("Tables", &["csv", "tsv", "txt"]).add_filter("All files", &["*"]);
+            _ if let Some((kind, endings)) = purpose.only_kind() => {
+                let dialog = dialog.add_filter(kind, &endings).add_filter("All files", &["*"]);
                 let chosen = dialog.set_directory(&start).pick_file();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }

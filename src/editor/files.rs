@@ -18,7 +18,10 @@ use super::{
 };
 use crate::{
     Error,
-    document::save::{OnConflict, require_ending},
+    document::{
+        Edit,
+        save::{OnConflict, require_ending},
+    },
     engines,
     lab::{
         recording::Recording,
@@ -181,6 +184,8 @@ impl State {
             | Purpose::ImportModel
             | Purpose::OpenLevel
             | Purpose::OpenPoints
+            | Purpose::OpenTyre(..)
+            | Purpose::OpenTrailer
             | Purpose::OpenLog
             | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().about().endings[0]),
@@ -202,6 +207,18 @@ impl State {
             Purpose::OpenLevel => return self.open_level(file),
             Purpose::OpenPoints => {
                 self.panels.curves.fit_to(file.display().to_string(), Sheet::open(file)?);
+                return Ok(());
+            }
+            Purpose::OpenTyre(axles, law) => {
+                require_ending(file, &["tir"], "this is no tyre file")?;
+                crate::open(file)?;
+                let typed = law.map_or_else(|| file.display().to_string(), |law| format!("{law}({})", file.display()));
+                self.commands.extend(axles.iter().map(|axle| Command::Edit(axle.clone(), Edit::Typed(typed.clone()))));
+                return Ok(());
+            }
+            Purpose::OpenTrailer => {
+                crate::open(file)?;
+                self.commands.push(Command::tow(file.display().to_string()));
                 return Ok(());
             }
             Purpose::OpenLog => {

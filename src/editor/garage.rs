@@ -96,6 +96,8 @@ pub struct Preset {
     pub name: &'static str,
     pub title: String,
     pub about: String,
+    /// What it is called in tow, if it can be towed: its own trailer, or else itself.
+    pub as_trailer: Option<String>,
 }
 
 impl Preset {
@@ -103,7 +105,11 @@ impl Preset {
         let describe = |name| {
             let document = engines::preset(name).ok()?;
             let vehicle = document.blueprint().vehicle();
-            Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone() })
+            let can = document.blueprint().can;
+            let stands = can.drives_on_wheels() && !can.leans && !can.tracked;
+            let as_trailer =
+                stands.then(|| vehicle.trailers.first().map_or(&vehicle.name, |trailer| &trailer.name).clone());
+            Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone(), as_trailer })
         };
         crate::preset_names().filter_map(describe).collect()
     }

@@ -7,13 +7,13 @@ use crate::{
     lab::session::Pilot,
     model::{
         Path, Step,
-        blueprint::{WheelPlan, axles_of},
         schema::Kind,
+        wheel_plan::{WheelPlan, axles_of},
     },
 };
 
 /// Endings that only repeat the unit, which stands beside the value anyway.
-const UNIT_ENDINGS: [&str; 5] = ["_deg_s", "_deg", "_kw", "_g", "_rpm"];
+const UNIT_ENDINGS: [&str; 7] = ["_deg_n_m", "_deg_m", "_deg_s", "_deg", "_kw", "_g", "_rpm"];
 
 /// A game's keys are shown as its files spell them. Skidpad's own are turned into words.
 pub fn of_key(document: &Document, key: &str) -> String {
@@ -25,6 +25,7 @@ pub fn of_key(document: &Document, key: &str) -> String {
         .find_map(|ending| key.strip_suffix(ending))
         .unwrap_or(key)
         .replace("anti_", "anti-")
+        .replace("counter_", "counter-")
         .replace('_', " ");
     capitalised(&words).replace("Abs", "ABS")
 }

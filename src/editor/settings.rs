@@ -77,6 +77,7 @@ pub enum CurveGroup {
     Drivetrain,
     Handling,
     Craft,
+    Linkage,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]

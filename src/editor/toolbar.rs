@@ -149,6 +149,31 @@ fn edit_menu(ui: &mut Ui, view: &mut View) {
     item(ui, view, Command::Search, true);
     item(ui, view, Command::Pin, true);
     item(ui, view, Command::Swap, view.garage.is_comparing());
+    ui.separator();
+    let can_keep = view.garage.driven().document.values().get("trailers").is_some();
+    let menu = ui.add_enabled_ui(can_keep, |ui| ui.menu_button("Trailer", |ui| trailer_menu(ui, view))).inner;
+    menu.response.on_disabled_hover_text("This format has no trailers. Spawn a vehicle, back up to it, and couple");
+    item(ui, view, Command::CoupleOrUncouple, true);
+}
+
+fn trailer_menu(ui: &mut Ui, view: &mut View) {
+    let presets = view.garage.presets.iter().filter(|preset| preset.as_trailer.is_some());
+    let (trailers, vehicles): (Vec<_>, Vec<_>) =
+        presets.partition(|preset| preset.as_trailer.as_ref() != Some(&preset.title));
+    for (name, title) in
+        trailers.iter().chain(&vehicles).filter_map(|preset| Some((preset.name, preset.as_trailer.as_ref()?)))
+    {
+        if ui.button(title).accessible_name(format!("Tow {title}")).clicked() {
+            view.commands.push(Command::tow(name.to_owned()));
+        }
+    }
+    ui.separator();
+    if ui.button("From a file…").clicked() {
+        view.commands.push(Command::Ask(Purpose::OpenTrailer));
+    }
+    if ui.button("No trailer").clicked() {
+        view.commands.push(Command::tow("[]".to_owned()));
+    }
 }
 
 fn view_menu(ui: &mut Ui, view: &mut View) {

@@ -83,8 +83,11 @@ impl Export {
     ) -> Result<Option<Self>, Error> {
         let mut vehicle = document.blueprint().vehicle().clone();
         vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);
-        vehicle.model.file =
-            document.blueprint().model_file.as_ref().map(|model| relative_to(model, file)).unwrap_or_default();
+        let models =
+            [&mut vehicle.model].into_iter().chain(vehicle.trailers.iter_mut().map(|trailer| &mut trailer.model));
+        for (model, (_, blueprint)) in models.zip(document.blueprint().train()) {
+            model.file = blueprint.model_file.as_ref().map(|found| relative_to(found, file)).unwrap_or_default();
+        }
         document.refuse_as_output(file)?;
         require_ending(file, to.endings, to.description)?;
         (to.prepare)(&Request { document, vehicle, file, progress })

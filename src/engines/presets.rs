@@ -9,7 +9,7 @@ macro_rules! presets {
 
 presets! {
     "sedan.ron", "hatchback.ron", "sports.ron", "rally.ron", "offroader.ron", "van.ron", "kart.ron", "arcade.ron",
-    "drift.ron", "jolt.json", "tank.ron", "six-wheeler.ron", "monster-truck.ron", "motorcycle.ron", "boat.ron",
+    "drift.ron", "caravan.ron", "lorry.ron", "jolt.json", "tank.ron", "six-wheeler.ron", "monster-truck.ron", "motorcycle.ron", "boat.ron",
     "amphibian.ron", "helicopter.ron", "vtol.ron", "hover-tank.ron",
 }
 

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use crate::{
     geometry::Route,
     model::{Blueprint, component::of_kind, law::Axis},
-    sim::{Controls, RunningVehicle, Wheel},
+    sim::{Controls, RunningVehicle, Wheel, component::rider},
 };
 
 /// No plan asks for more than this, in m/s.
@@ -176,6 +176,9 @@ impl Autopilot {
         if !blueprint.steers_wheels() || vehicle.state.situation.afloat && blueprint.can.turned {
             return self.point_nose(vehicle, nose, course, dt);
         }
+        if blueprint.counter_steers() {
+            return self.ask_rider(vehicle, course, dt);
+        }
         let ahead = (self.preview * speed).max(1.0 + blueprint.wheelbase());
         // All to the left: the line's own bend a moment ahead, and a critically damped return to it.
         let astray = course.angle_to(self.route.direction(self.distance)) + (self.offset / (2.0 * ahead)).atan();
@@ -207,6 +210,24 @@ impl Autopilot {
         let learning =
             if useful == wanted && input.abs() < 1.0 { 1.5 * lacking * per_curvature } else { -self.steer_trim };
         self.steer_trim = (self.steer_trim + learning * dt).clamp(-0.3, 0.3);
+        self.hands += (input.clamp(-1.0, 1.0) - self.hands) * dt / (HAND_LAG + dt);
+        self.hands
+    }
+
+    /// A rider who counter-steers turns late, and first the wrong way. So the turn is asked for early, and the rate of turn is
+    /// left to the rider.
+    fn ask_rider(&mut self, vehicle: &RunningVehicle, course: Vec2, dt: f32) -> f32 {
+        let blueprint = vehicle.blueprint();
+        let speed = vehicle.chassis().speed();
+        let Some(lean) = of_kind!(blueprint.vehicle(), Lean).next() else { return 0.0 };
+        let delay = 2.0 / lean.response.max(1.0);
+        let ahead = ((2.0 * delay + self.preview / 2.0) * speed).max(1.0 + blueprint.wheelbase());
+        // All to the left, as in `steer`.
+        let astray = course.angle_to(self.route.direction(self.distance)) + (self.offset / (2.0 * ahead)).atan();
+        let astray = (astray + std::f32::consts::PI).rem_euclid(std::f32::consts::TAU) - std::f32::consts::PI;
+        let curvature = self.route.curvature(self.distance + delay * speed) - 2.0 * astray / ahead;
+        let angle = (-curvature * vehicle.chassis().up().y / blueprint.curvature_per_steer()).atan();
+        let input = angle / rider::full_input(lean, blueprint, vehicle.chassis()).max(1e-6);
         self.hands += (input.clamp(-1.0, 1.0) - self.hands) * dt / (HAND_LAG + dt);
         self.hands
     }

@@ -40,6 +40,9 @@ pub(crate) enum Action {
     RemoveOthers,
     Sit(usize),
     GetInOrOut,
+    CoupleOrUncouple,
+    /// The speed of a shaker, upward.
+    Shake(f32),
 }
 
 impl Action {
@@ -60,6 +63,9 @@ impl Action {
             Self::RemoveOthers => world.remove_others(),
             Self::Sit(seat) => world.sit(*seat),
             Self::GetInOrOut => _ = world.get_in_or_out(),
+            Self::CoupleOrUncouple if world.is_towing() => world.uncouple(),
+            Self::CoupleOrUncouple => _ = world.couple(),
+            Self::Shake(speed) => world.shake(*speed),
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::curves::Plot;
 use crate::model::{
     Blueprint,
-    blueprint::{BarPlan, at_front, bar_gain},
+    blueprint::{BarPlan, bar_gain},
+    wheel_plan::at_front,
 };
 
 pub(crate) struct Spec {
@@ -81,7 +82,7 @@ pub(crate) fn roll_stiffness(blueprint: &Blueprint, wheels: &[usize]) -> f32 {
     let plans = &blueprint.wheels;
     let spring = |&wheel: &usize| {
         let rates = plans[wheel].rates;
-        rates.stiffness(rates.sag(plans[wheel].static_load)) * plans[wheel].hub.x.powi(2)
+        rates.stiffness(plans[wheel].sag()) * plans[wheel].hub.x.powi(2)
     };
     let bar = |bar: &BarPlan| {
         let ([left, right], rate) = match *bar {

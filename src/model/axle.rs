@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::{
-    Debris, Differential,
+    Debris, Differential, Linkage,
     body::FOLDED,
     declare::{choice, record},
     schema::{DIRECTION, Meta, PLAIN, POSITION, Role, num},
@@ -46,6 +46,11 @@ record! {
         caster_deg: f32 = 0.0 => STEERING_AXIS,
         /// Inward lean of the steering axis.
         kingpin_deg: f32 = 0.0 => STEERING_AXIS,
+        /// How much of the vehicle's mass moves up and down with each of these wheels. A car's is near 35. More lets the
+        /// tyres hop on a rough road. At 0 they follow the ground at once.
+        unsprung_mass: f32 = 0.0 => num("kg", (0.0, 120.0), (0.0, 1e6)),
+        /// Roll centre, anti-dive, camber gain and bump steer.
+        linkage: Linkage = Linkage::default(),
         /// The way the left wheel moves as its suspension extends.
         direction: Vec3 = Vec3::NEG_Y => DIRECTION,
         /// Where the tyres' forces reach the body.

@@ -1,21 +1,24 @@
 //! A vehicle that has passed validation, with what follows from its definition worked out once.
 
-use std::{collections::BTreeSet, ops::Range, path::PathBuf, sync::OnceLock};
+use std::{
+    collections::BTreeSet,
+    ops::Range,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
-use glam::{Quat, Vec3, vec3};
+use glam::{Vec3, vec3};
 
 use super::{
-    Aero, AntiRollBar, Axle, Contact, ForcePoint, Grip, Mass, Problem, Surface, Tyre, Vehicle,
+    Aero, AntiRollBar, Grip, Hitch, Mass, Path, Problem, Tyre, Vehicle,
     abilities::Abilities,
     component::{Component, of_kind},
-    friction::Friction,
-    jolt,
-    law::{DrivenWheel, GameEngine, Setting},
+    law::{GameEngine, Setting},
     layout::{self, ComponentPlan, Wetted, ZonePlan},
     schema::{Slot, to_value},
-    suspension::Rates,
-    validate,
+    unsprung, validate,
     vehicle::SCHEMA,
+    wheel_plan::{WheelPlan, axles_of, share_brakes, share_drive, share_weight},
 };
 
 /// A [`Vehicle`] that can be simulated.
@@ -45,6 +48,9 @@ pub struct Blueprint {
     pub(crate) peak_power: f32,
     /// The cosine of the furthest that it may lean, if there is a limit.
     pub(crate) least_up: Option<f32>,
+    pub(crate) trailers: Vec<Arc<Self>>,
+    /// Whether the file is of a tyre alone, and the rest is only there to roll it on.
+    pub(crate) is_tyre_rig: bool,
 }
 
 /// All else follows from the definition.
@@ -52,49 +58,6 @@ impl PartialEq for Blueprint {
     fn eq(&self, other: &Self) -> bool {
         self.vehicle == other.vehicle
     }
-}
-
-/// One wheel, in the body's axes.
-#[derive(Debug, Clone)]
-pub(crate) struct WheelPlan {
-    pub name: String,
-    pub axle: usize,
-    pub suspension: usize,
-    pub tyre: usize,
-    /// The hub at full extension.
-    pub hub: Vec3,
-    /// The way the hub moves as the suspension extends.
-    pub direction: Vec3,
-    pub steering_axis: Vec3,
-    /// Points left when not steered.
-    pub spin_axis: Vec3,
-    pub force_point: Option<Vec3>,
-    pub radius: f32,
-    pub width: f32,
-    pub inertia: f32,
-    pub contact: Contact,
-    pub rates: Rates,
-    /// For a strut that is placed by its top and whose spring is wholly implicit, its length at the hard stop.
-    pub min_length: Option<f32>,
-    /// Whose laws its spring and its tyre follow.
-    pub spring_law: GameEngine,
-    pub tyre_law: GameEngine,
-    /// Metres that the tyre gives for each newton.
-    pub compliance: f32,
-    pub friction: Friction,
-    /// What each of [`Surface::ALL`] multiplies this tyre's friction by.
-    pub grip_on: [f32; Surface::ALL.len()],
-    pub static_load: f32,
-    /// This corner's share of the mass.
-    pub corner_mass: f32,
-    /// The mass that its spring's law converts a frequency with.
-    pub law_mass: f32,
-    pub steer: f32,
-    /// Share of the engine's torque, times the final drive.
-    pub drive: f32,
-    pub brake_torque: f32,
-    pub handbrake_torque: f32,
-    pub in_track: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -117,6 +80,16 @@ impl Blueprint {
 
     /// Validates a definition whose single values are known to be within their ranges.
     pub(crate) fn in_range(vehicle: Vehicle) -> Result<Self, Vec<Problem>> {
+        let trailer = |(index, trailer)| {
+            let within =
+                |problems: Vec<Problem>| problems.into_iter().map(|it| it.within(&trailer_path(index))).collect();
+            Self::alone(vehicle.of_trailer(trailer), true).map(Arc::new).map_err(within)
+        };
+        let trailers = vehicle.trailers.iter().enumerate().map(trailer).collect::<Result<_, Vec<Problem>>>()?;
+        Ok(Self { trailers, ..Self::alone(vehicle, false)? })
+    }
+
+    fn alone(vehicle: Vehicle, is_towed: bool) -> Result<Self, Vec<Problem>> {
         refuse(validate::errors(&vehicle))?;
         let mass = Mass::of(&vehicle.body);
         refuse(validate::mass_errors(&mass))?;
@@ -132,7 +105,10 @@ impl Blueprint {
             }
             axles.push(first..wheels.len());
         }
-        share_weight(&vehicle, &mass, &mut wheels);
+        let leans_on_hitch = is_towed && wheels.iter().all(|wheel| wheel.steer == 0.0);
+        let coupler = leans_on_hitch.then(|| coupler(&vehicle, bounds(&vehicle, &wheels).1.z, 0.0));
+        share_weight(&vehicle, &mass, &mut wheels, coupler);
+        refuse(unsprung::errors(&mass, &wheels))?;
         share_brakes(&vehicle, &mut wheels);
         share_drive(&vehicle, &mut wheels);
         let bars =
@@ -149,6 +125,8 @@ impl Blueprint {
             peak_torque: vehicle.drivetrain.peak(|_, torque| torque).0,
             peak_power: vehicle.drivetrain.peak(|speed, torque| speed * torque).0,
             zones: Vec::new(),
+            trailers: Vec::new(),
+            is_tyre_rig: false,
             wetted: OnceLock::new(),
             vehicle,
             mass,
@@ -170,6 +148,11 @@ impl Blueprint {
     /// Mass, centre of mass and inertia.
     pub fn mass(&self) -> &Mass {
         &self.mass
+    }
+
+    /// Its trailers, the nearest first. A [`World`](crate::sim::World) couples them by itself.
+    pub fn trailers(&self) -> &[Arc<Self>] {
+        &self.trailers
     }
 
     /// How many wheels it has. They are counted through the axles, left before right.
@@ -240,6 +223,10 @@ impl Blueprint {
             && self.curvature_per_steer().abs() > 1e-4
     }
 
+    pub(crate) fn counter_steers(&self) -> bool {
+        of_kind!(self.vehicle, Lean).any(|lean| lean.counter_steers)
+    }
+
     /// Whether anything moves it forward where it is at home.
     pub(crate) fn is_driven(&self) -> bool {
         self.gearing() * self.peak_torque > 0.0 || self.can.pushed || self.can.swims && !self.can.rolls
@@ -264,21 +251,51 @@ impl Blueprint {
 
     /// The corners of the box around every part and wheel.
     pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
-        let parts = self.vehicle.body.parts.iter().flat_map(|part| {
-            let half = part.shape.size() / 2.0;
-            part.placements().map(move |(centre, rotation)| (centre, glam::Mat3::from_quat(rotation).abs() * half))
-        });
-        let wheels = self.wheels.iter().map(|wheel| (wheel.hub, vec3(wheel.width / 2.0, wheel.radius, wheel.radius)));
-        parts
-            .chain(wheels)
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, half)| (low.min(at - half), high.max(at + half)))
+        bounds(&self.vehicle, &self.wheels)
+    }
+
+    /// Those that it can tow by. Any vehicle has at least one.
+    pub(crate) fn towing_hitches(&self) -> Vec<Hitch> {
+        let own: Vec<Hitch> = self.vehicle.hitches.iter().filter(|hitch| hitch.tows()).cloned().collect();
+        if !own.is_empty() {
+            return own;
+        }
+        let height = self.wheels.last().map_or(0.45, |wheel| 1.4 * wheel.radius);
+        vec![Hitch::Ball { position: vec3(0.0, height - self.resting_height(), self.bounds().0.z - 0.1) }]
+    }
+
+    /// The point that it is towed by. Without a coupler it has a bar, at this height above the ground.
+    pub(crate) fn coupler(&self, height: f32) -> Vec3 {
+        coupler(&self.vehicle, self.bounds().1.z, height - self.resting_height())
+    }
+
+    /// What it presses its hitch down with when it is towed, in N. One that steers stands on its own wheels.
+    pub(crate) fn tongue_load(&self) -> f32 {
+        if self.wheels.iter().any(|wheel| wheel.steer != 0.0) {
+            return 0.0;
+        }
+        let axle = self.wheels.iter().map(|wheel| wheel.hub.z).sum::<f32>() / self.wheels.len().max(1) as f32;
+        self.weight() * (self.mass.centre.z - axle) / (self.coupler(0.0).z - axle).max(0.01)
+    }
+
+    pub(crate) fn without_trailers(self: &Arc<Self>) -> Arc<Self> {
+        if self.trailers.is_empty() {
+            self.clone()
+        } else {
+            Arc::new(Self { trailers: Vec::new(), ..Self::clone(self) })
+        }
+    }
+
+    /// It, then its trailers, each with the path of its properties.
+    pub(crate) fn train(&self) -> impl Iterator<Item = (Path, &Self)> {
+        let trailers = self.trailers.iter().enumerate().map(|(index, trailer)| (trailer_path(index), &**trailer));
+        [(Path::ROOT, self)].into_iter().chain(trailers)
     }
 
     /// About how high the origin is at rest on level ground.
     pub(crate) fn resting_height(&self) -> f32 {
-        let over = |wheel: &WheelPlan| {
-            wheel.radius - wheel.hub_at(wheel.rates.sag(wheel.static_load)).y - wheel.static_load * wheel.compliance
-        };
+        let over =
+            |wheel: &WheelPlan| wheel.radius - wheel.hub_at(wheel.sag()).y - wheel.static_load * wheel.compliance;
         let games = self.vehicle.components.iter().filter_map(|component| component.game_law()?.1.hover_height());
         if let Some(height) = of_kind!(self.vehicle, HoverDrive).map(|drive| drive.height).chain(games).next() {
             height.max(self.standing_height())
@@ -307,6 +324,27 @@ impl Blueprint {
     }
 }
 
+pub(crate) fn trailer_path(index: usize) -> Path {
+    Path::of("trailers").index(index)
+}
+
+fn bounds(vehicle: &Vehicle, wheels: &[WheelPlan]) -> (Vec3, Vec3) {
+    let parts = vehicle.body.parts.iter().flat_map(|part| {
+        let half = part.shape.size() / 2.0;
+        part.placements().map(move |(centre, rotation)| (centre, glam::Mat3::from_quat(rotation).abs() * half))
+    });
+    let wheels = wheels.iter().map(|wheel| (wheel.hub, vec3(wheel.width / 2.0, wheel.radius, wheel.radius)));
+    parts
+        .chain(wheels)
+        .fold((Vec3::MAX, Vec3::MIN), |(low, high), (at, half)| (low.min(at - half), high.max(at + half)))
+}
+
+/// `nose` is the z of its foremost point, and `y` the height of a bar that stands in for a coupler.
+fn coupler(vehicle: &Vehicle, nose: f32, y: f32) -> Vec3 {
+    const BAR: f32 = 1.0;
+    vehicle.hitches.iter().find(|hitch| !hitch.tows()).map_or(vec3(0.0, y, nose + BAR), Hitch::position)
+}
+
 fn refuse(problems: Vec<Problem>) -> Result<(), Vec<Problem>> {
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
@@ -326,133 +364,6 @@ fn engines(vehicle: &Vehicle, wheels: &[WheelPlan], can: Abilities) -> Vec<GameE
     // The belts of tracks are native rows under any law.
     all.extend(can.tracked.then_some(GameEngine::Native));
     all.into_iter().collect()
-}
-
-impl Axle {
-    /// What x is multiplied by for each of its wheels, left first.
-    pub(crate) fn sides(&self) -> impl Iterator<Item = f32> + use<> {
-        let first = if self.mirror && self.position.x < 0.0 { -1.0 } else { 1.0 };
-        [first, -first].into_iter().take(1 + usize::from(self.mirror))
-    }
-}
-
-impl WheelPlan {
-    fn new(vehicle: &Vehicle, axle_index: usize, side: f32) -> Self {
-        let axle = &vehicle.axles[axle_index];
-        let suspension = vehicle.suspensions.iter().position(|item| item.name == axle.suspension).unwrap_or(0);
-        let tyre = vehicle.tyres.iter().position(|item| item.name == axle.tyre).unwrap_or(0);
-        let (settings, tread) = (&vehicle.suspensions[suspension], &vehicle.tyres[tyre]);
-        let mirror = vec3(side, 1.0, 1.0);
-        let hub = axle.position * mirror;
-        // A turn about +Z takes +Y toward −X, which is inward for a wheel on the left.
-        let left = if hub.x < 0.0 { -1.0 } else { 1.0 };
-        let inward = |degrees: f32| Quat::from_rotation_z(left * degrees.to_radians());
-        let rigid = tread.vertical_rate == 0.0 || !settings.spring.reads(Setting::VerticalRate);
-        Self {
-            name: layout::sided(&axle.name, axle.mirror, hub.x),
-            axle: axle_index,
-            suspension,
-            tyre,
-            hub,
-            direction: (axle.direction * mirror).normalize(),
-            steering_axis: Quat::from_rotation_x(-axle.caster_deg.to_radians()) * inward(axle.kingpin_deg) * Vec3::Y,
-            spin_axis: Quat::from_rotation_y(-left * axle.toe_deg.to_radians()) * inward(-axle.camber_deg) * Vec3::X,
-            force_point: match axle.force_point {
-                ForcePoint::Contact {} => None,
-                ForcePoint::Fixed { position } => Some(position * mirror),
-            },
-            radius: tread.radius,
-            width: tread.width,
-            inertia: tread.inertia,
-            contact: settings.contact,
-            rates: Rates::default(),
-            min_length: settings.spring.min_length(),
-            spring_law: settings.spring.engine(),
-            tyre_law: tread.grip.engine(),
-            compliance: if rigid { 0.0 } else { 1.0 / tread.vertical_rate },
-            friction: Friction::new(&tread.grip),
-            grip_on: Surface::ALL.map(|surface| surface.grip() * tread.surfaces.on(surface)),
-            static_load: 0.0,
-            corner_mass: 0.0,
-            law_mass: 0.0,
-            steer: axle.steer,
-            drive: 0.0,
-            brake_torque: 0.0,
-            handbrake_torque: axle.handbrake_torque,
-            in_track: axle.in_track && of_kind!(vehicle, Tracks).next().is_some(),
-        }
-    }
-
-    /// The frequency in Hz and the damping ratio with which this corner really bounces.
-    pub fn bounce(&self) -> (f32, f32) {
-        self.rates.frequency(self.corner_mass)
-    }
-
-    /// The frequency and the damping ratio that would give these rates under this spring's law.
-    pub fn as_frequency(&self) -> (f32, f32) {
-        self.rates.frequency(self.law_mass)
-    }
-
-    pub fn has_native_spring(&self) -> bool {
-        self.spring_law == GameEngine::Native
-    }
-
-    /// The hub at this compression.
-    pub fn hub_at(&self, compression: f32) -> Vec3 {
-        self.hub - self.direction * compression
-    }
-}
-
-fn share_weight(vehicle: &Vehicle, mass: &Mass, wheels: &mut [WheelPlan]) {
-    let hubs: Vec<Vec3> = wheels.iter().map(|wheel| wheel.hub).collect();
-    for (wheel, share) in wheels.iter_mut().zip(mass.shares(&hubs)) {
-        let suspension = &vehicle.suspensions[wheel.suspension];
-        // A wheel that carries nothing at rest still needs a spring.
-        wheel.corner_mass = mass.total * share.max(0.1 / hubs.len() as f32);
-        let point = wheel.force_point.unwrap_or(wheel.hub_at(suspension.travel / 2.0));
-        wheel.law_mass = wheel.min_length.map_or(wheel.corner_mass, |_| jolt::effective_mass(mass, point));
-        wheel.static_load = mass.total * vehicle.gravity * share;
-        wheel.rates = Rates::new(suspension, wheel.law_mass);
-    }
-}
-
-/// Each wheel's axle, counted from 0 at the front. Wheels that are abreast share one, however their file lists them.
-pub(crate) fn axles_of(wheels: &[WheelPlan]) -> Vec<usize> {
-    const ABREAST: f32 = 0.1;
-    let mut lines: Vec<f32> = wheels.iter().map(|wheel| wheel.hub.z).collect();
-    lines.sort_by(|a, b| b.total_cmp(a));
-    lines.dedup_by(|behind, ahead| *ahead - *behind < ABREAST);
-    wheels.iter().map(|wheel| lines.iter().position(|z| z - wheel.hub.z < ABREAST).unwrap_or(0)).collect()
-}
-
-/// Whether each of these positions along the body belongs to the front, for the brake bias.
-pub(crate) fn at_front(along: &[f32]) -> Vec<bool> {
-    let middle = along.iter().sum::<f32>() / along.len() as f32;
-    along.iter().map(|&z| z > middle).collect()
-}
-
-fn share_brakes(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
-    let front = at_front(&wheels.iter().map(|wheel| wheel.hub.z).collect::<Vec<_>>());
-    let mut weights = [0.0; 2];
-    for (wheel, &front) in wheels.iter().zip(&front) {
-        weights[usize::from(front)] += vehicle.axles[wheel.axle].brake;
-    }
-    let bias = vehicle.brakes.front_bias;
-    let ends = if weights.contains(&0.0) { [1.0; 2] } else { [1.0 - bias, bias] };
-    for (wheel, &front) in wheels.iter_mut().zip(&front) {
-        let (end, weight) = (usize::from(front), vehicle.axles[wheel.axle].brake);
-        wheel.brake_torque =
-            if weight > 0.0 { vehicle.brakes.torque * ends[end] * (weight / weights[end]) } else { 0.0 };
-    }
-}
-
-fn share_drive(vehicle: &Vehicle, wheels: &mut [WheelPlan]) {
-    let driven = wheels.iter().map(|wheel| {
-        let axle = &vehicle.axles[wheel.axle];
-        DrivenWheel { axle_share: axle.drive, is_paired: axle.mirror, radius: wheel.radius }
-    });
-    let shares = vehicle.drivetrain.ask(|law| law.shares(&driven.collect::<Vec<_>>())).unwrap_or_default();
-    wheels.iter_mut().zip(shares).for_each(|(wheel, share)| wheel.drive = share);
 }
 
 /// Where a straight line fitted through the wheels' steering shares crosses zero.

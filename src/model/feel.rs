@@ -12,9 +12,9 @@ record! {
     pub struct Assists {
         /// Steers into a slide for you. At 1 the steered wheels follow the direction of travel.
         countersteer: f32 = 0.0 => FRACTION,
-        /// Once the car slides under throttle, holds it at the drift angle. Lift, or steer out, to straighten.
+        /// Once the car slides under throttle, holds it at the drift angle, with traction control set aside. Lift, or steer out, to straighten.
         drift_hold: f32 = 0.0 => FRACTION,
-        /// The slide that the drift assist holds. Steering into the turn deepens it a little.
+        /// The slide that the drift assist holds. Gentle steering into the turn holds less of it.
         drift_angle_deg: f32 = 30.0 => num("°", (10.0, 60.0), (0.0, 80.0)),
         /// Calms any turning beyond what the steering asks for.
         yaw_damping: f32 = 0.0 => num("1/s", (0.0, 10.0), (0.0, 100.0)),

@@ -2,6 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use glam::{Vec2, vec2};
+
 use super::{
     Drivetrain, Grip, Tyre,
     law::{Axis, Coupling, GameEngine, Setting},
@@ -58,6 +60,7 @@ impl Grip {
             // Measured tyres end at a locked wheel, and beyond that the formula would go on falling.
             (Self::MagicFormula { longitudinal, .. }, Axis::Longitudinal) => longitudinal.at(slip.min(1.0)),
             (Self::MagicFormula { lateral, .. }, Axis::Lateral) => lateral.at(slip),
+            (Self::Measured { law }, _) => law.axle_friction(axis, slip, law.rated_load()),
             (game, _) => game.game_law().map_or(0.0, |law| law.1.at(axis, slip)),
         }
     }
@@ -72,6 +75,9 @@ impl Grip {
     pub(crate) fn reads(&self, setting: Setting) -> bool {
         match self {
             Self::Jolt { .. } => matches!(setting, Setting::ForcePoint | Setting::WheelInertia),
+            Self::Measured { .. } => {
+                !matches!(setting, Setting::LoadSensitivity | Setting::CamberThrust | Setting::Carcass)
+            }
             other => other.game_law().is_none_or(|(_, law)| law.reads().contains(&setting)),
         }
     }
@@ -89,14 +95,72 @@ impl Grip {
 
     /// Whether slip along the road costs it grip across it.
     pub(crate) fn combines_slips(&self) -> bool {
-        matches!(self, Self::Curves { .. } | Self::MagicFormula { .. })
+        matches!(self, Self::Curves { .. } | Self::MagicFormula { .. } | Self::Measured { .. })
     }
 }
 
+/// How a tyre answers while its slip is small.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct SmallSlip {
+    pub camber_thrust: f32,
+    /// In m.
+    pub trail: f32,
+    pub relaxation_length: f32,
+}
+
 impl Tyre {
+    pub(crate) fn small_slip(&self, load: f32) -> SmallSlip {
+        const NUDGE: f32 = 0.01;
+        match &self.grip {
+            Grip::Measured { law } => {
+                let [leaning, upright] = [NUDGE, 0.0].map(|camber| law.under(load, camber));
+                let [left, right] = [NUDGE, -NUDGE].map(|slip| upright.rolling(vec2(0.0, slip), Vec2::ONE));
+                SmallSlip {
+                    camber_thrust: (upright.neutral().y - leaning.neutral().y) * upright.handedness() / NUDGE,
+                    trail: (right.1 - left.1) / (left.0.y - right.0.y).max(1e-3),
+                    relaxation_length: upright.relaxation_lengths().y,
+                }
+            }
+            grip if grip.reads(Setting::Carcass) => SmallSlip {
+                camber_thrust: self.camber_thrust,
+                trail: self.pneumatic_trail,
+                relaxation_length: self.relaxation_length,
+            },
+            _ => SmallSlip::default(),
+        }
+    }
+
+    /// In N/rad.
+    pub(crate) fn cornering_stiffness(&self, load: f32) -> f32 {
+        const NUDGE: f32 = 2e-3;
+        self.friction(Axis::Lateral, NUDGE, load, 1.0) * load / NUDGE
+    }
+
     /// What friction is multiplied by at this load. Force still rises with load, but ever more slowly.
     pub(crate) fn load_factor(&self, load: f32) -> f32 {
         1.0 / (1.0 + self.load_sensitivity * (load / self.rated_load - 1.0))
+    }
+
+    /// What the lateral curve's slips are multiplied by, so that its first slope falls with load by its own rule.
+    #[inline]
+    pub(crate) fn stretch(&self, load: f32) -> f32 {
+        let Some(sensitivity) = self.stiffness_sensitivity else { return 1.0 };
+        // This is the Magic Formula's sin(2·atan(load)), with that slope at the rated load.
+        (1.0 + sensitivity * ((load / self.rated_load).powi(2) - 1.0) / 2.0) * self.load_factor(load)
+    }
+
+    /// What peak friction along and across is multiplied by, when it leans toward its side force by this many radians.
+    #[inline]
+    pub(crate) fn camber_factors(&self, lean: f32) -> Vec2 {
+        const LEAST: f32 = 0.7;
+        let share = lean / self.best_camber_deg.to_radians();
+        (1.0 + self.camber_grip * (vec2(0.0, 2.0 * share) - share * share)).max(Vec2::splat(LEAST))
+    }
+
+    /// The trail in m, at a slip that is this share of the peak's.
+    #[inline]
+    pub(crate) fn trail(&self, slip: f32) -> f32 {
+        self.pneumatic_trail * (1.0 - slip * slip * slip).max(0.0)
     }
 
     /// Force over load that a curve value of `curve` allows, on ground of this friction.
@@ -114,6 +178,13 @@ impl Tyre {
     /// Force over load with slip along one axis only. Under Jolt's law it is the limit, which the force may not reach.
     #[inline(always)]
     pub(crate) fn friction(&self, axis: Axis, slip: f32, load: f32, ground: f32) -> f32 {
+        let slip = match &self.grip {
+            Grip::Measured { law } => return ground * law.axle_friction(axis, slip, load),
+            grip if axis == Axis::Lateral && self.stiffness_sensitivity.is_some() && grip.combines_slips() => {
+                (slip.min(FRAC_PI_2 - 1e-3).tan() / self.stretch(load)).atan()
+            }
+            _ => slip,
+        };
         self.friction_from(axis, self.grip.at(axis, slip), load, ground)
     }
 }

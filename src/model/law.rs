@@ -31,11 +31,16 @@ pub(crate) enum Setting {
     Preload,
     Progression,
     BumpStop,
+    DamperKnee,
+    UnsprungMass,
+    Linkage,
     /// The tyre's own spring.
     VerticalRate,
     LoadSensitivity,
     RollingResistance,
     CamberThrust,
+    /// Camber's effect on grip, the trail and the relaxation length.
+    Carcass,
     /// What the handbrake does to a tyre's grip.
     HandbrakeGrip,
     Abs,

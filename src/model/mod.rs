@@ -17,7 +17,9 @@ mod feel;
 pub(crate) mod friction;
 pub(crate) mod law;
 pub(crate) mod layout;
+pub(crate) mod linkage;
 mod mass;
+pub(crate) mod pacejka;
 mod path;
 pub(crate) mod problem;
 pub(crate) mod quantity;
@@ -32,11 +34,14 @@ mod skin;
 mod steering;
 mod surface;
 pub(crate) mod suspension;
+mod towing;
 pub(crate) mod tyre;
 pub(crate) mod units;
+mod unsprung;
 pub(crate) mod validate;
 pub(crate) mod vehicle;
 mod warnings;
+pub(crate) mod wheel_plan;
 
 pub(crate) use self::path::Step;
 pub use self::{
@@ -50,6 +55,7 @@ pub use self::{
     custom::Custom,
     drivetrain::{Differential, Drivetrain, Engine, Gearbox},
     feel::{Assists, CameraFeel, InputFeel},
+    linkage::Linkage,
     mass::Mass,
     path::Path,
     problem::{Problem, Severity},
@@ -58,6 +64,7 @@ pub use self::{
     steering::{Brakes, Steering},
     surface::{Surface, SurfaceGrip},
     suspension::{AntiRollBar, Contact, Spring, Suspension},
+    towing::{Hitch, Trailer},
     tyre::{Grip, MagicFormula, Tyre},
     vehicle::Vehicle,
 };

@@ -50,6 +50,11 @@ impl Problem {
         Self { path: Some(path).filter(|path| *path != Path::ROOT), ..self }
     }
 
+    /// The same problem, in a part of the file that stands at `parent`.
+    pub(crate) fn within(self, parent: &Path) -> Self {
+        Self { path: Some(parent.join(self.path.as_ref().unwrap_or(&Path::ROOT))), ..self }
+    }
+
     pub(crate) fn on_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
     }

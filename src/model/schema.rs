@@ -104,6 +104,8 @@ pub(crate) enum Role {
     Component,
     /// A group that is seldom needed, and so starts folded away.
     Folded,
+    /// Fitted to measurements, so shaping and the tuner leave it alone.
+    Measured,
     /// Not for editing.
     Fixed,
 }
@@ -128,6 +130,13 @@ pub(crate) const TWIST: Meta = num("N·m", (0.0, 100e3), (0.0, 1e10));
 pub(crate) const FACTOR: Meta = num("×", (0.0, 3.0), (0.0, 1000.0));
 pub(crate) const SPEED: Meta = num("m/s", (0.0, 60.0), (0.0, 1000.0));
 pub(crate) const DIRECTION: Meta = num("", (-1.0, 1.0), (-1e3, 1e3)).role(Role::Direction);
+
+impl Role {
+    /// Whether a search may change such a number.
+    pub fn is_tunable(self) -> bool {
+        !matches!(self, Self::Fixed | Self::Colour | Self::Measured)
+    }
+}
 
 impl Meta {
     pub const fn role(self, role: Role) -> Self {
@@ -166,9 +175,16 @@ pub(crate) fn intern(name: &str) -> &'static str {
     })
 }
 
-/// The names that a property with [`Role::NameIn`] can take.
-pub(crate) fn names_in<'v>(lists: &[&str], root: &'v Value) -> impl Iterator<Item = &'v str> {
-    let items = lists.iter().filter_map(move |list| Path::of(list).get(root)?.as_array());
+/// The nearest group around `user` that has these lists, since a trailer has lists of its own.
+pub(crate) fn scope(lists: &[&str], root: &Value, user: &Path) -> Path {
+    let has_them = |group: &Path| group.key(lists[0]).get(root).is_some_and(Value::is_array);
+    user.ancestry().map(Path::from_steps).find(has_them).unwrap_or(Path::ROOT)
+}
+
+/// The names that the property at `user`, which has [`Role::NameIn`], can take.
+pub(crate) fn names_in<'v>(lists: &[&str], root: &'v Value, user: &Path) -> impl Iterator<Item = &'v str> {
+    let scope = scope(lists, root, user);
+    let items = lists.iter().filter_map(move |list| scope.key(list).get(root)?.as_array());
     items.flatten().filter_map(|item| item["name"].as_str())
 }
 

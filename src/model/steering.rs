@@ -19,6 +19,8 @@ record! {
         rate_deg_s: f32 = 150.0 => num("°/s", (0.0, 400.0), (0.0, 1e5)),
         /// 1 turns the inner wheel further, so that both roll about one centre. 0 keeps them parallel.
         ackermann: f32 = 1.0 => num("", (0.0, 1.0), (-1.0, 1.5)),
+        /// Degrees at the steering wheel for each at the road wheels. Raise it for less torque there. Only plots use it.
+        ratio: f32 = 16.0 => num("", (1.0, 25.0), (0.1, 1000.0)),
     }
 }
 

@@ -10,6 +10,8 @@ use crate::engines::list::with_engines;
 
 pub(crate) const WHEEL_INDEX: Meta = num("", (0.0, 7.0), (0.0, 63.0));
 pub(crate) const JOLT_BAR: Meta = num("N/m", (0.0, 5000.0), (0.0, 1e7));
+const KNEE: Meta = num("m/s", (0.03, 0.6), (0.001, 50.0));
+const FAST: Meta = num("×", (0.1, 2.0), (0.0, 20.0));
 
 record! {
     /// Suspension settings, which any number of axles can name.
@@ -20,6 +22,15 @@ record! {
         spring: Spring = Spring::default(),
         /// Damping while extending, as a multiple of that while compressing. Real dampers are near 1.5.
         rebound: f32 = 1.0 => num("×", (0.5, 3.0), (0.0, 20.0)),
+        /// The speed of compression above which the damper's valve opens. Lower it to bring the softer rate in sooner.
+        bump_knee: f32 = 0.15 => KNEE,
+        /// Damping above that speed, as a share of that below. Lower it to take the edge off bumps and keep the body's
+        /// control. Road cars are near 0.4, and 1 has no knee.
+        fast_bump: f32 = 1.0 => FAST,
+        /// The speed of extension above which the damper's valve opens. Lower it to bring the softer rate in sooner.
+        rebound_knee: f32 = 0.15 => KNEE,
+        /// Damping above that speed, as a share of that below. Lower it to let the wheel drop into holes. 1 has no knee.
+        fast_rebound: f32 = 1.0 => FAST,
         /// How far a wheel can rise from full extension to the hard stop.
         travel: f32 = 0.22 => LENGTH,
         /// Compression left in the spring at full extension. It raises the body without stiffening it.
@@ -127,7 +138,7 @@ impl Spring {
         }
     }
 
-    /// See [`WheelPlan::min_length`](super::blueprint::WheelPlan::min_length).
+    /// See [`WheelPlan::min_length`](super::wheel_plan::WheelPlan::min_length).
     pub(crate) fn min_length(&self) -> Option<f32> {
         match *self {
             Self::JoltFrequency { min_length, .. } | Self::JoltStiffness { min_length, .. } => Some(min_length),
@@ -159,6 +170,8 @@ pub(crate) struct Rates {
     pub spring: f32,
     pub bump: f32,
     pub rebound: f32,
+    /// In bump, then in rebound.
+    pub knees: [Option<Knee>; 2],
     pub travel: f32,
     preload: f32,
     /// Growth of the rate per metre of compression, as a share of the first rate.
@@ -168,6 +181,16 @@ pub(crate) struct Rates {
     stop_growth: f32,
 }
 
+/// Where a damper's rate changes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Knee {
+    /// Of compression, so in rebound it is negative.
+    pub speed: f32,
+    /// Beyond it the force is `offset + rate·speed`.
+    pub offset: f32,
+    pub rate: f32,
+}
+
 impl Rates {
     /// `mass` is what a frequency refers to.
     pub fn new(suspension: &Suspension, mass: f32) -> Self {
@@ -175,10 +198,19 @@ impl Rates {
         let line = suspension.spring.linear(mass);
         let read = |setting, value: f32| suspension.spring.reads(setting).then_some(value);
         let stop_length = read(Setting::BumpStop, suspension.bump_stop.min(travel)).unwrap_or(0.0);
+        let rebound = line.damping * read(Setting::Rebound, suspension.rebound).unwrap_or(1.0);
+        let knee = |slow: f32, speed: f32, share: f32| {
+            let share = read(Setting::DamperKnee, share).filter(|&share| share != 1.0)?;
+            Some(Knee { speed, offset: slow * speed * (1.0 - share), rate: slow * share })
+        };
         Self {
             spring: line.rate,
             bump: line.damping,
-            rebound: line.damping * read(Setting::Rebound, suspension.rebound).unwrap_or(1.0),
+            rebound,
+            knees: [
+                knee(line.damping, suspension.bump_knee, suspension.fast_bump),
+                knee(rebound, -suspension.rebound_knee, suspension.fast_rebound),
+            ],
             travel,
             preload: read(Setting::Preload, suspension.preload).unwrap_or(line.preload),
             growth: read(Setting::Progression, suspension.progression / travel.max(1e-3)).unwrap_or(0.0),
@@ -220,7 +252,22 @@ impl Rates {
 
     /// Force of the damper at this speed of compression, in N.
     pub fn damper_force(&self, speed: f32) -> f32 {
-        speed * if speed > 0.0 { self.bump } else { self.rebound }
+        match self.knee_passed(speed) {
+            Some(knee) => knee.offset + knee.rate * speed,
+            None => speed * if speed > 0.0 { self.bump } else { self.rebound },
+        }
+    }
+
+    #[inline]
+    pub fn knee_passed(&self, speed: f32) -> Option<Knee> {
+        self.knees[usize::from(speed < 0.0)].filter(|knee| speed.abs() > knee.speed.abs())
+    }
+
+    /// The speed of compression at which the damper, with a linear one of `beside` N·s/m, gives this force.
+    #[inline]
+    pub fn speed_under(&self, force: f32, beside: f32) -> f32 {
+        let slow = force / (beside + if force > 0.0 { self.bump } else { self.rebound });
+        self.knee_passed(slow).map_or(slow, |knee| (force - knee.offset) / (beside + knee.rate))
     }
 
     /// The compression that the spring alone would need to carry `load`, were its travel endless.

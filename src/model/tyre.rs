@@ -5,6 +5,7 @@ use super::{
     body::DECAY,
     declare::{laws, record},
     law::{GameEngine, GripLaw},
+    pacejka::Pacejka,
     schema::{Meta, num},
 };
 use crate::engines::list::with_engines;
@@ -36,12 +37,26 @@ record! {
         /// How much friction falls as load rises. This is what lets bars and weight distribution change the balance.
         /// Real tyres are near 0.15.
         load_sensitivity: f32 = 0.0 => num("", (0.0, 0.4), (0.0, 0.9)),
+        /// How much cornering stiffness per newton falls as load rises. Raise it for bars and weight to matter more short of
+        /// the limit. Real tyres have 0.2 to 0.5. Left out, stiffness falls just as friction does.
+        stiffness_sensitivity: Option<f32> = None => num("", (0.0, 0.7), (0.0, 0.9)),
         /// The load at which the tyre has exactly the friction of its curves.
         rated_load: f32 = 3000.0 => num("N", (200.0, 10e3), (1.0, 1e7)),
         /// Drag from rolling, as a share of the load. A road tyre is near 0.012. Soft ground adds its own.
         rolling_resistance: f32 = 0.0 => num("", (0.0, 0.05), (0.0, 1.0)),
         /// Degrees of slip angle that each degree of lean is worth. A car tyre is near 0.1.
         camber_thrust: f32 = 0.1 => num("", (0.0, 0.3), (0.0, 1.0)),
+        /// The share of side grip that is gained at the best lean into a turn. Leaning the other way loses more, and any lean
+        /// costs a little traction. Raise it for camber to matter at the limit. A road tyre is near 0.03.
+        camber_grip: f32 = 0.0 => num("", (0.0, 0.1), (0.0, 0.5)),
+        /// The lean into a turn at which side grip is highest. Lower it for a wide tyre that needs to lie flat.
+        best_camber_deg: f32 = 5.0 => num("°", (2.0, 10.0), (0.5, 60.0)),
+        /// How far behind the middle of the contact the side force acts. It turns the wheel toward its way of travel, and
+        /// fades as grip runs out. Raise it for heavier steering and a little understeer. A car tyre is near 0.03.
+        pneumatic_trail: f32 = 0.0 => num("m", (0.0, 0.08), (0.0, 2.0)),
+        /// How far the tyre rolls while its side force builds to 63%. Raise it for a later, softer answer to the
+        /// steering, most of all when slow. A car tyre is near 0.4.
+        relaxation_length: f32 = 0.0 => num("m", (0.0, 1.0), (0.0, 10.0)),
         /// Multiplies friction while the handbrake holds this wheel. Lower it for easy handbrake turns.
         handbrake_friction: f32 = 1.0 => num("×", (0.2, 1.0), (0.0, 10.0)),
         /// Multiplies the slip angle that the tyre needs for its grip while the handbrake holds this wheel.
@@ -82,6 +97,12 @@ with_engines! { grips, laws {
             angular_damping: f32 = 0.2 => DECAY,
             /// Multiplies the longitudinal limit. Jolt's library uses 1 and its C++ car sample 10.
             impulse_multiplier: f32 = 1.0 => IMPULSE_MULTIPLIER,
+        }
+    } {
+        /// A measured tyre, by the whole Magic Formula 5.2 of a `.tir` file. It is mirrored on the other side.
+        Measured {
+            /// The file's coefficients.
+            law: Pacejka = Pacejka::default(),
         }
     }
 }}

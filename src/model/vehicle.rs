@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use glam::vec3;
 
 use super::{
-    Aero, Ailment, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Component, Drivetrain, InputFeel, Model,
-    Steering, Suspension, Tyre,
+    Aero, Ailment, AntiRollBar, Assists, Axle, Body, Brakes, CameraFeel, Component, Drivetrain, Hitch, InputFeel,
+    Model, Steering, Suspension, Trailer, Tyre,
     damage::Damage,
     declare::record,
     schema::{Described, Kind, Meta, PLAIN, Role, num},
@@ -62,6 +62,10 @@ record! {
         brakes: Brakes = Brakes::default(),
         /// Thrusters, rotors, tracks, hover, legs and whatever else acts on the body or moves on it.
         components: Vec<Component> = Vec::new() => PLAIN.items(0, 256),
+        /// Where it tows, and where it is towed. Without any it tows by a ball at its tail, and is towed by a bar at its nose.
+        hitches: Vec<Hitch> = Vec::new() => PLAIN.items(0, 8),
+        /// What it starts with in tow, the nearest first.
+        trailers: Vec<Trailer> = Vec::new() => PLAIN.items(0, 4),
         /// Drag and downforce.
         aero: Aero = Aero::default(),
         /// Help that no real car gives.
@@ -80,5 +84,49 @@ record! {
         sounds: Sounds = Sounds::default(),
         /// Your own model, drawn in place of the parts.
         model: Model = Model::default(),
+    }
+}
+
+impl Vehicle {
+    /// One of its trailers, as a vehicle in the same world.
+    pub(super) fn of_trailer(&self, trailer: &Trailer) -> Self {
+        let Trailer { name, body, hitches, axles, suspensions, anti_roll_bars, tyres, brakes, components, aero, model } =
+            trailer.clone();
+        Self {
+            name,
+            step_rate: self.step_rate,
+            gravity: self.gravity,
+            body,
+            hitches,
+            axles,
+            suspensions,
+            anti_roll_bars,
+            tyres,
+            drivetrain: Drivetrain::Unpowered {},
+            brakes,
+            components,
+            aero,
+            model,
+            ..Self::default()
+        }
+    }
+
+    /// All of it that counts while it is towed.
+    pub(crate) fn into_trailer(self) -> Trailer {
+        let Self {
+            name,
+            body,
+            hitches,
+            axles,
+            suspensions,
+            anti_roll_bars,
+            tyres,
+            brakes,
+            components,
+            aero,
+            model,
+            ..
+        } = self;
+        Trailer { name, body, hitches, axles, suspensions, anti_roll_bars, tyres, brakes, components, aero, model }
     }
 }

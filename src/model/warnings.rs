@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{
     Blueprint, Component, Drivetrain, Path, Problem, Vehicle,
     problem::suggestion,
-    schema::{Kind, Role, Slot, names_in, to_value},
+    schema::{Kind, Role, Slot, names_in, scope, to_value},
     vehicle::SCHEMA,
 };
 
@@ -21,6 +21,10 @@ impl Blueprint {
         }
         if self.wheels.is_empty() && !self.vehicle().components.iter().any(Component::acts) {
             problems.push(Problem::warning("there are no wheels, so the vehicle will not move").at(Path::of("axles")));
+        }
+        for (path, _) in self.train().skip(1).filter(|(_, trailer)| trailer.tongue_load() < 0.0) {
+            let message = "its mass lies behind its axle, so it lifts the hitch and will sway: move the mass forward";
+            problems.push(Problem::warning(message).at(path.key("body")));
         }
         problems.extend(self.mismatches());
         problems.extend(loose_ends(self.vehicle()));
@@ -50,8 +54,12 @@ fn loose_ends(vehicle: &Vehicle) -> Vec<Problem> {
     Slot::root(&SCHEMA).walk(&root, &Path::ROOT, &mut |path, slot, value| match (slot.kind, slot.meta.role) {
         (Kind::Text, Role::NameIn(lists)) => {
             let name = value.as_str().unwrap_or_default();
-            if !names.entry(lists).or_insert_with(|| names_in(lists, &root).collect()).contains(name) {
-                let hint = (problems.len() < MOST_HINTS).then(|| suggestion(name, names_in(lists, &root)));
+            if !names
+                .entry((lists, scope(lists, &root, path)))
+                .or_insert_with(|| names_in(lists, &root, path).collect())
+                .contains(name)
+            {
+                let hint = (problems.len() < MOST_HINTS).then(|| suggestion(name, names_in(lists, &root, path)));
                 let message = format!("nothing is named `{name}`, so this has no effect.{}", hint.unwrap_or_default());
                 problems.push(Problem::warning(message).at(path.clone()));
             }

@@ -6,7 +6,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, vec3};
 
 use crate::{
     model::{
-        Blueprint, Shape,
+        Blueprint, CameraFeel, Shape,
         seat::{FirstPerson, Seat, SeatAction},
     },
     sim::WorldState,
@@ -119,6 +119,17 @@ impl View {
     }
 }
 
+/// The vehicle's own settings, drawn back and up to see over what it tows.
+fn framing(world: &WorldState) -> CameraFeel {
+    let mut feel = world.vehicle.blueprint.vehicle().camera.clone();
+    for trailer in world.towed.iter().map(|&index| &world.others[index].blueprint) {
+        let (low, high) = trailer.bounds();
+        feel.distance += 1.25 * (high.z - low.z);
+        feel.height = feel.height.max(high.y - low.y + 0.25 * feel.distance);
+    }
+    feel
+}
+
 impl Follower {
     /// Trails the vehicle, as it is drawn at `time`, by `seconds` more.
     pub fn follow(&mut self, world: &WorldState, seconds: f32) {
@@ -145,11 +156,8 @@ impl Follower {
     pub fn view(&self, rig: &Rig, world: &WorldState) -> View {
         let (centre, rotation) = drawn_centre(world);
         let blueprint = &world.vehicle.blueprint;
-        let (feel, seat, zoom) = (
-            &blueprint.vehicle().camera,
-            seat(world),
-            if world.walker.is_some() { rig.zoom } else { rig.zoom_for(world) },
-        );
+        let (feel, seat, zoom) =
+            (&framing(world), seat(world), if world.walker.is_some() { rig.zoom } else { rig.zoom_for(world) });
         let (target, offset) = (centre + rotation * seat.third_person.look_at, seat.third_person.offset);
         let (field_of_view, behind) = (feel.field_of_view_deg.to_radians(), Quat::from_rotation_y(self.heading));
         let looking = |eye: Vec3, at: Vec3, up| View {

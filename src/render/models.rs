@@ -10,7 +10,7 @@ use crate::{
         mesh::{Mesh, Vertex},
         scene::{Patch, Scene},
     },
-    model::{Blueprint, Finish, blueprint::WheelPlan},
+    model::{Blueprint, Finish, wheel_plan::WheelPlan},
     sim::Ground,
 };
 

@@ -249,7 +249,7 @@ pub(super) fn prop(kind: PropKind) -> Mesh {
             }
         }
         PropKind::Plank => mesh.cuboid(Vec3::ZERO, half, matte(0xa9834f)),
-        PropKind::TiltTable => mesh.cuboid(Vec3::ZERO, half, matte(0x8d939b)),
+        PropKind::TiltTable | PropKind::Shaker => mesh.cuboid(Vec3::ZERO, half, matte(0x8d939b)),
     }
     mesh
 }

@@ -17,7 +17,7 @@ use crate::{
         mesh::Mesh,
         scene::{self, Scene},
     },
-    model::{Blueprint, blueprint::WheelPlan},
+    model::{Blueprint, wheel_plan::WheelPlan},
     sim::{VehicleState, vehicle::DebrisSource, wheel::FLAT_SINKS},
 };
 

@@ -25,6 +25,14 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 impl Drawing<'_> {
+    /// As a file of its own, which unlike a page must name its namespace.
+    pub fn alone(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        _ = self.write(&mut text);
+        text.replacen("<svg ", "<svg xmlns=\"http://www.w3.org/2000/svg\" ", 1)
+    }
+
     /// Writes nothing if there is nothing to draw.
     pub fn write(&self, page: &mut String) -> std::fmt::Result {
         let range = |axis: usize| {
@@ -43,7 +51,7 @@ impl Drawing<'_> {
         let height = 220 + LEGEND_ROW * self.lines.iter().filter(|line| !line.0.is_empty()).count();
         write!(
             page,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 530 {height}\" role=\"img\" font-family=\"sans-serif\" \
+            "<svg viewBox=\"0 0 530 {height}\" role=\"img\" font-family=\"sans-serif\" \
              font-size=\"11\" fill=\"#555d6b\"><rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\
              <text x=\"{LEFT}\" y=\"13\">{}</text><text x=\"{RIGHT}\" y=\"216\" text-anchor=\"end\">{}</text>",
             escaped(&self.title),

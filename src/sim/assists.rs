@@ -9,6 +9,8 @@ use crate::model::Blueprint;
 const MIN_SPEED: f32 = 3.0;
 /// The slide of ordinary cornering, in radians, which the assists leave alone.
 const ORDINARY_SLIDE: f32 = 0.06;
+/// Steering that would give this much, in g, asks for the whole drift.
+const FIRM_TURN: f32 = 0.6;
 /// The turning that the drift and air assists can give at full strength, in rad/s².
 const AUTHORITY: f32 = 10.0;
 
@@ -58,7 +60,10 @@ pub(super) fn apply(
     let slide = chassis.slide();
     let sliding = (slide.abs() / ORDINARY_SLIDE - 1.0).clamp(0.0, 1.0);
     if sliding > 0.0 && chassis.speed() > MIN_SPEED && slide.abs() < 2.0 {
-        let into_turn = (controls.steer * slide.signum()).max(0.0);
+        // Keys may be limited to a part of the lock, so it is the turn that they ask for which counts.
+        let angle = controls.steer * vehicle.steering.lock(chassis.speed());
+        let pull = angle * blueprint.curvature_per_steer().abs() * chassis.speed().powi(2) / vehicle.gravity.max(1.0);
+        let into_turn = (controls.steer * slide.signum()).max(pull * slide.signum() / FIRM_TURN).clamp(0.0, 1.0);
         let target =
             assists.drift_angle_deg.to_radians().copysign(slide) * into_turn * (2.0 * controls.throttle).min(1.0);
         let path_rate = acceleration.cross(chassis.velocity).dot(up) / chassis.velocity.length_squared();

@@ -81,7 +81,7 @@ const fn each(
 }
 
 #[rustfmt::skip]
-pub(crate) static CHANNELS: [Channel; 51] = [
+pub(crate) static CHANNELS: [Channel; 56] = [
     whole("Body", "speed", "Speed", "km/h", 10.0, |v| v.chassis.speed() * KMH),
     whole("Body", "lateral_g", "Lateral acceleration", "g", 0.2, |v| -level_acceleration(v).x),
     whole("Body", "longitudinal_g", "Longitudinal acceleration", "g", 0.2, |v| level_acceleration(v).z),
@@ -135,12 +135,24 @@ pub(crate) static CHANNELS: [Channel; 51] = [
     each("drive_torque", "Drive torque", "N·m", 100.0, |w| w.drive_torque),
     each("brake_torque", "Brake torque", "N·m", 100.0, |w| w.brake_torque),
     each("wheel_steer", "Wheel angle", "°", 2.0, |w| w.steer.to_degrees()),
+    each("wheel_lean", "Wheel lean", "°", 1.0, |w| w.lean().to_degrees()),
+    each("aligning_torque", "Aligning torque", "N·m", 20.0, |w| w.aligning_torque),
+    whole("Controls", "steering_torque", "Steering wheel torque", "N·m", 2.0, steering_torque),
+    whole("Trailer", "hitch_angle", "Hitch angle", "°", 2.0, |v| v.tow.unwrap_or_default().angle.to_degrees()),
+    whole("Trailer", "tongue_load", "Tongue load", "N", 200.0, |v| v.tow.unwrap_or_default().load),
 ];
 
 /// To the left. It goes on to 180° where [`Chassis::roll`](super::Chassis::roll) would turn back at 90°.
 fn roll_all_round(vehicle: &VehicleState) -> f32 {
     let roll = -vehicle.chassis.roll().to_degrees();
     if vehicle.chassis.up().y < 0.0 { 180f32.copysign(roll) - roll } else { roll }
+}
+
+/// What the driver holds the wheel to the right with, without power steering.
+fn steering_torque(vehicle: &VehicleState) -> f32 {
+    let wheels = vehicle.wheels.iter().zip(&vehicle.blueprint.wheels);
+    let total: f32 = wheels.map(|(wheel, plan)| wheel.steering_torque(plan) * plan.steer).sum();
+    -total / vehicle.blueprint.vehicle().steering.ratio
 }
 
 fn track_speed(vehicle: &VehicleState, side: f32) -> f32 {
@@ -228,6 +240,8 @@ impl Channel {
             "altitude" | "climb_rate" => can.flies || can.hovers,
             "rise_input" | "pitch_input" | "roll_input" => can.flies,
             "bar_force" => !blueprint.bars.is_empty(),
+            "steering_torque" => blueprint.steers_wheels(),
+            "hitch_angle" | "tongue_load" => !blueprint.trailers.is_empty() || !blueprint.vehicle().hitches.is_empty(),
             "health" => !blueprint.zones.is_empty(),
             _ => self.group != "Drivetrain" || blueprint.peak_torque > 0.0,
         };

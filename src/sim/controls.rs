@@ -39,7 +39,8 @@ pub struct Controls {
     pub lights: bool,
     /// Starts rolling an overturned vehicle back.
     pub flip: bool,
-    /// Flies an aircraft that has no flight assist as the usual one would, as a practised pilot does.
+    /// Flies an aircraft that has no flight assist as the usual one would, as a practised pilot does, and leaves a bike's
+    /// rider the bars.
     pub(crate) test_pilot: bool,
 }
 

@@ -28,6 +28,23 @@ pub(crate) struct Strut {
     /// The change of compression over the step, and the part of it that springs feel during the step.
     pub(super) moved: f32,
     pub(super) felt: f32,
+    /// How far the tyre gives under the lift that passes the spring by, through the links.
+    pub(super) jacked: f32,
+    pub(super) hub: Hub,
+}
+
+/// A wheel that has mass.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Hub {
+    /// Up the strut. Its impulse is what the wheel keeps for itself of the ground's.
+    pub row: Row,
+    pub mass: f32,
+    /// How fast the wheel would rise at the end of the step, were nothing but gravity to push it.
+    pub free_velocity: f32,
+    /// The change of this row's velocity for each unit of impulse on the ground's row.
+    pub coupling: f32,
+    /// How implicit the spring is, and the tyre.
+    pub theta: [f32; 2],
 }
 
 /// For another engine's use: what the spring's row is solved toward.
@@ -71,4 +88,34 @@ pub(crate) struct Tread {
     pub(super) abs_share: Option<f32>,
     /// What brakes and rolling resistance have given so far.
     pub(super) brake: f32,
+    /// The lift that the links give with each unit of force, along and across.
+    pub(super) lift: Vec2,
+    /// How far behind the contact the side force acts, in m.
+    pub(super) trail: f32,
+    /// A measured tyre's aligning torque, in N·m.
+    pub(super) twist: f32,
+    pub(super) relaxation: Relaxation,
+    /// The combined slip as the step begins, as a share of the peak's.
+    pub(super) slip: f32,
+    /// The highest friction, along and across.
+    pub(super) peak: Vec2,
+    /// Whether the tyre's load sensitivity applies. A measured tyre has its own.
+    pub(super) is_sensitive: bool,
+}
+
+/// What relaxation does to the lateral row. All are 0 without it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Relaxation {
+    /// The share by which it is softer.
+    pub softening: f32,
+    /// The impulse that it is drawn toward, and the slip velocity that it still feels from the last step.
+    pub memory: f32,
+    pub slip: f32,
+}
+
+impl Tread {
+    /// The impulse along the ground's normal that reaches the body through the links.
+    pub fn jacking(&self) -> f32 {
+        self.lift.x * self.longitudinal.impulse + self.lift.y * self.lateral.impulse
+    }
 }

@@ -19,6 +19,8 @@ use crate::model::{Blueprint, Differential, Drivetrain, Engine, Gearbox, units::
 const BITE_TIME: f32 = 0.15;
 /// Wheel speed above the road's that traction control always allows, in m/s.
 const TRACTION_SLACK: f32 = 0.3;
+/// The slip angle of an unsteered wheel from which the drift assist overrides traction control, in radians.
+const DRIFTING: f32 = 0.2;
 
 /// The turning parts of any drivetrain.
 #[derive(Debug, Clone, Default)]
@@ -112,7 +114,14 @@ impl Drive {
             let road = wheel.tread.road_speed;
             road + (traction_slip * road.abs()).max(TRACTION_SLACK).copysign(ratio)
         };
-        let traction_speed = if *traction_control && ratio != 0.0 { ratio * output(&allowed) } else { f32::INFINITY };
+        // A drift that is being held needs its wheelspin.
+        let is_drifting = blueprint.vehicle().assists.drift_hold > 0.0
+            && wheels
+                .iter()
+                .zip(&blueprint.wheels)
+                .any(|(wheel, plan)| plan.steer <= 0.0 && wheel.slip_angle.abs() > DRIFTING);
+        let traction_speed =
+            if *traction_control && !is_drifting && ratio != 0.0 { ratio * output(&allowed) } else { f32::INFINITY };
         let kept = if self.gears.gear == old_gear { self.clutch.impulse } else { 0.0 };
         let capacity = if ratio != 0.0 && blueprint.gearing() > 0.0 {
             blueprint.peak_torque * gearbox.clutch_strength * self.power.max(1.0)

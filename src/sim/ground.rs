@@ -83,6 +83,8 @@ pub(crate) enum PropKind {
     Plank,
     /// A platform that tips to the right at [`TILT_RATE`], and grips like a rail.
     TiltTable,
+    /// A platform that moves up and down as it is told.
+    Shaker,
 }
 
 /// Scenery that nothing collides with.
@@ -139,7 +141,7 @@ impl PropKind {
             Self::Crate => Vec3::splat(0.4),
             Self::Barrel => Vec3::new(0.3, 0.44, 0.3),
             Self::Plank => Vec3::new(1.8, 0.04, 4.5),
-            Self::TiltTable => Vec3::new(5.0, 0.1, 10.0),
+            Self::TiltTable | Self::Shaker => Vec3::new(5.0, 0.1, 10.0),
         }
     }
 
@@ -151,6 +153,7 @@ impl PropKind {
             Self::Crate => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(15.0).friction(0.25),
             Self::Barrel => ColliderBuilder::cylinder(half.y, half.x).mass(18.0).friction(0.25),
             Self::Plank => ColliderBuilder::cuboid(half.x, half.y, half.z).mass(700.0).friction(1.0),
+            Self::Shaker => ColliderBuilder::cuboid(half.x, half.y, half.z).friction(1.0),
             Self::TiltTable => ColliderBuilder::cuboid(half.x, half.y, half.z).friction(50.0),
         }
     }
@@ -238,10 +241,15 @@ impl Ground {
         let props = self.props.iter().map(|prop| {
             // The damping stands for rolling resistance, without which a barrel would roll, and cost time, for ever.
             let loose = RigidBodyBuilder::dynamic().linear_damping(0.1).angular_damping(0.8).sleeping(true);
-            let driven = RigidBodyBuilder::kinematic_velocity_based().angvel(Vec3::Z * TILT_RATE).can_sleep(false);
+            let driven = RigidBodyBuilder::kinematic_velocity_based().can_sleep(false);
+            let body = match prop.kind {
+                PropKind::TiltTable => driven.angvel(Vec3::Z * TILT_RATE),
+                PropKind::Shaker => driven,
+                _ => loose,
+            };
             physics
                 .insert(
-                    if prop.kind == PropKind::TiltTable { driven } else { loose }.pose(prop.pose),
+                    body.pose(prop.pose),
                     prop.kind.collider().friction_combine_rule(CoefficientCombineRule::Multiply),
                 )
                 .0

@@ -1,13 +1,15 @@
 //! Skidpad's own springs, tyres and drivetrain, as one engine's laws.
 
+use glam::Vec3;
+
 use super::{
     Wheel,
     component::Step,
     laws::{Laws, Parts},
     solver::PASSES,
-    suspension, tyre,
+    suspension, tyre, unsprung,
 };
-use crate::model::{Blueprint, Drivetrain, blueprint::WheelPlan, law::GameEngine};
+use crate::model::{Blueprint, Drivetrain, law::GameEngine, wheel_plan::WheelPlan};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct NativeLaws {
@@ -31,6 +33,9 @@ impl Laws for NativeLaws {
     fn prepare_wheels(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts) {
         let Step { blueprint, controls, dt, .. } = *step;
         self.theta = suspension::prepare(blueprint, wheels, step.chassis, dt);
+        for (wheel, plan) in wheels.iter_mut().zip(&blueprint.wheels).filter(|(_, plan)| plan.unsprung_mass > 0.0) {
+            unsprung::prepare(wheel, plan, step);
+        }
         for (wheel, plan) in tyres(wheels, blueprint) {
             tyre::prepare(wheel, plan, blueprint.tyre(plan), &blueprint.vehicle().brakes, step.chassis, controls, dt);
         }
@@ -41,10 +46,20 @@ impl Laws for NativeLaws {
         drive.belts.prepare(step.blueprint, step.controls, step.chassis.forward_speed(), drive.power, step.dt);
     }
 
+    fn push(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts) {
+        for wheel in wheels.iter().filter(|wheel| wheel.tread.twist != 0.0 && wheel.load > 0.0) {
+            step.chassis
+                .twist(wheel.contact.map_or(Vec3::ZERO, |contact| contact.normal) * (wheel.tread.twist * step.dt));
+        }
+    }
+
     fn warm_start(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts) {
         for (wheel, plan) in wheels.iter_mut().zip(&step.blueprint.wheels) {
             if plan.has_native_spring() {
                 wheel.strut.spring.warm_start(step.chassis);
+            }
+            if plan.unsprung_mass > 0.0 {
+                wheel.strut.hub.row.warm_start(step.chassis);
             }
             if plan.tyre_law == GameEngine::Native {
                 tyre::warm_start(wheel, plan, step.chassis);
@@ -60,7 +75,12 @@ impl Laws for NativeLaws {
 
     fn solve_springs(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts, _: usize) {
         for (index, plan) in step.blueprint.wheels.iter().enumerate().filter(|(_, plan)| plan.has_native_spring()) {
-            suspension::solve(wheels, index, plan, step.chassis, self.theta, step.dt);
+            let from_bar = wheels[index].strut.bar.map_or(0.0, |(other, rate)| rate * wheels[other].strut.felt);
+            if plan.unsprung_mass > 0.0 {
+                unsprung::solve(&mut wheels[index], plan, from_bar, step.chassis, step.dt);
+            } else {
+                suspension::solve(&mut wheels[index], plan, from_bar, step.chassis, self.theta, step.dt);
+            }
         }
     }
 
@@ -82,6 +102,9 @@ impl Laws for NativeLaws {
         for (wheel, plan) in wheels.iter_mut().zip(&step.blueprint.wheels) {
             if plan.has_native_spring() {
                 suspension::finish(wheel, plan, step.dt);
+            }
+            if plan.unsprung_mass > 0.0 {
+                unsprung::finish(wheel, step.chassis, step.dt);
             }
             if plan.tyre_law == GameEngine::Native && wheel.load != 0.0 {
                 tyre::finish(wheel, plan, step.blueprint.tyre(plan), step.chassis);

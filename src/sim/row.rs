@@ -110,14 +110,33 @@ pub(crate) fn toward(value: f32, target: f32, time: f32, dt: f32) -> f32 {
 
 /// A row between two bodies that are both being solved. They get equal and opposite impulses.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Link(pub [Row; 2]);
+pub(crate) struct Link {
+    pub ends: [Row; 2],
+    pub limits: (f32, f32),
+}
 
 impl Link {
-    /// Holds the two ends at one velocity.
+    /// Holds the two ends at one velocity, within its limits.
     pub fn solve(&mut self, [a, b]: [&mut Chassis; 2]) {
-        let [on_a, on_b] = &mut self.0;
+        let [on_a, on_b] = &mut self.ends;
         let total = on_a.impulse - (on_a.velocity(a) + on_b.velocity(b)) / (on_a.response + on_b.response);
+        let total = total.max(self.limits.0).min(self.limits.1);
         on_a.set(a, total);
         on_b.set(b, total);
+    }
+
+    /// Along `direction`, between two points that are each in their own body's axes.
+    pub fn along([a, b]: [&Chassis; 2], direction: Vec3, points: [Vec3; 2], impulse: f32) -> Self {
+        let mut ends = [Row { impulse, ..Row::default() }; 2];
+        ends[0].aim(a, direction, a.arm(points[0]), GroundMotion::default());
+        ends[1].aim(b, -direction, b.arm(points[1]), GroundMotion::default());
+        Self { ends, limits: (f32::MIN, f32::MAX) }
+    }
+
+    pub fn about([a, b]: [&Chassis; 2], axis: Vec3, impulse: f32) -> Self {
+        let mut ends = [Row { impulse, ..Row::default() }; 2];
+        ends[0].aim_about(a, axis);
+        ends[1].aim_about(b, -axis);
+        Self { ends, limits: (f32::MIN, f32::MAX) }
     }
 }

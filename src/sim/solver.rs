@@ -165,7 +165,7 @@ impl Solver<'_> {
             wheel.longitudinal_force = wheel.tread.longitudinal.impulse / dt;
             wheel.lateral_force = wheel.tread.lateral.impulse / dt;
             if wheel.load == 0.0 {
-                (wheel.slip_ratio, wheel.slip_angle, wheel.grip_used) = Default::default();
+                (wheel.slip_ratio, wheel.slip_angle, wheel.grip_used, wheel.aligning_torque) = Default::default();
             }
         }
         self.each(|laws, step, parts| laws.finish(step, parts));

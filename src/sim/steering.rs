@@ -1,7 +1,7 @@
 //! From the driver's input to each wheel's angle.
 
-use super::{Chassis, Controls, Wheel, assists, small_angles};
-use crate::model::Blueprint;
+use super::{Chassis, Controls, Wheel, assists, small_angles, tyre::ROLLING};
+use crate::model::{Blueprint, wheel_plan::WheelPlan};
 
 /// Moves `angle`, the steering's own, in radians to the right, and turns each wheel by its share.
 pub(super) fn steer(
@@ -28,10 +28,35 @@ pub(super) fn steer(
             let ahead = cosine + steering.ackermann * plan.hub.x * sine / lever;
             wheel.steer = if ahead > 0.0 { small_angles::atan(sine / ahead) } else { sine.atan2(ahead) };
         }
+        let mut axis = plan.spin_axis;
+        wheel.passive_steer = 0.0;
+        if let Some(linkage) = &plan.linkage {
+            let rise = wheel.compression - linkage.rest;
+            wheel.passive_steer = linkage.steer * rise + give_way(wheel, plan, linkage.compliance, dt);
+            wheel.steer += wheel.passive_steer;
+            axis = axis.with_y(axis.y + linkage.lean * rise).normalize();
+        }
         wheel.spin_axis = if wheel.steer == 0.0 {
-            plan.spin_axis
+            axis
         } else {
-            small_angles::rotation((plan.steering_axis * -wheel.steer).into()) * plan.spin_axis
+            small_angles::rotation((plan.steering_axis * -wheel.steer).into()) * axis
         };
     }
+}
+
+/// How far the bushes let the wheel turn to the right under the last step's torque, in radians.
+fn give_way(wheel: &mut Wheel, plan: &WheelPlan, compliance: f32, dt: f32) -> f32 {
+    /// The bushes' time constant in s, and their stop in radians.
+    const LAG: f32 = 0.015;
+    const MOST: f32 = 0.15;
+    /// No tyre has more cornering stiffness than this for each newton of load.
+    const STIFFEST: f32 = 30.0;
+    // Giving way takes torque off, so a soft linkage that went all the way in one step would overshoot.
+    let feedback =
+        compliance * (wheel.steering_torque(plan) / wheel.lateral_force).abs().min(1.0) * STIFFEST * wheel.load;
+    // At rest the tyres are rigid, and two that press against each other would creep once they were no longer parallel.
+    let rolling = (wheel.tread.road_speed.abs() / ROLLING).min(1.0);
+    let share = (dt / (LAG + dt)).min(1.0 / (1.0 + feedback));
+    wheel.yielded += share * ((compliance * rolling * wheel.steering_torque(plan)).clamp(-MOST, MOST) - wheel.yielded);
+    wheel.yielded
 }

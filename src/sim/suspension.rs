@@ -14,10 +14,7 @@
 use glam::Vec3;
 
 use super::{Chassis, Wheel, row::Row};
-use crate::model::{
-    Blueprint,
-    blueprint::{BarPlan, WheelPlan},
-};
+use crate::model::{Blueprint, blueprint::BarPlan, wheel_plan::WheelPlan};
 
 /// Overlap that the motion does not explain is taken up at this speed for nothing, in m/s. It absorbs rounding.
 const CREEP: f32 = 0.02;
@@ -42,18 +39,24 @@ pub(super) fn prepare(blueprint: &Blueprint, wheels: &mut [Wheel], chassis: &Cha
     // The sum bounds the square of the fastest frequency that the springs can give the body.
     let touching = wheels.iter_mut().zip(&blueprint.wheels).filter(native).filter(|pair| pair.0.contact.is_some());
     let squared: f32 = touching.map(|(wheel, _)| wheel.strut.stiffness * wheel.strut.spring.response).sum();
+    implicitness(squared, dt)
+}
+
+/// θ for a spring whose angular frequency is the root of `squared`.
+pub(super) fn implicitness(squared: f32, dt: f32) -> f32 {
     ((squared.sqrt() * dt - 0.3) / 0.7).clamp(0.0, 1.0)
 }
 
 fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) {
     wheel.bar_force = 0.0;
-    let Wheel { strut, contact, compression, .. } = wheel;
+    let Wheel { strut, tread, contact, compression, .. } = wheel;
     let rates = &plan.rates;
+    let was_jacked = std::mem::replace(&mut strut.jacked, plan.compliance * tread.jacking() / dt);
     if let (true, Some(contact)) = (std::mem::take(&mut strut.is_fresh), &contact) {
         let standing = rates.force(contact.overlap.clamp(0.0, rates.travel)) / (1.0 + plan.compliance * rates.spring);
         let force = if strut.spring.impulse > 0.0 { strut.spring.impulse / dt } else { standing };
         strut.deflection = (plan.compliance * force).min(contact.overlap.max(0.0));
-        *compression = contact.overlap - strut.deflection;
+        *compression = contact.overlap - strut.deflection - was_jacked;
     }
     *compression = compression.clamp(0.0, rates.travel);
     strut.force = rates.force(*compression);
@@ -69,8 +72,8 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
     };
     // Ground that rose between two steps has not been paid for, and compressing the spring by it would be energy from
     // nowhere. So the wheel climbs it as a ramp of at most 45°, which leans the force back against the motion.
-    let expected = *compression + strut.deflection + CREEP * dt;
-    strut.overlap = contact.overlap.min(expected);
+    let expected = *compression + strut.deflection + was_jacked + CREEP * dt;
+    strut.overlap = contact.overlap.min(expected) - strut.jacked;
     let mut direction = contact.normal / contact.cosine;
     let velocity = chassis.velocity_at(contact.arm) - contact.ground.velocity;
     if contact.overlap > expected {
@@ -85,9 +88,8 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
 }
 
 /// Solves one strut against the body and the other end of its bar as they now stand.
-pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassis: &mut Chassis, theta: f32, dt: f32) {
-    let from_bar = wheels[index].strut.bar.map_or(0.0, |(other, rate)| rate * wheels[other].strut.felt);
-    let Wheel { strut, contact, compression, .. } = &mut wheels[index];
+pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, from_bar: f32, chassis: &mut Chassis, theta: f32, dt: f32) {
+    let Wheel { strut, contact, compression, .. } = wheel;
     let rates = &plan.rates;
     let start = *compression;
     let force = strut.force - from_bar;
@@ -106,7 +108,11 @@ pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassi
         let resistance = 1.0 + stiffness * felt_give;
         let compressing = travel * resistance > travel_give * elastic;
         let drag = if compressing { rates.bump / dt + strut.hardening } else { rates.rebound / dt };
-        let sprung = (elastic + drag * travel) / (resistance + drag * travel_give);
+        let mut sprung = (elastic + drag * travel) / (resistance + drag * travel_give);
+        if let Some(knee) = rates.knee_passed((travel - travel_give * sprung) / dt) {
+            let drag = knee.rate / dt + f32::from(compressing) * strut.hardening;
+            sprung = (elastic + knee.offset + drag * travel) / (resistance + drag * travel_give);
+        }
         let at_extension = (start + travel) / travel_give;
         let at_stop = (start + travel - rates.travel) / travel_give;
         let total = sprung.max(at_stop).min(at_extension).max(0.0);
@@ -120,7 +126,11 @@ pub(super) fn solve(wheels: &mut [Wheel], index: usize, plan: &WheelPlan, chassi
     }
     // Off the ground, the wheel moves as fast as its damper lets it.
     let drag = if force > 0.0 { rates.rebound } else { rates.bump } / dt;
-    strut.moved = (-force / (stiffness + drag)).max(lowest).min(rates.travel - start);
+    let mut free = -force / (stiffness + drag);
+    if let Some(knee) = rates.knee_passed(free / dt) {
+        free = -(force + knee.offset) / (stiffness + knee.rate / dt);
+    }
+    strut.moved = free.max(lowest).min(rates.travel - start);
     strut.felt = strut.moved;
 }
 

@@ -15,7 +15,7 @@ use rapier3d::{
     },
 };
 
-use crate::model::blueprint::WheelPlan;
+use crate::model::wheel_plan::WheelPlan;
 
 /// Ground steeper than 80° to the suspension is a wall, and left to the body's own collisions.
 pub(super) const MIN_COSINE: f32 = 0.173_648;

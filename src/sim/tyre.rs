@@ -6,16 +6,28 @@
 //!
 //! The two slips are measured in units of their peaks and combined as a vector. Both curves are read at its length,
 //! and the force is kept within the ellipse that they span.
+//!
+//! The linkage tilts the two rows, so that part of a tyre's force lifts the body, and the trail moves the lateral row back.
+//! A row does no work but against its own slip, so neither can add energy. Both fade out at a crawl, as does relaxation:
+//! a tyre at rest is rigid here, and tilted rows would lock the suspension.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{FloatExt, Vec2, Vec3, vec2};
 
-use super::{Chassis, Controls, Wheel, corner::Tread, small_angles, wheel::FLAT_DRAG};
-use crate::model::{Brakes, Tyre, blueprint::WheelPlan, law::Axis};
+use super::{
+    Chassis, Controls, Wheel,
+    corner::{Relaxation, Tread},
+    measured::Measured,
+    small_angles,
+    wheel::FLAT_DRAG,
+};
+use crate::model::{Brakes, Grip, Tyre, law::Axis, wheel_plan::WheelPlan};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
 pub(crate) const CRAWL: f32 = 0.5;
 /// Below this road speed, in m/s, ABS lets the wheel lock so that the vehicle can stop.
 const ABS_CUTOFF: f32 = 1.5;
+/// From this speed, in m/s, the linkage, the trail and relaxation act in full.
+pub(super) const ROLLING: f32 = 2.0;
 
 pub(super) fn prepare(
     wheel: &mut Wheel,
@@ -45,33 +57,92 @@ pub(super) fn prepare(
         };
         return;
     };
-    // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
     let lean = wheel.mount.angular.dot(contact.normal.into());
-    let forward = (contact.forward - contact.left * (lean * tyre.camber_thrust)).normalize();
+    let load = if wheel.load > 0.0 { wheel.load } else { plan.static_load };
+    let measured =
+        if let Grip::Measured { law } = &tyre.grip { Some(Measured::new(law, plan, load, lean)) } else { None };
+    // A leaning tyre rolls as if steered toward its lean. Turning its axes, unlike adding a force, can do no work.
+    let thrust = measured.as_ref().map_or(lean * tyre.camber_thrust, Measured::thrust);
+    let forward = (contact.forward - contact.left * thrust).normalize();
+    let left = contact.normal.cross(forward);
     let point = plan.force_point.map_or(contact.arm, |point| chassis.arm(point));
+    let rolling = ((chassis.velocity_at(point) - contact.ground.velocity).dot(forward) / ROLLING).clamp(-1.0, 1.0);
+    tread.lift = plan.linkage.as_ref().map_or(Vec2::ZERO, |linkage| {
+        let braked = wheel.brake_torque / (wheel.brake_torque + wheel.drive_torque.abs()).max(1e-3);
+        vec2(linkage.driving.lerp(linkage.braking, braked), linkage.sideways) * rolling.abs()
+    });
+    tread.trail = if measured.is_some() { 0.0 } else { tyre.trail(tread.slip) * rolling };
     // The body takes the pull at the hub. The torque that makes up the rest reaches it through drive and brake.
-    tread.longitudinal.aim(chassis, forward, point + contact.normal * plan.radius, contact.ground);
-    tread.lateral.aim(chassis, contact.normal.cross(forward), point, contact.ground);
+    let hub = point + contact.normal * plan.radius;
+    tread.longitudinal.aim(chassis, forward + contact.normal * tread.lift.x, hub, contact.ground);
+    tread.lateral.aim(chassis, left + contact.normal * tread.lift.y, point - forward * tread.trail, contact.ground);
 
     let blend = |factor: f32| 1.0 + (factor - 1.0) * handbrake;
-    let stretch = vec2(1.0, blend(tyre.handbrake_slip));
-    let peak_slip = Vec2::from(plan.friction.peak_slip);
-    tread.road_speed = tread.longitudinal.velocity(chassis);
-    tread.peak_slip = peak_slip * stretch;
-    let sliding = vec2(tread.road_speed - wheel.spin * plan.radius, tread.lateral.velocity(chassis));
-    let combined = (sliding / tread.road_speed.abs().max(CRAWL) / tread.peak_slip).length().max(1e-3);
-    let slip = peak_slip * combined;
-    let friction =
-        vec2(tyre.grip.at(Axis::Longitudinal, slip.x), tyre.grip.at(Axis::Lateral, small_angles::atan(slip.y)));
-    // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
-    tread.give = tread.road_speed.abs() * tread.peak_slip * combined.min(1.0) / friction.max(Vec2::splat(1e-6));
-    tread.limit = if combined < 1.0 { plan.friction.peak.into() } else { friction };
     tread.grip = contact.grip * blend(tyre.handbrake_friction);
+    tread.road_speed = tread.longitudinal.velocity(chassis);
+    let sliding = vec2(tread.road_speed - wheel.spin * plan.radius, tread.lateral.velocity(chassis));
+    let slip = sliding / tread.road_speed.abs().max(CRAWL);
+    let stretch = vec2(1.0, blend(tyre.handbrake_slip));
+    let relaxation_length = match measured {
+        Some(measured) => measured.read_curves(tread, plan, -slip, stretch, rolling),
+        None => read_curves(tread, plan, tyre, slip, stretch * vec2(1.0, tyre.stretch(load)), lean),
+    };
+    relax(tread, relaxation_length, sliding.y, load, dt);
     tread.rolling =
         (tyre.rolling_resistance + contact.surface.rolling_resistance() + f32::from(wheel.flat) * FLAT_DRAG)
             * plan.radius;
     let abs = brakes.abs && controls.brake > 0.0 && handbrake == 0.0 && tread.road_speed.abs() > ABS_CUTOFF;
     tread.abs_share = abs.then_some(1.0 - brakes.abs_slip);
+}
+
+/// Sets the rows' give and limits for this slip, with the curves' slips multiplied by `stretch`. Gives the relaxation length.
+#[inline(always)]
+fn read_curves(tread: &mut Tread, plan: &WheelPlan, tyre: &Tyre, slip: Vec2, stretch: Vec2, lean: f32) -> f32 {
+    let peak_slip = Vec2::from(plan.friction.peak_slip);
+    // Camber moves the peak along the first slope, so the cornering stiffness stays.
+    let camber = if tyre.camber_grip > 0.0 { tyre.camber_factors(lean * slip.y.signum()) } else { Vec2::ONE };
+    tread.peak_slip = peak_slip * stretch * camber;
+    tread.slip = (slip / tread.peak_slip).length().max(1e-3);
+    let on_curve = peak_slip * tread.slip;
+    let across = tyre.grip.at(Axis::Lateral, small_angles::atan(on_curve.y));
+    let friction = vec2(tyre.grip.at(Axis::Longitudinal, on_curve.x), across) * camber;
+    // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
+    tread.give = tread.road_speed.abs() * tread.peak_slip * tread.slip.min(1.0) / friction.max(Vec2::splat(1e-6));
+    tread.peak = Vec2::from(plan.friction.peak) * camber;
+    tread.limit = if tread.slip < 1.0 { tread.peak } else { friction };
+    tread.is_sensitive = true;
+    tread.twist = 0.0;
+    tyre.relaxation_length
+}
+
+/// With the side force F lagging by L steps behind that of the slip velocity v, and s the row's softness,
+///
+/// ```text
+/// θ·v + (1 − θ)·v₀ + s·(F + L·(F − F₀)) = 0
+/// ```
+///
+/// which is a softer row that starts from the last step's force. A lagging tyre is a spring, and like the suspension's it is
+/// explicit until it is too stiff for the step. In a slide it is implicit, to weigh the same as the other row in the ellipse.
+#[inline(always)]
+fn relax(tread: &mut Tread, length: f32, sideways: f32, load: f32, dt: f32) {
+    tread.relaxation = Relaxation::default();
+    // Half a step less makes the force decay by the true exponential.
+    let lag = length / (tread.road_speed.abs().max(ROLLING) * dt) - 0.5;
+    if lag > 0.0 {
+        let stiffness = 4.0 * tread.lateral.response * load * dt / (tread.give.y * (1.0 + lag)).max(1e-9);
+        let per_theta = (1.0 + lag).min(1.0 / stiffness.max(tread.slip.powi(4)).min(1.0));
+        tread.relaxation = Relaxation {
+            softening: (1.0 + lag) * per_theta - 1.0,
+            memory: lag * per_theta * tread.lateral.impulse,
+            slip: (per_theta - 1.0) * sideways,
+        };
+    }
+}
+
+/// The tyre's grip at this load, as a share of its curves'.
+#[inline(always)]
+fn load_factor(tread: &Tread, tyre: &Tyre, load: f32) -> f32 {
+    if tread.is_sensitive { tyre.load_factor(load) } else { 1.0 }
 }
 
 pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chassis) {
@@ -94,9 +165,11 @@ pub(super) fn solve(
     let tread = &wheel.tread;
     let radius = plan.radius;
     let per_inertia = 1.0 / plan.inertia;
-    let grip = load * tread.grip * tyre.load_factor(load / dt);
+    let grip = load * tread.grip * load_factor(tread, tyre, load / dt);
     let limit = tread.limit * grip;
-    let softness = tread.give / grip.max(1e-12);
+    let mut softness = tread.give / grip.max(1e-12);
+    let remembered = softness.y * tread.relaxation.memory - tread.relaxation.slip;
+    softness.y *= 1.0 + tread.relaxation.softening;
 
     // How the slip velocity and the spin against the body answer the tyre's impulse and the brake's.
     let body = tread.longitudinal.response;
@@ -111,7 +184,7 @@ pub(super) fn solve(
     let held_at = tread.abs_share.map_or(0.0, |share| share * road_speed / radius);
     let slip = road_speed - wheel.spin * radius - slip_by_tyre * was_tyre - coupling * was_brake;
     let spin = wheel.spin_against(chassis) - held_at - coupling * was_tyre - spin_by_brake * was_brake;
-    let sideways = tread.lateral.free_velocity(chassis);
+    let sideways = tread.lateral.free_velocity(chassis) - remembered;
 
     let most = tread.brake_limit + tread.rolling * load;
     let (low, high) = match tread.abs_share {
@@ -184,7 +257,8 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
         vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
     wheel.slip_ratio = slip.x;
     wheel.slip_angle = small_angles::atan(slip.y);
-    let most = Vec2::from(plan.friction.peak) * (wheel.load * tread.grip * tyre.load_factor(wheel.load));
+    wheel.aligning_torque = tread.twist - tread.trail * wheel.lateral_force;
+    let most = tread.peak * (wheel.load * tread.grip * load_factor(tread, tyre, wheel.load));
     let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();
     let combined = (slip / tread.peak_slip).length();
     wheel.grip_used = if combined > 1.0 { combined } else { used };

@@ -1,6 +1,6 @@
 //! A wheel in motion, and how it finds the ground.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 use rapier3d::{dynamics::RigidBodyHandle, pipeline::PhysicsWorld};
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     surroundings::Surroundings,
     sweep::{Probe, Sweep},
 };
-use crate::model::{Blueprint, Contact, Surface, blueprint::WheelPlan};
+use crate::model::{Blueprint, Contact, Surface, wheel_plan::WheelPlan};
 
 /// What a flat tyre loses of its radius, what its grip is multiplied by, and what its rolling resistance gains.
 pub(crate) const FLAT_SINKS: f32 = 0.22;
@@ -33,6 +33,8 @@ pub struct Wheel {
     pub longitudinal_force: f32,
     /// The tyre's force to the left, in N.
     pub lateral_force: f32,
+    /// The tyre's torque about the ground's normal, to the left, in N·m.
+    pub aligning_torque: f32,
     /// Positive when driving, and −1 when locked.
     pub slip_ratio: f32,
     /// Positive when the tyre pushes to the left, in radians.
@@ -56,6 +58,9 @@ pub struct Wheel {
     /// What anti-roll bars add to the spring's force, in N.
     pub(crate) bar_force: f32,
     pub(crate) contact: Option<GroundContact>,
+    /// The part of `steer` that comes from the linkage and not from the steering, and the part of that which is give.
+    pub(crate) passive_steer: f32,
+    pub(crate) yielded: f32,
     /// How far it has rolled, in radians.
     pub(crate) turned: f32,
     /// Points left, in the body's axes.
@@ -117,8 +122,22 @@ impl Wheel {
     }
 
     /// The impulse along the ground's normal so far in this step.
+    #[inline]
     pub(crate) fn normal_impulse(&self) -> f32 {
-        self.strut.normal_impulse()
+        let sprung = self.strut.normal_impulse();
+        // Unbounded, grip would raise the load that gives the grip.
+        if self.tread.lift == Vec2::ZERO { sprung } else { (sprung + self.tread.jacking()).min(4.0 * sprung).max(0.0) }
+    }
+
+    /// What the tyre turns the wheel to the right with, about its steering axis, in N·m.
+    pub(crate) fn steering_torque(&self, plan: &WheelPlan) -> f32 {
+        self.lateral_force * plan.caster_trail - self.aligning_torque
+    }
+
+    /// To the right of the ground's normal, or of the body's upright in the air, in radians.
+    pub(crate) fn lean(&self) -> f32 {
+        let sine = self.contact.map_or(self.spin_axis.y, |contact| self.mount.angular.dot(contact.normal.into()));
+        sine.clamp(-1.0, 1.0).asin()
     }
 
     pub(crate) fn find_ground(
@@ -139,7 +158,8 @@ impl Wheel {
             None => (plan.radius, 0.01 + 2.0 * dt * chassis.velocity_at(chassis.arm(plan.hub)).length()),
         };
         let direction = chassis.axes * Vec3A::from(plan.direction);
-        let start = chassis.axes * Vec3A::from(plan.hub) - direction * (plan.rates.travel + head_room);
+        let hub = plan.hub.with_x(plan.hub.x + plan.scrub(self.compression));
+        let start = chassis.axes * Vec3A::from(hub) - direction * (plan.rates.travel + head_room);
         let extended = head_room + plan.rates.travel + below_hub - f32::from(self.flat) * FLAT_SINKS * plan.radius;
         let sweep =
             Sweep { probe, start: Vec3A::from(chassis.origin) + start, direction, reach: extended + look_ahead, axis };
@@ -185,8 +205,8 @@ impl Wheel {
     }
 
     /// How fast the tread slides over the ground, along it and across it, in m/s.
-    pub(crate) fn sliding(&self, plan: &WheelPlan, chassis: &Chassis) -> glam::Vec2 {
-        let Some(contact) = self.contact.filter(|_| self.load > 0.0) else { return glam::Vec2::ZERO };
+    pub(crate) fn sliding(&self, plan: &WheelPlan, chassis: &Chassis) -> Vec2 {
+        let Some(contact) = self.contact.filter(|_| self.load > 0.0) else { return Vec2::ZERO };
         let velocity = chassis.velocity_at(contact.arm) - contact.ground.velocity;
         glam::vec2(self.spin * plan.radius - velocity.dot(contact.forward), velocity.dot(contact.left))
     }
@@ -194,7 +214,7 @@ impl Wheel {
     /// Sets where it is drawn.
     #[inline]
     pub(crate) fn pose(&mut self, plan: &WheelPlan) {
-        self.hub = plan.hub_at(self.compression);
+        self.hub = plan.hub_at(self.compression) + Vec3::X * plan.scrub(self.compression);
         let Vec3 { x, y, z } = self.spin_axis;
         // The shortest arc from +X, by a short formula that fails only for an axle that points the other way.
         let steered = if x > -0.999 {

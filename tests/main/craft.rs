@@ -259,7 +259,7 @@ fn tracks_pivot_on_the_spot_and_stall_below_the_ground_s_resisting_moment() {
 
 #[test]
 fn a_rider_leans_by_the_angle_of_the_turn() {
-    let mut drive = Drive::on_flat(&preset("motorcycle", &[])).at(20.0);
+    let mut drive = Drive::on_flat(&preset("motorcycle", &["components[0].counter_steers=false"])).at(20.0);
     drive.corner(20.0, 0.015, 6.0);
     let lateral = drive.yaw_rate() * drive.chassis().speed();
     assert!(lateral > 2.0);

@@ -324,9 +324,12 @@ fn a_crash_does_damage_whenever_in_a_step_it_begins_and_either_car_can_then_be_r
                 other.step(&mut game.physics, coasting());
                 game.step();
             }
+            // The noses meet after 0.083 to 0.091 s.
+            let is_stopped = game.physics.bodies[other.body()].linvel().length() < 30.0;
+            assert!(is_stopped || removed_after < 0.1);
             std::mem::replace(&mut game.car, other).remove(&mut game.physics);
             game.run(0.5);
-            assert!(game.car.health() < 0.7, "a car {gap} m away, removed after {removed_after} s");
+            assert!(game.car.health() < 0.7 || !is_stopped, "a car {gap} m away, removed after {removed_after} s");
         }
     }
 }

@@ -101,6 +101,11 @@ fn full_row(ui: &mut Ui, cell: Rect, view: &mut View, line: Line, class: Option<
         );
         widgets::announce(ui, room, &format!("Usual for {}, {}: {text}", class.name(), metric.id));
     }
+    if MANOEUVRES[line.manoeuvre].name == "shaker" {
+        let name = format!("Plot against frequency: {}", metric.label);
+        let is_clicked = widgets::end_button(ui, widgets::right_end(cell, PIN), Icon::Spline, &name, theme::WEAK);
+        view.commands.extend(is_clicked.then_some(Command::ShowShaker));
+    }
     let pinned = is_pinned(view, &line);
     let colour = if ui.rect_contains_pointer(cell) {
         theme::TEXT

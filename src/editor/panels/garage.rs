@@ -116,7 +116,7 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
     let font = theme::plain([12.0, 11.5, 11.0].into_iter().find(fits).unwrap_or(10.5));
     for line in presets.chunks(columns as usize) {
         ui.horizontal(|ui| {
-            for Preset { name, title, about } in line {
+            for Preset { name, title, about, .. } in line {
                 let row = widgets::list_row(ui, width, &format!("Drive the {name} preset"), false);
                 widgets::paint_text(
                     ui,

@@ -10,7 +10,7 @@ use super::{
     settings::{Coulomb, Grip, Spring, Unloaded},
 };
 use crate::model::{
-    self, Axle, Contact, Mass, Suspension, Tyre, Vehicle, blueprint::at_front, units::STANDARD_GRAVITY,
+    self, Axle, Contact, Mass, Suspension, Tyre, Vehicle, units::STANDARD_GRAVITY, wheel_plan::at_front,
 };
 
 /// The arcade model's own figure for gravity, in m/s².

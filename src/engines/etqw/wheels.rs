@@ -12,7 +12,7 @@ use crate::{
     geometry::md5::INCH,
     model::{
         Axle, Brakes, Component, Contact, Curve, Drivetrain, Grip, Path, Problem, Spring, Steering, SurfaceGrip,
-        Suspension, Tyre, Vehicle, blueprint::at_front, component::Tracks, units::KMH,
+        Suspension, Tyre, Vehicle, component::Tracks, units::KMH, wheel_plan::at_front,
     },
 };
 
@@ -186,5 +186,11 @@ fn steering(entity: Block, drive: &settings::Drive, axles: &[&Axle]) -> Steering
     let settled =
         |kmh: f32| (kmh, (drive.steer_rate / (drive.centring + kmh / KMH / wheelbase).max(1e-3)).clamp(0.0, 1.0));
     let lock_at_speed = Curve::new([0.0, 10.0, 20.0, 40.0, 60.0, 90.0, 140.0].map(settled));
-    Steering { max_angle_deg: entity.number("steering_angle"), lock_at_speed, rate_deg_s: 0.0, ackermann: 0.0 }
+    Steering {
+        max_angle_deg: entity.number("steering_angle"),
+        lock_at_speed,
+        rate_deg_s: 0.0,
+        ackermann: 0.0,
+        ..Steering::default()
+    }
 }

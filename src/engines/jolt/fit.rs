@@ -16,7 +16,7 @@ use crate::{
         Progress, metrics_of,
         tuner::{self, Range, Target},
     },
-    model::{self, Blueprint, Drivetrain, Problem, law::GameEngine},
+    model::{self, Blueprint, Drivetrain, Problem, law::GameEngine, linkage::LinkagePlan},
 };
 
 /// In this order, each trim is fitted within its bounds to the first of its metrics that the source reaches. One at a
@@ -43,7 +43,7 @@ pub(crate) fn to_jolt(
     with_controller: bool,
     progress: &Progress,
 ) -> Result<Option<(Value, Fitted)>, Error> {
-    let source = document.blueprint();
+    let source = &document.blueprint().without_trailers();
     if !source.can.drives_on_wheels() || source.can.tracked || source.can.leans || !source.steers_wheels() {
         let why = "only a vehicle that stands on its wheels and steers with them can be exported to Jolt";
         return Err(Error::new(document.label(), Problem::error(why)));
@@ -55,7 +55,8 @@ pub(crate) fn to_jolt(
         && (with_controller || lost(source, false).is_empty());
     let ready = is_ready.then(|| document.values().clone());
     simulated(ready.as_ref().unwrap_or(&first.values()))?;
-    Ok(fit(source, first, ready, progress))
+    let lost = lost(document.blueprint(), with_controller);
+    Ok(fit(source, first, ready, progress).map(|(values, fitted)| (values, Fitted { lost, ..fitted })))
 }
 
 fn fit(
@@ -94,8 +95,7 @@ fn fit(
     let results = metrics.into_iter().zip(wanted.into_iter().zip(got).map(Into::into)).collect();
     let [rate, friction] = ["stepRate", "groundFriction"].map(|key| brief(values.get(key)));
     let conditions = format!("{rate} steps a second, on ground with a friction of {friction}");
-    let lost = lost(source, translation.with_controller);
-    Some((values, Fitted { engine: GameEngine::Jolt, conditions, results, lost }))
+    Some((values, Fitted { engine: GameEngine::Jolt, conditions, results, lost: Vec::new() }))
 }
 
 fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
@@ -104,6 +104,9 @@ fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
     let tyres = || wheels.iter().map(|wheel| source.tyre(wheel));
     let springs =
         || wheels.iter().filter(|wheel| wheel.has_native_spring()).map(|wheel| &vehicle.suspensions[wheel.suspension]);
+    let links =
+        |of: fn(LinkagePlan) -> f32| wheels.iter().filter_map(|wheel| wheel.linkage).any(|linkage| of(linkage) != 0.0);
+    let slips = || wheels.iter().map(|wheel| source.tyre(wheel).small_slip(wheel.static_load));
     let steering = &vehicle.steering;
     let aero = &vehicle.aero;
     let limited = |differential: &model::Differential| *differential != model::Differential::default();
@@ -113,7 +116,10 @@ fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
             tyres().any(|tyre| tyre.grip.engine() != GameEngine::Jolt),
             "Combined slip: Jolt's tyre keeps its side grip when it is locked or spinning",
         ),
-        (tyres().any(|tyre| tyre.load_sensitivity > 0.0), "Load sensitivity, so bars hardly change the balance"),
+        (
+            tyres().any(|tyre| tyre.load_sensitivity + tyre.stiffness_sensitivity.unwrap_or(0.0) > 0.0),
+            "Load sensitivity, so bars hardly change the balance",
+        ),
         (
             tyres().any(|tyre| tyre.handbrake_friction != 1.0 || tyre.handbrake_slip != 1.0),
             "The handbrake's effect on side grip",
@@ -131,6 +137,28 @@ fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {
             "Progressive springs and rubber stops",
         ),
         (springs().any(|spring| spring.rebound != 1.0), "Separate rebound damping"),
+        (
+            wheels.iter().any(|wheel| wheel.rates.knees.iter().any(Option::is_some)),
+            "The dampers' knees, which become one rate",
+        ),
+        (wheels.iter().any(|wheel| wheel.unsprung_mass > 0.0), "The wheels' own mass, and so wheel hop"),
+        (links(|it| it.sideways), "Roll centres, of which only the roll is matched"),
+        (links(|it| it.braking.abs() + it.driving.abs()), "Anti-dive and anti-squat"),
+        (
+            links(|it| it.lean.abs() + it.steer.abs() + it.compliance),
+            "Camber gain, bump steer and compliance, whose understeer is folded into the front tyres",
+        ),
+        (tyres().any(|tyre| tyre.camber_grip > 0.0), "Camber's effect on grip"),
+        (slips().any(|slip| slip.trail != 0.0), "Aligning torque, whose understeer is folded into the front tyres"),
+        (slips().any(|slip| slip.relaxation_length > 0.0), "Relaxation length, so the tyres answer at once"),
+        (
+            tyres().any(|tyre| matches!(tyre.grip, model::Grip::Measured { .. })),
+            "A measured tyre's change with load and camber: its curves are taken upright, at rest",
+        ),
+        (
+            !vehicle.trailers.is_empty() || !vehicle.hitches.is_empty(),
+            "Hitches and trailers: the vehicle is fitted alone",
+        ),
         (steering.ackermann != 0.0, "Ackermann steering"),
         (vehicle.brakes.abs, "ABS"),
         (matches!(vehicle.drivetrain, Drivetrain::Geared { traction_control: true, .. }), "Traction control"),

@@ -9,10 +9,12 @@ use super::{
 };
 use crate::model::{
     self, Blueprint, Contact, Curve, Drivetrain, Grip, Model,
-    blueprint::{BarPlan, WheelPlan, bar_gain},
+    blueprint::{BarPlan, bar_gain},
     law::Axis,
     schema::to_value,
+    suspension::Rates,
     units::RPM,
+    wheel_plan::WheelPlan,
 };
 
 /// From the top of a strut to its hub at the hard stop, in m. Only Jolt has such a length.
@@ -145,13 +147,13 @@ impl Translation<'_> {
         let tyre = self.source.tyre(plan);
         let rates = &plan.rates;
         // Jolt's tyre is rigid, so its spring stands for both in series, and carries the load at the same height.
-        let sag = rates.sag(plan.static_load);
+        let sag = plan.sag();
         let own = rates.stiffness(sag);
         let sunk = sag + plan.compliance * plan.static_load;
         let share = 1.0 / (1.0 + plan.compliance * own);
         let stiffness = own * share * if self.source.bars.is_empty() { self.trim(Trim::RollStiffness) } else { 1.0 };
         let needed = plan.static_load / stiffness;
-        let damper = rates.bump.midpoint(rates.rebound) * share * share;
+        let damper = usual_damping(rates) * share * share;
         let squashed = needed.min(sunk);
         // Its implicit spring brings `stiffness·dt` of damping of its own.
         let brought = stiffness / self.rate - plan.min_length.map_or(0.0, |_| own / vehicle.step_rate);
@@ -321,6 +323,13 @@ fn slip_ratio(differential: &model::Differential) -> Option<f32> {
         model::Differential::LimitedSlip { .. } => Some(1.4),
         model::Differential::Locked {} => Some(1.1),
     }
+}
+
+/// The one rate that stands for bump and rebound, and for both sides of their knees.
+fn usual_damping(rates: &Rates) -> f32 {
+    /// Of a damper, in m/s.
+    const USUAL: f32 = 0.25;
+    (rates.damper_force(USUAL) / USUAL).midpoint(rates.damper_force(-USUAL) / -USUAL)
 }
 
 /// The points that reach furthest in some direction: few enough for a file, and nearly the same hull.

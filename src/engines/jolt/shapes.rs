@@ -57,7 +57,7 @@ pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Resul
             .position(|other| other.centre.x * plan.hub.x >= 0.0)
             .or((!left_over.is_empty()).then_some(0));
         let Some(fitted) = same_side.map(|found| left_over.remove(found)) else { break };
-        let length = wheel.max_length - plan.rates.sag(plan.static_load);
+        let length = wheel.max_length - plan.sag();
         wheel.position = neat(file_from_ours * (fitted.centre - middle - plan.direction * length));
         wheel.radius = fitted.radius;
         wheel.width = fitted.width;

@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3, vec3};
 use super::car::{self, Car, Cast, Wheel};
 use crate::model::{
     AntiRollBar, Axle, Body, Brakes, CentreOfMass, Contact, Curve, Drivetrain, Finish, ForcePoint, Grip, Inertia,
-    InputFeel, Part, Shape, Spring, Steering, SurfaceGrip, Suspension, Tyre, Vehicle, blueprint::at_front,
+    InputFeel, Part, Shape, Spring, Steering, SurfaceGrip, Suspension, Tyre, Vehicle, wheel_plan::at_front,
 };
 
 pub(super) fn ours_from_file(car: &Car) -> Mat3 {
@@ -55,6 +55,7 @@ pub(super) fn vehicle(car: &Car) -> Vehicle {
             lock_at_speed: car.controller.lock_at_speed.clone(),
             rate_deg_s: car.controller.steer_rate,
             ackermann: 0.0,
+            ..Steering::default()
         },
         brakes: Brakes { torque: brakes, front_bias: (front_brakes / brakes.max(1e-9)).min(1.0), ..Brakes::default() },
         // A game shapes the input before Jolt sees it. Without this, a key would give full lock at any speed.

@@ -7,7 +7,7 @@ use crate::{
     document::fit::{Fit, FittedWheel},
     model::{
         Aero, AntiRollBar, Blueprint, CentreOfMass, Component, Curve, Differential, Drivetrain, Engine, Gearbox,
-        Problem, Spring, Vehicle,
+        Linkage, Problem, Spring, Tyre, Vehicle,
         component::Lean,
         seat::Seat,
         units::{AIR_DENSITY, KMH, RPM, STANDARD_GRAVITY},
@@ -48,6 +48,8 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     suspension.spring = Spring::Frequency { frequency, damping_ratio: 0.4 };
     suspension.travel = neat(2.0 * STANDARD_GRAVITY / (std::f32::consts::TAU * frequency).powi(2));
     suspension.rebound = 1.4;
+    suspension.bump_knee = 0.25;
+    suspension.fast_bump = 0.6;
     suspension.bump_stop = neat(0.15 * suspension.travel);
     suspension.bump_stop_rate = neat(250.0 * figures.mass_kg);
     let wheels: usize = fit.axles.iter().map(Vec::len).sum();
@@ -55,6 +57,11 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     tyre.inertia = neat(0.03 * figures.mass_kg / wheels as f32 * radius * radius);
     tyre.rolling_resistance = ROLLING;
     tyre.load_sensitivity = 0.15;
+    tyre.stiffness_sensitivity = Some(0.35);
+    tyre.pneumatic_trail = neat(0.09 * radius);
+    tyre.relaxation_length = neat(radius);
+    // It gives a twentieth of its radius at rest.
+    tyre.vertical_rate = neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32 / (0.05 * radius));
     tyre.rated_load = neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32);
     base.axles[1].differential =
         Differential::LimitedSlip { preload: neat(0.03 * figures.mass_kg), power_lock: 0.3, coast_lock: 0.1 };
@@ -76,12 +83,12 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
         .iter_mut()
         .for_each(|axle| axle.handbrake_torque = neat(axle.handbrake_torque.min(1.0) * 0.4 * grip_torque));
     if single_track {
-        vehicle
-            .components
-            .push(Component::Lean(Lean { max_torque: neat(4.0 * grip_torque / radius * height), ..Lean::default() }));
+        let max_torque = neat(4.0 * grip_torque / radius * height);
+        vehicle.components.push(Component::Lean(Lean { max_torque, counter_steers: true, ..Lean::default() }));
     } else {
         let stiffness = neat(0.25 * figures.mass_kg * (std::f32::consts::TAU * frequency * half_track).powi(2));
         vehicle.anti_roll_bars.push(AntiRollBar::Torsion { axle: vehicle.axles[0].name.clone(), stiffness });
+        link(&mut vehicle, height, half_track);
     }
     (vehicle.drivetrain, vehicle.aero) = power(figures, radius, grip_torque);
     vehicle.input.key_limit_g = 1.1;
@@ -99,7 +106,38 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
         exits: vec![door, door.with_x(-door.x)],
         ..Seat::default()
     });
-    Ok(vehicle)
+    Ok(with_wheel_mass(vehicle, neat(0.11 * figures.mass_kg / wheels as f32)))
+}
+
+/// A road car's linkages, scaled to this one. With the tyres, they give about 2°/g of understeer.
+fn link(vehicle: &mut Vehicle, height: f32, half_track: f32) {
+    let Tyre { pneumatic_trail, rated_load, .. } = vehicle.tyres[0];
+    let camber_gain = |share_of_roll: f32| neat(-(share_of_roll / half_track).to_degrees().min(300.0));
+    for axle in &mut vehicle.axles {
+        axle.linkage = match axle.steer {
+            0.0 => Linkage {
+                roll_centre: neat((0.16 * height).min(5.0)),
+                anti_dive_deg: 10.0,
+                anti_squat_deg: 5.0,
+                camber_gain_deg_m: camber_gain(0.35),
+                ..Linkage::default()
+            },
+            _ => Linkage {
+                roll_centre: neat((0.1 * height).min(5.0)),
+                anti_dive_deg: 4.0,
+                camber_gain_deg_m: camber_gain(0.2),
+                compliance_deg_n_m: neat((1.1 / (pneumatic_trail * rated_load)).min(1.0)),
+                ..Linkage::default()
+            },
+        };
+    }
+}
+
+/// A hull that is slim between wide wheels has too little inertia for them, and goes without.
+fn with_wheel_mass(vehicle: Vehicle, each: f32) -> Vehicle {
+    let mut heavier = vehicle.clone();
+    heavier.axles.iter_mut().for_each(|axle| axle.unsprung_mass = each);
+    if Blueprint::new(heavier.clone()).is_ok() { heavier } else { vehicle }
 }
 
 /// A model without wheels is raised onto four that suit its size.
@@ -153,4 +191,44 @@ fn power(figures: Figures, radius: f32, grip_torque: f32) -> (Drivetrain, Aero) 
         traction_slip: 0.1,
     };
     (drivetrain, Aero { drag_area: neat(2.0 * drag / (AIR_DENSITY * speed * speed)), ..Aero::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, atomic::AtomicBool};
+
+    use super::*;
+    use crate::{lab::bench::Manoeuvre, model::Model};
+
+    /// `half_track` is 0 for a bike.
+    fn first_result(size: Vec3, half_track: f32, mass_kg: f32, manoeuvre: &str, metric: usize) -> f32 {
+        let radius = 0.075 * size.z + 0.15 * f32::from(half_track == 0.0);
+        let wheel = |x, z| FittedWheel { node: String::new(), centre: vec3(x, radius, z), radius, width: 0.5 * radius };
+        let axle =
+            |z| if half_track > 0.0 { vec![wheel(half_track, z), wheel(-half_track, z)] } else { vec![wheel(0.0, z)] };
+        let corner = |bits: u8| {
+            vec3(f32::from(bits & 1) - 0.5, 0.2 + 0.4 * f32::from(bits & 2), f32::from(bits & 4) / 4.0 - 0.5)
+        };
+        let hull = (0..8).map(|bits| corner(bits) * size).collect();
+        let fit = Fit { model: Model::default(), hull, axles: [0.32, -0.32].map(|z| axle(z * size.z)).into() };
+        let vehicle =
+            generate("new", &fit, Figures { mass_kg, power_kw: 0.09 * mass_kg, top_speed_kmh: 190.0 }).unwrap();
+        let blueprint = Arc::new(Blueprint::new(vehicle).unwrap());
+        let results = Manoeuvre::named(manoeuvre).unwrap().measure(&blueprint, &AtomicBool::new(false)).unwrap();
+        results[metric].1.clone().unwrap()
+    }
+
+    #[test]
+    fn a_new_car_of_any_size_understeers_as_a_road_car_does_and_a_new_bike_leans() {
+        for (size, half_track, mass) in [
+            (vec3(1.5, 1.3, 3.0), 0.65, 600.0),
+            (vec3(1.8, 1.4, 4.4), 0.78, 1400.0),
+            (vec3(2.4, 2.8, 7.0), 1.0, 7000.0),
+        ] {
+            let understeer = first_result(size, half_track, mass, "skidpad", 1);
+            assert!((1.5..4.0).contains(&understeer), "{understeer}°/g at {mass} kg");
+        }
+        let lean = first_result(vec3(0.3, 1.4, 2.1), 0.0, 250.0, "lean", 0);
+        assert!((35.0..55.0).contains(&lean), "{lean}°");
+    }
 }

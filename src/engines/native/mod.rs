@@ -1,8 +1,11 @@
 //! Skidpad's own format: a [`Vehicle`] in RON.
 
+mod borrowing;
+mod figures;
 pub(crate) mod first_tune;
 mod remarks;
 mod shapes;
+mod tir;
 mod unread;
 
 use serde_json::Value;
@@ -28,7 +31,7 @@ use crate::{
 };
 
 pub(super) const ENTRY: Entry = Entry {
-    formats: &[&Native],
+    formats: &[&Native, &tir::Tir],
     laws: || Box::<NativeLaws>::default(),
     destinations: &[Destination {
         id: "native",
@@ -107,6 +110,10 @@ impl Format for Native {
         nested::parse_value(&RON, typed, slot, path)
     }
 
+    fn borrowed(&self, reading: &Reading, path: &Path, typed: &str) -> Option<Result<Vec<(Path, Value)>, Problem>> {
+        borrowing::changes(&reading.values, path, typed)
+    }
+
     fn build(&self, _: &[Text], reading: &Reading) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
         let blueprint = Blueprint::in_range(typed::<Vehicle>(&SCHEMA, &reading.values)?)?;
         let warnings = blueprint.warnings();
@@ -114,7 +121,17 @@ impl Format for Native {
     }
 
     fn remarks(&self, _: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
-        remarks::of(blueprint)
+        let mut all = remarks::of(blueprint);
+        for (path, trailer) in blueprint.train().skip(1) {
+            // The live readings are the towing vehicle's.
+            let own = remarks::of(trailer)
+                .into_iter()
+                .filter(|(_, it)| matches!(it, Remark::Derived(_) | Remark::NoEffect(_)));
+            all.push((path.clone(), figures::tongue_load(trailer)));
+            all.push((path.key("body.centre_of_mass"), figures::tongue_load(trailer)));
+            all.extend(own.map(|(below, remark)| (path.join(&below), remark)));
+        }
+        all
     }
 
     fn handles(&self, _: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
@@ -126,6 +143,9 @@ impl Format for Native {
     }
 
     fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)> {
+        if let Some((owner, trailer)) = blueprint.train().skip(1).find(|(owner, _)| path.starts_with(owner)) {
+            return self.equivalents(trailer, &path.below(&owner));
+        }
         let mass = blueprint.mass();
         match path.steps() {
             [Step::Key(list), Step::Index(index), Step::Key(key)] if list == "suspensions" && key == "spring" => {

@@ -1,6 +1,6 @@
 //! What the inspector says beside a native file's properties: what follows from them, and which have no effect.
 
-use super::unread;
+use super::{figures, unread};
 use crate::{
     document::{
         Remark::{self, Derived, NoEffect},
@@ -8,9 +8,10 @@ use crate::{
     },
     model::{
         AntiRollBar, Blueprint, Component, Contact, Drivetrain, Path, Spring,
-        blueprint::{BarPlan, WheelPlan},
+        blueprint::BarPlan,
         component::of_kind,
         units::{STANDARD_GRAVITY, WATER_DENSITY},
+        wheel_plan::WheelPlan,
     },
 };
 
@@ -93,7 +94,7 @@ impl<'a> Remarks<'a> {
             self.idle_if(of_kind!(vehicle, Tracks).next().is_none(), &path, "in_track", "there is no Tracks component");
             self.idle_if(vehicle.model.file.is_empty(), &path, "node mirror_node", "it wears no model");
             if axle.visual_only {
-                let unread = "suspension drive differential brake handbrake_torque direction force_point debris";
+                let unread = "suspension drive differential brake handbrake_torque direction force_point debris unsprung_mass linkage";
                 self.idle_if(true, &path, unread, "these wheels are only for show");
                 continue;
             }
@@ -111,7 +112,9 @@ impl<'a> Remarks<'a> {
                 "differential",
                 "this is not a driven pair",
             );
-            self.idle_if(axle.steer == 0.0, &path, "caster_deg kingpin_deg", "this axle does not steer");
+            let is_fixed = axle.steer == 0.0 && wheel.linkage.is_none_or(|it| it.steer == 0.0 && it.compliance == 0.0);
+            self.idle_if(is_fixed, &path, "caster_deg kingpin_deg", "this axle does not steer");
+            self.all.extend(figures::of_axle(self.blueprint, wheel, &path));
         }
     }
 
@@ -127,6 +130,7 @@ impl<'a> Remarks<'a> {
             self.add(path.key(spring), derived::spring(wheel));
             self.add(path.key(damper), derived::damper(wheel));
             self.add(path.key("travel"), derived::travel(wheel));
+            self.all.extend(figures::of_damper(self.blueprint, wheel, &path));
             self.idle_if(suspension.bump_stop == 0.0, &path, "bump_stop_rate", "the bump stop has no length");
         }
     }
@@ -152,7 +156,7 @@ impl<'a> Remarks<'a> {
 
     fn tyres(&mut self) {
         let wheels = &self.blueprint.wheels;
-        for (index, tyre) in self.blueprint.vehicle().tyres.iter().enumerate() {
+        for index in 0..self.blueprint.vehicle().tyres.len() {
             let path = Path::of("tyres").index(index);
             if wheels.iter().all(|wheel| wheel.tyre != index)
                 && self.blueprint.dummies.iter().any(|wheel| wheel.tyre == index)
@@ -182,7 +186,7 @@ impl<'a> Remarks<'a> {
                 "with ray contact it is only drawn",
             );
             let handbrake = "handbrake_friction handbrake_slip";
-            self.idle_if(tyre.load_sensitivity == 0.0, &path, "rated_load", "load sensitivity is 0");
+            self.all.extend(figures::of_tyre(self.blueprint, wheel, &path));
             self.idle_if(
                 all(|wheel| wheel.handbrake_torque == 0.0),
                 &path,
@@ -322,6 +326,8 @@ impl<'a> Remarks<'a> {
                 Derived(format!("turns on a radius of {:.1} m", 1.0 / curvature)),
             );
         }
+        let turns = vehicle.steering.ratio * vehicle.steering.max_angle_deg / 180.0;
+        self.add(Path::of("steering.ratio"), Derived(format!("{turns:.1} turns from lock to lock")));
         self.idle_if(blueprint.wheels.iter().all(|wheel| wheel.steer == 0.0), &root, "steering", "no axle steers");
         let on_wheels = "brakes assists.countersteer assists.keep_speed input.key_limit_g sounds.tyre_volume";
         self.idle_if(blueprint.wheels.is_empty(), &root, on_wheels, "there are no wheels");

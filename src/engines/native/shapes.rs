@@ -58,6 +58,9 @@ pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
             _ => boxed(DOT),
         });
     }
+    for (index, hitch) in vehicle.hitches.iter().enumerate() {
+        all.push(Handle::new(Path::of("hitches").index(index), hitch.position(), DOT, false));
+    }
     for (index, seat) in vehicle.seats.iter().enumerate() {
         let item = Path::of("seats").index(index);
         all.push(Handle::new(item.clone(), seat.position, 1.6 * DOT, false));
@@ -115,7 +118,7 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
             axle.name = format!("{} {}", axle.name, index + 1);
         }
         let plan = &blueprint.wheels[blueprint.axles[like].start];
-        axle.position = ((wheel.centre + plan.direction * plan.rates.sag(plan.static_load)) * 1e3).round() / 1e3;
+        axle.position = ((wheel.centre + plan.direction * plan.sag()) * 1e3).round() / 1e3;
         (axle.mirror, axle.node, axle.mirror_node) =
             (wheels.len() == 2, wheel.node.clone(), wheels.get(1).map(|right| right.node.clone()).unwrap_or_default());
         let tyre = Tyre { radius: wheel.radius, width: wheel.width, ..vehicle.tyres[plan.tyre].clone() };

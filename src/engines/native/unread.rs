@@ -3,10 +3,10 @@
 use crate::{
     document::Remark,
     model::{
-        Blueprint, Component, Path,
-        blueprint::WheelPlan,
+        Blueprint, Component, Grip, Path,
         law::{GameEngine, Law, Setting},
         schema::intern,
+        wheel_plan::WheelPlan,
     },
 };
 
@@ -26,16 +26,21 @@ enum Reader {
     Spring,
     Tyre,
     SpringOrTyre,
+    SpringAndTyre,
     Drivetrain,
 }
 
-const SETTINGS: [(Setting, Holder, &str, Reader); 20] = [
+const SETTINGS: [(Setting, Holder, &str, Reader); 24] = [
+    (Setting::DamperKnee, Holder::Suspension, "bump_knee fast_bump rebound_knee fast_rebound", Reader::Spring),
+    (Setting::UnsprungMass, Holder::Axle, "unsprung_mass", Reader::Spring),
+    (Setting::Linkage, Holder::Axle, "linkage", Reader::SpringAndTyre),
+    (Setting::Carcass, Holder::Tyre, "camber_grip best_camber_deg pneumatic_trail relaxation_length", Reader::Tyre),
     (Setting::Rebound, Holder::Suspension, "rebound", Reader::Spring),
     (Setting::Preload, Holder::Suspension, "preload", Reader::Spring),
     (Setting::Progression, Holder::Suspension, "progression", Reader::Spring),
     (Setting::BumpStop, Holder::Suspension, "bump_stop bump_stop_rate", Reader::Spring),
     (Setting::VerticalRate, Holder::Tyre, "vertical_rate", Reader::Spring),
-    (Setting::LoadSensitivity, Holder::Tyre, "load_sensitivity rated_load", Reader::Tyre),
+    (Setting::LoadSensitivity, Holder::Tyre, "load_sensitivity stiffness_sensitivity rated_load", Reader::Tyre),
     (Setting::RollingResistance, Holder::Tyre, "rolling_resistance", Reader::Tyre),
     (Setting::CamberThrust, Holder::Tyre, "camber_thrust", Reader::Tyre),
     (Setting::HandbrakeGrip, Holder::Tyre, "handbrake_friction handbrake_slip", Reader::Tyre),
@@ -58,11 +63,16 @@ fn why_unread(blueprint: &Blueprint, wheel: &WheelPlan, setting: Setting, reader
     let lacks = |engine: GameEngine, part: &str| intern(&format!("{}'s {part} does not read this", engine.label()));
     let spring =
         || (!vehicle.suspensions[wheel.suspension].spring.reads(setting)).then(|| lacks(wheel.spring_law, "spring"));
-    let tyre = || (!blueprint.tyre(wheel).grip.reads(setting)).then(|| lacks(wheel.tyre_law, "tyre"));
+    let tyre = || match &blueprint.tyre(wheel).grip {
+        grip if grip.reads(setting) => None,
+        Grip::Measured { .. } => Some("a measured tyre has its own"),
+        _ => Some(lacks(wheel.tyre_law, "tyre")),
+    };
     match (reader, vehicle.drivetrain.engine()) {
         (Reader::Spring, _) => spring(),
         (Reader::Tyre, _) => tyre(),
         (Reader::SpringOrTyre, _) => spring().and(tyre()),
+        (Reader::SpringAndTyre, _) => spring().or(tyre()),
         (Reader::Drivetrain, Some(engine)) => {
             (!vehicle.drivetrain.ask(|law| law.reads().contains(&setting))?).then(|| lacks(engine, "drivetrain"))
         }

@@ -102,6 +102,7 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &mut Weight, class: &Defaults, 
         lock_at_speed: Curve::new([(0.0, 1.0)]),
         rate_deg_s: (class.num("SteerSpeed") * ROTATOR).to_degrees().max(1e-3),
         ackermann: 1.0,
+        ..Steering::default()
     };
     let law = settings::Drive::Direct {
         torque: class.curve("TorqueCurve", (1.0 / PER_RPM, class.torque), 1e5),

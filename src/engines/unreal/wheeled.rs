@@ -11,9 +11,9 @@ use crate::{
     document::game::Estimates,
     model::{
         Axle, Brakes, Contact, Curve, Drivetrain, Grip, Path, Problem, Spring, Steering, Suspension, Tyre, Vehicle,
-        blueprint::at_front,
         doubts::{Gears, gear_order},
         units::KMH,
+        wheel_plan::at_front,
     },
 };
 
@@ -104,7 +104,13 @@ fn steering(class: &Defaults) -> Steering {
     let shares: Vec<_> = lock.points().iter().map(|&(speed, angle)| (speed, angle / most.max(1e-6))).collect();
     // In the engine a speed of 0 never gets there, and in Skidpad it gets there at once.
     let rate_deg_s = class.num("SteerSpeed").max(1e-3);
-    Steering { max_angle_deg: most, lock_at_speed: Curve::new(shares), rate_deg_s, ackermann: 0.0 }
+    Steering {
+        max_angle_deg: most,
+        lock_at_speed: Curve::new(shares),
+        rate_deg_s,
+        ackermann: 0.0,
+        ..Steering::default()
+    }
 }
 
 /// The forward gears that can be used, as wheel turns for each turn of the engine.

@@ -13,8 +13,8 @@ use crate::{
         driver::{Axes, Driver, Input},
     },
     model::{
-        blueprint::WheelPlan,
         units::{KMH, STANDARD_GRAVITY},
+        wheel_plan::WheelPlan,
     },
     sim::{Controls, Ground, Lever, RunningVehicle, ground::Paint},
 };
@@ -31,10 +31,15 @@ fn curvature(wheels: impl Iterator<Item = (Vec3, f32)>) -> f32 {
     slope(&wheels.map(|(at, tangent)| vec2(at.z - at.x * tangent, tangent)).collect::<Vec<_>>())
 }
 
-/// That [`curvature`] for the road wheels as they now point.
+/// That [`curvature`] for the road wheels as the steering points them. What the linkage adds to that is understeer.
 fn steered_curvature(vehicle: &RunningVehicle) -> f32 {
     let centre = vehicle.blueprint().mass().centre;
-    curvature(vehicle.wheels().iter().map(|wheel| (wheel.hub - centre, wheel.spin_axis.z / wheel.spin_axis.x)))
+    curvature(
+        vehicle
+            .wheels()
+            .iter()
+            .map(|wheel| (wheel.hub - centre, wheel.spin_axis.z / wheel.spin_axis.x - wheel.passive_steer)),
+    )
 }
 
 pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
@@ -68,7 +73,7 @@ pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.launch(Vec3::ZERO, 0.0, SPEED);
     let hold = |rig: &mut Rig, angle: f32| {
         rig.hold_speed(SPEED);
-        rig.step(Controls { steer_angle: Some(angle), ..Controls::COASTING })
+        rig.step(Controls { steer_angle: Some(angle), test_pilot: true, ..Controls::COASTING })
     };
     (0..rig.steps(1.0)).try_for_each(|_| hold(rig, 0.0))?;
     rig.start_timing();
@@ -190,6 +195,9 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     rig.require_steering()?;
     rig.begin_settled()?;
     rig.launch(Vec3::ZERO, 0.0, ENTRY);
+    // A person leaves it to an assist up to the angle that it is set to, and a little beyond.
+    let assists = &rig.blueprint.vehicle().assists;
+    let deepest = (f32::from(assists.drift_hold > 0.0) * (assists.drift_angle_deg + 10.0)).max(40.0);
     let (mut driver, mut slide, mut started) = (Driver::default(), 0.0, false);
     let (mut held, mut kept, mut last_sliding) = (Vec::new(), 0.0, 0.0);
     while rig.time() < STARTING + HOLDING + 4.0 {
@@ -202,8 +210,8 @@ pub(super) fn drift(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
         let holding = rig.time() < STARTING + HOLDING;
         let keys = if holding {
             Axes {
-                forward: key(coming < 45.0),
-                steer: if coming < 40.0 { 1.0 } else { -1.0 },
+                forward: key(coming < deepest + 5.0),
+                steer: if coming < deepest { 1.0 } else { -1.0 },
                 handbrake: key(!started),
                 ..Axes::default()
             }

@@ -91,7 +91,7 @@ fn tilt(rig: &mut Rig) -> Result<Outcome, Stop> {
     const STEEPEST: f32 = 80.0;
     let mut ground = Ground::flat();
     ground.prop(PropKind::TiltTable, vec3(0.0, HEIGHT, 0.0), 0.0);
-    rig.begin(World::on(Arc::new(ground), rig.blueprint.clone()));
+    rig.begin(World::on(Arc::new(ground), rig.blueprint.without_trailers()));
     let lift = HEIGHT + 2.0 * PropKind::TiltTable.half_size().y + rig.blueprint.resting_height()
         - rig.blueprint.standing_height();
     rig.launch(Vec3::Y * lift, 0.0, 0.0);

@@ -5,8 +5,10 @@ mod courses;
 mod craft;
 mod limits;
 mod rig;
+pub(crate) mod shaker;
 mod straight;
 mod toughness;
+mod towing;
 pub(crate) mod usual;
 
 use std::sync::{Arc, atomic::AtomicBool};
@@ -20,7 +22,7 @@ pub(crate) type Outcome = Result<f32, String>;
 
 /// Whether this reason for having no result is that the vehicle cannot be made to fail.
 pub(crate) fn is_unbeaten(why: &str) -> bool {
-    why.starts_with(limits::NEVER_TIPS) || why == toughness::IMMUNE
+    why.starts_with(limits::NEVER_TIPS) || why.starts_with(towing::NEVER_SWAYS) || why == toughness::IMMUNE
 }
 
 /// A manoeuvre's metrics, each with its outcome.
@@ -97,7 +99,7 @@ pub(crate) const GROUPS: [&str; 6] =
 
 /// The quick ones come first.
 #[rustfmt::skip]
-pub(crate) static MANOEUVRES: [Manoeuvre; 21] = {
+pub(crate) static MANOEUVRES: [Manoeuvre; 23] = {
     use Better::{Higher, Lower, Neither};
     [
         Manoeuvre {
@@ -221,6 +223,26 @@ pub(crate) static MANOEUVRES: [Manoeuvre; 21] = {
             channels: ["speed", "altitude", "pitch", "roll"], perform: craft::hover,
         },
         Manoeuvre {
+            name: "shaker", needs: STABLE, title: "Shaker", about: "Four posts move together at 50 mm/s, from 0.5 to 20 Hz.",
+            metrics: &[
+                metric("body_resonance_hz", "Body resonance", "Hz", 2, Neither),
+                metric("body_gain", "Body gain at resonance", "", 2, Lower),
+                metric("wheel_hop_hz", "Wheel hop", "Hz", 1, Neither),
+                metric("load_swing_percent", "Largest swing of tyre load", "%", 1, Lower),
+            ],
+            channels: ["vertical_g", "load", "travel", "damper_speed"], perform: shaker::measure,
+        },
+        Manoeuvre {
+            name: "towing", needs: Needs(|it| WHEELS.0(it) && !it.trailers.is_empty(), "it has no trailer"), title: "Towing", about: "Stands, crawls round 12.5 m, then flicks the steering at ever more speed.",
+            metrics: &[
+                metric("tongue_load_n", "Tongue load", "N", 0, Neither),
+                metric("off_tracking_m", "Off-tracking", "m", 2, Lower),
+                metric("sway_damping", "Sway damping at 90 km/h", "", 2, Higher),
+                metric("sway_speed_kmh", "Sways from", "km/h", 0, Higher),
+            ],
+            channels: ["hitch_angle", "yaw_rate", "tongue_load", "speed"], perform: towing::measure,
+        },
+        Manoeuvre {
             name: "toughness", needs: Needs(|it| !it.zones.is_empty(), "it has no damage zones"), title: "Toughness", about: "Hits of 100 points on its hull, of each type of damage.",
             metrics: &[],
             channels: ["health", "height", "roll", "vertical_g"], perform: toughness::hits_to_destroy,
@@ -238,8 +260,8 @@ impl Manoeuvre {
         match self.name {
             "launch" | "brake" | "top_speed" | "grade" => 0,
             "step_steer" | "skidpad" | "turning_circle" | "pivot" | "lean" => 1,
-            "lane_change" | "lap" | "rollover" | "drift" => 2,
-            "settle" | "drop" | "ride" | "clearance" => 3,
+            "lane_change" | "lap" | "rollover" | "drift" | "towing" => 2,
+            "settle" | "drop" | "ride" | "clearance" | "shaker" => 3,
             "float" | "climb" | "hover" => 4,
             _ => 5,
         }

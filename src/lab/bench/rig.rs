@@ -218,7 +218,7 @@ impl<'a> Rig<'a> {
     }
 
     pub fn has_tipped(&self) -> bool {
-        has_tipped(self.vehicle())
+        has_tipped(self.vehicle()) || self.world().trailers().iter().any(has_tipped)
     }
 
     /// Begins a run on level asphalt, and lets the vehicle come to rest in it.

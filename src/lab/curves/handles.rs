@@ -20,7 +20,7 @@ pub(super) fn of(line: Line, [from, to]: [f64; 2]) -> Vec<Handle> {
     match line.plot {
         Plot::LongitudinalFriction | Plot::LateralFriction => {
             let peak = line.peak();
-            let slope = line.at(1e-4 * to) / (1e-4 * to);
+            let slope = (line.at(1e-4 * to) - if from < 0.0 { line.at(0.0) } else { 0.0 }) / (1e-4 * to);
             let half = [0.5 * peak[1] / slope.max(1e-6), 0.5 * peak[1]];
             // A law that grips at once has no slope to drag, and one that only ever rises has no slide.
             let has_slope = peak[0] > 0.005 * to;
@@ -36,7 +36,19 @@ pub(super) fn of(line: Line, [from, to]: [f64; 2]) -> Vec<Handle> {
             let coil = |name, x: f64| handle(name, [x, rates.coil_force(x as f32 / 1e3).into()], UP);
             vec![coil("Rate", 0.4 * to), coil("Progression", 0.75 * to), coil("Preload", 0.0)]
         }
-        Plot::Damper => vec![on_line("Bump", 0.8 * to), on_line("Rebound", 0.8 * from)],
+        Plot::Damper => {
+            let knees = line.blueprint.wheels[line.item].rates.knees;
+            let knee = |name, side: usize| match knees[side] {
+                Some(knee) => handle(name, [knee.speed.into(), line.at(knee.speed.into())], [true; 2]),
+                None => handle(name, [0.0; 2], [false; 2]),
+            };
+            vec![
+                on_line("Bump", 0.8 * to),
+                on_line("Rebound", 0.8 * from),
+                knee("Bump knee", 0),
+                knee("Rebound knee", 1),
+            ]
+        }
         Plot::Torque | Plot::Power => vec![handle("Peak", line.peak(), UP), on_line("High revs", 0.9 * to)],
         Plot::SteeringLock => vec![on_line("At rest", 0.0), on_line("At speed", 100.0)],
         Plot::Gears => {

@@ -2,14 +2,14 @@
 
 use glam::{Vec2, vec2};
 
-use super::{Line, Plot, Point, between};
+use super::{
+    Point, between,
+    turn::{RADIUS, Turn},
+};
 use crate::{
     lab::specs,
-    model::{Blueprint, law::Axis, units::STANDARD_GRAVITY},
+    model::{Blueprint, Grip, law::Axis, units::STANDARD_GRAVITY},
 };
-
-/// That of the bench's skidpad, in m.
-pub(crate) const RADIUS: f32 = 50.0;
 
 /// Force over load, across against along, at one slip angle from a locked wheel to a spinning one.
 pub(crate) fn combined_slip(blueprint: &Blueprint, wheel: usize, degrees: f32) -> Vec<Point> {
@@ -18,7 +18,11 @@ pub(crate) fn combined_slip(blueprint: &Blueprint, wheel: usize, degrees: f32) -
     let friction = |axis, slip| tyre.friction(axis, slip, plan.static_load, tyre.surfaces.asphalt);
     let peak_slip = Vec2::from(plan.friction.peak_slip);
     let force = |ratio: f32| {
-        if !tyre.grip.combines_slips() {
+        if let Grip::Measured { law } = &tyre.grip {
+            let loaded = law.under(plan.static_load, 0.0);
+            return loaded.rolling(vec2(ratio, degrees.to_radians().tan()), peak_slip).0 / loaded.load
+                * tyre.surfaces.asphalt;
+        } else if !tyre.grip.combines_slips() {
             let along = friction(Axis::Longitudinal, ratio.abs()).copysign(ratio);
             return vec2(along, friction(Axis::Lateral, degrees.to_radians()));
         }
@@ -51,42 +55,9 @@ impl Handling {
         if ends.iter().any(Vec::is_empty) {
             return None;
         }
-        let stiffness = ends.each_ref().map(|end| specs::roll_stiffness(blueprint, end));
-        let height = specs::height_of_mass(blueprint);
-        // A body that rolls also hangs its weight outward.
-        let leaning = 1.0 / (1.0 - blueprint.weight() * height / (stiffness[0] + stiffness[1])).max(0.5);
+        let turn = Turn::new(blueprint, ends);
         let weight_in_g = blueprint.vehicle().gravity / STANDARD_GRAVITY;
-        // For one end at some g: each slip angle up to its peak, against the g that it would hold.
-        let curve = |end: usize, g: f64| -> Vec<Point> {
-            let wheels = &ends[end];
-            let share = stiffness[end] / (stiffness[0] + stiffness[1]).max(1e-6);
-            let moment = blueprint.mass().total * STANDARD_GRAVITY * g as f32 * height * leaning * share;
-            let spread: f32 = wheels.iter().map(|&wheel| blueprint.wheels[wheel].hub.x.powi(2)).sum();
-            let borne: f32 = wheels.iter().map(|&wheel| blueprint.wheels[wheel].static_load).sum();
-            let loaded = |&wheel: &usize| {
-                let plan = &blueprint.wheels[wheel];
-                let moved =
-                    (moment * plan.hub.x / spread.max(1e-3)).clamp(-plan.static_load.abs(), plan.static_load.abs());
-                Line { load: Some(plan.static_load + moved), ..Plot::LateralFriction.line(blueprint, wheel) }
-            };
-            let lines: Vec<Line> = wheels.iter().map(loaded).collect();
-            let drive = |wheels: &[usize]| wheels.iter().map(|&wheel| blueprint.wheels[wheel].drive).sum::<f32>();
-            let driven = f64::from(drive(wheels) / drive(&ends.concat()).max(1e-6));
-            let resistance = f64::from(blueprint.resistance((g as f32 * STANDARD_GRAVITY * RADIUS).sqrt()));
-            let along = Plot::LongitudinalFriction.line(blueprint, wheels[0]).peak()[1];
-            let traction = (along * f64::from(borne)).max(1e-3);
-            let held = |slip: f64| {
-                let force: f64 = lines.iter().map(|line| line.at(slip) * f64::from(line.load.unwrap_or(0.0))).sum();
-                let (sine, cosine) = slip.to_radians().sin_cos();
-                // A tyre at a slip angle also drags, and the driven ones spend grip on that and on the air.
-                let pull = driven * (resistance + f64::from(blueprint.mass().total * STANDARD_GRAVITY) * g * sine);
-                let left = (1.0 - (pull / traction).powi(2)).max(0.0).sqrt();
-                force * left * cosine * f64::from(weight_in_g / borne.max(1e-3))
-            };
-            let mut points: Vec<Point> = lines[0].places(100).map(|slip| [held(slip), slip]).collect();
-            points.dedup_by(|next, kept| next[0] <= kept[0]);
-            points
-        };
+        let curve = |end: usize, g: f64| turn.slips(end, g as f32);
         let limits = [0, 1]
             .map(|end| (0..12).fold(1.0, |g, _| f64::midpoint(g, curve(end, g).last().map_or(0.0, |point| point[0]))));
         let steer = |g: f64| {

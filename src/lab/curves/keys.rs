@@ -10,7 +10,7 @@ use crate::{
     Document,
     model::{
         Blueprint, Path,
-        schema::{Kind, Role, Scale},
+        schema::{Kind, Scale},
         units::four_figures,
     },
 };
@@ -76,7 +76,7 @@ pub(crate) fn find(
         slot.walk(value, &prefix, &mut |path, slot, value| match (slot.kind, value.as_f64()) {
             (Kind::Point, _) => abscissa = Some(path.index(0)),
             (Kind::Number | Kind::Optional(_), Some(value))
-                if !matches!(slot.meta.role, Role::Fixed | Role::Colour) && abscissa.as_ref() != Some(path) =>
+                if slot.meta.role.is_tunable() && abscissa.as_ref() != Some(path) =>
             {
                 all.push(Key::new(path.clone(), value, slot.meta.scale));
             }

@@ -8,12 +8,13 @@ pub(crate) mod starts;
 mod table;
 #[cfg(test)]
 mod tests;
+mod turn;
 pub(crate) mod upkeep;
 
 use crate::model::{
-    Blueprint,
+    Blueprint, Grip,
     law::Axis,
-    units::{KMH, RPM},
+    units::{KMH, RPM, four_figures},
 };
 
 pub(crate) type Point = [f64; 2];
@@ -101,6 +102,7 @@ impl Plot {
     pub fn exists(self, blueprint: &Blueprint) -> bool {
         let drivetrain = &blueprint.vehicle().drivetrain;
         match self {
+            _ if blueprint.is_tyre_rig => self.slip_axis().is_some(),
             Self::Torque | Self::Power => blueprint.peak_torque > 0.0,
             Self::Gears => blueprint.peak_torque * blueprint.gearing() > 0.0 && !drivetrain.forward_ratios().is_empty(),
             Self::SteeringLock => blueprint.steers_wheels(),
@@ -116,6 +118,7 @@ impl Plot {
     pub fn lines(self, blueprint: &Blueprint) -> Vec<Line<'_>> {
         let items: Vec<usize> = match self {
             _ if !self.exists(blueprint) => Vec::new(),
+            _ if blueprint.is_tyre_rig => vec![0],
             _ if self.is_of_wheels() => blueprint.rows().iter().map(|row| row[0]).collect(),
             Self::Gears => (0..blueprint.vehicle().drivetrain.forward_ratios().len()).collect(),
             _ => vec![0],
@@ -125,6 +128,7 @@ impl Plot {
 
     pub fn line_name(self, index: usize, blueprint: &Blueprint) -> String {
         match self {
+            _ if blueprint.is_tyre_rig => "Tyre".to_owned(),
             _ if self.is_of_wheels() => axle_name(index, blueprint.rows().len()),
             Self::Gears => format!("Gear {}", index + 1),
             Self::SteeringLock => "Full input".to_owned(),
@@ -166,7 +170,11 @@ impl Line<'_> {
             let wheel = &blueprint.wheels[item];
             let tyre = blueprint.tyre(wheel);
             let ground = self.ground.unwrap_or(tyre.surfaces.asphalt);
-            tyre.friction(axis, slip, self.load.unwrap_or(wheel.static_load), ground)
+            let load = self.load.unwrap_or(wheel.static_load);
+            match &tyre.grip {
+                Grip::Measured { law } if blueprint.is_tyre_rig => ground * law.friction(axis, slip, load),
+                _ => tyre.friction(axis, slip, load, ground),
+            }
         };
         f64::from(match self.plot {
             Plot::LongitudinalFriction => friction(Axis::Longitudinal, x),
@@ -196,14 +204,19 @@ impl Line<'_> {
             Plot::Gears => [idle, redline].map(|speed| speed / self.gearing() * KMH),
             Plot::SteeringLock => [0.0, 220.0],
         };
-        span.map(f64::from)
+        // One tyre, unlike a mirrored pair, differs between the two signs of slip.
+        if self.blueprint.is_tyre_rig { [-span[1], span[1]] } else { span }.map(f64::from)
     }
 
     /// For friction they are closer together at the start, where it bends most.
     pub fn places(self, count: usize) -> impl Iterator<Item = f64> + use<> {
         let [from, to] = self.span();
         let crowding = if self.plot.slip_axis().is_some() { 2 } else { 1 };
-        (0..=count).map(move |step| from + (to - from) * (step as f64 / count as f64).powi(crowding))
+        let is_two_sided = crowding == 2 && from < 0.0;
+        (0..=count).map(move |step| step as f64 / count as f64).map(move |share| match is_two_sided {
+            true => to * (2.0 * share - 1.0) * (2.0 * share - 1.0).abs(),
+            false => from + (to - from) * share.powi(crowding),
+        })
     }
 
     /// Its peak is among them.
@@ -229,7 +242,10 @@ impl Line<'_> {
             let third = (high - low) / 3.0;
             if self.at(low + third) < self.at(high - third) { low += third } else { high -= third }
         }
-        [high, self.at(high)]
+        // A table peaks at a round number, which the search only comes near.
+        let round = four_figures(high);
+        let x = if self.at(round) >= self.at(high) { round } else { high };
+        [x, self.at(x)]
     }
 
     pub fn marked_peak(self) -> Option<Point> {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Document,
-    model::{Blueprint, Grip, Path, Tyre, blueprint::WheelPlan, units::RPM},
+    model::{Blueprint, Grip, Path, Tyre, units::RPM, wheel_plan::WheelPlan},
 };
 
 /// How much it matters that the handles which are not dragged stay where they should.
@@ -98,8 +98,10 @@ impl Shaper {
             };
             let own = shape(self.plot, before);
             let effect = |tried: &Blueprint| shape(self.plot, tried) != own;
-            let mut keys =
-                keys::find(&self.document, &self.within, effect, |tried| is_of_law(self.plot, before, tried));
+            // A straight damper stays straight.
+            let knees = |it: &Blueprint| it.wheels.iter().flat_map(|wheel| wheel.rates.knees).flatten().count();
+            let allowed = |tried: &Blueprint| is_of_law(self.plot, before, tried) && knees(tried) == knees(before);
+            let mut keys = keys::find(&self.document, &self.within, effect, allowed);
             let mut probe = self.document.probe();
             keys.retain(|key| {
                 let Some(tried) = probe(&key.barely_nudged()) else { return false };
@@ -164,8 +166,8 @@ impl Shaper {
             for (line, (span, height, goals)) in self.lines(self.plot, blueprint).into_iter().zip(&goals) {
                 for (index, (now, goal)) in handles::of(line, *span).iter().zip(goals).enumerate() {
                     // Most laws cannot move their peak across without much else, so its height comes first.
-                    let across =
-                        if goal.moves[1] { 0.2 } else { 1.0 } * (now.at[0].max(1e-9) / goal.at[0].max(1e-9)).ln();
+                    let across = if goal.moves[1] { 0.2 } else { 1.0 }
+                        * (now.at[0].abs().max(1e-9) / goal.at[0].abs().max(1e-9)).ln();
                     let both = [across, (now.at[1] - goal.at[1]) / height].into_iter().zip(goal.moves);
                     let weight = if index == handle { 1.0 } else { HELD };
                     errors.extend(both.filter(|(_, moves)| *moves).map(|(error, _)| weight * error));
@@ -287,7 +289,7 @@ fn is_of_law(plot: Plot, old: &Blueprint, new: &Blueprint) -> bool {
             let tyre = blueprint.tyre(plan);
             let grip = if plot.slip_axis().is_some() { Grip::default() } else { tyre.grip.clone() };
             let drive = blueprint.vehicle().axles[plan.axle].drive;
-            (Tyre { grip, ..tyre.clone() }, [plan.hub.x, plan.hub.z, plan.static_load, drive])
+            (Tyre { grip, ..tyre.clone() }, [plan.hub.x, plan.hub.z, plan.static_load, plan.unsprung_mass, drive])
         };
         blueprint.wheels.iter().map(wheel).collect::<Vec<_>>()
     };

@@ -61,7 +61,7 @@ pub(crate) fn carry_over(before: &Blueprint, document: &mut Document, path: &Pat
 pub(crate) fn hold_ride_height(before: &Blueprint, document: &Document) -> Changes {
     let now = &**document.blueprint();
     let rest = |blueprint: &Blueprint| -> Vec<f64> {
-        blueprint.wheels.iter().map(|wheel| wheel.hub_at(wheel.rates.sag(wheel.static_load)).y.into()).collect()
+        blueprint.wheels.iter().map(|wheel| wheel.hub_at(wheel.sag()).y.into()).collect()
     };
     let hubs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.hub).collect::<Vec<_>>();
     let springs = |blueprint: &Blueprint| blueprint.wheels.iter().map(|wheel| wheel.rates.spring).collect::<Vec<_>>();

@@ -3,10 +3,11 @@
 use crate::model::{
     Ailment, Blueprint,
     abilities::Element,
-    blueprint::{BarPlan, WheelPlan, at_front},
+    blueprint::BarPlan,
     component::of_kind,
     law::Axis,
     units::{KMH, RPM, WATER_DENSITY},
+    wheel_plan::{WheelPlan, at_front},
 };
 
 /// One place where an ailment could show: a wheel, a gear or the whole vehicle.
@@ -50,7 +51,7 @@ pub(super) fn signs(ailment: Ailment, blueprint: &Blueprint) -> Vec<Sign> {
 }
 
 fn bump_stops(wheel: &WheelPlan) -> Sign {
-    let (needed, travel) = (wheel.rates.sag_needed(wheel.static_load) * 1e3, wheel.rates.travel * 1e3);
+    let (needed, travel) = (wheel.rates.sag_needed(wheel.sprung_load) * 1e3, wheel.rates.travel * 1e3);
     let words = format!(
         "it rests on its bump stops: the {} spring needs {needed:.0} mm of travel to carry its load, and has {travel:.0} mm",
         wheel.name

@@ -26,7 +26,7 @@ use crate::{
         Blueprint, Path, Problem, Step,
         problem::suggestion,
         quantity,
-        schema::{Kind, Role, Scale},
+        schema::{Kind, Scale},
         units::four_figures,
     },
 };
@@ -145,9 +145,7 @@ impl Knob {
             // A curve's points move only up and down.
             (Kind::Point, _) => abscissa = Some(path.index(0)),
             (Kind::Number | Kind::Optional(_), Some(value))
-                if !matches!(slot.meta.role, Role::Fixed | Role::Colour)
-                    && abscissa.as_ref() != Some(path)
-                    && !idle(path) =>
+                if slot.meta.role.is_tunable() && abscissa.as_ref() != Some(path) && !idle(path) =>
             {
                 knobs.push(Self::new(path.clone(), value, slot.meta.scale));
             }

@@ -190,6 +190,9 @@ record! {
         name: String = "rider".to_owned(),
         /// It steers no harder than this lean can balance. The tangent of it is the cornering in g.
         max_lean_deg: f32 = 42.0 => num("°", (15.0, 60.0), (1.0, 70.0)),
+        /// Leans it as a real rider does, by first steering away from the turn, and puts a foot down only when slow. Off, the
+        /// frame is simply pushed over, which is quicker and suits an arcade game.
+        counter_steers: bool = false,
         /// How quickly it reaches the lean that is needed.
         response: f32 = 7.0 => num("1/s", (2.0, 15.0), (0.1, 20.0)),
         /// The most that the rider can twist it with. Too little, and it falls over.

@@ -5,10 +5,10 @@ use glam::{Vec3, Vec3A};
 use super::{ComponentState, Goal, Step};
 use crate::{
     model::{
-        blueprint::WheelPlan,
         body::on_side,
         component::{HoverSpring, Leg},
         layout::ComponentPlan,
+        wheel_plan::WheelPlan,
     },
     sim::{
         Wheel,

@@ -5,6 +5,7 @@ mod flight;
 mod footing;
 mod hover_drive;
 mod propulsion;
+pub(crate) mod rider;
 mod show;
 
 use glam::{Vec2, Vec3, Vec3A};
@@ -193,7 +194,7 @@ pub(crate) fn command(components: &mut [ComponentState], step: &mut Step) {
         match step.blueprint.component(plan) {
             Component::FlightAssist(assist) => flight::assist(assist, step),
             Component::Boost(boost) => propulsion::boost(boost, state, step),
-            Component::Lean(lean) => balance::limit_steering(lean, step),
+            Component::Lean(lean) => rider::steer(lean, state, step),
             _ => {}
         }
     }
@@ -228,7 +229,7 @@ fn work(state: &mut ComponentState, plan: &ComponentPlan, step: &mut Step) {
         Component::HoverDrive(drive) => hover_drive::apply(drive, state, step),
         Component::AntiRoll(limiter) => balance::anti_roll(limiter, state, step),
         Component::AntiPitch(limiter) => balance::anti_pitch(limiter, state, step),
-        Component::Lean(lean) => balance::lean(lean, state, step),
+        Component::Lean(lean) => rider::lean(lean, state, step),
         Component::Blades(blades) => show::blades(blades, plan, state, step),
         Component::TiltingEngine(engine) => show::tilting_engine(engine, state, step),
         Component::Fan(fan) => show::fan(fan, state, step),

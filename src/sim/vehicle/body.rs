@@ -8,7 +8,7 @@ use rapier3d::{
         shape::Shape,
     },
     prelude::{
-        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, InteractionGroups, MassProperties,
+        CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups, MassProperties,
         PhysicsWorld, Pose, Ray, RigidBodyBuilder, RigidBodyHandle, SharedShape,
     },
 };
@@ -35,6 +35,8 @@ pub(super) struct RapierBody {
     /// One for each friction among the solid parts.
     pub colliders: Vec<ColliderHandle>,
     hurt_zones: Vec<ColliderHandle>,
+    /// What it meets while it has no collider to say so.
+    groups: InteractionGroups,
     /// Around the solid parts, in the body's axes.
     hull: Option<Aabb>,
     /// That of the blueprint, less any parts that have come off.
@@ -63,6 +65,7 @@ impl RapierBody {
             handle: physics.insert_body(body),
             colliders: Vec::new(),
             hurt_zones: Vec::new(),
+            groups: InteractionGroups::all(),
             hull: None,
             mass,
             local_inverse_inertia: Mat3A::ZERO,
@@ -77,7 +80,7 @@ impl RapierBody {
     /// The caller may have put its colliders in other groups.
     pub fn own(&self, physics: &PhysicsWorld) -> Own {
         let first = self.colliders.first().and_then(|&collider| physics.colliders.get(collider));
-        let collides = first.map_or(InteractionGroups::all(), Collider::collision_groups);
+        let collides = first.map_or(self.groups, Collider::collision_groups);
         Own {
             body: self.handle,
             collides: debris::ignoring(collides),
@@ -141,6 +144,18 @@ impl RunningVehicle {
         }
         let solids = self.body.colliders.iter().map(|&own| physics.colliders[own].shape().compute_local_aabb());
         self.body.hull = solids.reduce(|a, b| a.merged(&b));
+        self.body.needs_rapier_step = true;
+    }
+
+    /// The vehicles of a train pass through each other, since their parts may overlap at a hitch.
+    pub(crate) fn set_in_train(&mut self, physics: &mut PhysicsWorld, is_in_train: bool) {
+        const TRAIN: Group = Group::GROUP_31;
+        let all = InteractionGroups::all();
+        let groups = if is_in_train { all.with_memberships(TRAIN).with_filter(!TRAIN) } else { all };
+        for &collider in &self.body.colliders {
+            physics.colliders[collider].set_collision_groups(debris::ignoring(groups));
+        }
+        self.body.groups = groups;
         self.body.needs_rapier_step = true;
     }
 

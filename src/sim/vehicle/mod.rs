@@ -23,7 +23,7 @@ use super::{
     component::ComponentState,
     drivetrain::Drive,
     event::{Log, Reader},
-    solver, suspension,
+    solver, suspension, unsprung,
     water::Afloat,
 };
 use crate::model::{Blueprint, Drivetrain};
@@ -171,7 +171,8 @@ impl RunningVehicle {
         let per_kilogram =
             chassis.velocity.as_dvec3().length_squared() / 2.0 + f64::from(vehicle.gravity * chassis.centre().y);
         let stored = (turning.dot(mass.inertia * turning) + engine + wheels) / 2.0
-            + suspension::energy(&self.state.blueprint, &self.state.wheels);
+            + suspension::energy(&self.state.blueprint, &self.state.wheels)
+            + unsprung::energy(&self.state.blueprint, &self.state.wheels, chassis);
         f64::from(mass.total) * per_kilogram + f64::from(stored)
     }
 

@@ -11,6 +11,7 @@ use crate::{
         Chassis, Controls, Wheel,
         component::{ComponentState, Situation},
         drivetrain::Drive,
+        hitch::Tow,
         water::Afloat,
     },
 };
@@ -35,6 +36,7 @@ pub(crate) struct VehicleState {
     pub afloat: Afloat,
     pub condition: Condition,
     pub crew: Crew,
+    pub tow: Option<Tow>,
 }
 
 impl VehicleState {
@@ -53,6 +55,7 @@ impl VehicleState {
             afloat: Afloat::default(),
             condition: Condition::default(),
             crew: Crew::default(),
+            tow: None,
         };
         state.retune(blueprint);
         state

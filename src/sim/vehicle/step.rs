@@ -9,11 +9,12 @@ use rapier3d::{
 use super::{Look, RunningVehicle, VehicleState};
 use crate::{
     model::{Blueprint, Surface, component::of_kind},
-    sim::deck::Motion,
     sim::{
         Controls, Event, aero, assists,
         component::{ComponentState, Step},
-        joints,
+        deck::Motion,
+        hitch::{self, Coupling, Tow},
+        joints::{self, Joint},
         laws::Parts,
         solver::Solver,
         surroundings::SurfaceAt,
@@ -56,12 +57,65 @@ impl RunningVehicle {
             begun.push(vehicle.begin_step(physics, controls.sane(), surface_at, Look::Near));
         }
         let bodies: Vec<_> = vehicles.iter().map(|(vehicle, _)| vehicle.body.handle).collect();
-        let all = vehicles.iter_mut().zip(begun);
+        let mut all: Vec<_> = vehicles.iter_mut().map(|(vehicle, _)| &mut **vehicle).collect();
+        Self::solve_all(&mut all, begun, physics, surface_at, |solvers, physics| {
+            joints::solve_jointed(solvers, &bodies, physics);
+        });
+    }
+
+    /// Like [`Self::advance`], for a vehicle and those behind it. Each coupling joins one to the next.
+    pub(crate) fn advance_train(
+        train: &mut [&mut Self],
+        couplings: &mut [Coupling],
+        physics: &mut PhysicsWorld,
+        controls: Controls,
+        surface_at: SurfaceAt,
+    ) {
+        let mut begun: Vec<_> =
+            train.iter_mut().map(|vehicle| vehicle.begin_step(physics, controls, surface_at, Look::Ahead)).collect();
+        for (index, trailer) in train.iter().enumerate().skip(1) {
+            begun[index] =
+                Controls { brake: begun[0].brake, steer_angle: trailer.trailing_angle(), ..Controls::COASTING };
+        }
+        let dt = physics.integration_parameters.dt;
+        Self::solve_all(train, begun, physics, surface_at, |solvers, _| {
+            let joint = |(index, coupling): (usize, &Coupling)| Joint {
+                vehicles: [index, index + 1],
+                axes: coupling.links([solvers[index].step.chassis, solvers[index + 1].step.chassis]),
+            };
+            let mut joints: Vec<Joint> = couplings.iter().enumerate().map(joint).collect();
+            joints::solve_together(solvers, &mut joints);
+            couplings.iter_mut().zip(joints).for_each(|(coupling, joint)| coupling.impulses = joint.impulses());
+        });
+        let angle = hitch::fold(train[0].chassis(), train[1].chassis());
+        train[0].state.tow = Some(Tow { angle, load: -couplings[0].impulses[1] / dt });
+    }
+
+    /// The steering angle at which its steered wheels roll the way that they are pulled.
+    fn trailing_angle(&self) -> Option<f32> {
+        let VehicleState { blueprint, chassis, steering_angle, .. } = &self.state;
+        let wheel = blueprint.wheels.iter().find(|wheel| wheel.steer.abs() > 0.1)?;
+        let velocity = chassis.velocity_at(chassis.arm(wheel.hub.with_x(0.0))) - chassis.deck.linear;
+        let ahead = velocity.dot(chassis.forward());
+        let most = blueprint.vehicle().steering.max_angle_deg.to_radians();
+        let wanted = ((-velocity.dot(chassis.left()) / ahead).atan() / wheel.steer).clamp(-most, most);
+        // At rest the wheels can only be dragged round by a pull that has yet to move them.
+        Some(if ahead.abs() > 0.05 { wanted } else { *steering_angle })
+    }
+
+    fn solve_all(
+        vehicles: &mut [&mut Self],
+        controls: Vec<Controls>,
+        physics: &mut PhysicsWorld,
+        surface_at: SurfaceAt,
+        solve: impl FnOnce(&mut [Solver], &PhysicsWorld),
+    ) {
+        let all = vehicles.iter_mut().zip(controls);
         let mut solvers: Vec<_> =
-            all.map(|((vehicle, _), controls)| vehicle.apply_forces(physics, controls, surface_at)).collect();
-        joints::solve_together(&mut solvers, &bodies, physics);
+            all.map(|(vehicle, controls)| vehicle.apply_forces(physics, controls, surface_at)).collect();
+        solve(&mut solvers, physics);
         let solved: Vec<_> = solvers.into_iter().map(Solved::by).collect();
-        vehicles.iter_mut().zip(solved).for_each(|((vehicle, _), solved)| vehicle.end_step(physics, solved));
+        vehicles.iter_mut().zip(solved).for_each(|(vehicle, solved)| vehicle.end_step(physics, solved));
     }
 
     /// Like [`Self::step_on`], for a chassis that is up to date and controls that are sane.

@@ -2,6 +2,7 @@
 
 mod combat;
 mod state;
+mod train;
 mod walker;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use glam::{DVec3, Quat, Vec3};
 use rapier3d::prelude::{PhysicsWorld, QueryFilter, Ray, RigidBodyHandle};
 
 pub(crate) use self::state::{Flash, Scenery, Walker, WorldState};
-use super::{Controls, Event, Ground, RunningVehicle, vehicle::Look};
+use super::{Controls, Event, Ground, RunningVehicle, ground::PropKind, vehicle::Look};
 use crate::model::Blueprint;
 
 /// One vehicle and its surroundings, stepped at the vehicle's own rate.
@@ -22,6 +23,7 @@ pub struct World {
     props: Arc<[RigidBodyHandle]>,
     vehicle: RunningVehicle,
     others: Vec<RunningVehicle>,
+    train: train::Train,
     /// For each of the others, what its driver is doing, if it has one.
     drivers: Vec<Option<Controls>>,
     /// You, while you are on foot.
@@ -73,6 +75,7 @@ impl World {
             props,
             vehicle,
             others: Vec::new(),
+            train: train::Train::default(),
             drivers: Vec::new(),
             walker: None,
             flashes: Default::default(),
@@ -83,6 +86,7 @@ impl World {
             time: 0.0,
         };
         world.adopt_rate_and_gravity();
+        world.adopt_trailers();
         world
     }
 
@@ -96,6 +100,7 @@ impl World {
     pub fn retune(&mut self, blueprint: Arc<Blueprint>) {
         self.vehicle.retune(blueprint, &mut self.physics);
         self.adopt_rate_and_gravity();
+        self.adopt_trailers();
         self.disturbed = true;
     }
 
@@ -107,6 +112,7 @@ impl World {
         self.before.0 = self.origin;
         self.physics.bodies[self.vehicle.body()].set_translation(self.origin.as_vec3(), true);
         self.retune(blueprint);
+        self.fetch_trailers();
         self.vehicle.repair(&mut self.physics);
         self.take_the_wheel();
     }
@@ -130,6 +136,7 @@ impl World {
                 other.glide_to(&mut self.physics, other.chassis().origin + moved, rotation);
             }
         }
+        self.close_couplings();
         self.walk(controls);
         self.pass_on_hits();
         self.time += 1.0 / f64::from(self.vehicle.blueprint().vehicle().step_rate);
@@ -140,18 +147,28 @@ impl World {
         let dt = self.dt();
         let shared = !self.others.is_empty();
         let mut needs_rapier = self.disturbed;
-        let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
-        let others = self.others.iter_mut().zip(&self.drivers).map(|(other, own)| (other, own.unwrap_or(controls)));
-        for (vehicle, controls) in [(&mut self.vehicle, controls)].into_iter().chain(others) {
+        for vehicle in [&mut self.vehicle].into_iter().chain(&mut self.others) {
             if self.disturbed {
                 vehicle.forget_surroundings();
             }
             vehicle.set_water_level(self.flood.or_else(|| self.ground.water_at(vehicle.chassis().origin)));
+        }
+        let is_towing = self.is_towing();
+        if is_towing {
+            self.work_train(controls);
+        }
+        let surface_at = |collider: &_, point| self.ground.surface_at(collider, point);
+        let others = self.others.iter_mut().zip(&self.drivers).enumerate();
+        let others =
+            others.map(|(index, (other, own))| (other, own.unwrap_or(controls), self.train.towed.contains(&index)));
+        for (vehicle, controls, is_done) in [(&mut self.vehicle, controls, is_towing)].into_iter().chain(others) {
             if needs_rapier {
                 // An earlier vehicle may have pushed it.
                 vehicle.read(&self.physics);
             }
-            vehicle.advance(&mut self.physics, controls, &surface_at, Look::Ahead);
+            if !is_done {
+                vehicle.advance(&mut self.physics, controls, &surface_at, Look::Ahead);
+            }
             needs_rapier = needs_rapier || vehicle.needs_rapier(dt) || shared && vehicle.has_strayed(dt);
         }
         needs_rapier
@@ -174,9 +191,12 @@ impl World {
         }
     }
 
-    /// Puts the body somewhere else, moving at `velocity` without turning, and with its wheels rolling to match.
+    /// Puts the body somewhere else, moving at `velocity` without turning, and with its wheels rolling to match. What it
+    /// tows goes with it.
     pub fn place(&mut self, origin: DVec3, rotation: Quat, velocity: Vec3) {
+        let before = (self.vehicle.chassis().origin, self.vehicle.chassis().rotation);
         self.vehicle.place(&mut self.physics, origin.as_vec3(), rotation, velocity);
+        self.carry_train(before);
         (self.origin, self.before, self.disturbed) = (origin, (origin, rotation), true);
     }
 
@@ -219,6 +239,7 @@ impl World {
     /// Gives one of [`Self::others`] a driver who holds these controls until told otherwise, or with `None` leaves it
     /// parked. An index that there is no vehicle for is ignored.
     pub fn drive_other(&mut self, index: usize, controls: Option<Controls>) {
+        let index = index.saturating_add(self.train.own);
         let Some((other, driver)) = self.others.get_mut(index).zip(self.drivers.get_mut(index)) else { return };
         *driver = controls.map(Controls::sane);
         if driver.is_some() { other.take_the_wheel() } else { other.abandon() }
@@ -226,12 +247,15 @@ impl World {
 
     /// The vehicles that were spawned, in that order.
     pub fn others(&self) -> &[RunningVehicle] {
-        &self.others
+        &self.others[self.train.own..]
     }
 
     pub(crate) fn remove_others(&mut self) {
-        self.others.drain(..).for_each(|other| other.remove(&mut self.physics));
-        self.drivers.clear();
+        if self.train.towed.iter().any(|&index| index >= self.train.own) {
+            self.uncouple();
+        }
+        self.others.drain(self.train.own..).for_each(|other| other.remove(&mut self.physics));
+        self.drivers.truncate(self.train.own);
         self.disturbed = true;
     }
 
@@ -281,6 +305,7 @@ impl World {
     pub(crate) fn stand_at(&mut self, point: Vec3, heading: f32) {
         let (origin, rotation) = self.stance(self.vehicle.blueprint(), point, heading);
         self.place(origin.as_dvec3(), rotation, Vec3::ZERO);
+        self.line_up(0.0);
         self.vehicle.idle();
         self.take_the_wheel();
     }
@@ -303,11 +328,7 @@ impl World {
             .wheels
             .iter()
             .filter_map(|wheel| {
-                Some(
-                    wheel.radius
-                        - wheel.static_load * wheel.compliance
-                        - clearance(wheel.hub_at(wheel.rates.sag(wheel.static_load)))?,
-                )
+                Some(wheel.radius - wheel.static_load * wheel.compliance - clearance(wheel.hub_at(wheel.sag()))?)
             })
             .fold(0.0, f32::max);
         let borne = if blueprint.can.hovers {
@@ -330,15 +351,27 @@ impl World {
         self.time = 0.0;
     }
 
-    /// Puts the loose props back where they began, and mends the vehicles.
+    /// Puts the loose props back where they began, mends the vehicles, and fetches its trailers.
     pub(crate) fn tidy(&mut self) {
         self.repair();
+        if !self.is_towing() {
+            self.fetch_trailers();
+        }
         for (&handle, prop) in self.props.iter().zip(&self.ground.props) {
             if *self.physics.bodies[handle].position() != prop.pose {
                 let body = &mut self.physics.bodies[handle];
                 body.set_position(prop.pose, true);
                 body.set_vels(Default::default(), true);
             }
+        }
+        self.disturbed = true;
+    }
+
+    /// Moves the props that are shakers up at this speed, in m/s.
+    pub(crate) fn shake(&mut self, speed: f32) {
+        for (&handle, _) in self.props.iter().zip(&self.ground.props).filter(|(_, prop)| prop.kind == PropKind::Shaker)
+        {
+            self.physics.bodies[handle].set_linvel(Vec3::Y * speed, true);
         }
         self.disturbed = true;
     }
@@ -351,6 +384,7 @@ impl World {
             origin,
             rotation,
             others: self.others.iter().map(|other| &other.state).collect(),
+            towed: &self.train.towed,
             walker: self.walker.as_ref(),
             flashes: &self.flashes,
             ground: &self.ground,
@@ -400,6 +434,7 @@ impl Clone for World {
             props: self.props.clone(),
             vehicle: self.vehicle.clone(),
             others: self.others.clone(),
+            train: self.train.clone(),
             drivers: self.drivers.clone(),
             flashes: self.flashes.clone(),
             ..*self

@@ -14,6 +14,8 @@ pub(crate) struct WorldState<'a> {
     pub origin: DVec3,
     pub rotation: Quat,
     pub others: Vec<&'a VehicleState>,
+    /// Which of those it tows.
+    pub towed: &'a [usize],
     pub walker: Option<&'a Walker>,
     pub flashes: &'a Flashes,
     pub ground: &'a Arc<Ground>,

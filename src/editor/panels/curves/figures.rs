@@ -9,14 +9,17 @@ use crate::{
         chart::{Figure, Stroke, histogram},
         theme,
     },
-    lab::curves::{
-        Plot,
-        handling::{self, Handling},
+    lab::{
+        bench::shaker::Response,
+        curves::{
+            Plot,
+            handling::{self, Handling},
+        },
     },
     model::{
         Blueprint,
-        blueprint::{WheelPlan, axles_of},
         units::{KMH, STANDARD_GRAVITY},
+        wheel_plan::{WheelPlan, axles_of},
     },
     sim::{
         World,
@@ -43,6 +46,8 @@ pub struct Subject<'a> {
     pub axle: Option<usize>,
     /// Whether tyres show force, and not friction.
     pub force: bool,
+    /// What the shaker found, once it has run.
+    pub shaken: Option<&'a [Response]>,
     /// When it was last put somewhere.
     pub since: f64,
 }
@@ -98,7 +103,7 @@ impl Subject<'_> {
         self.world.vehicle().blueprint()
     }
 
-    fn axle_colour(&self, axle: usize) -> Color32 {
+    pub(super) fn axle_colour(&self, axle: usize) -> Color32 {
         if self.driven { theme::axle(axle) } else { self.colour }
     }
 
@@ -111,7 +116,7 @@ impl Subject<'_> {
             .map(|(index, (plan, axle))| (index, plan, self.axle_colour(axle)))
     }
 
-    fn named(&self, what: &str) -> String {
+    pub(super) fn named(&self, what: &str) -> String {
         self.name.as_ref().map_or_else(|| what.to_owned(), |name| format!("{name}: {what}"))
     }
 
@@ -119,6 +124,15 @@ impl Subject<'_> {
     pub(super) fn line_of(&self, plot: Plot, index: usize) -> (String, Color32) {
         let colour = if plot.is_of_wheels() { self.axle_colour(index) } else { self.colour };
         (self.named(&plot.line_name(index, self.blueprint())), colour)
+    }
+
+    /// The first wheel of each axle that is chosen, with that axle's name and colour.
+    pub(super) fn axles(&self) -> Vec<(usize, String, Color32)> {
+        let rows = self.blueprint().rows().into_iter().enumerate();
+        let chosen = rows
+            .filter(|(axle, _)| self.axle.unwrap_or(*axle) == *axle && (*axle == 0 || !self.blueprint().is_tyre_rig));
+        let described = chosen.map(|(axle, row)| (row[0], self.line_of(Plot::Spring, axle)));
+        described.map(|(wheel, (name, colour))| (wheel, name, colour)).collect()
     }
 
     pub(super) fn recent(&self, most: usize) -> impl Iterator<Item = Sample<'_>> {

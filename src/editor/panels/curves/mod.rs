@@ -3,8 +3,11 @@
 mod craft;
 mod figures;
 mod laws;
+mod linkage;
+mod shaker;
 mod shaping;
 mod tools;
+mod tyres;
 
 use egui::{Rect, Sense, Ui, vec2};
 
@@ -27,14 +30,20 @@ const RESULTS_HEIGHT: f32 = 2.0 * theme::ROW + 4.0;
 #[derive(Default)]
 pub struct Curves {
     /// For each group, which of its figures is the large one.
-    large: [usize; 5],
+    large: [usize; 6],
     /// Whether tyres show force, and not friction.
     force: bool,
     shaping: Shaping,
     tools: Tools,
+    shaker: shaker::Shaker,
 }
 
 impl Curves {
+    /// Makes the body's answer to the shaker the large figure of the suspension's.
+    pub fn show_shaker(&mut self) {
+        self.large[CurveGroup::Suspension as usize] = 3;
+    }
+
     /// Has the large curve fitted to a table, which is called `label` in a message.
     pub fn fit_to(&mut self, label: String, sheet: Sheet) {
         self.tools.waiting = Some((label, sheet));
@@ -64,8 +73,23 @@ fn group(view: &View) -> Vec<Shown> {
             Law(Plot::LongitudinalFriction),
             Other(figures::combined_slip),
             Other(figures::handling),
+            Other(tyres::against_load),
+            Other(tyres::aligning_torque),
+            Other(tyres::against_lean),
         ],
-        CurveGroup::Suspension => vec![Law(Plot::Spring), Law(Plot::Damper), Other(figures::travel_histogram)],
+        CurveGroup::Suspension => vec![
+            Law(Plot::Spring),
+            Law(Plot::Damper),
+            Other(figures::travel_histogram),
+            Other(shaker::body),
+            Other(shaker::loads),
+        ],
+        CurveGroup::Linkage => vec![
+            Other(linkage::from_behind),
+            Other(linkage::from_the_side),
+            Other(linkage::camber),
+            Other(linkage::toe),
+        ],
         CurveGroup::Drivetrain => vec![Law(Plot::Torque), Law(Plot::Power), Law(Plot::Gears)],
         CurveGroup::Handling => {
             vec![Other(figures::handling), Law(Plot::SteeringLock), Other(figures::g_g), Other(figures::track_map)]
@@ -85,6 +109,7 @@ fn make_figures(view: &View, group: &[Shown], curves: &Curves) -> Vec<chart::Fig
         driven: slot == 0,
         axle: curves.shaping.axle,
         force: curves.force,
+        shaken: curves.shaker.of(entrant.id),
         since: shown.together(Along::Time),
     });
     let subjects: Vec<Subject> = subjects.collect();
@@ -92,17 +117,21 @@ fn make_figures(view: &View, group: &[Shown], curves: &Curves) -> Vec<chart::Fig
 }
 
 pub fn show(ui: &mut Ui, view: &mut View, curves: &mut Curves) {
-    use CurveGroup::{Craft, Drivetrain, Handling, Suspension, Tyres};
+    use CurveGroup::{Craft, Drivetrain, Handling, Linkage, Suspension, Tyres};
     let panel = ui.max_rect();
     let group = group(view);
     let slot = view.settings.curves as usize;
     let large = curves.large[slot].min(group.len() - 1);
     let plot = if let Shown::Law(plot) = group[large] { Some(plot) } else { None };
     curves.shaping.follow(view.garage.driven(), plot);
+    if view.settings.curves == Suspension {
+        curves.shaker.follow(ui.ctx(), view.sandbox.shown());
+    }
     ui.horizontal(|ui| {
         let groups = [
             (Tyres, "Tyres"),
             (Suspension, "Suspension"),
+            (Linkage, "Linkage"),
             (Drivetrain, "Drivetrain"),
             (Handling, "Handling"),
             (Craft, "Craft"),
@@ -121,10 +150,21 @@ pub fn show(ui: &mut Ui, view: &mut View, curves: &mut Curves) {
         room.max.y -= RESULTS_HEIGHT;
         super::bench::headlines(ui, panel.with_min_y(room.bottom() + 4.0), view);
     }
-    let (mut main, side) = room.split_left_right_at_fraction(if is_tall { 0.72 } else { 0.56 });
+    let small = group.len() - 1;
+    let columns = match (is_tall, small > 4) {
+        (true, false) => 1,
+        (false, true) => 3,
+        _ => 2,
+    };
+    let (mut main, side) =
+        room.split_left_right_at_fraction([0.72, if is_tall { 0.62 } else { 0.56 }, 0.46][columns - 1]);
     if let Some(plot) = plot.filter(|_| curves.shaping.is_possible()) {
         let row = main.with_max_y(main.top() + theme::ROW);
         widgets::within(ui, row, |ui| curves.tools.show(ui, view, plot, &mut curves.shaping, main));
+        main.min.y = row.bottom() + 4.0;
+    } else if plot.is_none() && [Tyres, Linkage].contains(&view.settings.curves) {
+        let row = main.with_max_y(main.top() + theme::ROW);
+        widgets::within(ui, row, |ui| tools::choose_axle(ui, view, &mut curves.shaping));
         main.min.y = row.bottom() + 4.0;
     }
 
@@ -136,7 +176,7 @@ pub fn show(ui: &mut Ui, view: &mut View, curves: &mut Curves) {
     if let Some(drawn) = chart::draw(ui, main, figure, view.settings.units) {
         curves.shaping.handles(ui, view, &drawn, curves.force);
     }
-    let cells = if is_tall { vec2(1.0, figures.len() as f32) } else { vec2(2.0, figures.len().div_ceil(2) as f32) };
+    let cells = vec2(columns as f32, small.div_ceil(columns) as f32);
     let size = side.size() / cells;
     for (place, (index, figure)) in figures.into_iter().enumerate() {
         let at = vec2(place as f32 % cells.x, (place as f32 / cells.x).floor());

@@ -16,6 +16,7 @@ use crate::{
         curves::{Plot, Point, axle_name, starts::STARTS},
         sheet::Sheet,
     },
+    model::Path,
 };
 
 const PASTED: &str = "The pasted table";
@@ -41,17 +42,14 @@ impl Tools {
 
     /// `plot_area` is where the pointer must be for a paste to be meant for the curve.
     pub fn show(&mut self, ui: &mut Ui, view: &mut View, plot: Plot, shaping: &mut Shaping, plot_area: Rect) {
-        let count = view.garage.driven().document.blueprint().rows().len();
-        if plot.is_of_wheels() && count > 1 {
-            let names: Vec<String> = (0..count)
-                .map(|axle| if count > 2 { (axle + 1).to_string() } else { axle_name(axle, count) })
-                .collect();
-            let axles = names.iter().enumerate().map(|(axle, name)| (Some(axle), name.as_str()));
-            let all = (None, if count == 2 { "Both" } else { "All axles" });
-            widgets::segments(ui, &mut shaping.axle, &[all].into_iter().chain(axles).collect::<Vec<_>>());
+        if plot.is_of_wheels() {
+            choose_axle(ui, view, shaping);
         }
         if plot.slip_axis().is_some() {
-            widgets::menu(ui, Icon::Spline, "Start from", "Start from", |ui| starts(ui, view, shaping));
+            widgets::menu(ui, Icon::Spline, "Start from", "Start from", |ui| {
+                starts(ui, view, shaping);
+                tyre_files(ui, view, shaping);
+            });
         }
         if matches!(plot, Plot::Torque | Plot::Power) {
             let mut rating = self.rating.take();
@@ -143,12 +141,52 @@ impl Tools {
     }
 }
 
+pub fn choose_axle(ui: &mut Ui, view: &View, shaping: &mut Shaping) {
+    let blueprint = view.garage.driven().document.blueprint();
+    let count = blueprint.rows().len();
+    if count < 2 || blueprint.is_tyre_rig {
+        return;
+    }
+    let names: Vec<String> =
+        (0..count).map(|axle| if count > 2 { (axle + 1).to_string() } else { axle_name(axle, count) }).collect();
+    let axles = names.iter().enumerate().map(|(axle, name)| (Some(axle), name.as_str()));
+    let all = (None, if count == 2 { "Both" } else { "All axles" });
+    widgets::segments(ui, &mut shaping.axle, &[all].into_iter().chain(axles).collect::<Vec<_>>());
+}
+
 fn starts(ui: &mut Ui, view: &mut View, shaping: &Shaping) {
     for start in &STARTS {
         if ui.button(start.name).on_hover_text(start.about).clicked() {
             shaping.apply(view, &[Plot::LongitudinalFriction, Plot::LateralFriction], |shaper| {
                 shaper.fit(&start.points(shaper.line()))
             });
+            ui.close();
+        }
+    }
+}
+
+fn tyre_files(ui: &mut Ui, view: &mut View, shaping: &Shaping) {
+    let document = &view.garage.driven().document;
+    let blueprint = document.blueprint();
+    let wheels = shaping.axle.and_then(|axle| blueprint.rows().get(axle).cloned()).unwrap_or(blueprint.rows().concat());
+    let mut axles: Vec<Path> =
+        wheels.iter().map(|&wheel| Path::of("axles").index(blueprint.wheels[wheel].axle).key("tyre")).collect();
+    axles.dedup();
+    if axles.iter().any(|axle| document.find(axle).is_err()) {
+        return;
+    }
+    ui.separator();
+    for (name, law) in [
+        ("A tyre file, as measured…", None),
+        ("A tyre file, as a Magic Formula…", Some("MagicFormula")),
+        ("A tyre file, as drawn curves…", Some("Curves")),
+    ] {
+        if ui
+            .button(name)
+            .on_hover_text("A .tir file of PAC2002 or Magic Formula 5.2. The wheel keeps its size")
+            .clicked()
+        {
+            view.commands.push(Command::Ask(Purpose::OpenTyre(axles.clone(), law)));
             ui.close();
         }
     }

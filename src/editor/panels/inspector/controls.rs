@@ -43,7 +43,7 @@ impl Control<'_> {
             (Kind::Vector, _) => return self.vector(ui),
 
             (Kind::Text, Role::NameIn(lists)) => {
-                let named = names_in(lists, self.document.values());
+                let named = names_in(lists, self.document.values(), self.path);
                 self.pick(ui, self.value.as_str()?, named.map(|name| (name, "")), str::to_owned)?.into()
             }
             (Kind::Text, Role::Among(names)) => {

@@ -6,9 +6,9 @@ use crate::{
     editor::{theme, units::Units, widgets},
     model::{
         Component,
-        blueprint::axles_of,
         damage::Behaviour,
         units::{KMH, RPM},
+        wheel_plan::axles_of,
     },
     sim::RunningVehicle,
 };

@@ -2,7 +2,7 @@
 
 use crate::{
     engines::cry::settings::{Spring, blend},
-    model::{self, Blueprint, blueprint::WheelPlan},
+    model::{self, Blueprint, wheel_plan::WheelPlan},
     sim::{
         Chassis, Wheel,
         component::Step,

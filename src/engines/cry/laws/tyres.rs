@@ -9,7 +9,7 @@ use glam::{Mat3A, Vec2, Vec3, vec2};
 use super::{springs::spring_of, touches};
 use crate::{
     engines::cry::settings::{Coulomb, Grip, Power, Unloaded},
-    model::{self, blueprint::WheelPlan},
+    model::{self, wheel_plan::WheelPlan},
     sim::{Chassis, Wheel, component::Step, tyre::CRAWL, wheel::FLAT_DRAG},
 };
 
@@ -222,7 +222,7 @@ fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground:
 
 /// `along` is the limit along the wheel, in m/s².
 fn unloaded(tyre: &Unloaded, step: &Step, wheel: &Wheel, plan: &WheelPlan, along: f32) -> Vec2 {
-    let rest = spring_of(step.blueprint, plan).map_or_else(|| plan.rates.sag(plan.static_load), |spring| spring.rest);
+    let rest = spring_of(step.blueprint, plan).map_or_else(|| plan.sag(), |spring| spring.rest);
     let compressed = (wheel.compression - rest).max(0.0) / (plan.rates.travel - rest).max(1e-3);
     let (gain, lateral) = match step.controls.handbrake > 0.0 {
         true => (tyre.handbrake_compression_gain, tyre.lateral * tyre.handbrake_lateral),

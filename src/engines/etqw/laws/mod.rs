@@ -9,7 +9,7 @@ mod tyre;
 use self::controller::{Orders, Servo};
 use super::settings;
 use crate::{
-    model::{Component, Drivetrain, Grip, Spring, Vehicle, blueprint::WheelPlan, law::DriveLaw},
+    model::{Component, Drivetrain, Grip, Spring, Vehicle, law::DriveLaw, wheel_plan::WheelPlan},
     sim::{
         component::Step,
         laws::{Laws, Parts},

@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3, dvec3};
 
 use super::{Corner, grip_of, spring_of};
 use crate::{
-    model::{Blueprint, blueprint::WheelPlan},
+    model::{Blueprint, wheel_plan::WheelPlan},
     sim::{Wheel, row::Row},
 };
 

@@ -3,7 +3,7 @@
 use super::{Corner, footing};
 use crate::{
     engines::etqw::settings::{Spring, SpringModel, TICK},
-    model::blueprint::WheelPlan,
+    model::wheel_plan::WheelPlan,
     sim::{Chassis, Wheel, component::Step, row::Row},
 };
 

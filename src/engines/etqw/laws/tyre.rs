@@ -3,7 +3,7 @@
 use super::{Corner, controller::Orders, footing};
 use crate::{
     engines::etqw::settings::Grip,
-    model::blueprint::WheelPlan,
+    model::wheel_plan::WheelPlan,
     sim::{
         Chassis, Wheel,
         component::Step,

@@ -9,7 +9,7 @@ mod tyre;
 use glam::Vec3;
 
 use crate::{
-    model::{Blueprint, blueprint::WheelPlan, law::GameEngine},
+    model::{Blueprint, law::GameEngine, wheel_plan::WheelPlan},
     sim::{
         Chassis, Wheel,
         component::Step,

@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::quad::{Goals, Motion, Quad};
 use crate::{
-    model::blueprint::WheelPlan,
+    model::wheel_plan::WheelPlan,
     sim::{
         Chassis, Wheel,
         row::Row,

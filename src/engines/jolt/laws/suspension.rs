@@ -4,10 +4,7 @@
 use glam::Vec3;
 
 use crate::{
-    model::{
-        Blueprint,
-        blueprint::{BarPlan, WheelPlan},
-    },
+    model::{Blueprint, blueprint::BarPlan, wheel_plan::WheelPlan},
     sim::{
         Chassis, Wheel,
         corner::Goal,

@@ -4,7 +4,7 @@
 use glam::vec2;
 
 use crate::{
-    model::{Grip, Tyre, blueprint::WheelPlan, law::Axis},
+    model::{Grip, Tyre, law::Axis, wheel_plan::WheelPlan},
     sim::{Chassis, Controls, Wheel, corner::Tread, small_angles, tyre::CRAWL},
 };
 

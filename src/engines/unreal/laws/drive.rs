@@ -3,7 +3,7 @@
 use super::grip_of;
 use crate::{
     engines::unreal::settings::{Drive, Grip},
-    model::{Blueprint, blueprint::WheelPlan, law::DriveLaw, units::RPM},
+    model::{Blueprint, law::DriveLaw, units::RPM, wheel_plan::WheelPlan},
     sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears},
 };
 

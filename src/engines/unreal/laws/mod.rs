@@ -7,7 +7,7 @@ mod tyre;
 
 use super::settings::{self, Action};
 use crate::{
-    model::{Blueprint, Component, Drivetrain, Grip, Spring, blueprint::WheelPlan},
+    model::{Blueprint, Component, Drivetrain, Grip, Spring, wheel_plan::WheelPlan},
     sim::{
         component::Step,
         laws::{Laws, Parts},

@@ -4,7 +4,7 @@
 
 use crate::{
     engines::unreal::settings::Spring,
-    model::blueprint::WheelPlan,
+    model::wheel_plan::WheelPlan,
     sim::{
         Chassis, Wheel,
         component::Step,

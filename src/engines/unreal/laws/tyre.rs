@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engines::unreal::settings::{Grip, PLOTTED_AT, SlipInput},
-    model::{Blueprint, blueprint::WheelPlan},
+    model::{Blueprint, wheel_plan::WheelPlan},
     sim::{Chassis, Wheel, component::Step, row::Row, tyre::CRAWL, wheel::FLAT_DRAG},
 };
 
