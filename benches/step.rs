@@ -16,6 +16,8 @@ use skidpad::{
 
 /// The car of `jolt.cpp`.
 const SAMPLE: &str = include_str!("../tests/fixtures/jolt/sample-fwd.json");
+/// It has no wheel mass, linkage, trail or relaxation, and the `sedan` has them all.
+const BMW: &str = include_str!("../tests/fixtures/bmw.ron");
 const COUNTS: [usize; 3] = [1, 100, 1000];
 /// Every row is measured once in each round, so that a busy moment falls on all alike.
 const ROUNDS: usize = 7;
@@ -120,9 +122,12 @@ fn native_jolt() -> Vec<Row> {
 }
 
 fn main() -> Result<(), skidpad::Error> {
-    let mut sedan = skidpad::open("sedan")?;
-    sedan.assign(&["step_rate=60"])?;
-    let cars = [("Jolt's laws, ray", skidpad::from_text("sample.json", SAMPLE)?), ("Native laws, wheel", sedan)];
+    let at_60_hz = |mut car: skidpad::Document| car.assign(&["step_rate=60"]).map(|()| car);
+    let cars = [
+        ("Jolt's laws, ray", skidpad::from_text("sample.json", SAMPLE)?),
+        ("Native laws, the BMW", at_60_hz(skidpad::from_text("bmw.ron", BMW)?)?),
+        ("Native laws, the `sedan`", at_60_hz(skidpad::open("sedan")?)?),
+    ];
     let round = |_| {
         let mut rows = native_jolt();
         for (name, car) in &cars {

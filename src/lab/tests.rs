@@ -131,7 +131,8 @@ fn autopilot_holds_the_circle_and_laps_the_circuit_in_every_preset() {
         let most = if tune(preset, &[]).can.drives_on_wheels() { most } else { 6.0 };
         let mut session = sandbox(&tune(preset, &[]));
         session.set_pilot(pilot.clone());
-        for second in 0..if tune(preset, &[]).is_craft() { 150 } else { 75 } {
+        let is_slow = tune(preset, &[]).is_craft() || !tune(preset, &[]).trailers.is_empty();
+        for second in 0..if is_slow { 150 } else { 75 } {
             drive(&mut session, 1, Input::default());
             let offset = route.nearest_within(chassis(&session, 0).centre().xz(), f32::MAX).unwrap().offset;
             assert!(offset.abs() < most, "{preset} on {pilot:?} was {offset} m off after {second} s");

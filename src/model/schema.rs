@@ -431,6 +431,12 @@ impl<T: Described> Described for Vec<T> {
     }
 }
 
+impl<T: Described> Described for Box<T> {
+    fn kind() -> Kind {
+        T::kind()
+    }
+}
+
 impl<T: Described> Described for Option<T> {
     fn kind() -> Kind {
         Kind::Optional(Box::new(T::kind()))

@@ -102,7 +102,7 @@ with_engines! { grips, laws {
         /// A measured tyre, by the whole Magic Formula 5.2 of a `.tir` file. It is mirrored on the other side.
         Measured {
             /// The file's coefficients.
-            law: Pacejka = Pacejka::default(),
+            law: Box<Pacejka> = Box::default(),
         }
     }
 }}

@@ -61,9 +61,9 @@ pub(super) fn apply(
     let sliding = (slide.abs() / ORDINARY_SLIDE - 1.0).clamp(0.0, 1.0);
     if sliding > 0.0 && chassis.speed() > MIN_SPEED && slide.abs() < 2.0 {
         // Keys may be limited to a part of the lock, so it is the turn that they ask for which counts.
-        let angle = controls.steer * vehicle.steering.lock(chassis.speed());
-        let pull = angle * blueprint.curvature_per_steer().abs() * chassis.speed().powi(2) / vehicle.gravity.max(1.0);
-        let into_turn = (controls.steer * slide.signum()).max(pull * slide.signum() / FIRM_TURN).clamp(0.0, 1.0);
+        let lock = vehicle.steering.lock(chassis.speed());
+        let pull = lock * blueprint.curvature_per_steer().abs() * chassis.speed().powi(2) / vehicle.gravity.max(1.0);
+        let into_turn = (controls.steer * slide.signum() * (pull / FIRM_TURN).max(1.0)).clamp(0.0, 1.0);
         let target =
             assists.drift_angle_deg.to_radians().copysign(slide) * into_turn * (2.0 * controls.throttle).min(1.0);
         let path_rate = acceleration.cross(chassis.velocity).dot(up) / chassis.velocity.length_squared();

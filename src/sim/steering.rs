@@ -34,7 +34,9 @@ pub(super) fn steer(
             let rise = wheel.compression - linkage.rest;
             wheel.passive_steer = linkage.steer * rise + give_way(wheel, plan, linkage.compliance, dt);
             wheel.steer += wheel.passive_steer;
-            axis = axis.with_y(axis.y + linkage.lean * rise).normalize();
+            if linkage.lean != 0.0 {
+                axis = axis.with_y(axis.y + linkage.lean * rise).normalize();
+            }
         }
         wheel.spin_axis = if wheel.steer == 0.0 {
             axis

@@ -182,7 +182,7 @@ fn unreachable_metric_is_null_with_its_reason() {
     for (id, value) in results["metrics"].as_object().unwrap() {
         assert_eq!(value.is_null(), results["reasons"].get(id).is_some(), "{id}");
     }
-    assert_eq!(results["metrics"].as_object().unwrap().len(), 37);
+    assert_eq!(results["metrics"].as_object().unwrap().len(), 45);
 }
 
 #[test]

@@ -425,9 +425,14 @@ mod bike {
 
     #[test]
     fn a_rider_who_counter_steers_needs_no_torque_and_stays_up_at_any_speed() {
-        for speed in [6.0, 10.0, 20.0, 35.0, 50.0] {
-            let mut drive = Drive::on_flat(&preset("motorcycle", &[])).at(speed);
-            drive.world.retune(preset("motorcycle", &["components[0].max_torque=0"]).blueprint().clone());
+        let heavy = ["body.parts[0].mass=300", "body.inertia=Given(roll: 60, pitch: 150, yaw: 140)", "step_rate=60"];
+        for (speed, edits) in
+            [6.0, 10.0, 20.0, 35.0, 55.0].into_iter().flat_map(|speed| [(speed, &[][..]), (speed, &heavy)])
+        {
+            let mut drive = Drive::on_flat(&preset("motorcycle", edits)).at(speed);
+            drive
+                .world
+                .retune(preset("motorcycle", &[edits, &["components[0].max_torque=0"]].concat()).blueprint().clone());
             for steer in [1.0, -1.0, 1.0, 0.0] {
                 drive.controls.steer = steer;
                 let leans = drive.watch(4.0, |drive| (drive.hold_speed(speed), drive.chassis().roll().abs()).1);

@@ -85,7 +85,7 @@ fn levers(tyre: &[&str]) -> [f64; 4] {
 fn with_a_real_tyre_s_sensitivities_the_levers_are_as_strong_as_on_real_tyres() {
     // Between two measured tyres, for which a separate quasi-static model gives these ranges.
     let tyre =
-        ["tyres[0].load_sensitivity=0.12", "tyres[0].stiffness_sensitivity=0.35", "tyres[0].grip.lateral.stiffness=15"];
+        ["tyres[0].load_sensitivity=0.12", "tyres[0].stiffness_sensitivity=0.31", "tyres[0].grip.lateral.stiffness=15"];
     let ranges = [(0.12, 0.32), (-0.63, -0.38), (0.40, 0.65), (0.15, 0.25)];
     for (change, (low, high)) in levers(&tyre).into_iter().zip(ranges) {
         assert_near!(change, f64::midpoint(low, high), within = (high - low) / 2.0);

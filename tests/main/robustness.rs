@@ -153,7 +153,8 @@ proptest! {
                 start += (drive.energy() - before).max(0.0);
             }
             // As much as lifts it by 1 cm: what an explicit spring borrows and gives back within a cycle.
-            let margin = f64::from(document.blueprint().mass().total * 9.81 * 0.01);
+            let towed: f32 = document.blueprint().trailers().iter().map(|trailer| trailer.mass().total).sum();
+            let margin = f64::from((document.blueprint().mass().total + towed) * 9.81 * 0.01);
             let highest = drive.watch(0.5, |drive| drive.energy()).into_iter().fold(f64::MIN, f64::max);
             prop_assert!(highest <= start + margin, "{} J over a margin of {margin} in part {index}\n{}", highest - start, document.text());
         }

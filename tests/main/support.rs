@@ -177,7 +177,7 @@ impl Drive {
     }
 
     pub fn energy(&self) -> f64 {
-        self.world.vehicle().energy()
+        self.world.vehicle().energy() + self.world.trailers().iter().map(|trailer| trailer.energy()).sum::<f64>()
     }
 }
 

@@ -30,7 +30,7 @@ fn the_rear_is_dragged_to_less_grip_compare_says_that_this_is_why_and_one_undo_t
     assert!(user.sees("The rear gives up first") && user.sees("Rear, as saved"));
 
     user.clicks("Compare workspace");
-    assert!(user.reads("Spec front_peak_grip").unwrap().ends_with("1.03 , 1.03 "));
+    assert!(user.reads("Spec front_peak_grip").unwrap().ends_with("1.04 , 1.04 "));
     user.clicks("Why");
     user.waits_until(|user| user.sees("Rear tyres: "));
     let lost = user.number_after("Rear tyres: ");
@@ -74,4 +74,35 @@ fn a_panel_fills_the_window_by_a_key_and_by_a_double_click() {
     (0..2).for_each(|_| user.presses_button(tab, egui::PointerButton::Primary));
     user.waits(0.1);
     assert!(!user.sees("Speed plot") && user.sees("Dashboard"));
+}
+
+#[test]
+fn a_tyre_file_goes_on_the_rear_alone_and_opens_by_itself() {
+    let mut user = User::starts();
+    user.clicks("Curves workspace");
+    user.clicks("Rear");
+    user.picks("Start from", "A tyre file, as measured…");
+    user.types_path(Path::new("tests/fixtures/road.tir"));
+    assert_eq!([user.value("tyres[0].grip.kind"), user.value("tyres[1].grip.kind")], ["MagicFormula", "Measured"]);
+    user.drags_handle("Rear Peak", vec2(0.0, 40.0));
+    assert!(user.value("tyres[1].grip.law.scaling.LMUY").as_f64() < Some(0.95));
+    assert_eq!(user.value("tyres[1].grip.law.lateral.PDY1"), 1.0);
+
+    let mut user = User::opens(tempfile::tempdir().unwrap(), vec!["tests/fixtures/road.tir".into()]);
+    user.clicks("Curves workspace");
+    assert!(user.sees("Tyre, at 3000 N on asphalt"));
+}
+
+#[test]
+fn the_axle_s_view_has_its_roll_centre_and_the_bench_leads_to_the_shaker_s_plot() {
+    let mut user = User::starts();
+    user.clicks("Curves workspace");
+    user.clicks("Linkage");
+    assert!(user.sees("Front roll centre, 60 mm") && user.sees("Rear: the tyre's path"));
+    user.clicks("Drive workspace");
+    user.clicks("Test bench");
+    user.harness.state_mut().state.commands.push(crate::editor::Command::Fill(Some(crate::editor::pane::Pane::Bench)));
+    user.waits(0.2);
+    user.clicks("Plot against frequency: Body resonance");
+    user.waits_until(|user| user.sees("Shaker: body") && !user.sees("Shaking…"));
 }

@@ -171,14 +171,14 @@ fn plots_take_any_channel_in_either_units_and_export() {
 
 #[test]
 fn operating_points_lie_on_the_friction_curve() {
-    let mut user = User::starts();
+    let mut user = User::with_the_bmw();
     user.picks("Driver", "Autopilot: circle");
     user.clicks("Curves");
     user.waits(12.0);
     let label = user.reads("Lateral friction curve").unwrap();
     let numbers: Vec<f32> = label.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
     let load = user.state().sandbox.session.lead().shown().vehicle().wheels()[1].load;
-    // The outer front wheel, by the sedan's published formula and its load sensitivity.
+    // The outer front wheel, by the published formula and its load sensitivity.
     let x = 21.92 / (1.3507 * 1.0489) * numbers[2].to_radians();
     let expected =
         1.0489 * (1.3507 * (x + 0.00747 * (x - x.atan())).atan()).sin() / (1.0 + 0.15 * (load / 2680.0 - 1.0));
@@ -208,4 +208,31 @@ fn drive_is_recorded_saved_opened_and_looped() {
     assert!(user.chassis().speed() < 1.0);
     user.waits(3.0);
     assert!(user.chassis().speed() > 8.0);
+}
+
+#[test]
+fn a_trailer_is_chosen_tuned_uncoupled_and_coupled_while_driving() {
+    let mut user = User::starts();
+    user.picks("Edit", "Trailer");
+    user.clicks("Tow Caravan");
+    let trailer = |user: &User| *user.state().sandbox.session.lead().shown().trailers()[0].chassis();
+    user.harness.key_down(Key::W);
+    user.waits(3.0);
+    assert!(trailer(&user).speed() > 3.0);
+    user.presses(Modifiers::NONE, Key::Comma);
+    user.waits(3.0);
+    assert!(trailer(&user).speed() < 0.1 && user.chassis().speed() > 10.0);
+    user.presses(Modifiers::NONE, Key::Comma);
+    user.harness.key_up(Key::W);
+    user.waits(0.5);
+    assert!((trailer(&user).speed() - user.chassis().speed()).abs() < 0.2);
+
+    user.harness
+        .state_mut()
+        .state
+        .commands
+        .push(crate::editor::Command::Inspect(crate::model::Path::of("trailers").index(0).key("brakes.torque")));
+    user.waits(0.2);
+    user.types("trailers[0].brakes.torque", "500");
+    assert_eq!(user.state().sandbox.session.lead().shown().trailers()[0].blueprint().vehicle().brakes.torque, 500.0);
 }

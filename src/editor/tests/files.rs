@@ -18,7 +18,8 @@ fn file_changed_in_a_text_editor_reloads_and_a_broken_one_leaves_the_car_running
     user.waits_until(|user| user.value(TRAVEL) == 0.3);
     change_outside(&user, "travel: 0.3", "travle: 0.35");
     user.waits_until(|user| user.sees("Did you mean “travel”?"));
-    assert!(user.sees("car.ron:39: error") && user.value(TRAVEL) == 0.3);
+    let line = user.text().lines().position(|line| line.contains("travel: 0.3,")).unwrap() + 1;
+    assert!(user.sees(&format!("car.ron:{line}: error")) && user.value(TRAVEL) == 0.3);
 
     assert!(user.sees("The file on disk does not load"));
 
@@ -42,7 +43,7 @@ fn outside_change_asks_first_where_it_collides_with_edits() {
     assert!(user.sees("On disk") && user.finds(TRAVEL).rect().width() > 0.0);
     user.clicks("Keep my edits");
     assert_eq!((user.value(TRAVEL), user.value("name")), (0.2.into(), "Theirs".into()));
-    change_outside(&user, "0.3,", "0.35,");
+    change_outside(&user, "travel: 0.3,", "travel: 0.35,");
     user.waits_until(|user| user.sees("Keep my edits"));
     user.harness.state_mut().state.commands.push(crate::editor::Command::Quit);
     user.waits(0.2);

@@ -54,7 +54,7 @@ fn numbers_can_be_typed_with_their_units() {
 
 #[test]
 fn another_law_starts_from_the_same_spring() {
-    let mut user = User::starts();
+    let mut user = User::with_the_bmw();
     user.picks("suspensions[0].spring", "Frequency");
     // √(k/m)/2π, with 301.6 kg on each front wheel.
     assert!((user.value("suspensions[0].spring.frequency").as_f64().unwrap() - 1.433).abs() < 0.002);

@@ -52,6 +52,11 @@ impl User {
         user
     }
 
+    /// With the published car, whose tyres and wheels are plain enough for sums.
+    fn with_the_bmw() -> Self {
+        Self::opens(tempfile::tempdir().unwrap(), vec!["tests/fixtures/bmw.ron".into()])
+    }
+
     /// With the sedan saved as `car.ron` and opened from the command line.
     fn with_a_file() -> Self {
         let folder = tempfile::tempdir().unwrap();

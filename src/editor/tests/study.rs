@@ -58,7 +58,7 @@ fn a_target_is_met_and_accepted_as_one_step() {
     let original = user.text();
     user.picks("Sweep and tune", "Meet targets");
     user.picks("Add a target", "Step steer roll");
-    user.types("Target for Step steer roll", "3");
+    user.types("Target for Step steer roll", "2.3");
     user.varies("front rate", "Suspensions › Front › Spring › Rate");
     user.varies("rear rate", "Suspensions › Rear › Spring › Rate");
     user.clicks("Run");

@@ -58,6 +58,11 @@ fn cry_files() {
 }
 
 #[test]
+fn tyre_files() {
+    fuzz_vehicles("tir", 200);
+}
+
+#[test]
 fn sidecars() {
     let corpus = Corpus::new("sidecar");
     let seeds = corpus.vehicles(&["vscript", "uc", "xml"]);
@@ -71,7 +76,7 @@ fn sidecars() {
 #[test]
 fn paths_and_assignments() {
     let corpus = Corpus::new("assignment");
-    let seeds = corpus.vehicles(&["ron", "json", "vscript", "uc", "xml"]);
+    let seeds = corpus.vehicles(&["ron", "json", "vscript", "uc", "xml", "tir"]);
     run("assignment", 300, &corpus, |dice| {
         let seed = dice.pick(&seeds);
         let [plain, donor] = [(); 2].map(|()| vehicles::assignment(dice, seed));

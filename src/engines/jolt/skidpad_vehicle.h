@@ -419,7 +419,9 @@ private:
         float rate = before - excess * std::min(assists["yaw_damping"].Or(0) * dt, 1.0f);
         const float slide = Slide(velocity), sliding = std::clamp(std::abs(slide) / ordinarySlide - 1, 0.0f, 1.0f);
         if (sliding > 0 && Speed() > minSpeed && std::abs(slide) < 2) {
-            const float intoTurn = std::max(input.steer * JPH::Sign(slide), 0.0f) * std::min(2 * throttle, 1.0f);
+            // Steering that would give 0.6 g asks for the whole drift, however little of the lock that is.
+            const float pull = lock * lockAtSpeed.GetValue(3.6f * Speed()) * std::abs(curvature) * Speed() * Speed() / std::max(gravity, 1.0f);
+            const float intoTurn = std::clamp(input.steer * JPH::Sign(slide) * std::max(pull / 0.6f, 1.0f), 0.0f, 1.0f) * std::min(2 * throttle, 1.0f);
             const float target = std::copysign(JPH::DegreesToRadians(assists["drift_angle_deg"].Or(30)), slide) * intoTurn;
             const float pathRate = acceleration.Cross(velocity).Dot(up) / velocity.LengthSq();
             const float reach = assists["drift_hold"].Or(0) * sliding * authority * dt;

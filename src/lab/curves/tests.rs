@@ -1,5 +1,5 @@
 use super::{
-    Plot, Point,
+    Plot, Point, between,
     handling::{Handling, combined_slip},
     keys::Changes,
     shaping::Shaper,
@@ -109,7 +109,7 @@ fn one_gear_is_dragged_by_its_own_ratio() {
 
 #[test]
 fn less_grip_at_the_rear_leaves_the_front_alone_and_the_rear_gives_up_first() {
-    let mut car = open("sedan");
+    let mut car = open("tests/fixtures/bmw.ron");
     let front = peak(&car, Plot::LateralFriction, 0);
     unshare(&car, Plot::LateralFriction, 1).into_iter().for_each(|(path, edit)| car.edit(&path, edit).unwrap());
     let [slip, _] = peak(&car, Plot::LateralFriction, 1);
@@ -230,9 +230,11 @@ fn the_handling_diagram_agrees_with_the_skidpad() {
     for name in ["sedan", "hatchback", "sports"] {
         let car = open(name);
         let handling = Handling::of(car.blueprint()).unwrap();
-        // Camber, the differential and the driver, which the diagram leaves out, cost the rest.
+        // The differential and the driver, which the diagram leaves out, cost the rest.
         assert_within(handling.limits[0].min(handling.limits[1]), bench(&car, "max_lateral_g"), 0.1);
         assert_within(handling.steering[0][1], f64::from(car.blueprint().wheelbase() / 50.0).to_degrees(), 1e-3);
+        let gradient = (between(&handling.steering, 0.4) - between(&handling.steering, 0.1)) / 0.3;
+        assert_within(gradient, bench(&car, "understeer_deg_per_g"), 0.2);
     }
 }
 

@@ -102,7 +102,10 @@ impl<'a> Turn<'a> {
         let longest_trail = blueprint.tyre(first).small_slip(first.static_load).trail;
         let point = |degrees: f64| {
             let slip = degrees.to_radians() as f32;
-            let force: f32 = stances.iter().map(|stance| stance.force(blueprint, slip)).sum();
+            // A steered tyre's force points partly back, and on the outer wheel that turns the vehicle out of the bend.
+            let steered = if index == 0 { slip + blueprint.wheelbase() / RADIUS } else { 0.0 };
+            let turning = |stance: &Stance| 1.0 - steered.tan() * stance.plan.hub.x / blueprint.wheelbase();
+            let force: f32 = stances.iter().map(|stance| stance.force(blueprint, slip) * turning(stance)).sum();
             // A tyre at a slip angle also drags, and the driven ones spend grip on that and on the air.
             let pull = driven * (resistance + blueprint.mass().total * STANDARD_GRAVITY * g * slip.sin());
             let force = force * slip.cos() * (1.0 - (pull / traction).powi(2)).max(0.0).sqrt();

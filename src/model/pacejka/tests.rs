@@ -9,7 +9,7 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/formats/tir
 
 fn law(file: &str) -> Pacejka {
     match &crate::open(format!("{FOLDER}/{file}")).unwrap().blueprint().vehicle().tyres[0].grip {
-        Grip::Measured { law } => law.clone(),
+        Grip::Measured { law } => Pacejka::clone(law),
         other => panic!("{other:?}"),
     }
 }

@@ -10,6 +10,8 @@ use crate::{
 
 /// How long a rider takes to notice that the turn is not what the steering promised, in s.
 const TRIM_TIME: f32 = 0.4;
+/// The share of the tyres' grip that a rider who counter-steers uses. The rest is needed to come back up.
+const MARGIN: f32 = 0.75;
 
 /// Lateral acceleration to the right for each radian of steering. Leaning tips the steering's axis, and sharpens it.
 fn pull_per_steer(blueprint: &Blueprint, chassis: &Chassis) -> f32 {
@@ -41,6 +43,22 @@ pub(super) fn steer(lean: &Lean, state: &mut ComponentState, step: &mut Step) {
     let angle = asked.lerp(balancing_angle(lean, asked, state, step), riding);
     let most = steering.max_angle_deg.to_radians();
     step.controls.steer_angle = Some(angle.clamp(-most, most));
+    step.controls.brake = step.controls.brake.min(1f32.lerp(brake_to_spare(step), riding));
+}
+
+fn usable_grip(blueprint: &Blueprint) -> f32 {
+    MARGIN * blueprint.wheels.iter().map(|wheel| wheel.friction.peak[Axis::Lateral as usize]).fold(f32::MAX, f32::min)
+}
+
+/// The most brake that a rider gives at this lean, who stands the bike up before braking in full.
+fn brake_to_spare(step: &Step) -> f32 {
+    /// Nearer to upright than this, in radians, the brake is the driver's own affair.
+    const UPRIGHT: f32 = 0.1;
+    let blueprint = step.blueprint;
+    let lean = step.chassis.roll().abs();
+    let full = blueprint.wheels.iter().map(|wheel| wheel.brake_torque / wheel.radius).sum::<f32>() / blueprint.weight();
+    let spare = (usable_grip(blueprint).powi(2) - lean.tan().powi(2)).max(0.04).sqrt();
+    if lean < UPRIGHT { 1.0 } else { spare / full.max(1e-3) }
 }
 
 /// How much of the balance is kept by steering, from 0 to 1.
@@ -55,29 +73,33 @@ fn riding(lean: &Lean, step: &Step) -> f32 {
 /// A bike is an inverted pendulum whose foot is moved by the steering: h·φ'' = g·sin φ − a·cos φ, with `a` the acceleration
 /// of the tyres' contacts. So the rider chooses φ'' from the lean that is lacking, and steers for the `a` that gives it.
 fn balancing_angle(lean: &Lean, asked: f32, state: &mut ComponentState, step: &Step) -> f32 {
-    /// The share of the tyres' grip that a steady turn may use. The rest is needed to come back up.
-    const MARGIN: f32 = 0.85;
     /// How far ahead the tyres' slip is foreseen, in s.
     const MOMENT: f32 = 0.1;
+    /// However slowly the rider leans, balance takes a response of this much, in 1/s.
+    const STEADY: f32 = 7.0;
     /// In rad/s.
     const FASTEST_SWING: f32 = 1.6;
-    /// The speed at which a lack of turning is steered for once over, in m/s.
-    const WATCHFUL: f32 = 25.0;
+    /// What the rider brings the turn's lag down to, in s.
+    const WATCHFUL: f32 = 0.015;
     let chassis = &*step.chassis;
     let blueprint = step.blueprint;
     let gravity = step.gravity();
     let [rear, front] = ends(blueprint);
-    let grip = |wheel: &WheelPlan| wheel.friction.peak[Axis::Lateral as usize];
-    let most = lean.max_lean_deg.to_radians().min((MARGIN * grip(front).min(grip(rear))).atan());
+    let most = lean.max_lean_deg.to_radians().min((usable_grip(blueprint) * (1.0 - 0.4 * step.controls.brake)).atan());
     let per_steer = pull_per_steer(step.blueprint, chassis);
     let wanted = (per_steer * asked.tan()).atan2(gravity).clamp(-most, most);
     state.level = wanted / lean.max_lean_deg.to_radians();
 
     let roll = chassis.roll().clamp(-1.2, 1.2);
     let roll_rate = chassis.angular_velocity.dot(chassis.level_axes().0);
+    // The turn lags behind the bars, the more so at speed, and the rider steers on for what it lacks.
+    let resistance = |wheel: &WheelPlan| {
+        blueprint.tyre(wheel).cornering_stiffness(wheel.static_load) * (wheel.hub.z - step.mass.centre.z).powi(2)
+    };
+    let lag = step.mass.inertia.y_axis.y * chassis.forward_speed() / (resistance(front) + resistance(rear)).max(1.0);
     // These two gains all but damp it critically.
     let swing = (0.6 * lean.response * (wanted - roll)).clamp(-FASTEST_SWING, FASTEST_SWING);
-    let tipping = 2.2 * lean.response * (swing - roll_rate);
+    let tipping = 2.2 * lean.response.max(STEADY) * (swing - roll_rate);
     let height = (step.mass.centre.y + blueprint.resting_height()).max(0.1);
     let length = height + step.mass.inertia.z_axis.z / (step.mass.total * height);
     // A wide tyre rolls onto its shoulder, and so needs less of a turn for its lean.
@@ -90,9 +112,8 @@ fn balancing_angle(lean: &Lean, asked: f32, state: &mut ComponentState, step: &S
     let sliding = chassis.forward_speed() * (soon[0] + soon[1] - now[0] - now[1]) / (2.0 * MOMENT);
     let pull = gravity * balanced(roll) - length * tipping / roll.cos() + sliding;
     let per_angle = front.steer.max(0.1) / roll.cos();
-    // At speed the turn lags behind the bars, and the rider steers on for what it lacks.
     let felt = -chassis.angular_velocity.y * chassis.forward_speed();
-    let pull = pull + (chassis.forward_speed() / WATCHFUL).powi(2) * (pull - felt);
+    let pull = pull + (lag / WATCHFUL.max(step.dt)) * (pull - felt);
     let angle = (pull / per_steer).atan() + (now[1] - now[0]) / per_angle;
 
     // Past its peak the front tyre gives no more for more lock.

@@ -23,7 +23,7 @@ fn neat(number: f32) -> f32 {
 ///
 /// The simpler laws' settings are filled in even when it stays as measured, so that a change of law later keeps them.
 pub(crate) fn worn(tyre: &Tyre, law: &Pacejka, load: f32, simplified: Simplified) -> Tyre {
-    let measured = Tyre { grip: Grip::Measured { law: law.clone() }, ..tyre.clone() };
+    let measured = Tyre { grip: Grip::Measured { law: law.clone().into() }, ..tyre.clone() };
     let sensitivity = |of: &dyn Fn(f32) -> f32| {
         let slope = (of(0.8 * load) - of(1.2 * load)) / (0.4 * of(load).max(1e-6));
         neat(slope.clamp(0.0, 0.9))
@@ -99,7 +99,7 @@ impl Measured<'_> {
 /// What follows from the coefficients at `path`, at this load.
 pub(in crate::engines::native) fn remarks(law: &Pacejka, load: f32, path: &Path) -> Vec<(Path, Remark)> {
     let loaded = law.under(load, 0.0);
-    let tyre = Tyre { grip: Grip::Measured { law: law.clone() }, ..Tyre::default() };
+    let tyre = Tyre { grip: Grip::Measured { law: law.clone().into() }, ..Tyre::default() };
     let [ratio, tangent] = Friction::new(&tyre.grip).peak_slip;
     let peak = loaded.peak() / loaded.load;
     let lengths = loaded.relaxation_lengths();

@@ -272,7 +272,7 @@ fn car(name: &str, law: Pacejka, values: &Value) -> Result<Vehicle, Vec<Problem>
     for tyre in &mut vehicle.tyres {
         tyre.vertical_rate = number("VERTICAL_STIFFNESS");
         tyre.rolling_resistance = number("QSY1").abs();
-        tyre.grip = Grip::Measured { law: law.clone() };
+        tyre.grip = Grip::Measured { law: law.clone().into() };
     }
     Ok(vehicle)
 }
