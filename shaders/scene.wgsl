@@ -148,7 +148,7 @@ fn textured(surface: Surface, @builtin(front_facing) front: bool) -> @location(0
     if texel.a < 0.05 {
         discard;
     }
-    return shaded(surface, front, surface.look.rgb * texel.rgb);
+    return vec4f(shaded(surface, front, surface.look.rgb * texel.rgb).rgb, texel.a);
 }
 
 @fragment
@@ -204,7 +204,7 @@ fn ghost(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) v
     let rim = 1.0 - abs(dot(normal, normalize(to_eye)));
     let shade = select(0.45, 0.8, material_of(surface) == PAINT) + 0.25 * dot(normal, frame.sun.xyz);
     // It fades as it passes through the camera.
-    return vec4f(surface.tint.rgb * shade + 0.25 * rim * rim, (0.4 + 0.4 * rim * rim) * smoothstep(1.0, 3.5, length(to_eye)));
+    return vec4f(surface.tint.rgb * shade + 0.25 * rim * rim, surface.tint.a * (0.4 + 0.4 * rim * rim) * smoothstep(1.0, 3.5, length(to_eye)));
 }
 
 @fragment

@@ -68,7 +68,7 @@ pub(super) fn check(file: &Path, as_json: bool) -> Result<(), Failure> {
     Ok(())
 }
 
-fn summary(document: &Document) -> String {
+pub(super) fn summary(document: &Document) -> String {
     let (blueprint, format, problems) = (document.blueprint(), document.format(), Listed::all(document));
     let mut lines = vec![format!(
         "{}: {} format, {:.1} kg, {}, {}",

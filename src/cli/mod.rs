@@ -3,6 +3,7 @@
 mod bench;
 mod curves;
 mod files;
+mod new;
 mod study;
 
 use std::{
@@ -47,6 +48,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a vehicle from a model, or like another
+    New(new::Arguments),
     /// Load a vehicle, summarise it and list its problems
     Check {
         /// A path or a preset's name
@@ -256,6 +259,7 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
         None => open_editor(arguments.files),
+        Some(Command::New(arguments)) => new::new(&arguments),
         Some(Command::Check { file, json }) => files::check(&file, json),
         Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
         Some(Command::Set { file, assignments, output, inline }) => {

@@ -11,7 +11,11 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Encoding, Error, Handle, Origin, fit::Fit, storage};
+use super::{
+    Encoding, Error, Handle, Origin,
+    fit::{Dressing, Fit},
+    storage,
+};
 use crate::model::{
     Ailment, Blueprint, Path, Problem,
     law::GameEngine,
@@ -209,7 +213,7 @@ pub(crate) trait Format: Sync {
     }
 
     /// All its values as they are once the vehicle wears a model, or why it cannot.
-    fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit) -> Result<Value, Problem> {
+    fn dress(&self, _values: &Value, _blueprint: &Blueprint, _fit: &Fit, _how: Dressing) -> Result<Value, Problem> {
         Err(Problem::error(format!(
             "a vehicle in the {} format is drawn as its game has it, and cannot wear a model",
             self.about().name

@@ -12,6 +12,8 @@ pub(crate) struct Handle {
     pub centre: Vec3,
     pub rotation: Quat,
     pub half: Vec3,
+    /// If it has any, it is drawn as the hull of these points about its centre.
+    pub hull: Vec<Vec3>,
     /// Whether the item has a twin across the middle that follows by itself.
     pub mirrored: bool,
     /// Another item that is its mirror image, and is to be edited to match.
@@ -35,6 +37,7 @@ impl Handle {
             centre,
             rotation: Quat::IDENTITY,
             half,
+            hull: Vec::new(),
             mirrored,
             twin: None,
             position,

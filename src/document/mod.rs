@@ -158,8 +158,9 @@ fn find_models(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Proble
 fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem> {
     let Some(named) = blueprint.model_file.take() else { return Vec::new() };
     let found = file.and_then(FilePath::parent).unwrap_or(FilePath::new("")).join(&named);
-    let faults = match loading::load(&found) {
+    let faults: Vec<String> = match loading::load(&found) {
         Ok(scene) => {
+            let scene = scene.worn_as(&blueprint.vehicle().model);
             let nodes = blueprint.vehicle().axles.iter().flat_map(|axle| [&axle.node, &axle.mirror_node]);
             let missing = nodes.filter(|node| !node.is_empty() && scene.find(node).is_none());
             missing
@@ -170,10 +171,8 @@ fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem
         Err(why) => vec![format!("{why}. The plain shapes are drawn")],
     };
     blueprint.model_file = Some(std::path::absolute(&found).unwrap_or(found));
-    faults
-        .iter()
-        .map(|fault| Problem::warning(format!("{}: {fault}", named.display())).at(Path::of("model.file")))
-        .collect()
+    let warning = |fault| Problem::warning(format!("{}: {fault}", named.display())).at(Path::of("model.file"));
+    faults.iter().map(warning).chain(fit::doubts(blueprint)).collect()
 }
 
 impl Document {
@@ -378,9 +377,9 @@ impl Document {
     }
 
     /// The edit that makes the vehicle wear a model.
-    pub(crate) fn dressing(&self, fit: &fit::Fit) -> Result<Edit, Error> {
+    pub(crate) fn dressing(&self, fit: &fit::Fit, how: fit::Dressing) -> Result<Edit, Error> {
         self.format()
-            .dress(self.values(), self.blueprint(), fit)
+            .dress(self.values(), self.blueprint(), fit, how)
             .map(Edit::Set)
             .map_err(|problem| Error::new(&self.label, problem))
     }

@@ -53,7 +53,10 @@ impl State {
             },
             Command::Close => self.close(driven),
             Command::CloseVehicle(id) => self.close(id),
-            Command::Quit => self.quit(),
+            Command::Quit => {
+                self.settled.clear();
+                self.quit();
+            }
             Command::Undo if self.garage.driven_mut().document.undo() => self.sandbox.session.mark("Undo".to_owned()),
             Command::Redo if self.garage.driven_mut().document.redo() => self.sandbox.session.mark("Redo".to_owned()),
             Command::Undo | Command::Redo => {}
@@ -71,7 +74,7 @@ impl State {
                 self.panels.inspector.focus_search = true;
                 self.commands.push(Command::ShowPane(Pane::Inspector));
             }
-            Command::Drive(id) => self.garage.drive(id),
+            Command::Drive(id) => self.garage.take_over(id),
             Command::DrivePreset(preset) => self.open_preset(preset, false),
             Command::Compare(id) => self.compare(id),
             Command::ComparePreset(preset) => self.compare_preset(preset),
@@ -101,7 +104,17 @@ impl State {
             Command::GetInOrOut => self.get_in_or_out(),
             Command::CoupleOrUncouple => self.couple_or_uncouple(),
             Command::Mute => self.settings.muted = !self.settings.muted,
-            Command::ProvingGround => self.set_ground(crate::sim::proving_ground::build()),
+            Command::ProvingGround => {
+                self.level = None;
+                self.set_ground(crate::sim::proving_ground::build());
+            }
+            Command::SetUpLevel => self.level.iter_mut().for_each(|level| level.shows_window = true),
+            Command::LookFrom(mode) => {
+                self.settings.rig.mode = if self.settings.rig.mode == mode { Default::default() } else { mode }
+            }
+            Command::XRay => self.settings.overlays.x_ray ^= true,
+            Command::Manual(page) => self.manual = Some(super::manual::Manual::at(page)),
+            Command::Welcome => self.open_dialog(Self::welcome),
             Command::JumpTo(place) => {
                 let place = self.sandbox.session.lead().run.world().ground().places[place].clone();
                 self.sandbox.live().jump_to(place.position, place.heading);

@@ -5,6 +5,7 @@ use std::{ops::RangeInclusive, path::PathBuf, sync::Arc};
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
+    manual,
     pane::{Pane, Workspace},
     proposal::Proposal,
 };
@@ -17,6 +18,7 @@ use crate::{
         session::{Id, Pilot},
     },
     model::{Ailment, Path},
+    render::camera::Mode,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +66,9 @@ pub enum Command {
     Reset,
     SetUpright,
     NextCamera,
+    /// Or from behind again, if it is the view already.
+    LookFrom(Mode),
+    XRay,
     JumpTo(usize),
     SetPilot(Pilot),
     /// As a share of the cornering limit.
@@ -88,6 +93,10 @@ pub enum Command {
     Mute,
     /// Back from the user's level.
     ProvingGround,
+    SetUpLevel,
+    /// Opens the manual at the page with this file's name.
+    Manual(&'static str),
+    Welcome,
     /// Takes a picture of this part of the window.
     Photograph(egui::Rect),
     ShowKeys,
@@ -161,7 +170,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 33] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 37] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -181,6 +190,10 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 33] = [
     (Command::Reset, "Reset", key(Key::R)),
     (Command::SetUpright, "Set upright", key(Key::F)),
     (Command::NextCamera, "Next camera", key(Key::C)),
+    (Command::LookFrom(Mode::Front), "Front view", key(Key::Num1)),
+    (Command::LookFrom(Mode::Side), "Side view", key(Key::Num3)),
+    (Command::LookFrom(Mode::Plan), "Plan view", key(Key::Num7)),
+    (Command::XRay, "X-ray", key(Key::F7)),
     (Command::Pin, "Pin this tune as a ghost", key(Key::G)),
     (Command::Swap, "Swap tunes", key(Key::X)),
     (Command::NextSeat, "Next seat", key(Key::Y)),
@@ -198,7 +211,7 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 33] = [
 ];
 
 /// Those that a menu and the palette both offer, and that have no shortcut.
-pub const UNBOUND: [(Command, &str); 8] = [
+pub const UNBOUND: [(Command, &str); 11] = [
     (Command::Ask(Purpose::OpenLog), "Open a game's log…"),
     (Command::Ask(Purpose::ImportModel), "Import a model…"),
     (Command::Ask(Purpose::OpenLevel), "Open a level…"),
@@ -206,5 +219,8 @@ pub const UNBOUND: [(Command, &str); 8] = [
     (Command::RevertAll, "Revert to saved"),
     (Command::Rebind, "Keys and gamepad…"),
     (Command::ShowTimes, "Show frame and step times"),
+    (Command::Manual(manual::FRONT_PAGE), "Manual"),
+    (Command::Manual(manual::TUTORIAL), "Tutorial"),
+    (Command::Welcome, "Welcome page"),
     (Command::ResetLayout, "Reset the layout"),
 ];

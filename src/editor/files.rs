@@ -129,16 +129,21 @@ impl State {
 
     /// Goes on with closing or quitting, once this vehicle's edits are saved or given up.
     pub(super) fn go_on(&mut self, id: Id, after: After) {
-        if after == After::Nothing {
-            return;
+        match after {
+            After::Nothing => {}
+            After::Close => self.put_away(id),
+            After::Quit => {
+                self.settled.push(id);
+                self.quit();
+            }
         }
+    }
+
+    fn put_away(&mut self, id: Id) {
         if self.garage.entries().len() == 1 {
             self.add_preset(super::FIRST_PRESET);
         }
         self.garage.close(id);
-        if after == After::Quit {
-            self.quit();
-        }
     }
 
     pub(super) fn close(&mut self, id: Id) {
@@ -151,9 +156,14 @@ impl State {
 
     pub(super) fn quit(&mut self) {
         self.dialog = None;
-        match self.garage.entries().iter().find(|entry| entry.document.is_edited()) {
+        match self.garage.entries().iter().find(|entry| entry.document.is_edited() && !self.settled.contains(&entry.id))
+        {
             Some(&Entry { id, .. }) => self.open_dialog(move |state| state.ask_to_save(id, After::Quit)),
-            None => self.quitting = true,
+            None => {
+                self.quitting = Some(self.desk());
+                // Edits that were given up must not be offered for recovery.
+                std::mem::take(&mut self.settled).into_iter().for_each(|id| self.put_away(id));
+            }
         }
     }
 

@@ -96,6 +96,7 @@ pub struct Preset {
     pub name: &'static str,
     pub title: String,
     pub about: String,
+    pub blueprint: Arc<Blueprint>,
     /// What it is called in tow, if it can be towed: its own trailer, or else itself.
     pub as_trailer: Option<String>,
 }
@@ -109,7 +110,13 @@ impl Preset {
             let stands = can.drives_on_wheels() && !can.leans && !can.tracked;
             let as_trailer =
                 stands.then(|| vehicle.trailers.first().map_or(&vehicle.name, |trailer| &trailer.name).clone());
-            Some(Self { name, title: vehicle.name.clone(), about: vehicle.description.clone(), as_trailer })
+            Some(Self {
+                name,
+                title: vehicle.name.clone(),
+                about: vehicle.description.clone(),
+                blueprint: document.blueprint().clone(),
+                as_trailer,
+            })
         };
         crate::preset_names().filter_map(describe).collect()
     }
@@ -203,13 +210,17 @@ impl Garage {
             .map(|entry| entry.id)
     }
 
-    /// If it was being compared, it changes places with the driven vehicle.
     pub fn drive(&mut self, id: Id) {
+        self.take_over(id);
+        self.put_away_presets();
+    }
+
+    /// Drives it, and leaves the list as it is. If it was being compared, it changes places with the driven vehicle.
+    pub fn take_over(&mut self, id: Id) {
         match self.running.iter().position(|&other| other == id) {
             Some(slot) => self.running.swap(0, slot),
             None => self.running[0] = id,
         }
-        self.put_away_presets();
     }
 
     /// Starts or stops comparing with it. False if there is no room.

@@ -5,6 +5,7 @@ use egui_tiles::{Behavior, SimplificationOptions, TabState, TileId, Tiles, UiRes
 
 use super::{
     State,
+    canvas::Graphics,
     commands::Command,
     gun::Gun,
     pane::Pane,
@@ -18,6 +19,7 @@ use super::{
         log::GameLog,
         plots::telemetry::Plots,
         study::Study,
+        thumbnails::Thumbnails,
         viewport::{Extras, Viewports},
     },
     theme,
@@ -27,6 +29,8 @@ use super::{
 
 /// What each panel keeps for itself.
 pub struct Panels {
+    pub graphics: Graphics,
+    pub thumbnails: Thumbnails,
     pub viewports: Viewports,
     pub inspector: Inspector,
     pub plots: Plots,
@@ -42,7 +46,9 @@ pub struct Panels {
 impl Panels {
     pub fn new(graphics: Option<eframe::egui_wgpu::RenderState>) -> Self {
         Self {
-            viewports: Viewports::new(graphics),
+            graphics: Graphics::new(graphics),
+            thumbnails: Thumbnails::default(),
+            viewports: Viewports::default(),
             inspector: Inspector::default(),
             plots: Plots::default(),
             comparison: Comparison::default(),
@@ -93,13 +99,13 @@ impl Behavior<Pane> for State {
         let view = &mut View { garage, sandbox, bench, settings, commands };
         let document = &garage.driven().document;
         match pane {
-            Pane::Garage => panels::garage::show(ui, garage, &settings.bindings, commands),
+            Pane::Garage => panels::garage::show(ui, view, &mut own.graphics, &mut own.thumbnails),
             Pane::Components => panels::components::show(ui, document, own.inspector.selection(document), commands),
             Pane::Problems => panels::problems::show(ui, garage.driven(), commands),
             Pane::Viewport => {
                 let selected = own.inspector.shows_handles.then(|| own.inspector.selection(document));
                 let extras = Extras { gun: &own.gun, selected, times, is_under_a_notice: notices.is_showing() };
-                panels::viewport::show(ui, view, &mut own.viewports, &extras);
+                panels::viewport::show(ui, view, &mut own.viewports, &mut own.graphics, &extras);
             }
             Pane::Telemetry => panels::plots::telemetry::show(ui, view, &mut own.plots),
             Pane::Curves => panels::curves::show(ui, view, &mut own.curves),

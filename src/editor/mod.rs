@@ -4,9 +4,11 @@ mod actions;
 mod bench_runner;
 pub mod benchmark;
 mod bindings;
+mod canvas;
 mod changes;
 mod chart;
 mod commands;
+mod desk;
 mod dialogs;
 mod exporting;
 mod files;
@@ -17,6 +19,8 @@ mod import;
 mod input;
 mod job;
 mod layout;
+mod level;
+mod manual;
 mod names;
 mod notices;
 mod outline;
@@ -24,6 +28,7 @@ mod outside;
 mod palette;
 mod pane;
 mod panels;
+mod pen;
 mod picture;
 mod proposal;
 mod recovery;
@@ -42,6 +47,7 @@ mod type_ahead;
 mod units;
 mod view;
 mod watcher;
+mod welcome;
 mod widgets;
 mod workspace;
 
@@ -83,7 +89,7 @@ fn open_window<A: eframe::App>(
 ) -> Result<(), String> {
     let window = egui::ViewportBuilder::default()
         .with_app_id(id)
-        .with_inner_size([1600.0, 900.0])
+        .with_inner_size(welcome::WINDOW)
         .with_min_inner_size([960.0, 560.0]);
     let options = eframe::NativeOptions { viewport: window.with_drag_and_drop(true), ..Default::default() };
     eframe::run_native("Skidpad", options, Box::new(|creation| Ok(Box::new(make(creation)?)))).map_err(|error| {
@@ -112,6 +118,8 @@ struct Editor {
     /// When the last frame was, if time was passing then.
     last_frame: Option<f64>,
     title: String,
+    /// Whether the window has yet to be fitted to the screen, as at the first start.
+    needs_fitting: bool,
 }
 
 struct State {
@@ -129,10 +137,15 @@ struct State {
     camera: picture::Camera,
     notices: notices::Notices,
     dialog: Option<Dialog>,
+    level: Option<level::OpenLevel>,
+    manual: Option<manual::Manual>,
+    /// The vehicles whose edits were saved or given up on the way to quitting.
+    settled: Vec<crate::lab::session::Id>,
     system_dialogs: bool,
     /// What was asked for during this frame.
     commands: Vec<Command>,
-    quitting: bool,
+    /// What was open when it was decided.
+    quitting: Option<desk::Desk>,
 }
 
 impl Editor {
@@ -167,16 +180,29 @@ impl Editor {
             camera: picture::Camera::default(),
             notices: notices::Notices::default(),
             dialog: None,
+            level: None,
+            manual: None,
+            settled: Vec::new(),
             system_dialogs: desktop,
             commands: Vec::new(),
-            quitting: false,
+            quitting: None,
             context: context.clone(),
         };
         state.garage.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
         context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
+        let desk: desk::Desk = stored.and_then(|stored| eframe::get_value(stored, "desk")).unwrap_or_default();
+        let is_first_start = stored.is_some_and(|stored| stored.get_string("settings").is_none());
+        let mut workspaces = Workspaces::new(stored);
+        if files.is_empty() {
+            state.restore_vehicles(&desk);
+            desk.workspace.into_iter().for_each(|workspace| workspaces.go_to(workspace));
+            state.commands.extend(is_first_start.then_some(Command::Welcome));
+        }
         state.open_all(&files);
+        state.restore_level(&desk);
         Ok(Self {
-            workspaces: Workspaces::new(stored),
+            workspaces,
+            needs_fitting: is_first_start,
             before_playing: None,
             split_before: None,
             state,
@@ -204,7 +230,7 @@ impl Editor {
         if self.devices.take_unplugged() {
             state.notices.tell("The gamepad was unplugged");
         }
-        if let Some(fault) = state.panels.viewports.take_fault() {
+        if let Some(fault) = state.panels.graphics.take_fault() {
             state.notices.object(&format!("The graphics device could not draw something: {fault}"));
         }
         if state.dialog.is_none() {
@@ -273,13 +299,14 @@ impl Editor {
     }
 
     fn update_window(&mut self, context: &egui::Context) {
+        self.needs_fitting = self.needs_fitting && !welcome::fit_screen(context);
         let driven = self.state.garage.driven();
         let title = format!("{}{} – Skidpad", if driven.document.is_edited() { "• " } else { "" }, driven.title());
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        if self.state.quitting {
+        if self.state.quitting.is_some() {
             context.send_viewport_cmd(ViewportCommand::Close);
         } else if !self.state.sandbox.paused {
             context.request_repaint();
@@ -302,9 +329,9 @@ impl eframe::App for Editor {
             self.last_frame = None;
             self.state.speaker.play(None);
         }
-        if closing && !self.state.quitting {
+        if closing && self.state.quitting.is_none() {
             self.state.run(Command::Quit);
-            if !self.state.quitting {
+            if self.state.quitting.is_none() {
                 // There is a question to answer first, which must be seen.
                 context.send_viewport_cmd(ViewportCommand::CancelClose);
                 context.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -341,6 +368,8 @@ impl eframe::App for Editor {
         });
         let viewport = self.workspaces.place_of(Pane::Viewport).filter(|place| place.width() > 480.0);
         self.state.notices.show(context, viewport.unwrap_or(ui.max_rect().shrink2(egui::vec2(0.0, 56.0))));
+        self.state.attend_to_level(viewport.unwrap_or(ui.max_rect()).right_top() + egui::vec2(-8.0, 8.0));
+        self.state.manual.take_if(|manual| !manual.show(context));
         self.state.show_dialog();
         self.carry_out_commands(context);
         self.update_window(context);
@@ -349,8 +378,15 @@ impl eframe::App for Editor {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        // The split that the Compare workspace brings is not the user's own choice.
+        let split = self.state.settings.split;
+        self.state.settings.split = self.split_before.unwrap_or(split);
         eframe::set_value(storage, "settings", &self.state.settings);
+        self.state.settings.split = split;
         self.workspaces.save(storage);
+        let mut desk = self.state.quitting.clone().unwrap_or_else(|| self.state.desk());
+        desk.workspace = Some(self.workspaces.present);
+        eframe::set_value(storage, "desk", &desk);
     }
 
     fn persist_egui_memory(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::{
     Document,
     lab::session::Pilot,
     model::{
-        Path, Step,
+        Ailment, Path, Step,
         schema::Kind,
         wheel_plan::{WheelPlan, axles_of},
     },
@@ -133,6 +133,20 @@ pub fn of_wheels(wheels: &[WheelPlan]) -> Vec<String> {
 pub fn has_words(text: &str, search: &str) -> bool {
     let text = text.to_lowercase();
     search.split_whitespace().all(|word| text.contains(word))
+}
+
+pub fn of_ailment(ailment: Ailment) -> &'static str {
+    match ailment {
+        Ailment::BumpStops => "Springs too soft",
+        Ailment::Bouncy => "Too little damping",
+        Ailment::Rollover => "Rolls over",
+        Ailment::RearLock => "Rear brakes lock first",
+        Ailment::TopGear => "Top gear out of reach",
+        Ailment::Hunting => "Gearbox hunts",
+        Ailment::Wheelspin => "Wheelspin",
+        Ailment::Sinks => "Sinks",
+        Ailment::Grounded => "Cannot take off",
+    }
 }
 
 pub fn of_pilot(pilot: &Pilot) -> &'static str {

@@ -1,6 +1,6 @@
 //! The panels that there are, and the workspaces that arrange them.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Workspace {
     Drive,
     Curves,

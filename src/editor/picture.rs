@@ -6,6 +6,7 @@ use std::{
 };
 
 use egui::{ColorImage, Rect};
+use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
 use crate::{Error, document::storage};
 
@@ -46,12 +47,9 @@ impl Camera {
 
 pub fn write(file: &Path, picture: &ColorImage) -> Result<(), Error> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width() as u32, picture.height() as u32);
-    encoder.set_color(png::ColorType::Rgb);
     let pixels: Vec<u8> = picture.pixels.iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&pixels))
+    PngEncoder::new(&mut bytes)
+        .write_image(&pixels, picture.width() as u32, picture.height() as u32, ExtendedColorType::Rgb8)
         .map_err(|cause| Error::io(file, "write it", cause))?;
     storage::write_atomically(file, &bytes).map(drop).map_err(|cause| Error::io(file, "write it", cause))
 }

@@ -54,9 +54,10 @@ impl Sandbox {
         &mut self.session
     }
 
-    /// Those that need no recording. The user's own level has no marked courses for the autopilot.
+    /// Those that need no recording. The user's own level has only the lap that they drove.
     pub fn live_pilots(&self) -> Vec<Pilot> {
-        match self.session.lead().run.world().ground().level {
+        match &self.session.lead().run.world().ground().level {
+            Some(level) if level.lap.is_some() => vec![Pilot::You, Pilot::Circuit],
             Some(_) => vec![Pilot::You],
             None => vec![Pilot::You, Pilot::Circle, Pilot::Circuit],
         }

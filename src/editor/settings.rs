@@ -52,11 +52,13 @@ pub struct Overlays {
     pub components: bool,
     pub damage: bool,
     pub seats: bool,
+    pub x_ray: bool,
 }
 
 impl Overlays {
-    pub fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
+    pub fn switches(&mut self) -> [(&'static str, &mut bool); 9] {
         [
+            ("X-ray", &mut self.x_ray),
             ("Centre of mass", &mut self.centre_of_mass),
             ("Collision shapes", &mut self.collision_shapes),
             ("Contacts", &mut self.contacts),

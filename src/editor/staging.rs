@@ -1,6 +1,6 @@
 //! What the user can do to the sandbox itself: change its ground, spawn vehicles into it, and move between seats.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use egui::Key;
 use glam::{Quat, Vec3};
@@ -8,22 +8,14 @@ use glam::{Quat, Vec3};
 use super::{State, commands::Spawn};
 use crate::{
     Error, engines,
-    geometry::loading,
     lab::{run::Action, session::Session},
-    sim::{Event, Ground, level},
+    sim::{Event, Ground},
 };
 
 /// Each costs as much as the driven vehicle does, in every step and in every snapshot.
 const MAX_SPAWNED: usize = 8;
 
 impl State {
-    pub(super) fn open_level(&mut self, file: &Path) -> Result<(), Error> {
-        let scene = loading::load(file).map_err(|why| Error::io(file, "read it", why))?;
-        self.set_ground(level::build(scene).map_err(|why| Error::io(file, "drive on it", why))?);
-        self.notices.success(format!("Driving on {}. Go to brings the proving ground back", file.display()));
-        Ok(())
-    }
-
     /// The past of the old ground goes with it.
     pub(super) fn set_ground(&mut self, ground: Ground) {
         let driven = self.garage.driven();

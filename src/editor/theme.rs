@@ -28,6 +28,8 @@ pub const SMOKE: Color32 = Color32::from_rgba_premultiplied(11, 13, 16, 205);
 
 /// The driven vehicle, then those that it is compared with.
 pub const VEHICLES: [Color32; 4] = [rgb(0xe8ecf2), rgb(0xc08cff), rgb(0x38dcdc), rgb(0xeee04e)];
+/// Their letters and colours.
+pub const AXES: [(&str, Color32); 3] = [("X", BAD), ("Y", GOOD), ("Z", ACCENT)];
 pub const WHEELS: [Color32; 8] = [
     rgb(0x5aa9ff),
     rgb(0xffa03f),

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{
     commands::{Command, Purpose},
-    names,
+    manual, names,
     pane::{Pane, Workspace},
     theme,
     units::Units,
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, view: &mut View, workspace: Workspace, heard: bool) {
         menu(ui, Icon::MapPin, word("Go to"), "Go to", |ui| place_menu(ui, view));
         let (rig, overlays) = (&mut view.settings.rig, &mut view.settings.overlays);
         menu(ui, Icon::Video, word(rig.mode.name()), "Camera", |ui| {
-            for mode in Mode::ALL {
+            for mode in Mode::DRIVING.into_iter().chain(Mode::PLACING) {
                 if option(ui, rig.mode == mode, mode.name()) {
                     rig.mode = mode;
                 }
@@ -71,6 +71,9 @@ fn place_menu(ui: &mut Ui, view: &mut View) {
     ui.separator();
     if option(ui, false, "Your own level…") {
         view.commands.push(Command::Ask(Purpose::OpenLevel));
+    }
+    if ground.level.is_some() && option(ui, false, "Set up this level…") {
+        view.commands.push(Command::SetUpLevel);
     }
     if ground.level.is_some() && option(ui, false, "The proving ground") {
         view.commands.push(Command::ProvingGround);
@@ -182,7 +185,9 @@ fn view_menu(ui: &mut Ui, view: &mut View) {
     ui.separator();
     ui.checkbox(&mut view.settings.split, "Split the viewport when comparing");
     ui.checkbox(&mut view.settings.show_times, "Show frame and step times");
-    item(ui, view, Command::NextCamera, true);
+    for command in [Command::NextCamera, Command::XRay].into_iter().chain(Mode::PLACING.map(Command::LookFrom)) {
+        item(ui, view, command, true);
+    }
     ui.menu_button("Interface size", |ui| {
         for percent in [80, 90, 100, 110, 125, 150, 175, 200] {
             if option(ui, (100.0 * ui.ctx().zoom_factor()).round() == percent as f32, &format!("{percent}%")) {
@@ -203,6 +208,10 @@ fn view_menu(ui: &mut Ui, view: &mut View) {
 }
 
 fn help_menu(ui: &mut Ui, view: &mut View) {
+    for command in [Command::Manual(manual::FRONT_PAGE), Command::Manual(manual::TUTORIAL), Command::Welcome] {
+        item(ui, view, command, true);
+    }
+    ui.separator();
     item(ui, view, Command::ShowKeys, true);
     item(ui, view, Command::Rebind, true);
     item(ui, view, Command::Palette, true);

@@ -115,7 +115,12 @@ pub fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {
 
 /// A row of a list that lights up when hovered or selected. The caller paints what is in it.
 pub fn list_row(ui: &mut Ui, width: f32, name: &str, selected: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::click());
+    tile(ui, vec2(width, ROW), name, selected)
+}
+
+/// A [`list_row`] of any size.
+pub fn tile(ui: &mut Ui, size: egui::Vec2, name: &str, selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
     if selected || response.contains_pointer() || response.has_focus() {
         ui.painter().rect_filled(rect, 4, if selected { theme::SELECTED } else { theme::RAISED });
@@ -147,6 +152,15 @@ pub fn swatch(ui: &mut Ui, colour: Color32, text: &str) -> Response {
 pub fn quoted(message: &str) -> String {
     let mut marks = ['“', '”'].into_iter().cycle();
     message.chars().map(|c| if c == '`' { marks.next().unwrap_or(c) } else { c }).collect()
+}
+
+/// A message as a sentence of its own.
+pub fn sentence(message: &str) -> String {
+    let text = quoted(message);
+    // A file's name or a key keeps its spelling.
+    let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(char::is_lowercase));
+    let (first, rest) = text.split_at(if is_word { text.ceil_char_boundary(1) } else { 0 });
+    format!("{}{rest}{}", first.to_uppercase(), if rest.ends_with(['.', '?']) { "" } else { "." })
 }
 
 pub fn hold_ride_height(ui: &mut Ui, holds: &mut bool) {
@@ -188,10 +202,37 @@ pub fn ask(
     answers: &[&'static str],
     body: impl FnOnce(&mut Ui),
 ) -> Option<&'static str> {
+    dialog(context, title, answers, 440.0, body).or_else(|| keyed(context, answers))
+}
+
+/// Like [`ask`], for a form of many fields. Enter in one of them ends only that field.
+pub fn form(
+    context: &egui::Context,
+    title: &str,
+    answers: &[&'static str],
+    width: f32,
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    // Escape takes the focus away before any widget sees it, so the last frame's is remembered.
+    let id = egui::Id::unique("typing in a form");
+    let was_typing = context.data(|data| data.get_temp(id)).unwrap_or(false);
+    let clicked = dialog(context, title, answers, width, body);
+    let is_typing = context.text_edit_focused();
+    context.data_mut(|data| data.insert_temp(id, is_typing));
+    clicked.or_else(|| keyed(context, answers).filter(|_| !was_typing))
+}
+
+fn dialog(
+    context: &egui::Context,
+    title: &str,
+    answers: &[&'static str],
+    width: f32,
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
     let modal = egui::Modal::new(egui::Id::unique("dialog")).frame(egui::Frame::window(&context.global_style())).show(
         context,
         |ui| {
-            ui.set_width(440.0);
+            ui.set_width(width);
             ui.label(RichText::new(title).font(theme::bold(14.0)).color(theme::STRONG));
             ui.add_space(6.0);
             body(ui);
@@ -209,11 +250,12 @@ pub fn ask(
             ui.horizontal(|ui| at_right(ui, buttons)).inner
         },
     );
+    modal.inner
+}
+
+fn keyed(context: &egui::Context, answers: &[&'static str]) -> Option<&'static str> {
     let pressed = |key| context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-    modal
-        .inner
-        .or(answers.first().copied().filter(|_| pressed(Key::Enter)))
-        .or(answers.last().copied().filter(|_| pressed(Key::Escape)))
+    answers.first().filter(|_| pressed(Key::Enter)).or(answers.last().filter(|_| pressed(Key::Escape))).copied()
 }
 
 pub fn clock(seconds: f64) -> String {

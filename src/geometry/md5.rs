@@ -115,12 +115,7 @@ fn joints(words: &mut Words, scene: &mut Scene) -> Result<Vec<(Vec3, Quat)>, Str
         let (position, axis) = (words.vector()?, words.vector()?);
         let w = -(1.0 - axis.length_squared()).max(0.0).sqrt();
         poses.push((position, Quat::from_xyzw(axis.x, axis.y, axis.z, w).normalize()));
-        scene.nodes.push(Node {
-            name: name.to_owned(),
-            parent,
-            position: turned(position) * INCH,
-            patches: Vec::new(),
-        });
+        scene.nodes.push(Node { name: name.to_owned(), parent, position: turned(position) * INCH, ..Node::default() });
     }
 }
 
@@ -180,7 +175,7 @@ fn surfaces(mesh: &Mesh, poses: &[(Vec3, Quat)]) -> Option<Vec<Node>> {
         patch.smooth();
         let patch = Patch { texture_points: vec![Vec2::ZERO; patch.positions.len()], colour, transparent, ..patch };
         let position = turned(poses[joint].0) * INCH;
-        Node { name: mesh.name.to_owned(), parent: Some(joint), position, patches: vec![patch] }
+        Node { name: mesh.name.to_owned(), parent: Some(joint), position, patches: vec![patch], ..Node::default() }
     };
     Some(by_joint.into_iter().map(node).collect())
 }

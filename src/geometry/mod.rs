@@ -1,6 +1,7 @@
 //! Meshes, models and routes, with no graphics device in sight.
 
 mod gltf;
+mod islands;
 pub(crate) mod loading;
 pub(crate) mod md5;
 #[cfg(feature = "editor")]

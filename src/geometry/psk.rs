@@ -64,7 +64,7 @@ fn bones(bytes: &[u8]) -> Result<Vec<Node>, String> {
             Some(None) => return Err(format!("its bone `{name}` comes before its parent")),
         };
         poses.push(pose);
-        nodes.push(Node { name, parent, position: in_body(pose.1)?, patches: Vec::new() });
+        nodes.push(Node { name, parent, position: in_body(pose.1)?, ..Node::default() });
     }
     Ok(nodes)
 }

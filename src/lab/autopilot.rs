@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 use crate::{
     geometry::Route,
     model::{Blueprint, component::of_kind, law::Axis},
-    sim::{Controls, RunningVehicle, Wheel, component::rider},
+    sim::{Controls, Ground, RunningVehicle, Wheel, component::rider},
 };
 
 /// No plan asks for more than this, in m/s.
@@ -68,14 +68,16 @@ fn brake_strength(blueprint: &Blueprint) -> f32 {
 }
 
 /// The speeds at which a vehicle uses `pace` of its limit around a closed route, braking in time for each bend.
-pub(crate) fn plan_speeds(route: &Route, blueprint: &Blueprint, pace: f32) -> Arc<[f32]> {
-    let (count, step, grip) = (route.points().len(), route.spacing(), pace * cornering_limit(blueprint));
+pub(crate) fn plan_speeds(route: &Route, blueprint: &Blueprint, pace: f32, ground: &Ground) -> Arc<[f32]> {
+    let (count, step, limit) = (route.points().len(), route.spacing(), pace * cornering_limit(blueprint));
+    let grip = |index: usize| limit * ground.lap().map_or(1.0, |lap| lap.footing(index as f32 * step).1.grip());
     let bends: Vec<f32> = (0..count).map(|index| route.curvature(index as f32 * step).abs().max(1e-6)).collect();
-    let mut speeds: Vec<f32> = bends.iter().map(|bend| (grip / bend).sqrt().min(FASTEST)).collect();
-    let braking = (0.7 * grip).min(0.9 * brake_strength(blueprint));
+    let mut speeds: Vec<f32> = (0..count).map(|index| (grip(index) / bends[index]).sqrt().min(FASTEST)).collect();
+    let brakes = 0.9 * brake_strength(blueprint);
     for index in (0..2 * count).rev().map(|index| index % count) {
         let next = speeds[(index + 1) % count];
-        let spare = (1.0 - next * next * bends[index] / grip).max(0.0);
+        let braking = (0.7 * grip(index)).min(brakes);
+        let spare = (1.0 - next * next * bends[index] / grip(index)).max(0.0);
         speeds[index] = speeds[index].min((next * next + 2.0 * braking * spare * step).sqrt());
     }
     speeds.into()

@@ -72,6 +72,8 @@ pub(crate) struct Driver {
     /// The keys, ramped.
     smoothed: Axes,
     reversing: bool,
+    /// Whether a pedal has been touched yet.
+    pub has_set_off: bool,
     waited: f32,
     /// The gear chosen by hand, and the count of shifts that it reflects.
     manual: Option<(i32, i32)>,
@@ -89,6 +91,7 @@ impl Driver {
         };
         let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + shaped(input.pad.steer);
         let (forward, back) = (self.smoothed.forward.max(input.pad.forward), self.smoothed.back.max(input.pad.back));
+        self.has_set_off |= forward.max(back).max(input.keys.rise).max(input.pad.rise) > 0.05;
         let (lever, throttle, brake) = match manual_gears(blueprint) {
             Some(gears) => {
                 let (gear, seen) = self.manual.unwrap_or((vehicle.gear().max(1), input.shifts));

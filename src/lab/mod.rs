@@ -15,3 +15,5 @@ pub(crate) mod specs;
 pub(crate) mod study;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "editor")]
+pub(crate) mod trail;

@@ -98,7 +98,12 @@ impl Entrant {
         let world = self.run.world();
         let (vehicle, dt) = (world.vehicle(), world.dt());
         let Some(autopilot) = &mut self.autopilot else {
-            let controls = self.driver.controls(input, vehicle, dt);
+            let mut controls = self.driver.controls(input, vehicle, dt);
+            // A level may slope anywhere.
+            if world.ground().level.is_some() && !self.driver.has_set_off && vehicle.blueprint().can.drives_on_wheels()
+            {
+                controls.brake = 1.0;
+            }
             return self.run.step(controls, None);
         };
         let before = autopilot.distance();
@@ -118,7 +123,7 @@ impl Entrant {
         };
         self.run.step(controls, Some(distance - before));
         if self.stuck > 4.0 {
-            let (point, heading) = on_route(route, distance);
+            let (point, heading) = on_route(self.run.world().ground(), route, distance);
             self.run.act(Action::Stand(point, heading));
             self.stuck = 0.0;
             self.timer = LapTimer::default();
@@ -139,16 +144,20 @@ pub(crate) fn time_gaps(lead: &Telemetry, other: &Telemetry, start: f64) -> Vec<
     (0..=300).filter(|_| to > from).filter_map(|step| gap(from + (to - from) * f64::from(step) / 300.0)).collect()
 }
 
-fn on_route(route: &Route, distance: f32) -> (Vec3, f32) {
+fn on_route(ground: &Ground, route: &Route, distance: f32) -> (Vec3, f32) {
     let (point, direction) = (route.at(distance), route.direction(distance));
-    (vec3(point.x, 0.0, point.y), direction.x.atan2(direction.y))
+    let height = ground.lap().map_or(0.0, |lap| lap.footing(distance).0);
+    (vec3(point.x, height, point.y), direction.x.atan2(direction.y))
 }
 
 impl Session {
     /// One vehicle at the ground's first place.
     pub fn new(ground: Arc<Ground>, id: Id, blueprint: Arc<Blueprint>) -> Self {
         let start = ground.places.first().map_or((Vec3::ZERO, 0.0), |place| (place.position, place.heading));
-        let circuit = ground.place(proving_ground::CIRCUIT_PLACE).map(|_| proving_ground::circuit());
+        let circuit = match &ground.level {
+            Some(level) => level.lap.as_ref().map(|lap| lap.route.clone()),
+            None => ground.place(proving_ground::CIRCUIT_PLACE).map(|_| proving_ground::circuit()),
+        };
         let mut world = World::on(ground, blueprint);
         world.stand_at(start.0, start.1);
         let mut session = Self { start, circuit, ..Self::of(id, Run::recorded(world)) };
@@ -379,7 +388,8 @@ impl Session {
         self.gather(self.start);
     }
 
-    fn gather(&mut self, (point, heading): (Vec3, f32)) {
+    /// Stands every vehicle at a point, with a heading.
+    pub fn gather(&mut self, (point, heading): (Vec3, f32)) {
         self.look_at(None);
         for entrant in &mut self.entrants {
             entrant.run.act(Action::Stand(point, heading));
@@ -413,7 +423,9 @@ impl Session {
     fn route(&self) -> Option<Route> {
         let afloat = self.element() == Element::Water || self.lead().run.world().vehicle().state.afloat.displaced > 0.0;
         match &self.pilot {
-            _ if self.lead().run.world().ground().level.is_some() => None,
+            pilot if self.lead().run.world().ground().level.is_some() => {
+                self.circuit.clone().filter(|_| *pilot == Pilot::Circuit)
+            }
             Pilot::Circle if afloat => Some(lake::circle()),
             Pilot::Circuit if afloat => Some(lake::course()),
             Pilot::Circle => Some(proving_ground::skidpad()),
@@ -431,7 +443,7 @@ impl Session {
                 self.start = (recording.position, recording.heading)
             }
             (_, Some(route)) => {
-                self.start = on_route(&route, 0.0);
+                self.start = on_route(self.lead().run.world().ground(), &route, 0.0);
                 if route.nearest_within(position, 15.0).is_some_and(|near| near.offset.abs() < 15.0) {
                     return self.engage(false);
                 }
@@ -457,7 +469,8 @@ impl Session {
                         .map(|autopilot| if from_start { autopilot.at_start() } else { autopilot })
                 }
                 (_, Some(route)) => {
-                    Some(Autopilot::new(route.clone(), plan_speeds(route, vehicle.blueprint(), self.pace), vehicle))
+                    let speeds = plan_speeds(route, vehicle.blueprint(), self.pace, entrant.run.world().ground());
+                    Some(Autopilot::new(route.clone(), speeds, vehicle))
                 }
                 (_, None) => None,
             };
@@ -471,6 +484,7 @@ impl Session {
                     autopilot.route(),
                     entrant.run.world().vehicle().blueprint(),
                     self.pace,
+                    entrant.run.world().ground(),
                 ));
             }
         }

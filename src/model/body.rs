@@ -18,6 +18,8 @@ record! {
     pub struct Body {
         /// The paint: red, green and blue, each from 0 to 1.
         colour: Vec3 = vec3(0.16, 0.42, 0.8) => FRACTION.role(Role::Colour),
+        /// The lamps, grille and bumpers that a Shell is drawn with. Only for show.
+        face: Face = Face::Plain,
         /// Where the weight acts. Lower it against rolling over; move it forward for understeer.
         centre_of_mass: CentreOfMass = CentreOfMass::default(),
         /// How hard the body is to set turning. Less makes it dart, more makes it lazy.
@@ -125,6 +127,30 @@ record! {
         flip_master: bool = false,
         /// Keeps drawing it on the vehicle as well.
         stays_visible: bool = false,
+    }
+}
+
+words! {
+    /// What is drawn on the ends of a Shell.
+    pub enum Face {
+        /// Square lamps and a slot between them.
+        Plain,
+        /// Four round lamps and a bright grille.
+        Saloon,
+        /// Two large round lamps over a wide mouth.
+        Hatch,
+        /// Slits over large intakes, and round tail lamps.
+        Sports,
+        /// Four square lamps over an intercooler, and one long tail lamp.
+        Coupe,
+        /// A row of spot lamps.
+        Rally,
+        /// Big eyes and a grin.
+        Toy,
+        /// Upright slots between round lamps.
+        Utility,
+        /// A tall grille, as on a van or a lorry.
+        Commercial,
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) mod schema;
 pub(crate) mod script;
 pub mod seat;
 pub(crate) mod shape;
-mod skin;
+pub(crate) mod skin;
 mod steering;
 mod surface;
 pub(crate) mod suspension;
@@ -49,7 +49,7 @@ pub use self::{
     ailment::Ailment,
     axle::{Axle, ForcePoint},
     blueprint::Blueprint,
-    body::{Body, CentreOfMass, Debris, Finish, InWater, Inertia, Part},
+    body::{Body, CentreOfMass, Debris, Face, Finish, InWater, Inertia, Part},
     component::Component,
     curve::Curve,
     custom::Custom,
@@ -60,12 +60,12 @@ pub use self::{
     path::Path,
     problem::{Problem, Severity},
     shape::Shape,
-    skin::{Axis, Model},
+    skin::{Axis, CutOut, Model},
     steering::{Brakes, Steering},
     surface::{Surface, SurfaceGrip},
     suspension::{AntiRollBar, Contact, Spring, Suspension},
     towing::{Hitch, Trailer},
-    tyre::{Grip, MagicFormula, Tyre},
+    tyre::{Grip, MagicFormula, Tyre, WheelLook},
     vehicle::Vehicle,
 };
 pub use crate::engines::{

@@ -3,7 +3,7 @@
 use super::{
     Curve, SurfaceGrip,
     body::DECAY,
-    declare::{laws, record},
+    declare::{laws, record, words},
     law::{GameEngine, GripLaw},
     pacejka::Pacejka,
     schema::{Meta, num},
@@ -19,6 +19,32 @@ pub(crate) const SPIN_INERTIA: Meta = num("kg·m²", (0.05, 5.0), (1e-4, 1e5));
 pub(crate) const IMPULSE_MULTIPLIER: Meta = num("×", (1.0, 10.0), (0.0, 100.0));
 const THRESHOLD: Meta = num("m/s", (0.5, 10.0), (0.0, 1000.0));
 
+words! {
+    /// How a wheel and its tyre are drawn.
+    pub enum WheelLook {
+        /// Five broad spokes.
+        Alloy,
+        /// Many fine spokes.
+        Mesh,
+        /// Six dark spokes and a thin sidewall.
+        Racing,
+        /// Ten gold spokes.
+        Rally,
+        /// A flat cover with slots.
+        Hubcap,
+        /// A white pressed dish.
+        Steel,
+        /// Blocks of tread round a black dish.
+        OffRoad,
+        /// Ten studs and a proud hub. One that is wider than its radius is drawn as twins.
+        Lorry,
+        /// A balloon with deep chevrons.
+        Tractor,
+        /// Wire spokes, a brake disc and a round tread.
+        Wire,
+    }
+}
+
 record! {
     /// A wheel with its tyre, which any number of axles can name.
     pub struct Tyre {
@@ -28,6 +54,8 @@ record! {
         radius: f32 = 0.3 => RADIUS,
         /// Across the tread. It shapes the contact, not the grip.
         width: f32 = 0.2 => WIDTH,
+        /// How the wheel is drawn. Only for show.
+        look: WheelLook = WheelLook::Alloy,
         /// Resistance to spinning up: about half its mass times its radius squared.
         inertia: f32 = 1.0 => SPIN_INERTIA,
         /// How friction grows with slip.

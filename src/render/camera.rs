@@ -1,4 +1,4 @@
-//! The four cameras.
+//! The cameras.
 
 use std::f32::consts::{PI, TAU};
 
@@ -14,6 +14,8 @@ use crate::{
 
 const NEAR: f32 = 0.12;
 const FAR: f32 = 6000.0;
+/// In radians.
+const PLACING_VIEW: f32 = 0.06;
 /// How far a camera stays from the scenery, in m.
 const CLEARANCE: f32 = 0.35;
 
@@ -24,13 +26,18 @@ pub(crate) enum Mode {
     Cockpit,
     Orbit,
     Top,
+    /// This and the next two are fixed to the body and have next to no perspective, for placing things.
+    Side,
+    Front,
+    Plan,
 }
 
 impl Mode {
-    pub const ALL: [Self; 4] = [Self::Chase, Self::Cockpit, Self::Orbit, Self::Top];
+    pub const DRIVING: [Self; 4] = [Self::Chase, Self::Cockpit, Self::Orbit, Self::Top];
+    pub const PLACING: [Self; 3] = [Self::Side, Self::Front, Self::Plan];
 
     pub fn name(self) -> &'static str {
-        ["Chase", "Cockpit", "Orbit", "Top"][self as usize]
+        ["Chase", "Cockpit", "Orbit", "Top", "Side", "Front", "Plan"][self as usize]
     }
 }
 
@@ -81,7 +88,8 @@ impl Rig {
     }
 
     pub fn next(&mut self) {
-        (self.mode, self.look) = (Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()], Vec2::ZERO);
+        self.mode = Mode::DRIVING.get(self.mode as usize + 1).copied().unwrap_or_default();
+        self.look = Vec2::ZERO;
     }
 }
 
@@ -100,12 +108,38 @@ pub(crate) struct View {
     pub forward: Vec3,
     up: Vec3,
     field_of_view: f32,
+    /// Nothing nearer than this is drawn.
+    near: f32,
     /// What is being looked at, which is where shadows must be sharp.
     pub focus: Vec3,
     pub from_inside: bool,
 }
 
 impl View {
+    /// The whole vehicle from one direction: round from behind it, and up from level.
+    pub fn around(world: &WorldState, orbit: Vec2, zoom: f32) -> Self {
+        let away = Quat::from_rotation_y(orbit.x) * Quat::from_rotation_x(orbit.y) * Vec3::NEG_Z;
+        Self::framing(world, (away, Vec3::Y), 0.5, zoom)
+    }
+
+    /// From `away`, in the body's axes, at the distance where a `zoom` of 1 just holds it. Scenery in between is left out.
+    fn framing(world: &WorldState, (away, up): (Vec3, Vec3), field_of_view: f32, zoom: f32) -> Self {
+        let (low, high) = world.vehicle.blueprint.bounds();
+        let reach = low.distance(high) / 2.0;
+        let focus = world.origin.as_vec3() + world.rotation * low.midpoint(high);
+        let distance = reach * zoom / (field_of_view / 2.0).tan();
+        let away = world.rotation * away;
+        Self {
+            eye: focus + away * distance,
+            forward: -away,
+            up: world.rotation * up,
+            field_of_view,
+            near: (distance - 3.0 * reach).max(NEAR),
+            focus,
+            from_inside: false,
+        }
+    }
+
     pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
         self.clip_from_eye(aspect) * Mat4::from_translation(-self.eye)
     }
@@ -114,20 +148,22 @@ impl View {
     pub(super) fn clip_from_eye(&self, aspect: f32) -> Mat4 {
         // A narrow viewport keeps the width of view that a square one has.
         let vertical = 2.0 * ((self.field_of_view / 2.0).tan() / aspect.min(1.0)).atan();
-        glam::camera::rh::proj::directx::perspective(vertical, aspect, NEAR, FAR)
+        glam::camera::rh::proj::directx::perspective(vertical, aspect, self.near, FAR)
             * glam::camera::rh::view::look_to_mat4(Vec3::ZERO, self.forward, self.up)
     }
 }
 
-/// The vehicle's own settings, drawn back and up to see over what it tows.
-fn framing(world: &WorldState) -> CameraFeel {
+/// The vehicle's own settings, drawn back and up to see over what it tows. And how far back the train's middle is.
+fn with_train(world: &WorldState) -> (CameraFeel, f32) {
     let mut feel = world.vehicle.blueprint.vehicle().camera.clone();
+    let mut middle = 0.0;
     for trailer in world.towed.iter().map(|&index| &world.others[index].blueprint) {
         let (low, high) = trailer.bounds();
-        feel.distance += 1.25 * (high.z - low.z);
+        middle += 0.35 * (high.z - low.z);
+        feel.distance += high.z - low.z;
         feel.height = feel.height.max(high.y - low.y + 0.25 * feel.distance);
     }
-    feel
+    (feel, middle)
 }
 
 impl Follower {
@@ -156,15 +192,18 @@ impl Follower {
     pub fn view(&self, rig: &Rig, world: &WorldState) -> View {
         let (centre, rotation) = drawn_centre(world);
         let blueprint = &world.vehicle.blueprint;
-        let (feel, seat, zoom) =
-            (&framing(world), seat(world), if world.walker.is_some() { rig.zoom } else { rig.zoom_for(world) });
-        let (target, offset) = (centre + rotation * seat.third_person.look_at, seat.third_person.offset);
+        let (feel, middle) = with_train(world);
+        let seat = seat(world);
+        let zoom = if world.walker.is_some() { rig.zoom } else { rig.zoom_for(world) };
+        let target = centre + rotation * (seat.third_person.look_at - Vec3::Z * middle);
+        let offset = seat.third_person.offset;
         let (field_of_view, behind) = (feel.field_of_view_deg.to_radians(), Quat::from_rotation_y(self.heading));
         let looking = |eye: Vec3, at: Vec3, up| View {
             eye,
             forward: (at - eye).normalize_or(Vec3::Z),
             up,
             field_of_view,
+            near: NEAR,
             focus: centre,
             from_inside: false,
         };
@@ -202,6 +241,9 @@ impl Follower {
                 )
             }
             Mode::Top => looking(centre + Vec3::Y * 4.0 * feel.distance * zoom, centre, behind * Vec3::Z),
+            Mode::Side => View::framing(world, (Vec3::X, Vec3::Y), PLACING_VIEW, 0.7 * zoom),
+            Mode::Front => View::framing(world, (Vec3::Z, Vec3::Y), PLACING_VIEW, 0.7 * zoom),
+            Mode::Plan => View::framing(world, (Vec3::Y, Vec3::NEG_X), PLACING_VIEW, 0.7 * zoom),
         }
     }
 }

@@ -10,8 +10,9 @@ use crate::{
     model::{
         Component, Finish,
         body::{on_side, sides},
-        component::{Fan, HoverPad, Leg, Strut, TiltingEngine},
+        component::{Fan, HoverPad, Leg, Strut, TiltingEngine, of_kind},
         layout::ComponentPlan,
+        wheel_plan::WheelPlan,
     },
     sim::{VehicleState, component::ComponentState},
 };
@@ -56,10 +57,37 @@ pub(super) fn build(mesh: &mut Mesh, vehicle: &VehicleState, plain: bool) {
             _ => {}
         }
     }
+    let has_struts = |plan: &WheelPlan| {
+        of_kind!(blueprint.vehicle(), Strut).any(|strut| strut.axle == blueprint.vehicle().axles[plan.axle].name)
+    };
     let wheels = vehicle.wheels.iter().zip(&blueprint.wheels);
-    for (wheel, plan) in wheels.filter(|(_, plan)| plain && plan.hub.x.abs() > 0.05 && !plan.in_track) {
-        mesh.rod(wheel.hub, plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0), 0.1 * plan.radius, TRIM);
+    for (wheel, plan) in
+        wheels.filter(|(wheel, plan)| plain && plan.hub.x.abs() > 0.05 && !plan.in_track && !wheel.lost)
+    {
+        let pivot = plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0);
+        let knuckle = wheel.hub - Vec3::X * (plan.width / 2.0).copysign(plan.hub.x);
+        [-0.45, 0.45]
+            .into_iter()
+            .for_each(|ahead| mesh.rod(knuckle, pivot + Vec3::Z * ahead * plan.radius, 0.06 * plan.radius, METAL));
+        if plan.rates.travel > 0.25 * plan.radius && !has_struts(plan) {
+            let foot = knuckle.lerp(pivot, (0.3 * plan.radius / knuckle.distance(pivot)).min(1.0));
+            let top = (plan.hub_at(plan.rates.travel) + Vec3::Y * 0.6 * plan.radius).with_x(foot.x);
+            damper(mesh, top, foot, 0.085 * plan.radius, true);
+        }
     }
+}
+
+fn damper(mesh: &mut Mesh, top: Vec3, foot: Vec3, radius: f32, has_coil: bool) {
+    mesh.rod(top, top.lerp(foot, 0.5), radius, TRIM);
+    mesh.rod(top, foot, 0.65 * radius, METAL);
+    let place = along(foot - top, top);
+    let coil = |step: u32| {
+        let around = Vec2::from_angle(TAU * step as f32 / 6.0) * 1.7 * radius;
+        place.transform_point3(vec3(around.x, top.distance(foot) * (0.1 + 0.8 * step as f32 / 42.0), around.y))
+    };
+    (0..42)
+        .filter(|_| has_coil)
+        .for_each(|step| mesh.bar(coil(step), coil(step + 1), 0.25 * radius, looks::matte(0xd8a820)));
 }
 
 /// Blades about +Y, with `chord` as a share of the radius.
@@ -119,17 +147,6 @@ fn pad(mesh: &mut Mesh, pad: &HoverPad, plan: &ComponentPlan, state: &ComponentS
             if lit { looks::GLOW } else { TRIM },
         );
     });
-    if let Some(distance) = state.ground.filter(|_| lit) {
-        // The distance is never quite the same twice, which makes the arc flicker.
-        let jitter =
-            |step: u32, seed: u32| crate::sim::terrain::scatter(distance.to_bits() >> 6, 3 * step + seed) - 0.5;
-        let point = |step: u32| {
-            plan.position
-                + direction * distance * step as f32 / 4.0
-                + vec3(jitter(step, 0), 0.0, jitter(step, 1)) * 0.15 * step as f32 * pad.radius
-        };
-        (0..4).for_each(|step| mesh.bar(point(step), point(step + 1) + 1e-4, 0.008, looks::GLOW));
-    }
 }
 
 fn leg(mesh: &mut Mesh, leg: &Leg, plan: &ComponentPlan, state: &ComponentState) {
@@ -155,16 +172,7 @@ fn struts(mesh: &mut Mesh, strut: &Strut, vehicle: &VehicleState) {
         for side in sides(central).map(|side| if central { side } else { plan.hub.x.signum() }) {
             let top = strut.position.with_x(strut.position.x.abs() * side);
             let hub = wheel.hub + if central { wheel.spin_axis * top.x } else { Vec3::X * (-side * plan.width / 2.0) };
-            mesh.rod(top, top.lerp(hub, 0.5), strut.radius, TRIM);
-            mesh.rod(top, hub, 0.65 * strut.radius, METAL);
-            let (place, length) = (along(hub - top, top), top.distance(hub));
-            let coil = |step: u32| {
-                let around = Vec2::from_angle(TAU * step as f32 / 6.0) * 1.7 * strut.radius;
-                place.transform_point3(vec3(around.x, length * (0.1 + 0.8 * step as f32 / 42.0), around.y))
-            };
-            (0..42)
-                .filter(|_| strut.coil)
-                .for_each(|step| mesh.bar(coil(step), coil(step + 1), 0.25 * strut.radius, looks::matte(0xd8a820)));
+            damper(mesh, top, hub, strut.radius, strut.coil);
         }
     }
 }

@@ -11,6 +11,8 @@ mod people;
 mod pipelines;
 mod scenery;
 mod skid_marks;
+#[cfg(test)]
+mod tests;
 mod vehicle;
 
 use std::sync::mpsc;
@@ -23,7 +25,7 @@ use self::{
     models::Models,
     pipelines::{COLOUR, DEPTH, Frame, Instance, Pipelines, SAMPLES, SHADOW_SIZE, Stage, texture},
     skid_marks::{CAPACITY, Piece},
-    vehicle::Portrait,
+    vehicle::{Placed, Portrait},
 };
 pub(crate) use self::{particles::Particles, skid_marks::SkidMarks};
 use crate::sim::{WorldState, ground::Area};
@@ -41,6 +43,8 @@ pub(crate) struct Scene<'a> {
     /// Other worlds, whose vehicles are drawn as ghosts of these colours.
     pub ghosts: &'a [(WorldState<'a>, Vec3)],
     pub time: f64,
+    /// Whether the vehicle's body is seen through.
+    pub x_ray: bool,
     pub wheel_colours: &'a [Vec3],
     pub skid_marks: &'a SkidMarks,
     pub particles: &'a Particles,
@@ -179,9 +183,10 @@ impl Renderer {
         });
         let solid = |model: &Model| if model.texture.is_some() { Stage::Textured } else { Stage::Solid };
         if let Some(level) = &ground.level {
-            let nodes = self.models.scene(level, false);
-            let shown = nodes.iter().enumerate().filter(|(node, _)| !crate::sim::level::is_water(level, *node));
-            shown.flat_map(|(_, patches)| patches).for_each(|(model, _)| add(solid(model), model, at(Mat4::IDENTITY)));
+            let nodes = self.models.scene(&level.scene, false);
+            let shown = nodes.iter().enumerate().filter(|(node, _)| crate::sim::level::is_drawn(&level.scene, *node));
+            let scaled = at(Mat4::from_scale(Vec3::splat(level.scale)));
+            shown.flat_map(|(_, patches)| patches).for_each(|(model, _)| add(solid(model), model, scaled));
         }
         let (world, wheel_colours) = (scene.world, scene.wheel_colours);
         let own = Portrait {
@@ -189,6 +194,7 @@ impl Renderer {
             world_from_body: placed(world),
             ghost: None,
             from_inside: scene.view.from_inside,
+            x_ray: scene.x_ray,
             wheel_colours,
         };
         let others = world.others.iter().map(|&vehicle| {
@@ -200,12 +206,12 @@ impl Renderer {
             world_from_body: placed(world),
             ghost: Some(*colour),
             from_inside: false,
+            x_ray: false,
             wheel_colours,
         });
         for portrait in others.chain(ghosts).chain([Portrait { ..own }]) {
-            for (model, instance) in portrait.gather(&mut self.fleeting, &mut self.models) {
-                let stages =
-                    if portrait.ghost.is_some() { &[Stage::GhostDepth, Stage::Ghost][..] } else { &[solid(&model)] };
+            for Placed { model, instance, is_ghostly } in portrait.gather(&mut self.fleeting, &mut self.models) {
+                let stages = if is_ghostly { &[Stage::GhostDepth, Stage::Ghost][..] } else { &[solid(&model)] };
                 stages.iter().for_each(|&stage| add(stage, &model, instance));
             }
         }

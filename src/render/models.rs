@@ -92,11 +92,10 @@ impl Models {
                 places.map(|place| bodywork::part(blueprint, part, place).map(upload)).collect()
             });
             let belted = crate::model::component::of_kind!(blueprint.vehicle(), Tracks).any(|tracks| tracks.belt);
-            let wheel = |wheel: &WheelPlan| match looks::finish(Finish::Paint, body.colour)
-                .filter(|_| wheel.in_track && belted)
-            {
-                Some(paint) => bodywork::road_wheel(wheel.radius, wheel.width, paint),
-                None => bodywork::wheel(wheel.radius, wheel.width),
+            let paint = looks::finish(Finish::Paint, body.colour).unwrap_or(looks::TRIM);
+            let wheel = |wheel: &WheelPlan| match wheel.in_track && belted {
+                true => bodywork::road_wheel(wheel.radius, wheel.width, paint),
+                false => bodywork::wheel(wheel.radius, wheel.width, blueprint.tyre(wheel).look, paint),
             };
             let wheels = blueprint.wheels.iter().chain(&blueprint.dummies).map(wheel).map(upload).collect();
             Arc::new(VehicleModels { parts: parts.collect(), wheels })

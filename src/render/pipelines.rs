@@ -131,7 +131,11 @@ pub(super) fn texture(
     sample_count: u32,
     sampled: bool,
 ) -> wgpu::TextureView {
-    let usage = if sampled { wgpu::TextureUsages::TEXTURE_BINDING } else { wgpu::TextureUsages::empty() };
+    let usage = if sampled {
+        wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC
+    } else {
+        wgpu::TextureUsages::empty()
+    };
     let descriptor = wgpu::TextureDescriptor {
         sample_count,
         ..describe([width, height], format, usage | wgpu::TextureUsages::RENDER_ATTACHMENT)
@@ -316,6 +320,8 @@ impl Maker<'_> {
             depth_stencil: Some(depth),
             multisample: wgpu::MultisampleState {
                 count: if entry.is_some() { SAMPLES } else { 1 },
+                // A picture's alpha then needs no sorting.
+                alpha_to_coverage_enabled: entry == Some("textured"),
                 ..Default::default()
             },
             fragment: entry.map(|_| wgpu::FragmentState {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4, vec3};
 
 use super::{
     buffers::{Fleeting, Model},
@@ -21,12 +21,23 @@ use crate::{
     sim::{VehicleState, vehicle::DebrisSource, wheel::FLAT_SINKS},
 };
 
+/// The colour and the opacity of a body that is seen through.
+const X_RAY: Vec4 = Vec4::new(0.7, 0.85, 1.0, 0.4);
+
+/// One mesh in its place.
+pub(super) struct Placed {
+    pub model: Model,
+    pub instance: Instance,
+    pub is_ghostly: bool,
+}
+
 /// How to draw one vehicle.
 pub(super) struct Portrait<'a> {
     pub vehicle: &'a VehicleState,
     pub world_from_body: Mat4,
     pub ghost: Option<Vec3>,
     pub from_inside: bool,
+    pub x_ray: bool,
     pub wheel_colours: &'a [Vec3],
 }
 
@@ -44,7 +55,7 @@ fn all_wheels(blueprint: &Blueprint) -> impl Iterator<Item = &WheelPlan> {
 
 impl Worn {
     fn of(blueprint: &Blueprint, models: &mut Models) -> Option<Self> {
-        let scene = loading::lately(blueprint.model_file.as_ref()?).ok()?;
+        let scene = loading::lately(blueprint.model_file.as_ref()?).ok()?.worn_as(&blueprint.vehicle().model);
         let node = |plan: &WheelPlan| {
             let axle = &blueprint.vehicle().axles[plan.axle];
             scene.find(if axle.mirror && plan.hub.x < 0.0 { &axle.mirror_node } else { &axle.node })
@@ -69,15 +80,19 @@ impl Worn {
 }
 
 impl Portrait<'_> {
-    pub fn gather(&self, fleeting: &mut Fleeting, models: &mut Models) -> Vec<(Model, Instance)> {
+    pub fn gather(&self, fleeting: &mut Fleeting, models: &mut Models) -> Vec<Placed> {
         let (vehicle, blueprint, mut all) = (self.vehicle, &self.vehicle.blueprint, Vec::new());
         let (plain, worn) = (models.vehicle(blueprint), Worn::of(blueprint, models));
         // Below zero, the brake lamps' brightness tells the shader to char it.
         let lamps = if vehicle.condition.destroyed { -1.0 } else { vehicle.controls.brake };
-        let mut add = |model: &Model, is_glass: bool, world_from_model: Mat4, colour: Vec3| {
-            let instance = Instance { world_from_model, tint: self.ghost.unwrap_or(colour).extend(lamps) };
+        let ghost = self.ghost.map(|colour| colour.extend(1.0));
+        // What has no colour of its own is bodywork.
+        let mut add = |model: &Model, is_glass: bool, world_from_model: Mat4, colour: Option<Vec3>| {
+            let ghost = ghost.or((self.x_ray && colour.is_none()).then_some(X_RAY));
+            let instance =
+                Instance { world_from_model, tint: ghost.unwrap_or(colour.unwrap_or(Vec3::ONE).extend(lamps)) };
             let hidden = model.is_empty() || is_glass && self.from_inside;
-            all.extend((!hidden).then(|| (model.clone(), instance)));
+            all.extend((!hidden).then(|| Placed { model: model.clone(), instance, is_ghostly: ghost.is_some() }));
         };
         let parts = blueprint.vehicle().body.parts.iter().zip(&plain.parts).enumerate().filter(|_| worn.is_none());
         for (index, (part, twins)) in parts {
@@ -85,13 +100,13 @@ impl Portrait<'_> {
             for (twin, ((position, rotation), [solid, glass])) in part.placements().zip(twins).enumerate() {
                 if part.debris.stays_visible || !vehicle.condition.has_lost(index, twin) {
                     let place = mount * Mat4::from_rotation_translation(rotation, position);
-                    add(solid, false, place, Vec3::ONE);
-                    add(glass, true, place, Vec3::ONE);
+                    add(solid, false, place, None);
+                    add(glass, true, place, None);
                 }
             }
         }
         if let Some((patches, place)) = worn.as_ref().and_then(|worn| worn.piece(None)) {
-            patches.for_each(|(model, is_glass)| add(model, *is_glass, self.world_from_body * place, Vec3::ONE));
+            patches.for_each(|(model, is_glass)| add(model, *is_glass, self.world_from_body * place, None));
         }
         let mut pieces: Vec<(usize, Mat4)> = (0..plain.wheels.len())
             .filter_map(|index| Some((index, self.world_from_body * self.wheel(index)?)))
@@ -102,25 +117,27 @@ impl Portrait<'_> {
                 DebrisSource::Wheel(index) => pieces.extend((index < blueprint.wheels.len()).then_some((index, place))),
                 DebrisSource::Part(part, twin) => models.vehicle(&piece.blueprint).parts[part][twin]
                     .iter()
-                    .for_each(|model| add(model, false, place, Vec3::ONE)),
+                    .for_each(|model| add(model, false, place, None)),
             }
         }
         for (index, place) in pieces {
             match worn.as_ref().and_then(|worn| worn.piece(Some(index))) {
                 Some((patches, centred)) => {
-                    patches.for_each(|(model, _)| add(model, false, place * centred, Vec3::ONE))
+                    patches.for_each(|(model, _)| add(model, false, place * centred, Some(Vec3::ONE)))
                 }
-                None => add(&plain.wheels[index], false, place, self.wheel_colours[index % self.wheel_colours.len()]),
+                None => {
+                    add(&plain.wheels[index], false, place, Some(self.wheel_colours[index % self.wheel_colours.len()]))
+                }
             }
         }
         let mut moving = Mesh::default();
-        machinery::build(&mut moving, vehicle, worn.is_none());
+        machinery::build(&mut moving, vehicle, worn.is_none() || self.x_ray);
         // A ghost shows only its outer skin.
-        if self.ghost.is_none() {
+        if self.ghost.is_none() && !self.x_ray {
             people::aboard(&mut moving, vehicle, self.from_inside);
         }
         if !moving.indices.is_empty() {
-            add(&fleeting.add(&moving), false, self.world_from_body, Vec3::ONE);
+            add(&fleeting.add(&moving), false, self.world_from_body, Some(Vec3::ONE));
         }
         all
     }

@@ -6,7 +6,10 @@ use rapier3d::prelude::{
     SharedShape,
 };
 
-use crate::{geometry::Route, model::Surface};
+use crate::{
+    geometry::{Route, scene::Scene},
+    model::Surface,
+};
 
 /// Colliders carry this plus their surface's index as user data. The floor carries one less.
 const FIRST_SURFACE: u128 = 2;
@@ -30,7 +33,27 @@ pub(crate) struct Ground {
     /// Where there is water, and the height of its surface.
     pub water: Option<(Area, f32)>,
     /// The user's own level, which is drawn in place of the solids.
-    pub level: Option<std::sync::Arc<crate::geometry::scene::Scene>>,
+    pub level: Option<Level>,
+}
+
+/// What a ground keeps of the level that it was built from.
+pub(crate) struct Level {
+    pub scene: std::sync::Arc<Scene>,
+    pub scale: f32,
+    pub lap: Option<Lap>,
+}
+
+pub(crate) struct Lap {
+    pub route: Route,
+    /// The height and the surface of the ground, evenly along the route.
+    pub(super) footing: Vec<(f32, Surface)>,
+}
+
+impl Lap {
+    pub fn footing(&self, distance: f32) -> (f32, Surface) {
+        let share = (distance / self.route.length()).rem_euclid(1.0);
+        self.footing[(share * self.footing.len() as f32) as usize % self.footing.len()]
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -219,6 +242,11 @@ impl Ground {
     /// How far above a place to look down from for its ground, in m. A level may have roofs and bridges.
     pub fn headroom(&self) -> f32 {
         if self.level.is_some() { 2.0 } else { 60.0 }
+    }
+
+    /// The lap that the user drove on their level.
+    pub fn lap(&self) -> Option<&Lap> {
+        self.level.as_ref()?.lap.as_ref()
     }
 
     pub fn place(&self, name: &str) -> Option<&Place> {

@@ -17,6 +17,7 @@ mod library;
 mod limits;
 mod mechanics;
 mod metrics;
+mod models;
 mod odd_files;
 mod outputs;
 mod own_world;

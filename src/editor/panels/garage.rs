@@ -1,15 +1,31 @@
 //! The open vehicles and the presets.
 
-use egui::{Align, Key, Ui, vec2};
+use std::sync::Arc;
 
-use crate::editor::{
-    bindings::Bindings,
-    commands::{Command, Purpose, Spawn},
-    folder::Folder,
-    garage::{Entry, Garage, Preset},
-    theme::{self, ROW},
-    widgets::{self, Icon},
+use egui::{Align, Key, Rect, Ui, vec2};
+
+use super::thumbnails::{Subject, Thumbnails};
+use crate::{
+    editor::{
+        canvas::Graphics,
+        commands::{Command, Purpose, Spawn},
+        folder::Folder,
+        garage::{Entry, Garage, Preset},
+        theme::{self, ROW},
+        view::View,
+        widgets::{self, Icon},
+    },
+    model::Blueprint,
 };
+
+/// The list of open vehicles keeps this height however many there are, so that nothing below it moves.
+const OPEN_ROWS: f32 = 3.0;
+const OPEN_ROW: f32 = 24.0;
+/// A picture's height over its width.
+const ASPECT: f32 = 0.56;
+
+/// Paints a vehicle's picture.
+type Portray<'a> = dyn FnMut(&Ui, Rect, Subject, &Arc<Blueprint>) + 'a;
 
 fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
@@ -46,12 +62,22 @@ fn listing(ui: &mut Ui, folder: &Folder, commands: &mut Vec<Command>) {
     }
 }
 
-pub fn show(ui: &mut Ui, garage: &Garage, bindings: &Bindings, commands: &mut Vec<Command>) {
+pub fn show(ui: &mut Ui, view: &mut View, graphics: &mut Graphics, thumbnails: &mut Thumbnails) {
+    let View { garage, settings, commands, .. } = view;
+    thumbnails.forget_closed(garage);
+    let portray: &mut Portray =
+        &mut |ui, rect, subject, blueprint| thumbnails.paint(ui, graphics, rect, subject, blueprint);
+    ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
+    let height = OPEN_ROWS * (OPEN_ROW + 1.0);
+    egui::ScrollArea::vertical().id_salt("open").max_height(height).stick_to_bottom(true).auto_shrink(false).show(
+        ui,
+        |ui| {
+            for entry in garage.entries() {
+                open_vehicle(ui, garage, entry, settings.bindings.key_name(Key::G), commands, portray);
+            }
+        },
+    );
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
-        for entry in garage.entries() {
-            open_vehicle(ui, garage, entry, bindings.key_name(Key::G), commands);
-        }
         if let Some(folder) = &garage.folder {
             listing(ui, folder, commands);
         }
@@ -63,21 +89,39 @@ pub fn show(ui: &mut Ui, garage: &Garage, bindings: &Bindings, commands: &mut Ve
                 commands.push(Command::Ask(Purpose::Folder));
             }
         });
-        preset_grid(ui, garage, commands);
+        preset_grid(ui, garage, commands, portray);
     });
 }
 
-fn open_vehicle(ui: &mut Ui, garage: &Garage, entry: &Entry, pin_key: &str, commands: &mut Vec<Command>) {
+fn open_vehicle(
+    ui: &mut Ui,
+    garage: &Garage,
+    entry: &Entry,
+    pin_key: &str,
+    commands: &mut Vec<Command>,
+    portray: &mut Portray,
+) {
     let (title, running, driven) = (entry.title(), garage.colour(entry.id), entry.id == garage.driven().id);
     let colour = running.unwrap_or(theme::WEAK);
-    let row = widgets::list_row(ui, ui.available_width(), &format!("Drive {title}"), driven);
-    widgets::paint_icon(ui, row.rect.left_center() + vec2(12.0, 0.0), Icon::CarFront, 13.0, colour);
+    let row = widgets::tile(ui, vec2(ui.available_width(), OPEN_ROW), &format!("Drive {title}"), driven);
+    let picture = Rect::from_min_size(row.rect.min + vec2(5.0, 1.0), vec2((OPEN_ROW - 2.0) / ASPECT, OPEN_ROW - 2.0));
+    portray(ui, picture, Subject::Open(entry.id), entry.document.blueprint());
+    running
+        .into_iter()
+        .for_each(|colour| _ = ui.painter().rect_filled(row.rect.with_max_x(row.rect.left() + 3.0), 1, colour));
     let (text, shade) = if entry.document.is_edited() {
         (format!("{title} •"), theme::CHANGED)
     } else {
         (title.clone(), theme::STRONG)
     };
-    widgets::paint_text(ui, widgets::inset(row.rect, 24.0, 2.0 * ROW), Align::Min, &text, theme::plain(12.0), shade);
+    widgets::paint_text(
+        ui,
+        widgets::inset(row.rect, picture.width() + 10.0, 2.0 * ROW),
+        Align::Min,
+        &text,
+        theme::plain(12.0),
+        shade,
+    );
     if widgets::end_button(ui, row.rect, Icon::X, &format!("Close {title}"), theme::WEAK) {
         commands.push(Command::CloseVehicle(entry.id));
     }
@@ -104,7 +148,7 @@ fn open_vehicle(ui: &mut Ui, garage: &Garage, entry: &Entry, pin_key: &str, comm
     }
 }
 
-fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
+fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portray: &mut Portray) {
     let presets = &garage.presets;
     let columns = (ui.available_width() / 92.0).floor().max(1.0);
     let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
@@ -116,11 +160,23 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
     let font = theme::plain([12.0, 11.5, 11.0].into_iter().find(fits).unwrap_or(10.5));
     for line in presets.chunks(columns as usize) {
         ui.horizontal(|ui| {
-            for Preset { name, title, about, .. } in line {
-                let row = widgets::list_row(ui, width, &format!("Drive the {name} preset"), false);
+            for Preset { name, title, about, blueprint, .. } in line {
+                let row = widgets::tile(
+                    ui,
+                    vec2(width, ASPECT * (width - 4.0) + ROW),
+                    &format!("Drive the {name} preset"),
+                    false,
+                );
+                let (picture, caption) = row.rect.split_top_bottom_at_y(row.rect.bottom() - ROW + 2.0);
+                portray(
+                    ui,
+                    picture.shrink2(vec2(2.0, 0.0)).with_min_y(picture.top() + 2.0),
+                    Subject::Preset(name),
+                    blueprint,
+                );
                 widgets::paint_text(
                     ui,
-                    widgets::inset(row.rect, left, right),
+                    widgets::inset(caption, left, right),
                     Align::Min,
                     title,
                     font.clone(),
@@ -129,7 +185,7 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
                 let compared = garage.running().skip(1).find(|entry| entry.preset == Some(*name));
                 let resting = if row.contains_pointer() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.55) };
                 let colour = compared.and_then(|entry| garage.colour(entry.id)).unwrap_or(resting);
-                if widgets::end_button(ui, row.rect, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
+                if widgets::end_button(ui, caption, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
                     commands.push(Command::ComparePreset(name));
                 }
                 row.context_menu(|ui| {

@@ -13,4 +13,5 @@ pub mod log;
 pub mod plots;
 pub mod problems;
 pub mod study;
+pub mod thumbnails;
 pub mod viewport;

@@ -12,7 +12,7 @@ use crate::{
         widgets::{self, Icon},
     },
     lab::diagnosis,
-    model::{Problem, Severity, schema::to_value},
+    model::{Path, Problem, Severity, schema::to_value},
 };
 
 pub fn show(ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {
             heading(ui, Icon::Check, theme::GOOD, RichText::new("No problems").weak());
         }
         for finding in &entry.findings {
-            commands.extend(problem(ui, document, &finding.problem));
+            commands.extend(problem(ui, document, &finding.problem, Some(names::of_ailment(finding.ailment))));
             ui.horizontal(|ui| {
                 let button = |ui: &mut Ui, text: &str| {
                     ui.small_button(text).accessible_name(format!("{text} {:?}", finding.ailment))
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, entry: &Entry, commands: &mut Vec<Command>) {
                 }
             });
         }
-        commands.extend(document.problems().iter().filter_map(|own| problem(ui, document, own)));
+        commands.extend(document.problems().iter().filter_map(|own| problem(ui, document, own, None)));
     });
 }
 
@@ -52,12 +52,14 @@ fn heading(ui: &mut Ui, icon: Icon, colour: Color32, text: RichText) {
     });
 }
 
-fn problem(ui: &mut Ui, document: &Document, problem: &Problem) -> Option<Command> {
+/// Without a `title`, it is headed by the group that it is in.
+fn problem(ui: &mut Ui, document: &Document, problem: &Problem, title: Option<&str>) -> Option<Command> {
     let known = problem.path.as_ref().filter(|path| path.get(document.values()).is_some());
     let file = problem.companion.as_deref().and_then(|file| std::path::Path::new(file).file_name());
     let line =
         problem.line.map(|line| file.map_or(format!("Line {line}"), |file| format!("{}, line {line}", file.display())));
-    let place = known.map(|path| names::brief_trail(document, path)).or(line).unwrap_or_else(|| "General".to_owned());
+    let group = known.and_then(|path| path.steps().get(..1)).map(|first| names::of(document, &Path::from_steps(first)));
+    let place = title.map(str::to_owned).or(group).or(line).unwrap_or_else(|| "General".to_owned());
     let (icon, colour) = if problem.severity == Severity::Note {
         (Icon::Info, theme::ACCENT)
     } else {
@@ -65,6 +67,10 @@ fn problem(ui: &mut Ui, document: &Document, problem: &Problem) -> Option<Comman
     };
     heading(ui, icon, colour, RichText::new(place).color(theme::STRONG));
     let message =
-        ui.add(Label::new(RichText::new(widgets::quoted(&problem.message)).size(11.0)).wrap().sense(Sense::click()));
-    known.filter(|_| message.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()).cloned().map(Command::Inspect)
+        ui.add(Label::new(RichText::new(widgets::sentence(&problem.message)).size(11.0)).wrap().sense(Sense::click()));
+    let path = known?;
+    let message = message
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(format!("Show {}", names::trail(document, path)));
+    message.clicked().then(|| Command::Inspect(path.clone()))
 }

@@ -1,15 +1,9 @@
-//! Building a vehicle, importing models and levels, and trying damage and seats.
-
-use std::path::PathBuf;
+//! Building a vehicle, and trying damage and seats.
 
 use egui::{Key, Modifiers, PointerButton, vec2};
 
 use super::User;
 use crate::editor::commands::Command;
-
-fn fixture(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", name].iter().collect()
-}
 
 impl User {
     fn count(&self, list: &str) -> usize {
@@ -19,13 +13,6 @@ impl User {
     pub(super) fn inspects(&mut self, path: &str) {
         self.harness.state_mut().state.commands.push(Command::Inspect(path.parse().unwrap()));
         self.waits(0.2);
-    }
-
-    fn imports(&mut self, file: &std::path::Path, answer: &str) {
-        self.picks("File", "Import a model…");
-        self.types_path(file);
-        assert!(self.sees("4.00 m long") && self.sees("4 wheels of radius 0.35 m"));
-        self.clicks(answer);
     }
 
     fn clicks_the_vehicle(&mut self) {
@@ -69,47 +56,6 @@ fn a_click_selects_a_part_and_its_handles_move_and_size_it_in_one_step_each() {
     }
     (0..2).for_each(|_| user.presses(Modifiers::COMMAND, Key::Z));
     assert_eq!(user.text(), original);
-}
-
-#[test]
-fn a_model_and_three_figures_give_a_car_that_meets_them() {
-    let mut user = User::starts();
-    user.imports(&fixture("buggy.gltf"), "Make a new vehicle");
-    let blueprint = user.state().garage.driven().document.blueprint().clone();
-    assert!((blueprint.mass().total - 1300.0).abs() < 1.0 && (blueprint.wheelbase() - 2.6).abs() < 0.002);
-    assert!((blueprint.peak_power / 110e3 - 1.0).abs() < 0.02);
-    assert_eq!(user.value("axles[0].node"), "Wheel_FL");
-
-    let (mut world, mut controls) = (crate::sim::World::flat(blueprint), crate::sim::Controls::default());
-    controls.throttle = 1.0;
-    while world.time() < 120.0 {
-        world.step(controls);
-    }
-    let top_speed = world.vehicle().chassis().speed() * 3.6;
-    assert!((top_speed / 200.0 - 1.0).abs() < 0.03, "{top_speed}");
-}
-
-#[test]
-fn a_jolt_car_wears_a_model_and_a_missing_one_is_only_a_warning() {
-    let mut user = User::starts();
-    let (model, car) = (user.file("buggy.gltf"), user.file("car.json"));
-    std::fs::copy(fixture("buggy.gltf"), &model).unwrap();
-    user.clicks("Drive the jolt preset");
-    user.imports(&model, "Dress the driven one");
-    user.presses(Modifiers::COMMAND, Key::S);
-    user.types_path(&car);
-    assert_eq!((user.value("model.file"), user.value("wheels[0].radius")), ("buggy.gltf".into(), 0.35.into()));
-    std::fs::remove_file(model).unwrap();
-    assert!(crate::open(car).unwrap().problems()[0].message.contains("The plain shapes are drawn"));
-}
-
-#[test]
-fn a_level_replaces_the_proving_ground_and_the_car_starts_at_its_spawn() {
-    let mut user = User::starts();
-    user.picks("File", "Open a level…");
-    user.types_path(&fixture("yard.gltf"));
-    user.waits(2.0);
-    assert!(user.chassis().origin.distance(glam::vec3(5.0, 2.0, -10.0)) < 0.2, "{}", user.chassis().origin);
 }
 
 #[test]

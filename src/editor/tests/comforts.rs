@@ -1,10 +1,8 @@
 //! The palette, rebinding, scaling, and coming through a crash, a divergence or corrupt settings.
 
-use std::collections::HashMap;
-
 use egui::{Key, Modifiers};
 
-use super::User;
+use super::{Stored, User};
 use crate::editor::{bindings::Control, input::pad_axes};
 
 #[test]
@@ -109,25 +107,6 @@ fn a_simulation_that_diverges_is_stopped_and_taken_back() {
 }
 
 /// Settings as eframe keeps them.
-#[derive(Default)]
-struct Stored(HashMap<String, String>);
-
-impl eframe::Storage for Stored {
-    fn get_string(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
-    }
-
-    fn set_string(&mut self, key: &str, value: String) {
-        self.0.insert(key.to_owned(), value);
-    }
-
-    fn remove_string(&mut self, key: &str) {
-        self.0.remove(key);
-    }
-
-    fn flush(&mut self) {}
-}
-
 impl User {
     fn quits(mut self) -> Stored {
         let mut stored = Stored::default();
@@ -179,7 +158,7 @@ fn closing_a_minimised_window_asks_about_unsaved_edits() {
     let output = context.run_logic(&input, |context| eframe::App::logic(user.harness.state_mut(), context, &mut frame));
     assert!(output.viewport_commands[&egui::ViewportId::ROOT].contains(&egui::ViewportCommand::CancelClose));
     user.waits(0.2);
-    assert!(user.sees("Cancel") && !user.state().quitting);
+    assert!(user.sees("Cancel") && user.state().quitting.is_none());
 }
 
 #[test]

@@ -104,9 +104,9 @@ fn closing_and_quitting_ask_about_every_edited_vehicle() {
     assert!(user.sees("Save the changes to car.ron?"));
     user.clicks("Save");
     assert!(fs::read_to_string(user.file("car.ron")).unwrap().contains("travel: 0.2,"));
-    assert!(user.sees("Save the changes to Van?") && !user.state().quitting);
+    assert!(user.sees("Save the changes to Van?") && user.state().quitting.is_none());
     user.clicks("Don't save");
-    assert!(user.state().quitting);
+    assert!(user.state().quitting.is_some());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench_and_compare;
+mod bringing;
 mod building;
 mod comforts;
 mod curves;
@@ -13,6 +14,7 @@ mod story;
 mod study;
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -31,6 +33,25 @@ const FRAME: f32 = 0.05;
 struct User {
     harness: Harness<'static, Editor>,
     folder: tempfile::TempDir,
+}
+
+#[derive(Default)]
+struct Stored(HashMap<String, String>);
+
+impl eframe::Storage for Stored {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
 }
 
 impl User {

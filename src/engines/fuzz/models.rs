@@ -6,7 +6,7 @@ use super::vehicles::drive;
 use crate::{
     document::{
         Document,
-        fit::{self, Fit},
+        fit::{Dressing, Survey},
     },
     geometry::{loading, scene::Scene},
     model::Path,
@@ -16,8 +16,10 @@ use crate::{
 pub fn load_and_wear(file: &FilePath, wearer: &Document) -> bool {
     let Ok(scene) = loading::load(file).inspect_err(|why| assert!(!why.is_empty())) else { return false };
     check(&scene);
-    let (mut document, (model, wheels)) = (wearer.clone(), fit::guess(&scene));
-    let dressing = Fit::new(&scene, &model, &wheels).ok().and_then(|fit| document.dressing(&fit).ok());
+    let mut document = wearer.clone();
+    let survey = Survey::guess(scene);
+    check(&survey.worn());
+    let dressing = survey.fit().ok().and_then(|fit| document.dressing(&fit, Dressing::Shape).ok());
     _ = match dressing {
         Some(edit) => document.edit(&Path::ROOT, edit),
         None => document.assign(&[format!("estimates.skeleton={}", file.display())]),

@@ -90,6 +90,48 @@ fn colours_for_only_some_vertices_are_dropped() {
 }
 
 #[test]
+fn what_only_changes_the_looks_refuses_nothing() {
+    let scene = roof(|gltf, _| {
+        gltf["extensionsUsed"] = json!(["KHR_lights_punctual", "KHR_texture_basisu", "ACME_sparkle"]);
+        gltf["extensionsRequired"] = gltf["extensionsUsed"].clone();
+        gltf["meshes"][0]["primitives"][0]["material"] = 0.into();
+        gltf["materials"] = json!([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+        gltf["textures"] = json!([{"extensions": {"KHR_texture_basisu": {"source": 0}}}]);
+        gltf["images"] = json!([{"uri": "roof.ktx2"}]);
+    });
+    let warnings = &scene.unwrap().warnings;
+    assert!(warnings.len() == 2 && warnings[0].contains("ACME_sparkle") && warnings[1].contains("KHR_texture_basisu"));
+}
+
+#[test]
+fn a_pictures_alpha_counts_only_as_its_material_says() {
+    for (mode, alphas) in [("OPAQUE", [255, 255]), ("MASK", [0, 255]), ("BLEND", [0, 200])] {
+        let scene = roof(|gltf, folder| {
+            image::save_buffer(folder.join("a b.png"), &[9, 9, 9, 0, 9, 9, 9, 200], 2, 1, image::ColorType::Rgba8)
+                .unwrap();
+            gltf["meshes"][0]["primitives"][0]["material"] = 0.into();
+            gltf["materials"] =
+                json!([{"alphaMode": mode, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]);
+            gltf["textures"] = json!([{"source": 0}]);
+            gltf["images"] = json!([{"uri": "a%20b.png"}]);
+        });
+        assert!(scene.unwrap().images[0].pixels.iter().map(|pixel| pixel[3]).eq(alphas), "{mode}");
+    }
+}
+
+#[test]
+fn quantised_positions_are_scaled_by_their_node() {
+    let scene = roof(|gltf, folder| {
+        let points = [0, 0, 0, 0, 127, 0, 0, 0, 0, 127, 0, 0, 0, 0, -127i8 as u8, 0];
+        fs::write(folder.join("roof.bin"), [&points[..], &[0; 32], &[0, 1, 2, 0, 3, 1]].concat()).unwrap();
+        gltf["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 0, "byteLength": 16, "byteStride": 4}));
+        gltf["accessors"][0] = json!({"bufferView": 1, "componentType": 5120, "normalized": true, "type": "VEC3", "count": 4, "min": [0, 0, -127], "max": [127, 127, 0]});
+        gltf["nodes"][0]["scale"] = json!([2, 2, 2]);
+    });
+    assert_eq!(scene.unwrap().nodes[0].bounds(), Some((Vec3::Z * -2.0, Vec3::new(2.0, 2.0, 0.0))));
+}
+
+#[test]
 fn a_node_that_is_nowhere_is_refused() {
     let refusal = roof(|gltf, _| {
         gltf["nodes"] = json!([{"scale": [1e30, 1, 1], "children": [1]}, {"translation": [1e30, 0, 0]}])

@@ -21,7 +21,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Format, Handle, Patch, Reading, Remark, Text, derived,
-        fit::Fit,
+        fit::{Dressing, Fit},
         format::{About, rounded, typed},
         nested::{self, JSON},
     },
@@ -149,8 +149,12 @@ impl Format for Jolt {
         shapes::handles(&reading.values, blueprint)
     }
 
-    fn dress(&self, values: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
-        shapes::dressed(values, blueprint, fit)
+    fn dress(&self, values: &Value, blueprint: &Blueprint, fit: &Fit, how: Dressing) -> Result<Value, Problem> {
+        let car = serde::Deserialize::deserialize(values).map_err(|cause| Problem::error(cause.to_string()))?;
+        match how {
+            Dressing::Shape => shapes::dressed(car, blueprint, fit),
+            Dressing::LooksOnly => Ok(shapes::in_looks_of(car, blueprint, fit)),
+        }
     }
 
     fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)> {

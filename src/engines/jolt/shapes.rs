@@ -6,7 +6,10 @@ use serde_json::Value;
 
 use super::{car::Car, translate::ours_from_file};
 use crate::{
-    document::{Handle, fit::Fit},
+    document::{
+        Handle,
+        fit::{Fit, to_millimetres},
+    },
     model::{Blueprint, Model, Path, Problem, schema::to_value},
 };
 
@@ -26,18 +29,16 @@ pub(super) fn handles(values: &Value, blueprint: &Blueprint) -> Vec<Handle> {
     let mut all: Vec<Handle> = wheels.collect();
     Handle::pair(&mut all);
     let chassis = Handle::new(Path::of("chassis"), Vec3::ZERO, car.chassis.half_extents, false).sized_by("halfExtents");
-    all.push(Handle { position: None, rotation: Quat::from_mat3(&turn), ..chassis });
+    all.push(Handle { position: None, hull: car.chassis.hull, rotation: Quat::from_mat3(&turn), ..chassis });
     all
 }
 
 /// Jolt's body is a box about its origin, so that goes to the middle of the hull. The centre of mass keeps its height
 /// above the ground.
-pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
-    let mut car = Car::deserialize(values).map_err(|cause| Problem::error(cause.to_string()))?;
+pub(super) fn dressed(mut car: Car, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
     let file_from_ours = ours_from_file(&car).transpose();
     let (low, high) = fit.bounds();
-    let neat = |vector: Vec3| (vector * 1e3).round() / 1e3 + 0.0;
-    let middle = neat(low.midpoint(high));
+    let middle = to_millimetres(low.midpoint(high));
     let mut left_over = fit.axles.concat();
     if !left_over.is_empty() && left_over.len() != car.wheels.len() {
         let message = format!(
@@ -58,17 +59,25 @@ pub(super) fn dressed(values: &Value, blueprint: &Blueprint, fit: &Fit) -> Resul
             .or((!left_over.is_empty()).then_some(0));
         let Some(fitted) = same_side.map(|found| left_over.remove(found)) else { break };
         let length = wheel.max_length - plan.sag();
-        wheel.position = neat(file_from_ours * (fitted.centre - middle - plan.direction * length));
+        wheel.position = to_millimetres(file_from_ours * (fitted.centre - middle - plan.direction * length));
         wheel.radius = fitted.radius;
         wheel.width = fitted.width;
         wheel.node = fitted.node;
     }
     let centre = blueprint.mass().centre + Vec3::Y * (blueprint.resting_height() - middle.y);
-    car.chassis.centre_of_mass = neat(file_from_ours * centre);
-    car.chassis.half_extents = neat(file_from_ours.abs() * (high - low) / 2.0);
+    car.chassis.centre_of_mass = to_millimetres(file_from_ours * centre);
+    car.chassis.half_extents = to_millimetres(file_from_ours.abs() * (high - low) / 2.0);
     if !car.chassis.hull.is_empty() {
-        car.chassis.hull = fit.hull.iter().map(|&point| neat(file_from_ours * (point - middle))).collect();
+        car.chassis.hull = fit.hull.iter().map(|&point| to_millimetres(file_from_ours * (point - middle))).collect();
     }
-    car.model = Model { offset: neat(fit.model.offset - middle), ..fit.model.clone() };
+    car.model = Model { offset: to_millimetres(fit.model.offset - middle), ..fit.model.clone() };
     Ok(to_value(&car))
+}
+
+pub(super) fn in_looks_of(mut car: Car, blueprint: &Blueprint, fit: &Fit) -> Value {
+    let (model, fitted) = fit.placed_on(blueprint);
+    for (wheel, fitted) in car.wheels.iter_mut().zip(fitted) {
+        wheel.node = fitted.map(|fitted| fitted.node).unwrap_or_default();
+    }
+    to_value(&Car { model, ..car })
 }

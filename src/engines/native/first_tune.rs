@@ -1,13 +1,14 @@
-//! A drivable vehicle from a model and three figures.
+//! A new vehicle: from a model and a few figures, or like another.
 
 use glam::{Vec3, vec3};
 
-use super::shapes;
+use super::{likeness, shapes};
 use crate::{
+    Error,
     document::fit::{Fit, FittedWheel},
     model::{
         Aero, AntiRollBar, Blueprint, CentreOfMass, Component, Curve, Differential, Drivetrain, Engine, Gearbox,
-        Linkage, Problem, Spring, Tyre, Vehicle,
+        Linkage, Problem, Spring, Suspension, Tyre, Vehicle,
         component::Lean,
         seat::Seat,
         units::{AIR_DENSITY, KMH, RPM, STANDARD_GRAVITY},
@@ -20,6 +21,11 @@ const POWER_PEAK: (f32, f32) = (6000.0, 0.9);
 const EFFICIENCY: f32 = 0.9;
 const ROLLING: f32 = 0.012;
 
+/// A car's mass over the volume of the box around it, in kg/m³.
+const USUAL_DENSITY: f32 = 115.0;
+/// In kW/kg.
+const USUAL_POWER: f32 = 0.085;
+
 /// What the user knows of the vehicle.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Figures {
@@ -28,18 +34,103 @@ pub(crate) struct Figures {
     pub top_speed_kmh: f32,
 }
 
+impl Figures {
+    /// Those of an ordinary vehicle of this size, and of this mass if it is known.
+    pub fn usual(fit: &Fit, mass_kg: Option<f32>) -> Self {
+        let (low, high) = fit.bounds();
+        let volume = (high - low.with_y(0.0)).element_product();
+        let mass_kg = mass_kg.unwrap_or(neat(USUAL_DENSITY * volume).clamp(MASS.0, MASS.1));
+        // A lorry has less for each kilogram.
+        let brisk = (1500.0 / mass_kg).min(1.0);
+        Self {
+            mass_kg,
+            power_kw: neat(USUAL_POWER * mass_kg * brisk.sqrt()),
+            top_speed_kmh: (20.0 * (mass_kg / 1000.0).min(brisk).min(1.0).powf(0.25)).round() * 10.0,
+        }
+    }
+}
+
+/// The least and the most that a new vehicle may weigh, in kg.
+pub(crate) const MASS: (f32, f32) = (1.0, 2e5);
+/// In m.
+pub(crate) const LENGTH: (f32, f32) = (0.2, 100.0);
+
+/// Which axles are driven.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Drive {
+    Front,
+    Rear,
+    All,
+}
+
+impl Drive {
+    /// Axles ahead of this are the front.
+    fn middle(vehicle: &Vehicle) -> f32 {
+        let places = || vehicle.axles.iter().filter(|axle| !axle.visual_only).map(|axle| axle.position.z);
+        places().fold(f32::MAX, f32::min).midpoint(places().fold(f32::MIN, f32::max))
+    }
+
+    pub fn of(vehicle: &Vehicle) -> Self {
+        let middle = Self::middle(vehicle);
+        let drives =
+            |is_front| vehicle.axles.iter().any(|axle| axle.drive > 0.0 && (axle.position.z > middle) == is_front);
+        match (drives(true), drives(false)) {
+            (true, false) => Self::Front,
+            (false, true) => Self::Rear,
+            _ => Self::All,
+        }
+    }
+
+    fn apply(self, vehicle: &mut Vehicle) {
+        let middle = Self::middle(vehicle);
+        for axle in vehicle.axles.iter_mut().filter(|axle| !axle.visual_only) {
+            axle.drive = match (self, axle.position.z > middle) {
+                (Self::Front, false) | (Self::Rear, true) => 0.0,
+                (Self::All, true) => 0.7,
+                _ => 1.0,
+            };
+        }
+    }
+}
+
+/// What a new vehicle is made from.
+pub(crate) enum Recipe<'a> {
+    /// A tune of its own.
+    Fresh(&'a Fit, Figures),
+    /// Another's tune, scaled.
+    Like { original: &'a Blueprint, fit: Option<&'a Fit>, length_m: Option<f32>, mass_kg: Option<f32> },
+}
+
+/// The text of a native file.
+pub(crate) fn write(name: &str, recipe: &Recipe, drive: Option<Drive>) -> Result<String, Error> {
+    let (vehicle, comment) = match *recipe {
+        Recipe::Fresh(fit, figures @ Figures { mass_kg, power_kw, top_speed_kmh }) => (
+            generate(fit, figures, drive.unwrap_or(Drive::Rear)),
+            format!("A first tune for {mass_kg} kg, {power_kw} kW and {top_speed_kmh} km/h."),
+        ),
+        Recipe::Like { original, fit, length_m, mass_kg } => {
+            let needs_wheels = !original.wheels.is_empty();
+            let fit = fit.map(|fit| if needs_wheels { on_wheels(fit) } else { fit.clone() });
+            (
+                likeness::scaled(original, fit.as_ref(), length_m, mass_kg),
+                format!("Made like {}.", original.vehicle().name),
+            )
+        }
+    };
+    let mut vehicle = vehicle.map_err(|problems| Error { file: name.to_owned(), problems })?;
+    drive.into_iter().for_each(|drive| drive.apply(&mut vehicle));
+    Ok(super::write(&Vehicle { name: name.to_owned(), ..vehicle }, &comment))
+}
+
 /// To three figures, as a person would write it.
-fn neat(number: f32) -> f32 {
+pub(super) fn neat(number: f32) -> f32 {
     format!("{number:.2e}").parse().unwrap_or(number)
 }
 
-pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicle, Vec<Problem>> {
+pub(super) fn generate(fit: &Fit, figures: Figures, drive: Drive) -> Result<Vehicle, Vec<Problem>> {
+    let fit = on_wheels(fit);
     let (low, high) = fit.bounds();
-    let mut fit = fit.clone();
-    if fit.axles.len() < 2 {
-        fit = under_plain_wheels(fit, high - low);
-    }
-    let mut base = Vehicle { name: name.to_owned(), ..Vehicle::default() };
+    let mut base = Vehicle::default();
     let radius = fit.axles[fit.axles.len() - 1][0].radius;
     base.body.parts[0].mass = figures.mass_kg;
     base.body.parts[0].name = "hull".to_owned();
@@ -63,8 +154,19 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     // It gives a twentieth of its radius at rest.
     tyre.vertical_rate = neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32 / (0.05 * radius));
     tyre.rated_load = neat(figures.mass_kg * STANDARD_GRAVITY / wheels as f32);
-    base.axles[1].differential =
-        Differential::LimitedSlip { preload: neat(0.03 * figures.mass_kg), power_lock: 0.3, coast_lock: 0.1 };
+    if drive != Drive::Front {
+        base.axles[1].differential =
+            Differential::LimitedSlip { preload: neat(0.03 * figures.mass_kg), power_lock: 0.3, coast_lock: 0.1 };
+    }
+    for axle in &mut base.axles {
+        axle.suspension = axle.name.clone();
+        axle.tyre = axle.name.clone();
+    }
+    let ends = ["front", "rear"].map(str::to_owned);
+    base.tyres = ends.clone().map(|name| Tyre { name, ..base.tyres[0].clone() }).into();
+    base.suspensions = ends.map(|name| Suspension { name, ..base.suspensions[0].clone() }).into();
+    // The rear catches the front up after a bump, so the body does not pitch.
+    base.suspensions[1].spring = Spring::Frequency { frequency: neat(1.1 * frequency), damping_ratio: 0.4 };
 
     let mut vehicle = shapes::dressed(&Blueprint::new(base)?, &fit);
     let half_track = fit.axles.iter().flatten().map(|wheel| wheel.centre.x.abs()).fold(0.0, f32::max);
@@ -72,8 +174,9 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
     // Low enough to slide before it tips.
     let height = if single_track { 0.45 * high.y } else { (0.36 * high.y).min(0.68 * half_track) };
     let mean_z = fit.axles.iter().map(|axle| axle[0].centre.z).sum::<f32>() / fit.axles.len() as f32;
-    vehicle.body.centre_of_mass =
-        CentreOfMass::Given { position: vec3(0.0, height, mean_z + 0.015 * (high.z - low.z)).map(neat) };
+    let ahead = if drive == Drive::Front { 0.05 } else { 0.015 } * (high.z - low.z);
+    vehicle.body.centre_of_mass = CentreOfMass::Given { position: vec3(0.0, height, mean_z + ahead).map(neat) };
+    drive.apply(&mut vehicle);
     let grip_torque = figures.mass_kg * STANDARD_GRAVITY * radius;
     vehicle.brakes.torque = neat(1.3 * grip_torque);
     vehicle.brakes.front_bias = 0.72;
@@ -86,8 +189,19 @@ pub(crate) fn generate(name: &str, fit: &Fit, figures: Figures) -> Result<Vehicl
         let max_torque = neat(4.0 * grip_torque / radius * height);
         vehicle.components.push(Component::Lean(Lean { max_torque, counter_steers: true, ..Lean::default() }));
     } else {
-        let stiffness = neat(0.25 * figures.mass_kg * (std::f32::consts::TAU * frequency * half_track).powi(2));
-        vehicle.anti_roll_bars.push(AntiRollBar::Torsion { axle: vehicle.axles[0].name.clone(), stiffness });
+        let springs = figures.mass_kg * (std::f32::consts::TAU * frequency * half_track).powi(2);
+        for axle in vehicle.axles.iter().filter(|axle| axle.mirror) {
+            let share = if axle.steer > 0.0 {
+                0.45
+            } else if drive == Drive::Front {
+                0.25
+            } else {
+                0.06
+            };
+            vehicle
+                .anti_roll_bars
+                .push(AntiRollBar::Torsion { axle: axle.name.clone(), stiffness: neat(share * springs) });
+        }
         link(&mut vehicle, height, half_track);
     }
     (vehicle.drivetrain, vehicle.aero) = power(figures, radius, grip_torque);
@@ -141,7 +255,12 @@ fn with_wheel_mass(vehicle: Vehicle, each: f32) -> Vehicle {
 }
 
 /// A model without wheels is raised onto four that suit its size.
-fn under_plain_wheels(mut fit: Fit, size: Vec3) -> Fit {
+fn on_wheels(fit: &Fit) -> Fit {
+    let mut fit = fit.clone();
+    if fit.axles.len() >= 2 {
+        return fit;
+    }
+    let size = fit.bounds().1 - fit.bounds().0;
     let radius = neat(0.075 * size.z);
     let lift = Vec3::Y * (neat(0.05 * size.z) - fit.bounds().0.y);
     fit.model.offset += lift;
@@ -212,7 +331,7 @@ mod tests {
         let hull = (0..8).map(|bits| corner(bits) * size).collect();
         let fit = Fit { model: Model::default(), hull, axles: [0.32, -0.32].map(|z| axle(z * size.z)).into() };
         let vehicle =
-            generate("new", &fit, Figures { mass_kg, power_kw: 0.09 * mass_kg, top_speed_kmh: 190.0 }).unwrap();
+            generate(&fit, Figures { mass_kg, power_kw: 0.09 * mass_kg, top_speed_kmh: 190.0 }, Drive::Rear).unwrap();
         let blueprint = Arc::new(Blueprint::new(vehicle).unwrap());
         let results = Manoeuvre::named(manoeuvre).unwrap().measure(&blueprint, &AtomicBool::new(false)).unwrap();
         results[metric].1.clone().unwrap()

@@ -3,6 +3,7 @@
 mod borrowing;
 mod figures;
 pub(crate) mod first_tune;
+mod likeness;
 mod remarks;
 mod shapes;
 mod tir;
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     document::{
         Error, Format, Handle, Patch, Reading, Remark, Text,
-        fit::Fit,
+        fit::{Dressing, Fit},
         format::{About, rounded, typed},
         lines::line_at,
         nested::{self, Dialect, RON},
@@ -138,8 +139,11 @@ impl Format for Native {
         shapes::handles(blueprint)
     }
 
-    fn dress(&self, _: &Value, blueprint: &Blueprint, fit: &Fit) -> Result<Value, Problem> {
-        Ok(to_value(&shapes::dressed(blueprint, fit)))
+    fn dress(&self, _: &Value, blueprint: &Blueprint, fit: &Fit, how: Dressing) -> Result<Value, Problem> {
+        Ok(to_value(&match how {
+            Dressing::Shape => shapes::dressed(blueprint, fit),
+            Dressing::LooksOnly => shapes::in_looks_of(blueprint, fit),
+        }))
     }
 
     fn equivalents(&self, blueprint: &Blueprint, path: &Path) -> Vec<(&'static str, Value)> {

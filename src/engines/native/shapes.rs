@@ -3,7 +3,10 @@
 use glam::{Quat, Vec3, vec3};
 
 use crate::{
-    document::{Handle, fit::Fit},
+    document::{
+        Handle,
+        fit::{Fit, to_millimetres},
+    },
     model::{Axle, Blueprint, Component, Finish, Path, Shape, Tyre, Vehicle, seat::SeatAction},
 };
 
@@ -22,7 +25,9 @@ pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
         all.push(match part.shape {
             Shape::Cylinder { .. } => handle.sized_along(["shape.radius", "shape.length", "shape.radius"]),
             Shape::Sphere { .. } => handle.sized_along(["shape.radius"; 3]),
-            Shape::Convex { .. } => handle.sized_by("shape.scale"),
+            Shape::Convex { scale, ref points } => {
+                Handle { hull: points.iter().map(|point| *point * scale).collect(), ..handle.sized_by("shape.scale") }
+            }
             Shape::Point {} => Handle { half: DOT, ..handle },
             _ => handle.sized_by("shape.size"),
         });
@@ -81,6 +86,25 @@ pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
     all
 }
 
+/// The vehicle as it drives now, drawn as a model. Each wheel is drawn in the model's own arch.
+pub(super) fn in_looks_of(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
+    let (model, wheels) = fit.placed_on(blueprint);
+    let mut vehicle = Vehicle { model, ..blueprint.vehicle().clone() };
+    for (plan, wheel) in blueprint.wheels.iter().zip(wheels) {
+        let axle = &mut vehicle.axles[plan.axle];
+        let node = wheel.as_ref().map(|wheel| wheel.node.clone()).unwrap_or_default();
+        if axle.mirror && plan.hub.x < 0.0 {
+            axle.mirror_node = node;
+        } else {
+            axle.node = node;
+            let at_rest = plan.hub - plan.direction * plan.sag();
+            let offset = wheel.map_or(Vec3::ZERO, |wheel| to_millimetres(wheel.centre - at_rest));
+            axle.drawn_offset = offset.with_x(offset.x * (plan.hub.x * axle.position.x).signum());
+        }
+    }
+    vehicle
+}
+
 /// The vehicle in a model's shape. Its heaviest part becomes the hull, and its tune stays.
 pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
     let mut vehicle = Vehicle { model: fit.model.clone(), ..blueprint.vehicle().clone() };
@@ -88,14 +112,14 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
     let heaviest = (0..parts.len()).rev().max_by(|&a, &b| parts[a].mass.total_cmp(&parts[b].mass)).unwrap_or(0);
     parts.iter_mut().for_each(|part| part.collides = false);
     let hull = &mut parts[heaviest];
-    let centre = (fit.bounds().0.midpoint(fit.bounds().1) * 1e3).round() / 1e3;
+    let centre = to_millimetres(fit.bounds().0.midpoint(fit.bounds().1));
     hull.mass *= if std::mem::take(&mut hull.mirror) { 2.0 } else { 1.0 };
     hull.position = centre;
     hull.rotation_deg = Vec3::ZERO;
     hull.collides = true;
     hull.shape = Shape::Convex {
         scale: Vec3::ONE,
-        points: fit.hull.iter().map(|point| ((*point - centre) * 1e3).round() / 1e3).collect(),
+        points: fit.hull.iter().map(|point| to_millimetres(*point - centre)).collect(),
     };
     if fit.axles.is_empty() || blueprint.wheels.is_empty() {
         return vehicle;
@@ -118,7 +142,8 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
             axle.name = format!("{} {}", axle.name, index + 1);
         }
         let plan = &blueprint.wheels[blueprint.axles[like].start];
-        axle.position = ((wheel.centre + plan.direction * plan.sag()) * 1e3).round() / 1e3;
+        axle.position = to_millimetres(wheel.centre + plan.direction * plan.sag());
+        axle.drawn_offset = Vec3::ZERO;
         (axle.mirror, axle.node, axle.mirror_node) =
             (wheels.len() == 2, wheel.node.clone(), wheels.get(1).map(|right| right.node.clone()).unwrap_or_default());
         let tyre = Tyre { radius: wheel.radius, width: wheel.width, ..vehicle.tyres[plan.tyre].clone() };
@@ -132,7 +157,7 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
         }
         axles.push(axle);
     }
-    let kept = |name: &String| axles.iter().any(|axle| axle.name == *name);
+    let kept = |name: &String| axles.iter().any(|axle| axle.name == *name && axle.mirror);
     vehicle.anti_roll_bars.retain(|bar| !matches!(bar, crate::model::AntiRollBar::Torsion { axle, .. } if !kept(axle)));
     Vehicle { axles, ..vehicle }
 }

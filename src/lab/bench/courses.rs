@@ -193,7 +193,8 @@ fn flying_lap(rig: &mut Rig, world: World, route: &Route, pace: f32) -> Result<O
     rig.begin(world);
     let (point, direction) = (route.at(-RUN_UP), route.direction(-RUN_UP));
     rig.launch(vec3(point.x, 0.0, point.y), direction.x.atan2(direction.y), 0.0);
-    let mut autopilot = Autopilot::new(route.clone(), plan_speeds(route, rig.blueprint, pace), rig.vehicle());
+    let mut autopilot =
+        Autopilot::new(route.clone(), plan_speeds(route, rig.blueprint, pace, &Ground::flat()), rig.vehicle());
     let mut passed = Vec::new();
     while autopilot.distance() < 2.0 * route.length() {
         let (before, time) = (autopilot.distance(), rig.time());

@@ -6,7 +6,10 @@ use serde_json::Value;
 use crate::{
     Document,
     document::Edit,
-    editor::{names, theme::ROW},
+    editor::{
+        names,
+        theme::{self, ROW},
+    },
     model::{
         Path, quantity,
         schema::{Kind, Role, Scale, Slot, names_in},
@@ -132,10 +135,13 @@ impl Control<'_> {
         let mut edit = None;
         for (axis, value) in self.value.as_array()?.iter().enumerate() {
             let path = self.path.index(axis);
+            let corner = ui.cursor().left_top();
             if let Some(new) = value.as_f64().and_then(|value| field(ui, value, scale, width, &path.to_string(), false))
             {
                 edit = Some((path, Edit::Set(new.into())));
             }
+            let (letter, colour) = theme::AXES[axis % 3];
+            ui.painter().text(corner + egui::vec2(2.0, 1.0), egui::Align2::LEFT_TOP, letter, theme::bold(8.0), colour);
         }
         edit
     }

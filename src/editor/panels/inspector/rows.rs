@@ -286,6 +286,24 @@ impl<'a> Rows<'a> {
         open
     }
 
+    /// A hull's points are seldom wanted one by one, and start as a count.
+    fn unfolds_list(&self, ui: &mut Ui, item: &Item, room: Rect) -> bool {
+        let count = item.value.as_array().map_or(0, Vec::len);
+        let noun = match item.slot.kind {
+            Kind::List(kind) if matches!(**kind, Kind::Vector) && count > 3 => "points",
+            _ if item.slot.meta.role == Role::Folded && count > 1 => "items",
+            _ => return true,
+        };
+        let id = ui.make_persistent_id((&item.path, "open"));
+        let mut open = self.holds_sought(item) || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        let arrow = widgets::icon(if open { Icon::ChevronDown } else { Icon::ChevronRight });
+        let button = egui::Button::new((arrow, format!("{count} {noun}"))).frame(false);
+        open ^= widgets::within(ui, room, |ui| ui.add(button).accessible_name(format!("Show or hide {}", item.path)))
+            .clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
+        open
+    }
+
     fn property(&mut self, ui: &mut Ui, item: &Item<'a>) {
         let name = names::of(self.document, &item.path);
         match item.slot.kind {
@@ -314,6 +332,9 @@ impl<'a> Rows<'a> {
             }
             Kind::List(_) | Kind::Series(_) => {
                 let add = self.row(ui, item, &name);
+                if !self.unfolds_list(ui, item, add) {
+                    return;
+                }
                 if matches!(item.slot.kind, Kind::List(_))
                     && widgets::end_button(ui, add, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
                 {

@@ -1,18 +1,23 @@
 //! Choosing a component by clicking it, and dragging its handles to move and size it.
 
-use egui::{Color32, CursorIcon, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo};
+use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo};
 use glam::{Quat, Vec3};
 use rapier3d::{
-    parry::{query::RayCast, shape::Cuboid},
+    parry::{
+        query::RayCast,
+        shape::{ConvexPolyhedron, Cuboid},
+    },
     prelude::{Pose, Ray},
 };
 use serde_json::Value;
 
-use super::pen::Pen;
 use crate::{
     Document,
     document::{Edit, Handle},
-    editor::theme,
+    editor::{
+        pen::{Pen, tag},
+        theme, widgets,
+    },
     model::{Path, Step},
     sim::RunningVehicle,
 };
@@ -67,15 +72,16 @@ pub(super) fn show(
     if selected.steps()[handle.item.steps().len()..].iter().any(|step| matches!(step, Step::Index(_))) {
         return None;
     }
+    let hull = (handle.hull.len() > 3).then(|| ConvexPolyhedron::from_convex_hull(&handle.hull)).flatten();
     let twin = handles.iter().filter(|other| Some(&other.item) == handle.twin.as_ref());
     for (index, (centre, rotation)) in
         places(handle, vehicle).chain(twin.flat_map(|twin| places(twin, vehicle))).enumerate()
     {
-        pen.placed(centre, rotation).cuboid(
-            handle.half,
-            1.3,
-            theme::CHANGED.gamma_multiply(if index == 0 { 1.0 } else { 0.45 }),
-        );
+        let colour = theme::CHANGED.gamma_multiply(if index == 0 { 1.0 } else { 0.45 });
+        match &hull {
+            Some(hull) => pen.placed(centre, rotation).outline(hull, colour),
+            None => pen.placed(centre, rotation).cuboid(handle.half, 1.3, colour),
+        }
     }
     let (centre, rotation) = places(handle, vehicle).next()?;
     let middle = pen.point(centre)?;
@@ -90,7 +96,10 @@ pub(super) fn show(
             pen.painter.line_segment([middle, tip], (4.5, theme::SMOKE));
             pen.painter.line_segment([middle, tip], (2.0, colour));
             let (radius, moved) = grip(ui, pen, (tip, metre), &format!("Move {name}"), (handle, document), drag);
-            pen.painter.circle(tip, radius, colour, (1.0, theme::WELL));
+            pen.painter.circle(tip, radius + 2.5, colour, (1.0, theme::WELL));
+            // A game's file may have other axes than the body's.
+            let in_file = handle.position.as_ref().map_or(axis, |(_, turn)| turn.col(axis).abs().max_position());
+            pen.painter.text(tip, Align2::CENTER_CENTER, theme::AXES[in_file].0, theme::bold(10.0), theme::WELL);
             edit = edit.or(moved.map(|(drag, metres)| drag.handle.moved(&drag.values, Vec3::AXES[axis] * metres)));
         }
         let outward = rotation * -Vec3::AXES[axis];
@@ -110,6 +119,22 @@ pub(super) fn show(
         }
     }
     edit.map(Edit::SetAll)
+}
+
+/// The body's axes, in a corner.
+pub(super) fn compass(ui: &Ui, pen: Pen) {
+    let middle = pen.rect.right_top() + Vec2::new(-96.0, 76.0);
+    let ways = Vec3::AXES
+        .map(|way| pen.point(way * 0.05).zip(pen.point(Vec3::ZERO)).map_or(Vec2::ZERO, |(tip, root)| tip - root));
+    let longest = ways.iter().map(|way| way.length()).fold(1e-6, f32::max);
+    for ((way, (_, colour)), name) in ways.into_iter().zip(AXES).zip(["X left", "Y up", "Z forward"]) {
+        if way.length() > 0.15 * longest {
+            let tip = middle + way * (26.0 / longest);
+            pen.painter.line_segment([middle, tip], (2.0, colour));
+            let at = tip + way.normalized() * Vec2::new(32.0, 13.0);
+            widgets::announce(ui, tag(pen.painter, at, Align2::CENTER_CENTER, name, colour), name);
+        }
+    }
 }
 
 /// A spot that can be dragged. Gives the radius to draw it at, and while it is dragged, how many metres it has gone.

@@ -38,7 +38,9 @@ fn lines(world: &World) -> Vec<(&'static str, &'static str)> {
         (has(|action| matches!(action, SeatAction::Lights(_))), "N", "Lights"),
         (seats.len() > 1, "Y U", "Seat, get out"),
         (seats.len() == 1, "U", "Get out"),
+        (!blueprint.vehicle().trailers.is_empty(), ",", "Couple"),
         (true, "R C", "Reset, camera"),
+        (true, "F7", "X-ray"),
         (true, "F1", "Hide this"),
     ];
     driving.into_iter().filter(|_| drives).chain(others).filter(|line| line.0).map(|line| (line.1, line.2)).collect()

@@ -4,29 +4,32 @@ mod dashboard;
 mod handles;
 mod keys;
 mod overlays;
-mod pen;
 
-use eframe::egui_wgpu::RenderState;
-use egui::{Align2, Color32, Key, Rect, Sense, TextureId, Ui, pos2, vec2};
-use glam::Vec3;
+use egui::{Align2, Key, Rect, Sense, Ui, vec2};
 
-use self::pen::Pen;
 use crate::{
-    editor::{commands::Command, gun::Gun, theme, times::Times, view::View, widgets},
+    editor::{
+        canvas::{Canvas, Graphics, tint},
+        commands::Command,
+        gun::Gun,
+        pen::{Pen, tag},
+        theme,
+        times::Times,
+        view::View,
+        widgets,
+    },
     lab::{
         run::Action,
         session::{Entrant, Session},
     },
     model::Path,
-    render::{self, Particles, Renderer, Scene, SkidMarks, Target, camera::Follower},
+    render::{
+        self, Particles, Scene, SkidMarks,
+        camera::{Follower, Mode},
+    },
 };
 
-/// Larger textures than this are not on every device.
-const MAX_PIXELS: f32 = 8192.0;
-
 pub struct Viewports {
-    /// Absent where there is no graphics device, as in a test.
-    gpu: Option<(RenderState, Renderer)>,
     views: Vec<Viewport>,
     /// The time that was last followed, and whether it was one of the past.
     followed: (f64, bool),
@@ -48,28 +51,20 @@ struct Viewport {
     follower: Follower,
     skid_marks: SkidMarks,
     particles: Particles,
-    target: Option<(Target, TextureId)>,
+    canvas: Canvas,
 }
 
-impl Viewports {
-    pub fn new(graphics: Option<RenderState>) -> Self {
-        let gpu = graphics.map(|graphics| {
-            let renderer = Renderer::new(&graphics.adapter, &graphics.device, &graphics.queue);
-            (graphics, renderer)
-        });
+impl Default for Viewports {
+    fn default() -> Self {
         Self {
-            gpu,
             views: std::iter::repeat_with(Viewport::default).take(theme::VEHICLES.len()).collect(),
             followed: (0.0, false),
             drag: None,
         }
     }
+}
 
-    /// What the graphics device last refused to do, once.
-    pub fn take_fault(&self) -> Option<String> {
-        self.gpu.as_ref()?.1.take_fault()
-    }
-
+impl Viewports {
     /// Lets the cameras and the skid marks keep up with the session.
     pub fn follow(&mut self, session: &Session) {
         let (before, now) =
@@ -89,11 +84,7 @@ impl Viewports {
     }
 }
 
-fn tint(colour: Color32) -> Vec3 {
-    Vec3::from_array([colour.r(), colour.g(), colour.b()].map(f32::from)) / 255.0
-}
-
-pub fn show(ui: &mut Ui, view: &mut View, viewports: &mut Viewports, extras: &Extras) {
+pub fn show(ui: &mut Ui, view: &mut View, viewports: &mut Viewports, graphics: &mut Graphics, extras: &Extras) {
     let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Sandbox"));
     let (mut rig, world, scroll) = (
@@ -122,7 +113,7 @@ pub fn show(ui: &mut Ui, view: &mut View, viewports: &mut Viewports, extras: &Ex
         one_view(
             ui,
             view,
-            viewports,
+            (viewports, graphics),
             extras,
             index,
             if count > 1 { rect.shrink(0.5) } else { rect },
@@ -135,7 +126,7 @@ pub fn show(ui: &mut Ui, view: &mut View, viewports: &mut Viewports, extras: &Ex
 fn one_view(
     ui: &mut Ui,
     view: &mut View,
-    viewports: &mut Viewports,
+    (viewports, graphics): (&mut Viewports, &mut Graphics),
     extras: &Extras,
     index: usize,
     rect: Rect,
@@ -151,34 +142,19 @@ fn one_view(
     let world = &entrant.shown().state_at(time);
     let camera = viewport.follower.view(&settings.rig, world);
     let painter = ui.painter_at(rect);
-    if let Some((gpu, renderer)) = &mut viewports.gpu {
-        let size =
-            (rect.size() * ui.pixels_per_point()).round().clamp(egui::Vec2::splat(8.0), egui::Vec2::splat(MAX_PIXELS));
-        let size = [size.x as u32, size.y as u32];
-        if let Some((_, old)) = viewport.target.take_if(|(target, _)| target.size != size) {
-            gpu.renderer.write().free_texture(&old);
-        }
-        let (target, texture) = viewport.target.get_or_insert_with(|| {
-            let target = renderer.target(size);
-            let texture =
-                gpu.renderer.write().register_native_texture(&gpu.device, &target.picture, wgpu::FilterMode::Nearest);
-            (target, texture)
-        });
-        let ghosts: Vec<_> = others().map(|other| (other.shown().state_at(time), tint(colour(other)))).collect();
-        renderer.draw(
-            target,
-            &Scene {
-                view: camera,
-                world,
-                ghosts: &ghosts,
-                time,
-                wheel_colours: &theme::WHEELS.map(tint),
-                skid_marks: &viewport.skid_marks,
-                particles: &viewport.particles,
-            },
-        );
-        painter.image(*texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-    }
+    let ghosts: Vec<_> = others().map(|other| (other.shown().state_at(time), tint(colour(other)))).collect();
+    let scene = Scene {
+        view: camera,
+        world,
+        ghosts: &ghosts,
+        time,
+        x_ray: settings.overlays.x_ray,
+        wheel_colours: &theme::WHEELS.map(tint),
+        skid_marks: &viewport.skid_marks,
+        particles: &viewport.particles,
+    };
+    graphics.draw(&mut viewport.canvas, rect.size() * ui.pixels_per_point(), &scene);
+    viewport.canvas.paint(ui, rect, 0);
     let in_world = Pen { painter: &painter, rect, clip_from_body: camera.clip_from_world(rect.aspect_ratio()) };
     let pen = Pen { clip_from_body: in_world.clip_from_body * render::placed(world), ..in_world };
     let mut overlays = settings.overlays;
@@ -198,6 +174,9 @@ fn one_view(
             commands.extend(edit.map(|edit| Command::Edit(selected, edit)));
         }
     }
+    if Mode::PLACING.contains(&settings.rig.mode) || extras.selected.is_some() && !camera.from_inside {
+        handles::compass(ui, pen);
+    }
     dashboard::show(ui, rect, entrant.shown().vehicle(), settings.units);
     if session.entrants().len() > 1 {
         // Names keep to the outer edges, clear of the banner in the middle.
@@ -209,15 +188,6 @@ fn one_view(
             corner.y = tag(&painter, corner, anchor, &name, colour(entrant)).bottom() + 3.0;
         }
     }
-}
-
-/// A few words on a dark ground.
-fn tag(painter: &egui::Painter, at: egui::Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(text.to_owned(), theme::bold(11.0), colour);
-    let rect = anchor.anchor_size(at, galley.size() + vec2(16.0, 8.0));
-    painter.rect_filled(rect, 5, theme::SMOKE);
-    painter.galley(rect.min + vec2(8.0, 4.0), galley, colour);
-    rect
 }
 
 fn banners(ui: &mut Ui, view: &View, extras: &Extras, whole: Rect) {

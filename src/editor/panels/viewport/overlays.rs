@@ -4,11 +4,13 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Stroke, vec2};
 use glam::{Quat, Vec3};
-use rapier3d::parry::shape::{Shape, TypedShape};
 
-use super::pen::Pen;
 use crate::{
-    editor::{settings::Overlays, theme},
+    editor::{
+        pen::{Pen, tag},
+        settings::Overlays,
+        theme,
+    },
     model::{Component, seat::SeatAction, units::WATER_DENSITY},
     sim::{RunningVehicle, World, channel, world::Scenery},
 };
@@ -21,7 +23,7 @@ pub(super) fn draw(pen: Pen, world: &World, shown: Overlays) {
         for part in blueprint.vehicle().body.parts.iter().filter(|part| part.is_solid()) {
             let solid = part.shape.solid();
             for (position, rotation) in part.placements() {
-                outline(&pen.placed(position, rotation), &*solid);
+                pen.placed(position, rotation).outline(&*solid, theme::GOOD);
             }
         }
     }
@@ -81,7 +83,7 @@ fn wheels(pen: Pen, vehicle: &RunningVehicle, shown: Overlays) {
             pen.line(plan.hub + outside, wheel.hub + outside, 4.0, if on_stop { theme::BAD } else { colour });
             if let Some(top) = pen.point(plan.hub_at(plan.rates.travel) + outside) {
                 let share = 100.0 * wheel.compression / plan.rates.travel.max(1e-6);
-                super::tag(pen.painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
+                tag(pen.painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
             }
         }
         let Some(contact) = wheel.contact.filter(|_| wheel.load > 0.0) else { continue };
@@ -202,24 +204,4 @@ fn sights(pen: Pen, world: &World) {
             pen.painter.circle_filled(point, 1.2, theme::STRONG);
         }
     }
-}
-
-fn outline(pen: &Pen, shape: &dyn Shape) {
-    let (points, edges) = match shape.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => cuboid.to_outline(),
-        TypedShape::Cylinder(cylinder) => cylinder.to_outline(20),
-        TypedShape::Ball(ball) => ball.to_outline(20),
-        TypedShape::ConvexPolyhedron(hull) => {
-            let rings = hull.faces().iter().map(|face| {
-                &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..]
-                    [..face.num_vertices_or_edges as usize]
-            });
-            let edges = rings.flat_map(|ring| {
-                ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(a, b)| a < b).map(|(&a, &b)| [a, b])
-            });
-            (hull.points().to_vec(), edges.collect())
-        }
-        _ => return,
-    };
-    edges.iter().for_each(|&[a, b]| pen.line(points[a as usize], points[b as usize], 1.0, theme::GOOD));
 }

@@ -266,10 +266,17 @@ fn car(name: &str, law: Pacejka, values: &Value) -> Result<Vehicle, Vec<Problem>
     let axles = [4.0, -4.0].map(|z| vec![wheel(2.4, z), wheel(-2.4, z)]).into();
     let fit = Fit { model: Model::default(), hull: corners.collect(), axles };
     let mass_kg = 4.0 * law.rated_load() / Vehicle::default().gravity;
-    let mut vehicle =
-        first_tune::generate(name, &fit, Figures { mass_kg, power_kw: 0.08 * mass_kg, top_speed_kmh: 180.0 })?;
+    let mut vehicle = first_tune::generate(
+        &fit,
+        Figures { mass_kg, power_kw: 0.08 * mass_kg, top_speed_kmh: 180.0 },
+        first_tune::Drive::Rear,
+    )?;
     vehicle.body.centre_of_mass = CentreOfMass::Given { position: Vec3::Y * 1.4 * radius };
+    vehicle.name = name.to_owned();
+    vehicle.tyres.truncate(1);
+    vehicle.axles.iter_mut().for_each(|axle| axle.tyre = name.to_owned());
     for tyre in &mut vehicle.tyres {
+        tyre.name = name.to_owned();
         tyre.vertical_rate = number("VERTICAL_STIFFNESS");
         tyre.rolling_resistance = number("QSY1").abs();
         tyre.grip = Grip::Measured { law: law.clone().into() };

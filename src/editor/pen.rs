@@ -4,11 +4,16 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
 use glam::{Mat4, Quat, Vec3, Vec4};
-use rapier3d::prelude::Ray;
+use rapier3d::{
+    parry::shape::{Shape, TypedShape},
+    prelude::Ray,
+};
+
+use super::theme;
 
 /// Draws in the vehicle's own axes.
 #[derive(Clone, Copy)]
-pub(super) struct Pen<'a> {
+pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub rect: Rect,
     pub clip_from_body: Mat4,
@@ -71,9 +76,29 @@ impl Pen<'_> {
         }
     }
 
+    pub fn outline(&self, shape: &dyn Shape, colour: Color32) {
+        let (points, edges) = match shape.as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => cuboid.to_outline(),
+            TypedShape::Cylinder(cylinder) => cylinder.to_outline(20),
+            TypedShape::Ball(ball) => ball.to_outline(20),
+            TypedShape::ConvexPolyhedron(hull) => {
+                let rings = hull.faces().iter().map(|face| {
+                    &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..]
+                        [..face.num_vertices_or_edges as usize]
+                });
+                let edges = rings.flat_map(|ring| {
+                    ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(a, b)| a < b).map(|(&a, &b)| [a, b])
+                });
+                (hull.points().to_vec(), edges.collect())
+            }
+            _ => return,
+        };
+        edges.iter().for_each(|&[a, b]| self.line(points[a as usize], points[b as usize], 1.0, colour));
+    }
+
     pub fn label(&self, at: Vec3, text: &str, colour: Color32) {
         if let Some(point) = self.point(at) {
-            super::tag(self.painter, point, Align2::CENTER_CENTER, text, colour);
+            tag(self.painter, point, Align2::CENTER_CENTER, text, colour);
         }
     }
 
@@ -85,4 +110,13 @@ impl Pen<'_> {
             [0.0, 0.999].map(|depth| from_clip.project_point3(glam::vec3(clip.x, clip.y, depth).as_dvec3()).as_vec3());
         Ray::new(near, (far - near).normalize())
     }
+}
+
+/// A few words on a dark ground.
+pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.to_owned(), theme::bold(11.0), colour);
+    let rect = anchor.anchor_size(at, galley.size() + vec2(16.0, 8.0));
+    painter.rect_filled(rect, 5, theme::SMOKE);
+    painter.galley(rect.min + vec2(8.0, 4.0), galley, colour);
+    rect
 }

@@ -1,13 +1,18 @@
 //! Meshes for a vehicle, shaped from its parts and wheels.
 
+mod faces;
+mod wheels;
+
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Affine3A, FloatExt, Vec2, Vec3, vec2, vec3};
 
+use self::faces::End;
+pub(super) use self::wheels::{road_wheel, wheel};
 use super::looks::{self, TRIM, UNDERSIDE};
 use crate::{
     geometry::mesh::{Look, Mesh},
-    model::{Blueprint, Curve, Finish, Part, Shape, shape::ROOF_WIDTH},
+    model::{Blueprint, Curve, Face, Finish, Part, Shape, shape::ROOF_WIDTH},
 };
 
 /// One part about its own centre, and apart from it its glass, which the cockpit camera leaves out. `place` is where
@@ -29,7 +34,10 @@ pub(super) fn part(blueprint: &Blueprint, part: &Part, place: Affine3A) -> [Mesh
             cabin(&mut mesh, &mut glass, half, [rear_slope, front_slope], look)
         }
         Shape::Shell { ref profile, .. } => {
-            Shell { half, profile, arches: arches(blueprint, place, half) }.build(&mut mesh, look)
+            let face = blueprint.vehicle().body.face;
+            let face = Some(face).filter(|_| face != Face::Plain || half.z > half.x);
+            let half = half.with_x(drawn_half_width(blueprint, half.x));
+            Shell { half, profile, face, arches: arches(blueprint, place, half) }.build(&mut mesh, look)
         }
         Shape::Hull { deadrise, bow, .. } => hull(&mut mesh, half, deadrise, bow, look),
         Shape::Cylinder { .. } | Shape::Frustum { .. } | Shape::Convex { .. } => {
@@ -60,6 +68,12 @@ fn hull(mesh: &mut Mesh, half: Vec3, deadrise: f32, bow: f32, paint: Look) {
     }
 }
 
+/// A little narrower than it is, if that lets the tyres be seen from behind.
+fn drawn_half_width(blueprint: &Blueprint, half_width: f32) -> f32 {
+    let treads = blueprint.wheels.iter().map(|wheel| wheel.hub.x.abs() + 0.1 * wheel.width);
+    treads.reduce(f32::max).map_or(half_width, |tread| tread.clamp(0.92 * half_width, half_width))
+}
+
 /// Room for a wheel, in a shell's own axes.
 struct Arch {
     hub: Vec3,
@@ -84,6 +98,7 @@ fn arches(blueprint: &Blueprint, place: Affine3A, half: Vec3) -> Vec<Arch> {
 struct Shell<'a> {
     half: Vec3,
     profile: &'a Curve,
+    face: Option<Face>,
     arches: Vec<Arch>,
 }
 
@@ -97,7 +112,10 @@ impl Shell<'_> {
         let share =
             [-0.02, 0.0, 0.02].map(|ahead| self.profile.at(0.5 + z / half.z / 2.0 + ahead)).iter().sum::<f32>() / 3.0;
         let top = half.y * (2.0 * share - 1.0);
-        let floor = -half.y + 0.14 * (top + half.y) * into_end * into_end;
+        // Behind the last wheel it sweeps up, clear of the view of the tyres.
+        let last = self.arches.iter().map(|arch| arch.hub.z - 0.5 * arch.radius).fold(half.z, f32::min);
+        let overhang = if last < 0.0 { ((last - z) / (last + half.z).max(corner)).max(0.0) } else { 0.0 };
+        let floor = -half.y + (top + half.y) * (0.14 * into_end * into_end).max(0.34 * overhang.sqrt());
         let over = |arch: &Arch| {
             Some(arch.radius.powi(2) - (z - arch.hub.z).powi(2))
                 .filter(|&rise| rise >= 0.0)
@@ -167,29 +185,12 @@ impl Shell<'_> {
         for (z, section) in [&sections[0], &sections[sections.len() - 1]] {
             let outline = [&section[3..], &mirrored(&section[3..10])].concat();
             mesh.polygon(&outline.iter().map(|point| point.extend(*z)).collect::<Vec<_>>(), paint);
-            if self.half.z > self.half.x {
-                component_plans(mesh, section[6].x, (section[0].y, section[10].y), *z);
-            }
+            let floor = section[0].y;
+            let mut end =
+                End { mesh, half_width: section[6].x, floor, height: section[10].y - floor, z: *z, layer: 0.0 };
+            self.face.into_iter().for_each(|face| if *z > 0.0 { end.nose(face) } else { end.tail(face) });
         }
     }
-}
-
-/// Lamps, a grille and a number plate on the flat of the nose or the tail.
-fn component_plans(mesh: &mut Mesh, half_width: f32, (floor, top): (f32, f32), z: f32) {
-    let (height, nose) = (top - floor, z > 0.0);
-    let mut fit = |x: f32, level: f32, half: Vec2, proud: f32, look| {
-        mesh.cuboid(
-            vec3(x * half_width, floor + level * height, z),
-            (half * vec2(half_width, height)).extend(proud * half_width),
-            look,
-        );
-    };
-    for side in [-1.0, 1.0] {
-        fit(0.72 * side, 0.7, vec2(0.25, 0.1), 0.02, if nose { looks::HEADLAMP } else { looks::BRAKE_LAMP });
-    }
-    fit(0.0, 0.12, vec2(0.94, 0.12), 0.035, TRIM);
-    fit(0.0, if nose { 0.68 } else { 0.7 }, vec2(0.45, if nose { 0.11 } else { 0.03 }), 0.012, UNDERSIDE);
-    fit(0.0, if nose { 0.3 } else { 0.44 }, vec2(0.3, 0.075), 0.045, looks::WHITE);
 }
 
 /// `slopes` are those of the rear window and the windscreen.
@@ -231,52 +232,4 @@ fn cabin(mesh: &mut Mesh, glass: &mut Mesh, half: Vec3, slopes: [f32; 2], paint:
         let mirror = vec3(side * (half.x + 0.06 * half.x), -0.62 * half.y, half.z * (1.0 - 1.3 * slopes[1]));
         mesh.ellipsoid(mirror, vec3(0.13, 0.07, 0.06) * half.x, 8, paint);
     }
-}
-
-/// A wheel about +X. One mark on each side takes the wheel's own colour, and shows its spin.
-pub(super) fn wheel(radius: f32, width: f32) -> Mesh {
-    let half_width = (width / 2.0).max(0.1 * radius);
-    let place = Affine3A::from_rotation_z(FRAC_PI_2) * Affine3A::from_scale(vec3(radius, half_width, radius));
-    let mut mesh = Mesh::default();
-    let side = [vec2(0.64, 0.88), vec2(0.8, 1.0), vec2(0.94, 0.94), vec2(1.0, 0.68)];
-    let tyre: Vec<Vec2> = side.iter().copied().chain(side.iter().rev().map(|point| *point * vec2(1.0, -1.0))).collect();
-    mesh.lathe(place, &tyre, 28, looks::RUBBER);
-    mesh.cylinder(place, 0.64, 0.45, 20, UNDERSIDE);
-    for face in [-1.0, 1.0] {
-        let out = |points: &[(f32, f32)]| {
-            points.iter().map(|&(radius, height)| vec2(radius, height * face)).collect::<Vec<_>>()
-        };
-        mesh.turned(place, &out(&[(0.66, 0.92), (0.6, 0.92), (0.57, 0.45)]), 28, looks::METAL);
-        mesh.turned(place, &out(&[(0.18, 0.5), (0.17, 0.94), (0.0, 0.97)]), 12, looks::METAL);
-        let sector = |mesh: &mut Mesh, turn: f32, spreads: [f32; 2], (from, to): (f32, f32), height: f32, look| {
-            let corner = |spread: f32, radius: f32| {
-                let around = Vec2::from_angle(turn + spread) * radius;
-                place.transform_point3(vec3(around.x, height * face, around.y))
-            };
-            mesh.polygon(
-                &[corner(-spreads[0], from), corner(spreads[0], from), corner(spreads[1], to), corner(-spreads[1], to)],
-                look,
-            );
-        };
-        for spoke in 0..5 {
-            sector(&mut mesh, TAU * spoke as f32 / 5.0, [0.55, 0.13], (0.15, 0.61), 0.88, looks::METAL);
-        }
-        sector(&mut mesh, 0.0, [0.26, 0.26], (0.75, 0.87), 1.01, looks::TINTED);
-    }
-    mesh
-}
-
-/// A wheel about +X that runs inside a track.
-pub(super) fn road_wheel(radius: f32, width: f32, paint: Look) -> Mesh {
-    let mut mesh = Mesh::default();
-    let place =
-        Affine3A::from_rotation_z(FRAC_PI_2) * Affine3A::from_scale(vec3(0.9 * radius, 0.42 * width, 0.9 * radius));
-    mesh.cylinder(place, 1.0, 0.9, 20, looks::RUBBER);
-    mesh.cylinder(place, 0.84, 0.96, 20, paint);
-    mesh.cylinder(place, 0.22, 1.15, 10, TRIM);
-    for (bolt, look) in [looks::TINTED, TRIM, TRIM, TRIM, TRIM, TRIM].into_iter().enumerate() {
-        let around = Vec2::from_angle(TAU * bolt as f32 / 6.0) * 0.55;
-        mesh.cylinder(place * Affine3A::from_translation(vec3(around.x, 0.0, around.y)), 0.1, 1.0, 6, look);
-    }
-    mesh
 }

@@ -1,0 +1,120 @@
+//! The manual, in a window of its own beside the work.
+
+use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
+
+use super::{theme, widgets};
+
+macro_rules! pages {
+    ($($name:literal)*) => {
+        [$((concat!($name, ".md"), include_str!(concat!("../../docs/", $name, ".md")))),*]
+    };
+}
+
+macro_rules! pictures {
+    ($($name:literal)*) => {
+        [$((concat!("bytes://", $name), include_bytes!(concat!("../../docs/", $name)) as &[u8])),*]
+    };
+}
+
+pub const TUTORIAL: &str = "tutorial.md";
+pub const FRONT_PAGE: &str = "editor.md";
+const PAGES: [(&str, &str); 22] = pages! {
+    "tutorial" "editor" "models" "levels" "curves" "analysis" "bench" "tuning" "tyres" "trailers" "craft"
+    "damage-and-seats" "files" "game-files" "etqw" "unreal" "cryengine" "export" "command-line" "physics" "library" "limits"
+};
+const PICTURES: [(&str, &[u8]); 3] = pictures! { "tutorial-fix.png" "tutorial-tipping.png" "curves.png" };
+
+pub struct Manual {
+    page: &'static str,
+    text: String,
+    cache: CommonMarkCache,
+}
+
+fn title(text: &str) -> &str {
+    text.lines().next().unwrap_or_default().trim_start_matches("# ")
+}
+
+/// The viewer does not wrap a table's cells, so each row becomes an item of a list.
+fn without_tables(text: &str) -> String {
+    let mut heads: Vec<&str> = Vec::new();
+    let lines = text.lines().filter_map(|line| {
+        let Some(row) = line.strip_prefix("| ").or(line.strip_prefix("|-")) else {
+            heads.clear();
+            return Some(line.to_owned());
+        };
+        let cells: Vec<&str> = row.trim_end_matches('|').split(" | ").map(str::trim).collect();
+        if heads.is_empty() {
+            heads = cells;
+            return None;
+        }
+        let rest = cells.iter().zip(&heads).skip(1).filter(|(cell, _)| !cell.is_empty());
+        let rest = rest.map(|(cell, head)| {
+            if heads.len() > 2 && !head.is_empty() { format!("*{head}:* {cell}") } else { (*cell).to_owned() }
+        });
+        (!line.starts_with("|-")).then(|| format!("- **{}**: {}", cells[0], rest.collect::<Vec<_>>().join(" · ")))
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+impl Manual {
+    pub fn at(page: &str) -> Self {
+        let (page, text) = PAGES.into_iter().find(|own| own.0 == page).unwrap_or(PAGES[1]);
+        let mut cache = CommonMarkCache::default();
+        text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).for_each(|link| cache.add_link_hook(link));
+        Self { page, text: without_tables(text), cache }
+    }
+
+    /// Gives whether it stays open.
+    pub fn show(&mut self, context: &egui::Context) -> bool {
+        PICTURES.into_iter().for_each(|(name, bytes)| context.include_bytes(name, bytes));
+        let mut is_open = true;
+        let mut wanted = None;
+        let screen = context.content_rect();
+        let size = egui::vec2(820.0, 640.0).min(screen.size() - egui::vec2(60.0, 130.0));
+        let window = egui::Window::new("Manual").open(&mut is_open).collapsible(false).default_size(size);
+        window.default_pos(screen.center() - size / 2.0).show(context, |ui| {
+            ui.horizontal_top(|ui| {
+                egui::ScrollArea::vertical().id_salt("pages").max_width(180.0).auto_shrink([true, false]).show(
+                    ui,
+                    |ui| {
+                        ui.vertical(|ui| {
+                            ui.spacing_mut().item_spacing.y = 1.0;
+                            for (page, text) in PAGES {
+                                let row =
+                                    widgets::list_row(ui, 176.0, &format!("Read {}", title(text)), page == self.page);
+                                let room = widgets::inset(row.rect, 6.0, 4.0);
+                                widgets::paint_text(
+                                    ui,
+                                    room,
+                                    egui::Align::Min,
+                                    title(text),
+                                    theme::plain(12.0),
+                                    theme::TEXT,
+                                );
+                                wanted = wanted.or(row.clicked().then_some(page));
+                            }
+                        });
+                    },
+                );
+                ui.separator();
+                egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
+                    ui.vertical(|ui| {
+                        let width = (ui.available_width() - 16.0) as usize;
+                        ui.set_max_width(width as f32);
+                        let viewer = CommonMarkViewer::new()
+                            .default_implicit_uri_scheme("bytes://")
+                            .max_image_width(Some(width));
+                        viewer.show(ui, &mut self.cache, &self.text);
+                    });
+                });
+            });
+        });
+        let mut followed = self.cache.link_hooks().iter().filter(|hook| *hook.1);
+        let followed =
+            followed.find_map(|(link, _)| PAGES.iter().map(|page| page.0).find(|page| link.starts_with(page)));
+        if let Some(page) = wanted.or(followed) {
+            *self = Self::at(page);
+        }
+        is_open
+    }
+}
