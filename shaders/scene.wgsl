@@ -237,5 +237,6 @@ fn sky(backdrop: Backdrop) -> @location(0) vec4f {
     let ridge = textureSampleLevel(noise, noise_sampler, normalize(direction.xz) * 0.3, 0.0).b;
     let hills = 1.0 - smoothstep(-0.001, 0.001, direction.y - (ridge - 0.22) * 0.11);
     light = mix(light, mix(HORIZON, vec3f(0.36, 0.49, 0.64), smoothstep(-0.004, 0.04, direction.y)), hills);
-    return vec4f(display(light), 1.0);
+    // The eye's w is 0 in a view that wants a plain backdrop.
+    return vec4f(display(mix(vec3f(0.13, 0.15, 0.18), light, frame.eye.w)), 1.0);
 }

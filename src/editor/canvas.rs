@@ -90,8 +90,10 @@ impl Graphics {
     /// From ahead and to the left.
     pub fn thumbnail(&mut self, pixels: egui::Vec2, blueprint: Arc<Blueprint>) -> Canvas {
         let mut canvas = Canvas::default();
+        let size = blueprint.bounds().1 - blueprint.bounds().0;
+        let zoom = (1.75 * size.y / size.length()).max(0.6);
         let world = World::flat(blueprint);
-        let view = View::around(&world.state_at(0.0), glam::vec2(-2.2, 0.2), 0.62);
+        let view = View::around(&world.state_at(0.0), glam::vec2(-2.2, 0.2), zoom);
         self.portray(&mut canvas, pixels, &world, view);
         canvas
     }

@@ -56,12 +56,27 @@ fn without_tables(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// A block's copy button needs a symbol that the fonts lack, so each of its lines becomes a span of code.
+fn without_code_blocks(text: &str) -> String {
+    let mut is_code = false;
+    let lines = text.lines().map(|line| {
+        let is_fence = line.trim_start().starts_with("```");
+        is_code ^= is_fence;
+        match line {
+            _ if is_fence => String::new(),
+            line if is_code && !line.is_empty() || line.starts_with("    ") => format!("``{line} ``  "),
+            line => line.to_owned(),
+        }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 impl Manual {
     pub fn at(page: &str) -> Self {
         let (page, text) = PAGES.into_iter().find(|own| own.0 == page).unwrap_or(PAGES[1]);
         let mut cache = CommonMarkCache::default();
         text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).for_each(|link| cache.add_link_hook(link));
-        Self { page, text: without_tables(text), cache }
+        Self { page, text: without_tables(&without_code_blocks(text)), cache }
     }
 
     /// Gives whether it stays open.

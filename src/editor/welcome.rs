@@ -42,10 +42,7 @@ fn card(ui: &mut Ui, icon: Icon, title: &str, about: &str) -> bool {
 impl State {
     /// Gives whether it is done with.
     pub(super) fn welcome(&mut self) -> bool {
-        let drive = format!(
-            "{} drive the car behind this page. Change any number as you go.",
-            self.settings.bindings.spelt("W A S D")
-        );
+        let drive = format!("{} drive the car. Change any number as you go.", self.settings.bindings.spelt("W A S D"));
         let ways = [
             (Icon::CarFront, "Drive", &*drive, None),
             (

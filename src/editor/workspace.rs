@@ -13,7 +13,7 @@ fn columns(workspace: Workspace) -> &'static [Column] {
     use Pane::*;
     match workspace {
         Workspace::Drive => &[
-            (0.168, &[(0.36, &[Garage]), (0.45, &[Components]), (0.19, &[Problems])]),
+            (0.168, &[(0.42, &[Garage]), (0.39, &[Components]), (0.19, &[Problems])]),
             (0.556, &[(0.58, &[Viewport]), (0.42, &[Telemetry, Curves, Bench, Study, Compare, Damage])]),
             (0.276, &[(1.0, &[Inspector])]),
         ],

@@ -108,8 +108,8 @@ pub(crate) struct View {
     pub forward: Vec3,
     up: Vec3,
     field_of_view: f32,
-    /// Nothing nearer than this is drawn.
-    near: f32,
+    /// Only what lies this far from the point looked at is drawn, against a plain backdrop.
+    pub(super) slice: Option<f32>,
     /// What is being looked at, which is where shadows must be sharp.
     pub focus: Vec3,
     pub from_inside: bool,
@@ -122,7 +122,7 @@ impl View {
         Self::framing(world, (away, Vec3::Y), 0.5, zoom)
     }
 
-    /// From `away`, in the body's axes, at the distance where a `zoom` of 1 just holds it. Scenery in between is left out.
+    /// From `away`, in the body's axes, at the distance where a `zoom` of 1 just holds it.
     fn framing(world: &WorldState, (away, up): (Vec3, Vec3), field_of_view: f32, zoom: f32) -> Self {
         let (low, high) = world.vehicle.blueprint.bounds();
         let reach = low.distance(high) / 2.0;
@@ -134,7 +134,7 @@ impl View {
             forward: -away,
             up: world.rotation * up,
             field_of_view,
-            near: (distance - 3.0 * reach).max(NEAR),
+            slice: (field_of_view == PLACING_VIEW).then_some(1.5 * reach),
             focus,
             from_inside: false,
         }
@@ -146,9 +146,11 @@ impl View {
 
     /// From world axes with the eye as their origin.
     pub(super) fn clip_from_eye(&self, aspect: f32) -> Mat4 {
+        let distance = self.eye.distance(self.focus);
+        let (near, far) = self.slice.map_or((NEAR, FAR), |slice| ((distance - slice).max(NEAR), distance + slice));
         // A narrow viewport keeps the width of view that a square one has.
         let vertical = 2.0 * ((self.field_of_view / 2.0).tan() / aspect.min(1.0)).atan();
-        glam::camera::rh::proj::directx::perspective(vertical, aspect, self.near, FAR)
+        glam::camera::rh::proj::directx::perspective(vertical, aspect, near, far)
             * glam::camera::rh::view::look_to_mat4(Vec3::ZERO, self.forward, self.up)
     }
 }
@@ -203,7 +205,7 @@ impl Follower {
             forward: (at - eye).normalize_or(Vec3::Z),
             up,
             field_of_view,
-            near: NEAR,
+            slice: None,
             focus: centre,
             from_inside: false,
         };

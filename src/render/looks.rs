@@ -35,7 +35,7 @@ pub(super) const fn matte(rgb: u32) -> Look {
 
 pub(super) const TRIM: Look = matte(0x26282b);
 pub(super) const UNDERSIDE: Look = matte(0x111214);
-pub(super) const RUBBER: Look = matte(0x2a2a2c);
+pub(super) const RUBBER: Look = matte(0x363639);
 pub(super) const WHITE: Look = matte(0xe4e4e0);
 pub(super) const GLASS: Look = look(0x141c24, Material::Glass);
 pub(super) const METAL: Look = look(0xb4b8be, Material::Metal);

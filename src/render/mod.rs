@@ -267,7 +267,7 @@ fn frame(scene: &Scene, aspect: f32) -> Frame {
         world_from_clip: view.clip_from_eye(aspect).inverse(),
         shadow_from_world: shadow_from_sun * sun_from_world,
         footprint_from_world: (placed(scene.world) * footprint).inverse(),
-        eye: view.eye.extend(1.0),
+        eye: view.eye.extend(f32::from(view.slice.is_none())),
         sun: sun.extend((scene.time % 1000.0) as f32),
     }
 }

@@ -17,7 +17,7 @@ use crate::{
         mesh::Mesh,
         scene::{self, Scene},
     },
-    model::{Blueprint, wheel_plan::WheelPlan},
+    model::{Blueprint, Finish, wheel_plan::WheelPlan},
     sim::{VehicleState, vehicle::DebrisSource, wheel::FLAT_SINKS},
 };
 
@@ -95,7 +95,7 @@ impl Portrait<'_> {
             all.extend((!hidden).then(|| Placed { model: model.clone(), instance, is_ghostly: ghost.is_some() }));
         };
         let parts = blueprint.vehicle().body.parts.iter().zip(&plain.parts).enumerate().filter(|_| worn.is_none());
-        for (index, (part, twins)) in parts {
+        for (index, (part, twins)) in parts.filter(|(_, (part, _))| part.finish != Finish::Hidden) {
             let mount = self.world_from_body * vehicle.crew.mount(blueprint, &part.name);
             for (twin, ((position, rotation), [solid, glass])) in part.placements().zip(twins).enumerate() {
                 if part.debris.stays_visible || !vehicle.condition.has_lost(index, twin) {

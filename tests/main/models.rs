@@ -42,7 +42,7 @@ fn a_copy_of_twice_the_mass_accelerates_stops_and_corners_as_the_original_does()
     let work = Workspace::with_fixtures();
     let mass = number(&work.succeeds("check hatchback --json").json()["mass_kg"]);
     work.makes_a_car(&format!("--like hatchback --mass {}", 2.0 * mass));
-    let only = "acceleration,brake,skidpad";
+    let only = "launch,brake,skidpad";
     let (original, copy) = (bench("hatchback", only, &[]), work.bench(only));
     for metric in ["time_to_100_kmh_s", "brake_80_kmh_m", "max_lateral_g"] {
         assert_near!(number(&copy[metric]) / number(&original[metric]), 1.0, within = 0.02);
@@ -54,7 +54,7 @@ fn a_model_takes_a_presets_tune() {
     let work = Workspace::with_fixtures();
     for like in ["sedan", "sports", "van", "offroader"] {
         assert_eq!(work.makes_a_car(&format!("--model buggy.gltf --like {like} --mass 1100")), 4);
-        let [original, copy] = [bench(like, "acceleration", &[]), work.bench("acceleration")];
+        let [original, copy] = [bench(like, "launch", &[]), work.bench("launch")];
         assert_near!(number(&copy["time_to_100_kmh_s"]) / number(&original["time_to_100_kmh_s"]), 1.0, within = 0.15);
     }
 }

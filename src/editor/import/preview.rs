@@ -66,7 +66,9 @@ impl Preview {
         let pen = Pen { painter: &painter, rect, clip_from_body };
         for (wheel, plan) in state.vehicle.wheels.iter().zip(&blueprint.wheels) {
             let outer = wheel.hub + Vec3::X * plan.width / 2.0 * wheel.hub.x.signum();
-            pen.circle(outer, [Vec3::Y, Vec3::Z].map(|way| way * plan.radius), theme::ACCENT);
+            let is_behind = wheel.hub.x * view.eye.x < -0.01;
+            let colour = theme::ACCENT.gamma_multiply(if is_behind { 0.35 } else { 1.0 });
+            pen.circle(outer, [Vec3::Y, Vec3::Z].map(|way| way * plan.radius), colour);
         }
         let (low, high) = blueprint.bounds();
         let nose = Vec3::new(0.0, -blueprint.resting_height(), high.z);

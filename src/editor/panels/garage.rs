@@ -21,6 +21,7 @@ use crate::{
 /// The list of open vehicles keeps this height however many there are, so that nothing below it moves.
 const OPEN_ROWS: f32 = 3.0;
 const OPEN_ROW: f32 = 24.0;
+const CAPTION: f32 = 16.0;
 /// A picture's height over its width.
 const ASPECT: f32 = 0.56;
 
@@ -150,24 +151,18 @@ fn open_vehicle(
 
 fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portray: &mut Portray) {
     let presets = &garage.presets;
-    let columns = (ui.available_width() / 92.0).floor().max(1.0);
+    let columns = (ui.available_width() / 72.0).floor().max(1.0);
     let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
-    // A title may run a little way under its button, which is wider than its icon.
-    let (left, right) = (5.0, ROW - 3.0);
-    let fits = |size: &f32| {
-        presets.iter().all(|preset| widgets::text_width(ui, &preset.title, theme::plain(*size)) + left + right < width)
-    };
-    let font = theme::plain([12.0, 11.5, 11.0].into_iter().find(fits).unwrap_or(10.5));
     for line in presets.chunks(columns as usize) {
         ui.horizontal(|ui| {
             for Preset { name, title, about, blueprint, .. } in line {
                 let row = widgets::tile(
                     ui,
-                    vec2(width, ASPECT * (width - 4.0) + ROW),
+                    vec2(width, ASPECT * (width - 4.0) + CAPTION + 2.0),
                     &format!("Drive the {name} preset"),
                     false,
                 );
-                let (picture, caption) = row.rect.split_top_bottom_at_y(row.rect.bottom() - ROW + 2.0);
+                let (picture, caption) = row.rect.split_top_bottom_at_y(row.rect.bottom() - CAPTION);
                 portray(
                     ui,
                     picture.shrink2(vec2(2.0, 0.0)).with_min_y(picture.top() + 2.0),
@@ -176,16 +171,25 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portra
                 );
                 widgets::paint_text(
                     ui,
-                    widgets::inset(caption, left, right),
+                    widgets::inset(caption, 3.0, 0.0),
                     Align::Min,
                     title,
-                    font.clone(),
+                    theme::plain(10.5),
                     theme::TEXT,
                 );
                 let compared = garage.running().skip(1).find(|entry| entry.preset == Some(*name));
-                let resting = if row.contains_pointer() { theme::TEXT } else { theme::WEAK.gamma_multiply(0.55) };
+                let resting = if row.contains_pointer() { theme::STRONG } else { egui::Color32::TRANSPARENT };
+                if row.contains_pointer() || compared.is_some() {
+                    ui.painter().circle_filled(picture.right_top() + vec2(-ROW, ROW) / 2.0, 9.0, theme::SMOKE);
+                }
                 let colour = compared.and_then(|entry| garage.colour(entry.id)).unwrap_or(resting);
-                if widgets::end_button(ui, caption, Icon::Ghost, &format!("Compare with the {name} preset"), colour) {
+                if widgets::end_button(
+                    ui,
+                    picture.with_max_y(picture.top() + ROW),
+                    Icon::Ghost,
+                    &format!("Compare with the {name} preset"),
+                    colour,
+                ) {
                     commands.push(Command::ComparePreset(name));
                 }
                 row.context_menu(|ui| {
@@ -193,7 +197,7 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portra
                         commands.push(Command::Spawn(Spawn::Preset(name)));
                     }
                 });
-                if row.on_hover_text(about).clicked() {
+                if row.on_hover_text(format!("{title}: {about}")).clicked() {
                     commands.push(Command::DrivePreset(name));
                 }
             }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Key, Modifiers, PointerButton};
+use egui_kittest::kittest::{NodeT, Queryable};
 use glam::vec3;
 
 use super::{Stored, User};
@@ -146,7 +147,7 @@ fn a_lap_that_is_driven_is_timed_and_the_autopilot_follows_it() {
     };
     for _ in 0..300 {
         user.harness.state_mut().state.sandbox.session.advance(0.2, input);
-        user.harness.state_mut().state.attend_to_level(egui::Pos2::ZERO);
+        user.harness.step();
     }
     let notes: Notes = ron::from_str(&std::fs::read_to_string(user.file("yard.gltf.skidpad")).unwrap()).unwrap();
     assert!(notes.lap_length() > 50.0);
@@ -192,6 +193,15 @@ fn a_restart_brings_back_the_vehicles_the_comparison_and_the_workspace() {
 fn the_first_start_offers_the_tutorial_and_the_second_does_not() {
     let mut user = User::opens_with(tempfile::tempdir().unwrap(), Vec::new(), Some(&Stored::default()));
     user.clicks("Follow the tutorial");
+    let pages: Vec<_> = user
+        .harness
+        .query_all_by_label_contains("Read ")
+        .filter(|node| node.accesskit_node().role() == egui::Role::Button)
+        .filter_map(|node| node.accesskit_node().label())
+        .collect();
+    assert!(pages.len() > 20);
+    // The harness panics at a letter that the fonts lack.
+    pages.iter().for_each(|page| user.clicks(page));
     user.clicks("Read Your own level");
     assert!(user.sees("Start here"));
     assert!(!user.restarts().sees("Welcome to Skidpad"));

@@ -110,7 +110,7 @@ fn search_finds_by_name_and_by_help_and_a_problem_links_to_its_property() {
     assert!(user.sees("tyres[0].radius"));
     user.types("Search properties", "top speed");
     assert!(user.sees("aero.drag_area") && !user.sees("axles[1].drive"));
-    user.clicks(&user.reads("no wheel is driven").unwrap());
+    user.clicks(&user.reads("wheel is driven").unwrap());
     assert!(user.sees("axles[1].drive") && user.sees("No effect: this is not a driven pair"));
 }
 

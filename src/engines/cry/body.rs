@@ -8,7 +8,7 @@ use super::{
     outline::{Build, Outline, Turret},
 };
 use crate::model::{
-    Body, Component, Curve, Debris, Finish, InWater, Part, Severity, Shape,
+    Body, Component, Curve, Debris, Face, Finish, InWater, Part, Severity, Shape,
     component::{AntiRoll, Blades, Fan, Leg, TiltingEngine},
     units::{STANDARD_GRAVITY, WATER_DENSITY},
 };
@@ -96,6 +96,7 @@ impl Translator<'_, '_> {
         let damping = physics.number("damping").max(0.0);
         Body {
             colour: paint(outline.build),
+            face: Face::Utility,
             linear_damping: damping,
             angular_damping: damping,
             parts,
@@ -118,7 +119,8 @@ impl Translator<'_, '_> {
         Part { debris: Debris { loose: true, ..Debris::default() }, ..drawn }
     }
 
-    /// A plate that suits its mass, lying along the side of the hull if it is near one.
+    /// A plate that suits its mass, lying along the side of the hull if it is near one. Its place is only a
+    /// guess, so it is not drawn until it comes off.
     fn panel(&self, part: usize) -> Part {
         let found = &self.outline.parts[part];
         let position = self.place(part);
@@ -127,7 +129,7 @@ impl Translator<'_, '_> {
         let at_side = (position.x - centre.x).abs() > 0.4 * size.x;
         let size = if at_side { vec3(0.05, side, side) } else { vec3(side, 0.05, side) };
         let debris = Debris { loose: true, ..Debris::default() };
-        Part { debris, ..piece(&found.name, position, Shape::Box { size }, Finish::Paint) }
+        Part { debris, ..piece(&found.name, position, Shape::Box { size }, Finish::Hidden) }
     }
 
     /// What the model would give a body of this mass: rotors, fans, landing gear and a hull that rights itself.

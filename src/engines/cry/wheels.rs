@@ -6,11 +6,12 @@ use super::{
     Translator,
     cursor::Cursor,
     estimate::tyres_of,
+    outline::Build,
     outline::Wheel,
     settings::{Coulomb, Grip, Spring, Unloaded},
 };
 use crate::model::{
-    self, Axle, Contact, Mass, Suspension, Tyre, Vehicle, units::STANDARD_GRAVITY, wheel_plan::at_front,
+    self, Axle, Contact, Mass, Suspension, Tyre, Vehicle, WheelLook, units::STANDARD_GRAVITY, wheel_plan::at_front,
 };
 
 /// The arcade model's own figure for gravity, in m/s².
@@ -84,6 +85,7 @@ impl Translator<'_, '_> {
                 name,
                 radius,
                 width: size.x,
+                look: if self.outline.build == Build::Bike { WheelLook::Wire } else { WheelLook::OffRoad },
                 inertia,
                 grip: model::Grip::Cry { law },
                 ..Tyre::default()

@@ -19,7 +19,9 @@ use crate::{
 /// it stands in the body.
 pub(super) fn part(blueprint: &Blueprint, part: &Part, place: Affine3A) -> [Mesh; 2] {
     let [mut mesh, mut glass] = [Mesh::default(), Mesh::default()];
-    let Some(look) = looks::finish(part.finish, blueprint.vehicle().body.colour) else { return [mesh, glass] };
+    // A hidden part that comes loose is seen as it flies.
+    let finish = if part.finish == Finish::Hidden && part.debris.loose { Finish::Paint } else { part.finish };
+    let Some(look) = looks::finish(finish, blueprint.vehicle().body.colour) else { return [mesh, glass] };
     let half = part.shape.size() / 2.0;
     match part.shape {
         Shape::Box { .. } => mesh.cuboid(Vec3::ZERO, half, look),
@@ -115,7 +117,7 @@ impl Shell<'_> {
         // Behind the last wheel it sweeps up, clear of the view of the tyres.
         let last = self.arches.iter().map(|arch| arch.hub.z - 0.5 * arch.radius).fold(half.z, f32::min);
         let overhang = if last < 0.0 { ((last - z) / (last + half.z).max(corner)).max(0.0) } else { 0.0 };
-        let floor = -half.y + (top + half.y) * (0.14 * into_end * into_end).max(0.34 * overhang.sqrt());
+        let floor = -half.y + (top + half.y) * (0.14 * into_end * into_end).max(0.42 * overhang.sqrt());
         let over = |arch: &Arch| {
             Some(arch.radius.powi(2) - (z - arch.hub.z).powi(2))
                 .filter(|&rise| rise >= 0.0)

@@ -121,6 +121,15 @@ fn single(mesh: &mut Mesh, place: Affine3A, look: WheelLook, paint: Look) {
         WheelLook::Tractor => lugs(mesh, place, 14, tread, 0.4),
         _ => {}
     }
+    // Pale shoulders show a tyre against its own shadow.
+    for side in [-1.0, 1.0].into_iter().filter(|_| tread == 0.0 && look != WheelLook::Wire) {
+        mesh.turned(
+            place,
+            &[vec2(0.975, 0.82 * side), vec2(1.003, shoulder * side), vec2(1.003, 0.45 * side)],
+            28,
+            looks::matte(0x66666a),
+        );
+    }
     if look != WheelLook::Wire {
         mesh.cylinder(place, rim, 0.45, 20, UNDERSIDE);
     }

@@ -173,7 +173,9 @@ impl Format for Tir {
         }
         let is_missing = |key: &&str| !entries.iter().any(|entry| entry.is(key));
         if let Some(key) = ["FNOMIN", "UNLOADED_RADIUS"].into_iter().find(is_missing) {
-            return Err(Problem::error(format!("it has no {key}, which every Magic Formula tyre has. {READS}")));
+            return Err(
+                Problem::error(format!("it has no {key}, which every Magic Formula tyre has. {READS}")).on_line(1)
+            );
         }
         Ok(Reading { schema: Cow::Borrowed(&SCHEMA), values, spans, sources: HashMap::new(), problems })
     }
