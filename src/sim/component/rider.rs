@@ -47,7 +47,11 @@ pub(super) fn steer(lean: &Lean, state: &mut ComponentState, step: &mut Step) {
 }
 
 fn usable_grip(blueprint: &Blueprint) -> f32 {
-    MARGIN * blueprint.wheels.iter().map(|wheel| wheel.friction.peak[Axis::Lateral as usize]).fold(f32::MAX, f32::min)
+    let grip = |wheel: &WheelPlan| {
+        let peak = wheel.friction.peak[Axis::Lateral as usize];
+        blueprint.tyre(wheel).friction_from(Axis::Lateral, peak, wheel.static_load, 1.0)
+    };
+    MARGIN * blueprint.wheels.iter().map(grip).fold(f32::MAX, f32::min)
 }
 
 /// The most brake that a rider gives at this lean, who stands the bike up before braking in full.
@@ -85,7 +89,9 @@ fn balancing_angle(lean: &Lean, asked: f32, state: &mut ComponentState, step: &S
     let blueprint = step.blueprint;
     let gravity = step.gravity();
     let [rear, front] = ends(blueprint);
-    let most = lean.max_lean_deg.to_radians().min((usable_grip(blueprint) * (1.0 - 0.4 * step.controls.brake)).atan());
+    // In a tight turn, the front tyre's force points partly backward.
+    let grip = usable_grip(blueprint) * (1.0 - 0.4 * step.controls.brake) * asked.cos().powi(2);
+    let most = lean.max_lean_deg.to_radians().min(grip.atan());
     let per_steer = pull_per_steer(step.blueprint, chassis);
     let wanted = (per_steer * asked.tan()).atan2(gravity).clamp(-most, most);
     state.level = wanted / lean.max_lean_deg.to_radians();
