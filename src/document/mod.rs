@@ -136,6 +136,9 @@ impl Revision {
             let found =
                 found.into_iter().chain(blueprint.iter_mut().flat_map(|blueprint| find_models(blueprint, file)));
             problems.extend(found.map(draft.locator()));
+            // A game's own model was not fitted here, so there is nothing to doubt.
+            let wears_a_model = draft.reading.values["model"]["file"].as_str().is_some_and(|file| !file.is_empty());
+            problems.extend(blueprint.iter().filter(|_| wears_a_model).flat_map(fit::doubts).map(draft.locator()));
         }
         problems.sort_by_key(|problem| (problem.severity, problem.line));
         match blueprint {
@@ -172,7 +175,7 @@ fn find_model(blueprint: &mut Blueprint, file: Option<&FilePath>) -> Vec<Problem
     };
     blueprint.model_file = Some(std::path::absolute(&found).unwrap_or(found));
     let warning = |fault| Problem::warning(format!("{}: {fault}", named.display())).at(Path::of("model.file"));
-    faults.iter().map(warning).chain(fit::doubts(blueprint)).collect()
+    faults.iter().map(warning).collect()
 }
 
 impl Document {
@@ -382,6 +385,11 @@ impl Document {
             .dress(self.values(), self.blueprint(), fit, how)
             .map(Edit::Set)
             .map_err(|problem| Error::new(&self.label, problem))
+    }
+
+    /// The main text, then the others that it is spread over.
+    pub(crate) fn texts(&self) -> &[Text] {
+        &self.present.draft.texts
     }
 
     pub(crate) fn can_undo(&self) -> bool {

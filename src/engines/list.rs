@@ -22,6 +22,7 @@ engines! {
     Etqw "ETQW" in etqw { spring: Spring, grip: Grip, drive: Drive, component: EtqwLaw, }
     Unreal "Unreal Engine 2" in unreal { spring: Spring, grip: Grip, drive: Drive, component: UnrealLaw, }
     Cry "CryEngine" in cry { spring: Spring, grip: Grip, drive: Drive, component: CryLaw, }
+    Godot "Godot" in godot { spring: Spring, grip: Grip, drive: Drive, }
     Native "Skidpad" in native {}
     Jolt "Jolt" in jolt {}
 }

@@ -4,8 +4,10 @@ pub(crate) mod cry;
 mod entry;
 pub(crate) mod etqw;
 pub(crate) mod export;
+mod fitting;
 #[cfg(test)]
 mod fuzz;
+pub(crate) mod godot;
 pub(crate) mod jolt;
 pub(crate) mod list;
 mod native;

@@ -7,7 +7,7 @@ use std::{
 
 use glam::{Quat, Vec3};
 
-use super::scene::{Island, Node, Scene, bounds};
+use super::scene::{Island, Node, Patch, Scene, bounds};
 use crate::model::{CutOut, Model};
 
 /// Words in the name of a node that is inside a wheel and does not turn with it.
@@ -99,16 +99,39 @@ impl Scene {
 
     /// Without its hidden nodes' meshes, and with one more node for each cut-out. The other nodes keep their numbers.
     pub fn worn_as(self: &Arc<Self>, model: &Model) -> Arc<Self> {
-        if model.hidden.is_empty() && model.cut_outs.is_empty() {
+        let turn = Model { turn_deg: model.turn_deg, ..Model::default() };
+        let cuts = Model { hidden: model.hidden.clone(), cut_outs: model.cut_outs.clone(), ..Model::default() };
+        self.derived(turn, Self::turned).derived(cuts, Self::cut)
+    }
+
+    fn derived(self: &Arc<Self>, change: Model, make: fn(&Self, &Model) -> Self) -> Arc<Self> {
+        if change == Model::default() {
             return self.clone();
         }
         let mut kept = self.worn.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept.iter().find(|(own, _)| own.hidden == model.hidden && own.cut_outs == model.cut_outs);
-        if let Some((_, scene)) = known {
+        if let Some((_, scene)) = kept.iter().find(|(own, _)| *own == change) {
             return scene.clone();
         }
+        let scene = Arc::new(make(self, &change));
         kept.truncate(KEPT - 1);
-        kept.insert_mut(0, (model.clone(), Arc::new(self.cut(model)))).1.clone()
+        kept.insert(0, (change, scene.clone()));
+        scene
+    }
+
+    fn turned(&self, model: &Model) -> Self {
+        let turn = Quat::from_rotation_y(model.turn_deg.to_radians());
+        let node = |node: &Node| Node {
+            name: node.name.clone(),
+            position: turn * node.position,
+            patches: node.patches.iter().map(|patch| turned_about(patch.clone(), Vec3::ZERO, turn)).collect(),
+            ..*node
+        };
+        Self {
+            nodes: self.nodes.iter().map(node).collect(),
+            images: self.images.clone(),
+            warnings: self.warnings.clone(),
+            ..Self::default()
+        }
     }
 
     fn cut(&self, model: &Model) -> Self {
@@ -141,12 +164,7 @@ impl Scene {
                 for (owner, triangles) in shares {
                     let mut part = patch.part(&triangles);
                     if let Some(wheel) = owner.map(|owner| &model.cut_outs[owner]) {
-                        let turn = straightening(wheel.axis);
-                        part.positions
-                            .iter_mut()
-                            .for_each(|point| *point = wheel.centre + turn * (*point - wheel.centre));
-                        part.normals.iter_mut().for_each(|normal| *normal = turn * *normal);
-                        part.bounds = bounds(part.positions.iter().copied()).unwrap_or_default();
+                        part = turned_about(part, wheel.centre, straightening(wheel.axis));
                     }
                     nodes[owner.map_or(index, |owner| self.nodes.len() + owner)].patches.push(part);
                 }
@@ -157,6 +175,12 @@ impl Scene {
         }
         Self { nodes, images: self.images.clone(), warnings: self.warnings.clone(), ..Self::default() }
     }
+}
+
+fn turned_about(mut patch: Patch, centre: Vec3, turn: Quat) -> Patch {
+    patch.positions.iter_mut().for_each(|point| *point = centre + turn * (*point - centre));
+    patch.normals.iter_mut().for_each(|normal| *normal = turn * *normal);
+    Patch { bounds: bounds(patch.positions.iter().copied()).unwrap_or_default(), ..patch }
 }
 
 /// Turns a wheel that was modelled steered or cambered on to the nearest of the model's axes.

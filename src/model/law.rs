@@ -172,6 +172,16 @@ pub(crate) struct DrivenWheel {
     pub radius: f32,
 }
 
+impl DrivenWheel {
+    /// The shares with which each driven wheel pulls equally hard, whatever its radius. The drive's ratio is then to the
+    /// road and not to the wheel.
+    pub fn pulling_equally(wheels: &[Self]) -> Vec<f32> {
+        let driven = |wheel: &Self| f32::from(wheel.axle_share > 0.0);
+        let count = wheels.iter().map(driven).sum::<f32>().max(1.0);
+        wheels.iter().map(|wheel| driven(wheel) * wheel.radius / count).collect()
+    }
+}
+
 pub(crate) trait ComponentLaw {
     /// Adds what it lets the vehicle do.
     fn enable(&self, can: &mut Abilities);

@@ -81,6 +81,6 @@ fn outer(v: DVec3) -> DMat3 {
 }
 
 /// The parallel axis term for one kilogram.
-fn offset_inertia(offset: Vec3) -> Mat3 {
+pub(crate) fn offset_inertia(offset: Vec3) -> Mat3 {
     Mat3::IDENTITY * offset.length_squared() - outer(offset.as_dvec3()).as_mat3()
 }

@@ -18,7 +18,7 @@ pub(crate) mod friction;
 pub(crate) mod law;
 pub(crate) mod layout;
 pub(crate) mod linkage;
-mod mass;
+pub(crate) mod mass;
 pub(crate) mod pacejka;
 mod path;
 pub(crate) mod problem;
@@ -69,5 +69,6 @@ pub use self::{
     vehicle::Vehicle,
 };
 pub use crate::engines::{
-    cry::settings as cry, etqw::settings as etqw, jolt::settings as jolt, unreal::settings as unreal,
+    cry::settings as cry, etqw::settings as etqw, godot::settings as godot, jolt::settings as jolt,
+    unreal::settings as unreal,
 };

@@ -24,6 +24,8 @@ record! {
         up: Axis = Axis::PlusY,
         /// Where the model's origin is: left, up and forward of the body's.
         offset: Vec3 = Vec3::ZERO => num("m", POSITION.scale.usual, (-1e6, 1e6)),
+        /// Turns a model that stands askew in its file, about its own Y, before all else.
+        turn_deg: f32 = 0.0 => num("°", (-45.0, 45.0), (-360.0, 360.0)),
         /// Nodes that are not drawn, with all below them.
         hidden: Vec<String> = Vec::new() => PLAIN.items(0, MAX_HIDDEN).role(Role::Folded),
         /// Wheels that have no node of their own, or that were modelled steered. An axle names one as it does a node.

@@ -127,6 +127,9 @@ impl View {
         let (low, high) = world.vehicle.blueprint.bounds();
         let reach = low.distance(high) / 2.0;
         let focus = world.origin.as_vec3() + world.rotation * low.midpoint(high);
+        // A bike is tall for its length, and has a rider on top.
+        let zoom =
+            zoom * (1.5 * (high.y - low.y) / reach).clamp(1.0, if field_of_view == PLACING_VIEW { 1.5 } else { 1.0 });
         let distance = reach * zoom / (field_of_view / 2.0).tan();
         let away = world.rotation * away;
         Self {

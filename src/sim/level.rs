@@ -75,6 +75,15 @@ fn says(scene: &Scene, node: usize, words: &[&str]) -> bool {
     scene.ancestry(node).any(|node| scene.nodes[node].has_word(words))
 }
 
+/// `GrassMaterial` as `Grass Material`.
+fn spaced(name: &str) -> String {
+    let pairs = name.chars().zip(name.chars().skip(1).chain([' ']));
+    pairs
+        .flat_map(|(letter, next)| [Some(letter), (letter.is_lowercase() && next.is_uppercase()).then_some(' ')])
+        .flatten()
+        .collect()
+}
+
 /// The water's surface is drawn as water, and a collision shape not at all.
 pub(crate) fn is_drawn(scene: &Scene, node: usize) -> bool {
     !scene.nodes[node].is_collider && !says(scene, node, &["water"])
@@ -108,7 +117,7 @@ impl Shapes {
     fn surface(&self, node: usize, patch: usize, notes: &Notes) -> Surface {
         let material = &self.scene.nodes[node].patches[patch].material;
         let named = SURFACES.iter().find(|known| says(&self.scene, node, known.0));
-        let named = named.or_else(|| SURFACES.iter().find(|known| has_word(material, known.0)));
+        let named = named.or_else(|| SURFACES.iter().find(|known| has_word(&spaced(material), known.0)));
         notes.surfaces.get(material).copied().or(named.map(|known| known.1)).unwrap_or_default()
     }
 
@@ -187,7 +196,12 @@ fn level_spot(ground: &Ground, low: Vec3, high: Vec3) -> Option<Vec3> {
         };
         let unevenness = around.map(step).into_iter().fold(0.0, f32::max);
         // A roof is flat too.
-        ((unevenness / 0.1) as u32, point.y > usual_height + 1.0, surface != Surface::Asphalt)
+        (
+            (unevenness / 0.3) as u32,
+            point.y > usual_height + 2.0,
+            surface != Surface::Asphalt,
+            (unevenness / 0.1) as u32,
+        )
     };
     spots.iter().min_by_key(|spot| fault(spot)).map(|spot| spot.0)
 }

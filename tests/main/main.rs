@@ -12,6 +12,7 @@ mod dynamics;
 mod etqw;
 mod every_format;
 mod faults;
+mod godot;
 mod jolt;
 mod library;
 mod limits;

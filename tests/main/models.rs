@@ -99,3 +99,14 @@ fn real_models_get_four_wheels_and_their_collision_shapes_are_hidden() {
     }
     assert!(work.read("car.ron").contains("hidden: ["));
 }
+
+#[test]
+fn a_toy_is_made_and_a_preset_gives_its_tune_but_not_its_size() {
+    let work = Workspace::with_fixtures();
+    work.succeeds("new toy.ron --model buggy.gltf --length 0.4");
+    for like in ["kart", "six-wheeler", "van"] {
+        let made = work.succeeds(&format!("new {like}.ron --model buggy.gltf --like {like} --mass 900"));
+        assert!(made.out.starts_with("4.00 m long") && !made.out.contains("nothing is named"), "{}", made.out);
+    }
+    assert!(work.is_refused("new bike.ron --model buggy.gltf --like motorcycle").contains("this is a bike"));
+}

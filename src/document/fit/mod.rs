@@ -15,8 +15,8 @@ use crate::{
     model::{Blueprint, Model, wheel_plan::axles_of},
 };
 
-/// In m. The shortest cars on the road are about this long.
-const SHORT_CAR: f32 = 2.6;
+/// In m. Few cars on the road are shorter.
+const SHORT_CAR: f32 = 3.0;
 
 /// In the body's axes. The origin is on the ground, midway between the wheels.
 #[derive(Debug, Clone)]
@@ -46,6 +46,21 @@ pub(crate) enum Dressing {
 
 pub(crate) fn to_millimetres(point: Vec3) -> Vec3 {
     (point * 1e3).round() / 1e3 + 0.0
+}
+
+/// A few dozen of the points: the furthest toward each face, edge and corner of the box around them, and between those.
+pub(crate) fn hull_of(points: &[Vec3]) -> Vec<Vec3> {
+    let (low, high) = scene::bounds(points.iter().copied()).unwrap_or_default();
+    let ways = (0..125).map(|code| vec3((code % 5) as f32, (code / 5 % 5) as f32, (code / 25) as f32) - 2.0);
+    let ways =
+        ways.filter(|way| way.abs().max_element() == 2.0 && (way.abs().element_sum() % 2.0 == 0.0 || way.x == 0.0));
+    let mut hull: Vec<Vec3> = Vec::new();
+    for way in ways.map(|way| way / (high - low).max(Vec3::splat(1e-3))) {
+        let furthest = points.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+        let is_new = |point: &&Vec3| hull.iter().all(|other| other.distance(**point) > 0.01 * low.distance(high));
+        hull.extend(furthest.filter(is_new));
+    }
+    hull
 }
 
 impl Fit {
@@ -88,20 +103,7 @@ impl Fit {
             axles.push(axle);
         }
 
-        // The furthest point toward each face, edge and corner of the box around it, and between those.
-        let ways = (0..125).map(|code| vec3((code % 5) as f32, (code / 5 % 5) as f32, (code / 25) as f32) - 2.0);
-        let ways =
-            ways.filter(|way| way.abs().max_element() == 2.0 && (way.abs().element_sum() % 2.0 == 0.0 || way.x == 0.0));
-        let mut hull: Vec<Vec3> = Vec::new();
-        for way in ways.map(|way| way / (high - low).max(Vec3::splat(1e-3))) {
-            let furthest = body
-                .iter()
-                .max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
-                .map(|point| to_millimetres(*point + offset));
-            hull.extend(
-                furthest.filter(|point| hull.iter().all(|other| other.distance(*point) > 0.01 * low.distance(high))),
-            );
-        }
+        let hull: Vec<Vec3> = hull_of(&body).into_iter().map(|point| to_millimetres(point + offset)).collect();
         if hull.len() < 4 {
             return Err("its body is flat");
         }
@@ -142,6 +144,14 @@ impl Fit {
             }),
         ];
         remarks.into_iter().flatten().collect()
+    }
+
+    pub fn wheelbase(&self) -> f32 {
+        self.axles.first().zip(self.axles.last()).map_or(0.0, |(front, rear)| front[0].centre.z - rear[0].centre.z)
+    }
+
+    pub fn is_single_track(&self) -> bool {
+        self.axles.iter().all(|axle| axle.len() == 1)
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {

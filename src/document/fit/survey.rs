@@ -12,6 +12,7 @@ use crate::{
 
 #[derive(Debug, Clone)]
 pub(crate) struct Survey {
+    /// Turned square already.
     scene: Arc<Scene>,
     pub model: Model,
     /// The names of nodes and cut-outs.
@@ -21,7 +22,10 @@ pub(crate) struct Survey {
 impl Survey {
     /// As far as names and shapes tell.
     pub fn guess(scene: Arc<Scene>) -> Self {
-        let model = Model { hidden: unwanted(&scene), ..Model::default() };
+        let hidden = unwanted(&scene);
+        let turn_deg = squaring(&scene, &scene.hidden_by(&Model { hidden: hidden.clone(), ..Model::default() }));
+        let scene = scene.worn_as(&Model { turn_deg, ..Model::default() });
+        let model = Model { hidden, turn_deg, ..Model::default() };
         let mut survey = Self { scene, model, wheels: Vec::new() };
         let size = survey.size();
         // glTF says +Y is up, but a model that is longest that way was exported lying on its tail.
@@ -48,7 +52,7 @@ impl Survey {
 
     /// The model as it is drawn.
     pub fn worn(&self) -> Arc<Scene> {
-        self.scene.worn_as(&self.model)
+        self.scene.worn_as(&Model { turn_deg: 0.0, ..self.model.clone() })
     }
 
     pub fn fit(&self) -> Result<Fit, &'static str> {
@@ -161,6 +165,23 @@ impl Survey {
         let leaning: f32 = named.chain(steered.map(|wheel| ahead(wheel.centre))).sum();
         leaning < 0.0 || leaning == 0.0 && self.model.up == Axis::PlusZ
     }
+}
+
+/// The turn about Y that gives a model the smallest box from above, if that is much smaller. In degrees.
+fn squaring(scene: &Scene, hidden: &[bool]) -> f32 {
+    let count = scene.points(|node| !hidden[node]).count();
+    let points: Vec<Vec3> = scene.points(|node| !hidden[node]).step_by(count / 20_000 + 1).collect();
+    let area = |degrees: f32| {
+        let turn = glam::Quat::from_rotation_y(degrees.to_radians());
+        scene::bounds(points.iter().map(|point| turn * *point))
+            .map_or(0.0, |(low, high)| (high.x - low.x) * (high.z - low.z))
+    };
+    let best_near = |middle: f32, step: f32| {
+        let trials = (-15..=15).map(|steps| middle + step * steps as f32).map(|degrees| (degrees, area(degrees)));
+        trials.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0)
+    };
+    let best = [3.0, 0.2, 0.01].into_iter().fold(0.0, best_near);
+    if area(best) < 0.85 * area(0.0) { (best * 100.0).round() / 100.0 } else { 0.0 }
 }
 
 /// Collision shapes, and the floor or the shadow that a model is shown on.

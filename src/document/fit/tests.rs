@@ -133,3 +133,12 @@ fn a_bike_has_two_wheels_and_the_floor_under_it_is_hidden() {
     assert_eq!(survey.model.hidden, ["Object 0"]);
     assert_eq!(survey.fit().unwrap().axles.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1]);
 }
+
+#[test]
+fn a_model_that_stands_askew_is_turned_square() {
+    let place = |corner: Vec3| Quat::from_rotation_y(30f32.to_radians()) * corner;
+    let meshes = [body(0.7)].into_iter().chain(corners().map(|at| wheel(at, 0.0)));
+    let survey = survey(meshes.map(|mesh| mesh.into_iter().map(|corners| corners.map(place)).collect()).collect());
+    assert_eq!(survey.model.turn_deg, -30.0);
+    assert_four_wheels(&survey.fit().unwrap(), 0.2);
+}

@@ -3,6 +3,7 @@
 use glam::{Vec3, vec3};
 use serde::Deserialize;
 
+use super::driver::{self, Driver};
 use crate::{
     document::{Handle, Reading},
     geometry::scene::{self, Scene},
@@ -30,8 +31,12 @@ record! {
         near: Vec<String> = Vec::new() => FIXED,
         /// The companions that Skidpad made for this vehicle, and so may replace along with it.
         made: Vec<String> = Vec::new() => FIXED,
-        /// Which of the file's modifications is driven and edited. Empty is the vehicle as it stands.
+        /// Which of the file's modifications, or of a scene's vehicles, is driven and edited. Empty is the usual one.
         modification: String = String::new(),
+        /// Whether a value from a base or an instanced scene is changed there, for all its users, and not overridden here.
+        change_bases: bool = false,
+        /// What the game's scripts do.
+        driver: Driver = Driver::default(),
         /// Skidpad's warnings that are not to be given, because the vehicle is meant to be so.
         dismissed: Vec<Ailment> = Vec::new(),
         /// A glTF or `.psk` file. Choosing one moves each point to the bone of its name.
@@ -82,7 +87,8 @@ record! {
 impl Estimates {
     /// Those that it shows.
     pub(crate) fn of(reading: &Reading) -> Self {
-        Self::deserialize(&reading.values[ROOT]).unwrap_or_default()
+        let driver = Driver::deserialize(&reading.values[driver::ROOT]).unwrap_or_default();
+        Self { driver, ..Self::deserialize(&reading.values[ROOT]).unwrap_or_default() }
     }
 
     pub fn point(&self, name: &str) -> Option<Vec3> {
@@ -98,7 +104,8 @@ impl Estimates {
         let point = |point: Point| Point { position: self.point(&point.name).unwrap_or(point.position), ..point };
         let points = fresh.points.into_iter().map(point).collect();
         let hulls = fresh.hulls.into_iter().map(|hull| self.hull(&hull.name).cloned().unwrap_or(hull)).collect();
-        Self { points, hulls, ..self.clone() }
+        let driver = if self.driver.exists() { self.driver.clone() } else { fresh.driver };
+        Self { points, hulls, driver, ..self.clone() }
     }
 
     /// To the millimetre, as a person would write them.

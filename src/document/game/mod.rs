@@ -1,5 +1,6 @@
 //! What the games' formats share: companions, and estimates that are kept in a file beside the original.
 
+mod driver;
 mod estimates;
 mod finder;
 pub(crate) mod keys;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use self::estimates::{ROOT, Stance};
 pub(crate) use self::{
+    driver::Driver,
     estimates::{Estimates, Hull, Point},
     finder::Finder,
     replica::{Layout, Placement, Request},
@@ -48,6 +50,8 @@ pub(crate) struct Files<'a> {
 /// A game's format, which [`Adapted`] makes a [`Format`] of.
 pub(crate) trait Game: Sync {
     const ABOUT: About;
+    /// Whether its patches heed `change_bases`.
+    const CAN_CHANGE_BASES: bool = false;
 
     /// The other texts that the vehicle is spread over. They are read once, when it is opened.
     fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
@@ -122,6 +126,9 @@ impl<G: Game> Adapted<G> {
         let mut values = tree(&old);
         path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
         let mut new = typed::<Estimates>(&sidecar::SCHEMA, &values).map_err(|mut problems| problems.remove(0))?;
+        if old.driver.exists() && new.driver.facing.abs() != 1.0 {
+            return Err(Problem::error("`facing` is 1 or -1"));
+        }
         if ["track", "wheelbase", "height"].iter().any(|key| *path == Path::of(key)) {
             let mut faults = Slot::root(&Stance::kind()).check(&values).into_iter();
             faults.find(|problem| problem.path.as_ref() == Some(path)).map_or(Ok(()), Err)?;
@@ -159,7 +166,7 @@ fn tree(estimates: &Estimates) -> Value {
 }
 
 /// Those of the estimates' fields that mean something for this vehicle.
-fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
+fn shown(estimates: &Estimates, variants: &[String], has_bases: bool) -> Vec<Field> {
     let stance = Some(Stance::kind()).filter(|_| estimates.stance().is_some());
     let fields = stance.iter().chain([&*sidecar::SCHEMA]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
     let listed = |field: Field, count: usize| {
@@ -170,7 +177,8 @@ fn shown(estimates: &Estimates, variants: &[String]) -> Vec<Field> {
     let names = intern(&format!(",{}", variants.join(",")));
     fields
         .filter_map(|field| match field.name {
-            "version" | "made_for" | "near" | "made" => None,
+            "version" | "made_for" | "near" | "made" | driver::ROOT => None,
+            "change_bases" => has_bases.then_some(field),
             "modification" => (!variants.is_empty()).then(|| Field { meta: PLAIN.role(Role::Among(names)), ..field }),
             "skeleton" => (!estimates.points.is_empty()).then_some(field),
             "points" => listed(field, estimates.points.len()),
@@ -222,7 +230,14 @@ impl<G: Game> Format for Adapted<G> {
         let files = Files { texts, variant: &kept.modification };
         let mut reading = G::read(files)?;
         let estimates = kept.completed(G::estimate(files, &reading, &Finder::at([])).rounded());
-        let fields = shown(&estimates, &G::variants(texts));
+        let name = sidecar.file.file_name().unwrap_or_default().display().to_string();
+        let source = Source { origin: Origin::Estimated, name };
+        if let (Kind::Record(all), true) = (reading.schema.to_mut(), estimates.driver.exists()) {
+            all.push(Field::new(driver::ROOT, Driver::ABOUT, estimates.driver.clone(), PLAIN));
+            reading.values[driver::ROOT] = to_value(&estimates.driver);
+            reading.sources.insert(Path::of(driver::ROOT), source.clone());
+        }
+        let fields = shown(&estimates, &G::variants(texts), G::CAN_CHANGE_BASES && texts.len() > 1);
         if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
             let values = tree(&estimates);
             reading.values[ROOT] = fields.iter().map(|field| (field.name, values[field.name].clone())).collect();
@@ -234,8 +249,7 @@ impl<G: Game> Format for Adapted<G> {
                 kind: Kind::Record(fields),
                 default: reading.values[ROOT].clone(),
             });
-            let name = sidecar.file.file_name().unwrap_or_default().display().to_string();
-            reading.sources.insert(Path::of(ROOT), Source { origin: Origin::Estimated, name });
+            reading.sources.insert(Path::of(ROOT), source);
         }
         Ok(reading)
     }
@@ -244,7 +258,8 @@ impl<G: Game> Format for Adapted<G> {
         let last = texts.len() - 1;
         let dismissed = Path::of(ROOT).key("dismissed");
         match (path.steps(), patch) {
-            ([Step::Key(first), within @ ..], Patch::Set(value)) if first == ROOT => {
+            (all @ [Step::Key(first), rest @ ..], Patch::Set(value)) if first == ROOT || first == driver::ROOT => {
+                let within = if first == ROOT { rest } else { all };
                 let new = Self::adjusted(texts, reading, &Path::from_steps(within), value)
                     .map_err(|problem| problem.at(path.clone()))?;
                 texts[last].text = sidecar::write(new, &texts[0].file).into();
@@ -260,7 +275,7 @@ impl<G: Game> Format for Adapted<G> {
                 }
                 self.patch(texts, reading, &dismissed, Patch::Set(&all.into()))
             }
-            ([Step::Key(first), ..], _) if first == ROOT => {
+            ([Step::Key(first), ..], _) if first == ROOT || first == driver::ROOT => {
                 Err(Problem::error("estimates follow the file's wheels and parts, and can only be adjusted")
                     .at(path.clone()))
             }

@@ -48,7 +48,7 @@ pub(super) fn parse(sidecar: &Text) -> Result<Estimates, Problem> {
 }
 
 /// The text of the sidecar of `main`.
-pub(super) fn write(mut estimates: Estimates, main: &FilePath) -> String {
+pub(crate) fn write(mut estimates: Estimates, main: &FilePath) -> String {
     if FilePath::new(&estimates.skeleton).is_absolute() {
         estimates.skeleton = link(estimates.skeleton.as_ref(), main);
     }

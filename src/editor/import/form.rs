@@ -55,6 +55,7 @@ impl Import {
             let made = outcome.map(|outcome| (outcome.figures, outcome.document.blueprint().clone()));
             if let Some(length) = number(ui, "Length", self.survey.length(), "m", LENGTH) {
                 self.survey.set_length(length);
+                self.wishes.has_given_length = true;
             }
             self.axes(ui);
             let wishes = &mut self.wishes;

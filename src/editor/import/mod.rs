@@ -36,6 +36,7 @@ const PICTURE: egui::Vec2 = vec2(500.0, 300.0);
 #[derive(Clone, PartialEq, Default)]
 struct Wishes {
     like: Option<&'static str>,
+    has_given_length: bool,
     mass_kg: Option<f32>,
     power_kw: Option<f32>,
     top_speed_kmh: Option<f32>,
@@ -79,7 +80,7 @@ impl Import {
 
     fn work_out(&self) -> Result<Outcome, String> {
         let fit = self.survey.fit().map_err(|why| format!("This cannot be used: {why}."))?;
-        let Wishes { like, mass_kg, power_kw, top_speed_kmh, drive } = self.wishes;
+        let Wishes { like, mass_kg, power_kw, top_speed_kmh, drive, .. } = self.wishes;
         let usual = Figures::usual(&fit, mass_kg);
         let figures = Figures {
             power_kw: power_kw.unwrap_or(usual.power_kw),
@@ -98,6 +99,15 @@ impl Import {
         };
         let document = make().map_err(|error| notices::summary(&error))?.unsaved();
         Ok(Outcome { fit, figures, document })
+    }
+
+    /// Unless a length was given, the model's wheels are put where the vehicle's are.
+    fn sized_for(&self, blueprint: &Blueprint, fit: &Fit) -> Fit {
+        let length = |(low, high): (glam::Vec3, glam::Vec3)| high.z - low.z;
+        let by_wheels = Some(blueprint.wheelbase() / fit.wheelbase()).filter(|ratio| ratio.is_normal());
+        let mut survey = self.survey.clone();
+        survey.set_length(survey.length() * by_wheels.unwrap_or(length(blueprint.bounds()) / length(fit.bounds())));
+        survey.fit().ok().filter(|_| !self.wishes.has_given_length).unwrap_or(fit.clone())
     }
 
     fn refresh(&mut self) {
@@ -159,11 +169,12 @@ impl Import {
                     wheels.first().map(|wheel| format!(" of radius {:.2} m", wheel.radius)).unwrap_or_default();
                 let size = high - low;
                 ui.label(format!(
-                    "{:.2} m long, {:.2} m wide and {:.2} m high, with {} wheels{radius}",
+                    "{:.2} m long, {:.2} m wide and {:.2} m high, with {} wheel{}{radius}",
                     size.z,
                     size.x,
                     high.y,
-                    wheels.len()
+                    wheels.len(),
+                    if wheels.len() == 1 { "" } else { "s" }
                 ));
                 let doubts = document.problems().iter().map(|problem| widgets::sentence(&problem.message));
                 doubts.chain(fit.remarks()).for_each(|doubt| _ = ui.colored_label(theme::CHANGED, doubt));
@@ -184,7 +195,10 @@ impl State {
                 Ok(())
             }
             (Some(DRESS), Some(Ok(outcome))) => self.dress(&import.file, &outcome.fit, Dressing::Shape),
-            (Some(LOOKS), Some(Ok(outcome))) => self.dress(&import.file, &outcome.fit, Dressing::LooksOnly),
+            (Some(LOOKS), Some(Ok(outcome))) => {
+                let fit = import.sized_for(self.garage.driven().document.blueprint(), &outcome.fit);
+                self.dress(&import.file, &fit, Dressing::LooksOnly)
+            }
             _ => return answer == Some("Cancel"),
         };
         self.commands.extend(done.is_ok().then_some(Command::SetUpright));

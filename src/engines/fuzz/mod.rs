@@ -58,6 +58,11 @@ fn cry_files() {
 }
 
 #[test]
+fn godot_files() {
+    fuzz_vehicles("tscn", 200);
+}
+
+#[test]
 fn tyre_files() {
     fuzz_vehicles("tir", 200);
 }
@@ -65,7 +70,7 @@ fn tyre_files() {
 #[test]
 fn sidecars() {
     let corpus = Corpus::new("sidecar");
-    let seeds = corpus.vehicles(&["vscript", "uc", "xml"]);
+    let seeds = corpus.vehicles(&["vscript", "uc", "xml", "tscn"]);
     run("sidecar", 50, &corpus, |dice| {
         let (seed, donor) = (dice.pick(&seeds), dice.pick(&seeds));
         let mutant = mutate::text(dice, &seed.sidecar.1, &donor.sidecar.1);
@@ -76,7 +81,7 @@ fn sidecars() {
 #[test]
 fn paths_and_assignments() {
     let corpus = Corpus::new("assignment");
-    let seeds = corpus.vehicles(&["ron", "json", "vscript", "uc", "xml", "tir"]);
+    let seeds = corpus.vehicles(&["ron", "json", "vscript", "uc", "xml", "tir", "tscn"]);
     run("assignment", 300, &corpus, |dice| {
         let seed = dice.pick(&seeds);
         let [plain, donor] = [(); 2].map(|()| vehicles::assignment(dice, seed));

@@ -1,36 +1,21 @@
-//! Fitting a vehicle to Jolt's laws: after a first translation, the tuner trims it to the source's bench results.
+//! Fitting a vehicle to Jolt's laws, and what is lost on the way.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{
-    from_vehicle::{Translation, Trim},
-    json,
-};
+use super::{from_vehicle::Translation, json};
 use crate::{
     Document, Error,
     document::diff::brief,
-    engines::{export::Fitted, open::from_text},
-    lab::study::{
-        Progress, metrics_of,
-        tuner::{self, Range, Target},
+    engines::{
+        export::Fitted,
+        fitting::{self, Trim, Trims},
+        open::from_text,
     },
-    model::{self, Blueprint, Drivetrain, Problem, law::GameEngine, linkage::LinkagePlan},
+    lab::study::Progress,
+    model::{self, Blueprint, Drivetrain, law::GameEngine, linkage::LinkagePlan},
 };
-
-/// In this order, each trim is fitted within its bounds to the first of its metrics that the source reaches. One at a
-/// time is enough, since the later ones hardly move the earlier results.
-const STAGES: [(Trim, (f64, f64), &[&str]); 7] = [
-    (Trim::Damping, (0.5, 2.0), &["drop_low_point_m"]),
-    (Trim::SideGrip, (0.7, 1.3), &["max_lateral_g"]),
-    (Trim::FrontSlip, (0.4, 3.0), &["yaw_rate_deg_s"]),
-    (Trim::RollStiffness, (0.2, 5.0), &["roll_deg"]),
-    (Trim::Drag, (0.3, 4.0), &["top_speed_kmh"]),
-    (Trim::Torque, (0.5, 2.0), &["time_to_100_kmh_s", "time_to_60_kmh_s", "speed_at_20_s_kmh"]),
-    (Trim::Braking, (0.5, 2.0), &["brake_80_kmh_m"]),
-];
-const ALSO_COMPARED: [&str; 4] = ["com_height_m", "yaw_rise_s", "understeer_deg_per_g", "roll_deg_per_g"];
 
 fn simulated(values: &Value) -> Result<Arc<Blueprint>, Error> {
     from_text("the Jolt car.json", &json::pretty(values)).map(|document| document.blueprint().clone())
@@ -44,58 +29,24 @@ pub(crate) fn to_jolt(
     progress: &Progress,
 ) -> Result<Option<(Value, Fitted)>, Error> {
     let source = &document.blueprint().without_trailers();
-    if !source.can.drives_on_wheels() || source.can.tracked || source.can.leans || !source.steers_wheels() {
-        let why = "only a vehicle that stands on its wheels and steers with them can be exported to Jolt";
-        return Err(Error::new(document.label(), Problem::error(why)));
-    }
-    let first = Translation { source, rate, with_controller, trims: [1.0; 7] };
+    fitting::require_car(document, "Jolt")?;
     // A Jolt car that is going to its own rate needs no translation.
     let is_ready = document.format().about().name == "jolt"
         && rate == source.vehicle().step_rate
         && (with_controller || lost(source, false).is_empty());
-    let ready = is_ready.then(|| document.values().clone());
-    simulated(ready.as_ref().unwrap_or(&first.values()))?;
-    let lost = lost(document.blueprint(), with_controller);
-    Ok(fit(source, first, ready, progress).map(|(values, fitted)| (values, Fitted { lost, ..fitted })))
-}
-
-fn fit(
-    source: &Arc<Blueprint>,
-    mut translation: Translation,
-    ready: Option<Value>,
-    progress: &Progress,
-) -> Option<(Value, Fitted)> {
-    let mut metrics = metrics_of(source);
-    metrics
-        .retain(|metric| ALSO_COMPARED.contains(&metric.id) || STAGES.iter().any(|(.., ids)| ids.contains(&metric.id)));
-    let wanted = progress.measure(source, &metrics)?;
-    // Torque moves the top speed, so drag and torque are gone over twice.
-    let stages = if ready.is_some() { Vec::new() } else { [&STAGES[..6], &STAGES[4..]].concat() };
-    let reached = |id: &&str| {
-        let index = metrics.iter().position(|metric| metric.id == *id)?;
-        Some(Target::equal(metrics[index], *wanted[index].as_ref().ok()?))
+    let values = |trims| match is_ready {
+        true => document.values().clone(),
+        false => Translation { source, rate, with_controller, trims }.values(),
     };
-    for (trim, (low, high), ids) in stages {
-        let Some(target) = ids.iter().find_map(reached) else { continue };
-        if trim == Trim::Drag && translation.with_controller {
-            continue;
-        }
-        let trimmed = |value: f64| {
-            let mut trimmed = translation;
-            trimmed.trims[trim as usize] = value as f32;
-            trimmed
-        };
-        let range = Range { start: translation.trims[trim as usize].into(), low, high };
-        translation = trimmed(
-            tuner::solve(&|values| simulated(&trimmed(values[0]).values()), &[range], &[target], progress)?.values[0],
-        );
-    }
-    let values = ready.unwrap_or_else(|| translation.values());
-    let got = progress.measure(&simulated(&values).ok()?, &metrics)?;
-    let results = metrics.into_iter().zip(wanted.into_iter().zip(got).map(Into::into)).collect();
-    let [rate, friction] = ["stepRate", "groundFriction"].map(|key| brief(values.get(key)));
-    let conditions = format!("{rate} steps a second, on ground with a friction of {friction}");
-    Some((values, Fitted { engine: GameEngine::Jolt, conditions, results, lost: Vec::new() }))
+    simulated(&values(Trims::default()))?;
+    let bounds = |trim: Trim| (!(is_ready || trim == Trim::Drag && with_controller)).then(|| trim.usual_bounds());
+    Ok(fitting::fit(source, &|trims| simulated(&values(trims)), &bounds, progress).map(|(trims, results)| {
+        let values = values(trims);
+        let [rate, friction] = ["stepRate", "groundFriction"].map(|key| brief(values.get(key)));
+        let conditions = format!("{rate} steps a second, on ground with a friction of {friction}");
+        let lost = lost(document.blueprint(), with_controller);
+        (values, Fitted { engine: GameEngine::Jolt, conditions, results, lost })
+    }))
 }
 
 fn lost(source: &Blueprint, with_controller: bool) -> Vec<&'static str> {

@@ -7,6 +7,7 @@ use super::{
     car::{Bar, Car, Cast, Chassis, Controller, Spring, Wheel},
     settings::{Differential, Engine, Mode, Transmission},
 };
+use crate::engines::fitting::{Trim, Trims};
 use crate::model::{
     self, Blueprint, Contact, Curve, Drivetrain, Grip, Model,
     blueprint::{BarPlan, bar_gain},
@@ -24,29 +25,13 @@ const SLIPS: [f32; 11] = [0.0, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.6, 3.
 /// The speed at which a linear loss stands for one that is not, in m/s.
 const USUAL_SPEED: f32 = 25.0;
 
-/// What a fit can adjust. Each is a factor, and 1 leaves the translation as it is.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Trim {
-    /// Of the bars, or without any, of the springs.
-    RollStiffness,
-    /// The slip angles of the steered tyres.
-    FrontSlip,
-    SideGrip,
-    Damping,
-    /// The body's linear damping.
-    Drag,
-    Torque,
-    /// The brakes' torque, and the friction of a locked tyre.
-    Braking,
-}
-
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Translation<'a> {
+pub(super) struct Translation<'a> {
     pub source: &'a Blueprint,
     pub rate: f32,
     /// Whether the game will run Skidpad's controller. Without it, drag becomes the body's damping.
     pub with_controller: bool,
-    pub trims: [f32; 7],
+    pub trims: Trims,
 }
 
 impl Translation<'_> {
@@ -58,7 +43,7 @@ impl Translation<'_> {
     }
 
     fn trim(&self, trim: Trim) -> f32 {
-        self.trims[trim as usize]
+        self.trims.of(trim)
     }
 
     fn car(&self) -> Car {

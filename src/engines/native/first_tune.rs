@@ -1,6 +1,7 @@
 //! A new vehicle: from a model and a few figures, or like another.
 
 use glam::{Vec3, vec3};
+use serde_json::Value;
 
 use super::{likeness, shapes};
 use crate::{
@@ -10,8 +11,10 @@ use crate::{
         Aero, AntiRollBar, Blueprint, CentreOfMass, Component, Curve, Differential, Drivetrain, Engine, Gearbox,
         Linkage, Problem, Spring, Suspension, Tyre, Vehicle,
         component::Lean,
+        schema::{Slot, to_value},
         seat::Seat,
         units::{AIR_DENSITY, KMH, RPM, STANDARD_GRAVITY},
+        vehicle::SCHEMA,
     },
 };
 
@@ -168,9 +171,10 @@ pub(super) fn generate(fit: &Fit, figures: Figures, drive: Drive) -> Result<Vehi
     // The rear catches the front up after a bump, so the body does not pitch.
     base.suspensions[1].spring = Spring::Frequency { frequency: neat(1.1 * frequency), damping_ratio: 0.4 };
 
-    let mut vehicle = shapes::dressed(&Blueprint::new(base)?, &fit);
+    let mut vehicle = shapes::dressed(&Blueprint::new(within_limits(to_value(&base))?)?, &fit);
+    steer_front_axles(&mut vehicle);
     let half_track = fit.axles.iter().flatten().map(|wheel| wheel.centre.x.abs()).fold(0.0, f32::max);
-    let single_track = fit.axles.iter().all(|axle| axle.len() == 1);
+    let single_track = fit.is_single_track();
     // Low enough to slide before it tips.
     let height = if single_track { 0.45 * high.y } else { (0.36 * high.y).min(0.68 * half_track) };
     let mean_z = fit.axles.iter().map(|axle| axle[0].centre.z).sum::<f32>() / fit.axles.len() as f32;
@@ -220,7 +224,25 @@ pub(super) fn generate(fit: &Fit, figures: Figures, drive: Drive) -> Result<Vehi
         exits: vec![door, door.with_x(-door.x)],
         ..Seat::default()
     });
-    Ok(with_wheel_mass(vehicle, neat(0.11 * figures.mass_kg / wheels as f32)))
+    Ok(with_wheel_mass(within_limits(to_value(&vehicle))?, neat(0.11 * figures.mass_kg / wheels as f32)))
+}
+
+/// A toy's figures may be smaller than can be simulated.
+pub(super) fn within_limits(mut values: Value) -> Result<Vehicle, Vec<Problem>> {
+    Slot::root(&SCHEMA).clamp(&mut values);
+    serde_json::from_value(values).map_err(|cause| vec![Problem::error(cause.to_string())])
+}
+
+/// Each turns about the same centre as the first.
+fn steer_front_axles(vehicle: &mut Vehicle) {
+    let middle = Drive::middle(vehicle);
+    let (front, rear): (Vec<_>, Vec<_>) = vehicle.axles.iter_mut().partition(|axle| axle.position.z > middle);
+    let pivot = rear.iter().map(|axle| axle.position.z).sum::<f32>() / rear.len() as f32;
+    let lever = front.first().map_or(1.0, |first| first.position.z - pivot);
+    for axle in front.into_iter().skip(1) {
+        axle.steer = neat((axle.position.z - pivot) / lever);
+        axle.handbrake_torque = 0.0;
+    }
 }
 
 /// A road car's linkages, scaled to this one. With the tyres, they give about 2°/g of understeer.

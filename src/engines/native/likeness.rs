@@ -2,15 +2,16 @@
 //!
 //! Each number is scaled by its unit, so that it keeps its accelerations, its speeds and its sag for its size.
 
-use glam::{Vec3, vec3};
-use serde::Deserialize;
+use glam::Vec3;
 
-use super::{first_tune::neat, shapes};
+use super::{
+    first_tune::{neat, within_limits},
+    shapes,
+};
 use crate::{
     document::fit::Fit,
-    geometry::scene::bounds,
     model::{
-        Blueprint, CentreOfMass, Drivetrain, Path, Problem, Step, Vehicle,
+        Blueprint, CentreOfMass, Drivetrain, Path, Problem, Shape, Step, Vehicle,
         schema::{Role, Slot, to_value},
         vehicle::SCHEMA,
     },
@@ -78,27 +79,39 @@ pub(super) fn scaled(
             *place = format!("{:.4e}", number * f64::from(factor)).parse().unwrap_or(number).into();
         }
     });
-    Slot::root(&SCHEMA).clamp(&mut after);
-    let mut vehicle = Vehicle::deserialize(after).map_err(|cause| vec![Problem::error(cause.to_string())])?;
+    let mut vehicle = within_limits(after)?;
     vehicle.description.clear();
     vehicle.model.file = original.model_file.as_ref().map(|file| file.display().to_string()).unwrap_or_default();
     let Some(fit) = fit else { return Ok(vehicle) };
+    if !original.wheels.is_empty() && fit.is_single_track() != original.can.leans {
+        let kind = if original.can.leans {
+            "four or three wheels, and this is a bike"
+        } else {
+            "its wheels in line, and this is no bike"
+        };
+        return Err(vec![Problem::error(format!("the model has {kind}. Start from another vehicle, or from none"))]);
+    }
     let resized = Blueprint::new(vehicle)?;
     let mut vehicle = shapes::dressed(&resized, fit);
-    if let Some(position) = balance(&resized, fit) {
+    if let Some(position) = shapes::balance(&resized, fit) {
         vehicle.body.centre_of_mass = CentreOfMass::Given { position };
     }
+    // The other parts were the original's looks. They keep their names, which seats and damage may use.
+    let centre = fit.bounds().0.midpoint(fit.bounds().1).map(neat);
+    for part in &mut vehicle.body.parts {
+        part.mass = if part.collides { resized.mass().total } else { 0.0 };
+        if !part.collides {
+            part.shape = Shape::Point {};
+            part.position = centre;
+        }
+    }
+    if resized
+        .vehicle()
+        .axles
+        .iter()
+        .any(|old| vehicle.axles.iter().all(|axle| axle.name != old.name || axle.mirror != old.mirror))
+    {
+        vehicle.damage = Default::default();
+    }
     Ok(vehicle)
-}
-
-/// The centre of mass that shares the weight among the model's wheels as before, and is no quicker to tip.
-fn balance(blueprint: &Blueprint, fit: &Fit) -> Option<Vec3> {
-    let (old_low, old_high) = bounds(blueprint.wheels.iter().map(|wheel| wheel.hub))?;
-    let (new_low, new_high) = bounds(fit.axles.iter().flatten().map(|wheel| wheel.centre))?;
-    let centre = blueprint.mass().centre;
-    let growth = (new_high - new_low) / (old_high - old_low);
-    let narrowing = if growth.x > 0.1 { growth.x.min(1.0) } else { 1.0 };
-    let position =
-        vec3(0.0, (centre.y + blueprint.resting_height()) * narrowing, new_low.z + (centre.z - old_low.z) * growth.z);
-    position.is_finite().then(|| position.map(neat))
 }

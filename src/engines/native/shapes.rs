@@ -7,7 +7,8 @@ use crate::{
         Handle,
         fit::{Fit, to_millimetres},
     },
-    model::{Axle, Blueprint, Component, Finish, Path, Shape, Tyre, Vehicle, seat::SeatAction},
+    geometry::scene::bounds,
+    model::{Axle, Blueprint, CentreOfMass, Component, Finish, Path, Shape, Tyre, Vehicle, seat::SeatAction},
 };
 
 /// Half the size of the box that stands for something with no size of its own, in m.
@@ -90,6 +91,7 @@ pub(super) fn handles(blueprint: &Blueprint) -> Vec<Handle> {
 pub(super) fn in_looks_of(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
     let (model, wheels) = fit.placed_on(blueprint);
     let mut vehicle = Vehicle { model, ..blueprint.vehicle().clone() };
+    vehicle.seats.iter_mut().for_each(|seat| seat.visible = false);
     for (plan, wheel) in blueprint.wheels.iter().zip(wheels) {
         let axle = &mut vehicle.axles[plan.axle];
         let node = wheel.as_ref().map(|wheel| wheel.node.clone()).unwrap_or_default();
@@ -121,6 +123,17 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
         scale: Vec3::ONE,
         points: fit.hull.iter().map(|point| to_millimetres(*point - centre)).collect(),
     };
+    let [(old_low, old_high), (low, high)] = [blueprint.bounds(), fit.bounds()];
+    let growth = (high - low.with_y(0.0)) / (old_high - old_low).max(Vec3::splat(0.01));
+    for seat in &mut vehicle.seats {
+        seat.position = to_millimetres(low.with_y(0.0) + (seat.position - old_low) * growth);
+        seat.visible = false;
+    }
+    if let (CentreOfMass::Given { position }, Some(balanced)) =
+        (&mut vehicle.body.centre_of_mass, balance(blueprint, fit))
+    {
+        *position = balanced;
+    }
     if fit.axles.is_empty() || blueprint.wheels.is_empty() {
         return vehicle;
     }
@@ -160,4 +173,16 @@ pub(super) fn dressed(blueprint: &Blueprint, fit: &Fit) -> Vehicle {
     let kept = |name: &String| axles.iter().any(|axle| axle.name == *name && axle.mirror);
     vehicle.anti_roll_bars.retain(|bar| !matches!(bar, crate::model::AntiRollBar::Torsion { axle, .. } if !kept(axle)));
     Vehicle { axles, ..vehicle }
+}
+
+/// The centre of mass that shares the weight among the model's wheels as before, and is no quicker to tip.
+pub(super) fn balance(blueprint: &Blueprint, fit: &Fit) -> Option<Vec3> {
+    let (old_low, old_high) = bounds(blueprint.wheels.iter().map(|wheel| wheel.hub))?;
+    let (new_low, new_high) = bounds(fit.axles.iter().flatten().map(|wheel| wheel.centre))?;
+    let centre = blueprint.mass().centre;
+    let growth = (new_high - new_low) / (old_high - old_low);
+    let narrowing = if growth.x > 0.1 { growth.x.min(1.0) } else { 1.0 };
+    let position =
+        vec3(0.0, (centre.y + blueprint.resting_height()) * narrowing, new_low.z + (centre.z - old_low.z) * growth.z);
+    position.is_finite().then(|| to_millimetres(position))
 }

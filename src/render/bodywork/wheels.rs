@@ -127,7 +127,7 @@ fn single(mesh: &mut Mesh, place: Affine3A, look: WheelLook, paint: Look) {
             place,
             &[vec2(0.975, 0.82 * side), vec2(1.003, shoulder * side), vec2(1.003, 0.45 * side)],
             28,
-            looks::matte(0x66666a),
+            looks::matte(0xa8a8ac),
         );
     }
     if look != WheelLook::Wire {

@@ -240,10 +240,7 @@ impl DriveLaw for Drive {
         self.stall().map(|why| Problem::warning(why).at(path.key("law.speeds_kmh"))).into_iter().collect()
     }
 
-    /// Every driven wheel pulls equally hard, whatever its radius, so the ratio is to the road and not to the wheel.
     fn shares(&self, wheels: &[DrivenWheel]) -> Vec<f32> {
-        let driven = |wheel: &DrivenWheel| f32::from(wheel.axle_share > 0.0);
-        let count = wheels.iter().map(driven).sum::<f32>().max(1.0);
-        wheels.iter().map(|wheel| driven(wheel) * wheel.radius / count).collect()
+        DrivenWheel::pulling_equally(wheels)
     }
 }
