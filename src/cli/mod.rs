@@ -90,7 +90,7 @@ enum Command {
         /// The file to write
         #[arg(value_name = "OUT")]
         output: PathBuf,
-        /// What to write. By default OUT's ending says: .ron, .json, .h or .mjs
+        /// What to write. By default OUT's ending says: .ron, .tscn, .gd, .json, .h, or .mjs for PlayCanvas
         #[arg(long, value_parser = destination())]
         to: Option<&'static Destination>,
         /// Your game's steps a second, if they are not the vehicle's own

@@ -239,7 +239,7 @@ pub(super) fn convert(file: &Path, output: &Path, to: Option<&Destination>, rate
         let rows = fitted.results.iter().map(|(metric, [source, got])| {
             vec![metric.label.to_owned(), metric.unit.to_owned(), cell(metric, source), cell(metric, got)]
         });
-        let heading = ["", "", "Source", fitted.engine.label()].map(str::to_owned).to_vec();
+        let heading = ["", "", "Source", fitted.engine].map(str::to_owned).to_vec();
         lines.push(table(&[heading].into_iter().chain(rows).collect::<Vec<_>>(), 2..4));
         lines.extend(fitted.lost.iter().map(|lost| format!("Lost: {lost}.")));
     }

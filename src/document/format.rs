@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::{
     Encoding, Error, Handle, Origin,
     fit::{Dressing, Fit},
+    link::{self, Link},
     storage,
 };
 use crate::model::{
@@ -210,6 +211,16 @@ pub(crate) trait Format: Sync {
     /// Values for the fields of another variant of the choice at `path` that keep the vehicle as it is.
     fn equivalents(&self, _blueprint: &Blueprint, _path: &Path) -> Vec<(&'static str, Value)> {
         Vec::new()
+    }
+
+    /// How a running game is told of this tune.
+    fn link(&self, _texts: &[Text], _reading: &Reading) -> Result<Link, Problem> {
+        Err(link::lacking(self.about().name))
+    }
+
+    /// The files that let the vehicle's game be told.
+    fn link_add_on(&self, _texts: &[Text]) -> Result<Vec<(PathBuf, String)>, Problem> {
+        Err(link::lacking(self.about().name))
     }
 
     /// All its values as they are once the vehicle wears a model, or why it cannot.

@@ -11,6 +11,7 @@ mod handle;
 mod history;
 mod items;
 pub(crate) mod lines;
+pub(crate) mod link;
 pub(crate) mod merge;
 pub(crate) mod nested;
 pub(crate) mod outside;
@@ -385,6 +386,23 @@ impl Document {
             .dress(self.values(), self.blueprint(), fit, how)
             .map(Edit::Set)
             .map_err(|problem| Error::new(&self.label, problem))
+    }
+
+    pub(crate) fn link(&self) -> Result<link::Link, Error> {
+        self.format()
+            .link(self.texts(), &self.present.draft.reading)
+            .map_err(|problem| Error::new(&self.label, problem))
+    }
+
+    /// Puts the live link's add-on into the vehicle's game.
+    pub(crate) fn install_link(&self) -> Result<(), Error> {
+        let files = self.format().link_add_on(self.texts()).map_err(|problem| Error::new(&self.label, problem))?;
+        // The first file is what loads the rest, so it comes last.
+        files.iter().rev().try_for_each(|(file, text)| {
+            let write = std::fs::create_dir_all(file.with_file_name(""))
+                .and_then(|()| storage::write_atomically(file, text.as_bytes()));
+            write.map(drop).map_err(|cause| Error::io(file, "write it", cause))
+        })
     }
 
     /// The main text, then the others that it is spread over.

@@ -38,6 +38,7 @@ impl State {
             Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
             Command::ShowChanges => self.show_changes(),
             Command::Export => self.choose_export(),
+            Command::Link => self.toggle_link()?,
             Command::Fix(ailment) => self.find_fix(ailment),
             Command::TryAsGhost(proposal) => self.try_as_ghost(&proposal),
             Command::Explain(metric) => {

@@ -31,6 +31,8 @@ pub enum Command {
     SaveAs,
     ShowChanges,
     Export,
+    /// Links the driven vehicle to its running game, or unlinks it.
+    Link,
     /// Looks for a cure, and shows it.
     Fix(Ailment),
     TryAsGhost(Proposal),
@@ -211,11 +213,12 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 37] = [
 ];
 
 /// Those that a menu and the palette both offer, and that have no shortcut.
-pub const UNBOUND: [(Command, &str); 11] = [
+pub const UNBOUND: [(Command, &str); 12] = [
     (Command::Ask(Purpose::OpenLog), "Open a game's log…"),
     (Command::Ask(Purpose::ImportModel), "Import a model…"),
     (Command::Ask(Purpose::OpenLevel), "Open a level…"),
     (Command::Ask(Purpose::Folder), "List a folder…"),
+    (Command::Link, "Live link to the game"),
     (Command::RevertAll, "Revert to saved"),
     (Command::Rebind, "Keys and gamepad…"),
     (Command::ShowTimes, "Show frame and step times"),

@@ -31,7 +31,7 @@ fn report(ui: &mut Ui, export: &Export, written: &[Written]) {
     ui.weak(format!("Fitted to {}.", fitted.conditions));
     ui.add_space(6.0);
     egui::Grid::new("fit").striped(true).min_col_width(70.0).min_row_height(16.0).show(ui, |ui| {
-        for heading in ["", "Here", &format!("In {}", fitted.engine.label())] {
+        for heading in ["", "Here", &format!("In {}", fitted.engine)] {
             ui.strong(heading);
         }
         ui.end_row();
@@ -77,7 +77,7 @@ impl State {
             Exporting::Choosing(to, rate) => {
                 let answer = ask(context, &title, &["Export…", "Cancel"], |ui| {
                     let kinds: Vec<_> = GameEngine::destinations().map(|kind| (kind, kind.label)).collect();
-                    ui.horizontal(|ui| widgets::segments(ui, to, &kinds));
+                    kinds.chunks(5).for_each(|row| _ = ui.horizontal(|ui| widgets::segments(ui, to, row)));
                     ui.weak(format!("{}.", to.about));
                     ui.add_space(6.0);
                     ui.horizontal(|ui| {

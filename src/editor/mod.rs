@@ -20,6 +20,7 @@ mod input;
 mod job;
 mod layout;
 mod level;
+mod linking;
 mod manual;
 mod names;
 mod notices;
@@ -138,6 +139,7 @@ struct State {
     notices: notices::Notices,
     dialog: Option<Dialog>,
     level: Option<level::OpenLevel>,
+    linked: Option<linking::Linked>,
     manual: Option<manual::Manual>,
     /// The vehicles whose edits were saved or given up on the way to quitting.
     settled: Vec<crate::lab::session::Id>,
@@ -181,6 +183,7 @@ impl Editor {
             notices: notices::Notices::default(),
             dialog: None,
             level: None,
+            linked: None,
             manual: None,
             settled: Vec::new(),
             system_dialogs: desktop,
@@ -368,10 +371,12 @@ impl eframe::App for Editor {
         });
         let viewport = self.workspaces.place_of(Pane::Viewport).filter(|place| place.width() > 480.0);
         self.state.notices.show(context, viewport.unwrap_or(ui.max_rect().shrink2(egui::vec2(0.0, 56.0))));
-        self.state.attend_to_level(viewport.unwrap_or(ui.max_rect()).right_top() + egui::vec2(-8.0, 8.0));
+        let corner = viewport.unwrap_or(ui.max_rect()).right_top() + egui::vec2(-8.0, 8.0);
+        self.state.attend_to_level(corner);
         self.state.manual.take_if(|manual| !manual.show(context));
         self.state.show_dialog();
         self.carry_out_commands(context);
+        self.state.attend_to_link(corner);
         self.update_window(context);
         self.state.settings.scale = context.zoom_factor();
         self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));

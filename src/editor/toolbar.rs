@@ -133,7 +133,7 @@ fn file_menu(ui: &mut Ui, view: &mut View) {
         item(ui, view, Command::Ask(purpose), true);
     }
     ui.separator();
-    for command in [Command::Save, Command::SaveAs, Command::ShowChanges, Command::Export] {
+    for command in [Command::Save, Command::SaveAs, Command::ShowChanges, Command::Export, Command::Link] {
         item(ui, view, command, true);
     }
     ui.separator();

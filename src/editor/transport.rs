@@ -47,7 +47,11 @@ impl State {
     }
 
     pub(super) fn pass_time(&mut self, seconds: f64, input: Input) {
-        let seconds = if self.sandbox.paused { 0.0 } else { seconds.min(LONGEST_FRAME) * self.sandbox.speed };
+        let follows_a_game = self.linked.as_ref().is_some_and(super::linking::Linked::is_live)
+            && self.sandbox.playback.is_none()
+            && !self.sandbox.session.is_looking_back();
+        let seconds =
+            if self.sandbox.paused || follows_a_game { 0.0 } else { seconds.min(LONGEST_FRAME) * self.sandbox.speed };
         let slices = (seconds / SLICE).ceil().max(1.0);
         for _ in 0..slices as usize {
             let (started, before) = (Instant::now(), self.sandbox.session.time());

@@ -48,7 +48,7 @@ impl State {
             (
                 Icon::FolderOpen,
                 "Open a vehicle",
-                "Skidpad's own, Jolt's, ETQW's, Unreal Engine 2's or CryEngine's.",
+                "Skidpad's own, or one of Godot, Jolt, ETQW, Unreal 2 or CryEngine.",
                 Some(Command::Open),
             ),
             (

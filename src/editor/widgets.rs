@@ -190,6 +190,12 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if text.contains(|c: char| ('1'..='9').contains(&c)) { text } else { text.replace('-', "") }
 }
 
+/// A small window that does not stop the driving. It starts with its top right at `corner`.
+pub fn floating(context: &egui::Context, name: &str, corner: egui::Pos2, contents: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(egui::Id::unique(name)).pivot(Align2::RIGHT_TOP).default_pos(corner);
+    area.show(context, |ui| egui::Frame::window(ui.style()).show(ui, contents));
+}
+
 /// It grows with its contents up to `height`. A plain one would keep to the size of the dialog before it.
 pub fn dialog_scroll(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)

@@ -47,7 +47,7 @@ pub(crate) struct Request<'a> {
 
 /// How a vehicle came through being fitted to another engine's laws.
 pub(crate) struct Fitted {
-    pub engine: GameEngine,
+    pub engine: &'static str,
     /// What the fit holds for, to follow "fitted to".
     pub conditions: String,
     /// Each metric's outcome in the source, and under that engine's laws.
@@ -68,7 +68,10 @@ pub(crate) struct Export {
 impl Destination {
     pub fn of(file: &Path) -> Option<&'static Self> {
         let ending = file.extension()?;
-        GameEngine::destinations().find(|own| own.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        // Several write JavaScript, and that ending alone has always meant the last of them, PlayCanvas.
+        GameEngine::destinations()
+            .filter(|own| own.endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+            .last()
     }
 }
 

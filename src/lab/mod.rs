@@ -6,6 +6,8 @@ pub(crate) mod curves;
 pub(crate) mod diagnosis;
 pub(crate) mod driver;
 pub(crate) mod laps;
+#[cfg(feature = "editor")]
+pub(crate) mod link;
 pub(crate) mod log;
 pub(crate) mod recording;
 pub(crate) mod run;

@@ -8,7 +8,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use crate::{
     model::Blueprint,
-    sim::{Controls, Hit, World, telemetry::Telemetry},
+    sim::{Controls, Hit, World, telemetry::Telemetry, world::Motion},
 };
 
 /// How much of the past is kept, in s.
@@ -27,6 +27,7 @@ pub(crate) enum Action {
     Swap(Arc<Blueprint>),
     Place(Box<(DVec3, Quat, Vec3)>),
     SetVelocity(Vec3),
+    Mirror(Box<Motion>),
     /// At rest on the ground at this point, with this heading.
     Stand(Vec3, f32),
     Tidy,
@@ -53,6 +54,7 @@ impl Action {
             Self::Swap(blueprint) => world.swap(blueprint.clone()),
             Self::Place(place) => world.place(place.0, place.1, place.2),
             Self::SetVelocity(velocity) => world.set_velocity(*velocity),
+            Self::Mirror(motion) => world.mirror(**motion),
             Self::Stand(point, heading) => world.stand_at(*point, *heading),
             Self::Tidy => world.tidy(),
             Self::Shoot(shot) => world.shoot(&shot.0, shot.1),

@@ -17,6 +17,7 @@ use crate::{
     sim::{
         Controls, Ground, RunningVehicle, World, lake, proving_ground,
         telemetry::{Along, Telemetry},
+        world::Motion,
     },
 };
 
@@ -355,6 +356,19 @@ impl Session {
         };
         if over {
             self.restart();
+        }
+    }
+
+    /// Moves on by one tick of a game, from where its vehicle is. The others get only its controls.
+    pub fn mirror(&mut self, motion: Motion, controls: Controls) {
+        let lead = &mut self.entrants[0].run;
+        lead.act(Action::Mirror(Box::new(motion)));
+        lead.step(controls, None);
+        self.clock = lead.world().time();
+        for other in &mut self.entrants[1..] {
+            while other.run.world().time() < self.clock - 1e-7 {
+                other.run.step(controls, None);
+            }
         }
     }
 

@@ -106,6 +106,11 @@ pub(crate) struct Linear {
 pub(crate) trait SpringLaw: Law {
     /// `mass` is this corner's share, in kg.
     fn linear(&self, mass: f32) -> Linear;
+
+    /// How far above the hub at full extension its engine places the wheel, in m.
+    fn strut_length(&self) -> f32 {
+        0.0
+    }
 }
 
 pub(crate) trait GripLaw: Law {

@@ -88,7 +88,10 @@ fn seat(mesh: &mut Mesh, vehicle: &VehicleState, index: usize, seat: &Seat, from
     let mut wheel = None;
     let mut hands = [1.0, -1.0].map(|side| vec3(0.15 * side, 0.1, 0.3));
     for action in &seat.actions {
-        if let SeatAction::SteeringWheel(settings) = action {
+        // A model has a wheel of its own, unless its driver is to be drawn holding one.
+        if let SeatAction::SteeringWheel(settings) = action
+            && (seat.visible || vehicle.blueprint.model_file.is_none())
+        {
             wheel = Some((steering_wheel(mesh, settings, steering), settings));
         }
     }

@@ -61,9 +61,9 @@ fn an_inherited_value_is_overridden_here_unless_the_base_is_to_change() {
         format!("{original}\n[node name=\"RearLeft\" parent=\".\"]\nwheel_radius = 0.35\n")
     );
     work.succeeds("set cars/heavy.tscn wheels[2].wheel_radius=0.3");
-    assert_eq!(work.changed_since(&before), [""; 0]);
+    assert_eq!(work.read("cars/heavy.tscn"), original);
     work.succeeds("set cars/heavy.tscn shapes[0].size[2]=4");
-    assert_eq!(work.changed_since(&before), ["cars/heavy.tscn"]);
+    assert_eq!(work.changed_since(&before), ["cars/heavy.tscn", "cars/heavy.tscn.skidpad"]);
     assert_eq!(
         [work.value("cars/heavy.tscn", "shapes[0].size[2]"), work.value("cars/heavy.tscn", "shapes[0].size[0]")],
         [4.0, 1.5]
@@ -109,6 +109,7 @@ fn what_cannot_be_read_is_refused_with_its_line_and_what_to_do() {
         (original.replace("mass =", "# Kerb\nmass ="), ":9: error: `#` starts no comment"),
         (original.replace("800.0", "0.0"), ":9: error"),
         (original.replace("VehicleBody3D", "Node3D"), "no VehicleBody3D"),
+        (original.replace("RearRight", "RearLeft"), "are called `RearLeft`"),
         (inherits("car.glb"), "Clear Inheritance"),
         (inherits("gone.tscn"), "res://gone.tscn, which was not found"),
         (inherits("bad.tscn"), "within itself"),

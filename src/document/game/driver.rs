@@ -29,6 +29,8 @@ record! {
         steer_at_speed: Curve = Curve::new([(0.0, 1.0)]) => num("", (0.0, 1.0), (0.0, 1.0)).against(SPEED),
         /// What the engine force is multiplied by at each speed.
         force_at_speed: Curve = Curve::new([(0.0, 1.0)]) => num("", (0.0, 1.0), (0.0, 100.0)).against(SPEED),
+        /// What the brake is multiplied by on the wheels that do not steer.
+        rear_brake: f32 = 1.0 => num("×", (0.0, 1.0), (0.0, 10.0)),
         /// A brake for the wheels that do not steer.
         handbrake: f32 = 0.0 => BRAKE,
         /// Newtons against the motion, for each (m/s)².

@@ -8,7 +8,7 @@ mod replica;
 pub(crate) mod sidecar;
 pub(crate) mod tree;
 
-use std::path::Path as FilePath;
+use std::path::{Path as FilePath, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -23,6 +23,7 @@ pub(crate) use self::{
 use super::{
     Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text,
     format::{About, Replica, typed},
+    link::{self, Link},
     nested::{self, RON},
     storage,
 };
@@ -91,6 +92,14 @@ pub(crate) trait Game: Sync {
     -> Result<(Vehicle, Vec<Problem>), Vec<Problem>>;
 
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
+
+    fn link(_files: Files, _reading: &Reading) -> Result<Link, Problem> {
+        Err(link::lacking(Self::ABOUT.name))
+    }
+
+    fn link_add_on(_files: Files) -> Result<Vec<(PathBuf, String)>, Problem> {
+        Err(link::lacking(Self::ABOUT.name))
+    }
 
     /// For the positions that the game's own file holds.
     fn handles(_reading: &Reading, _blueprint: &Blueprint) -> Vec<Handle> {
@@ -312,6 +321,14 @@ impl<G: Game> Format for Adapted<G> {
 
     fn remarks(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {
         G::remarks(reading, blueprint)
+    }
+
+    fn link(&self, texts: &[Text], reading: &Reading) -> Result<Link, Problem> {
+        G::link(Files { texts: &texts[..texts.len() - 1], variant: &Estimates::of(reading).modification }, reading)
+    }
+
+    fn link_add_on(&self, texts: &[Text]) -> Result<Vec<(PathBuf, String)>, Problem> {
+        G::link_add_on(Files { texts: &texts[..texts.len() - 1], variant: "" })
     }
 
     fn handles(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {

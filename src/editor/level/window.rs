@@ -18,28 +18,25 @@ const WIDTH: f32 = 236.0;
 
 /// `here` is where the driven vehicle is. Changes are made to `notes`.
 pub(super) fn show(context: &egui::Context, corner: egui::Pos2, level: &mut OpenLevel, notes: &mut Notes, here: &Spot) {
-    let area = egui::Area::new(egui::Id::unique("level")).pivot(egui::Align2::RIGHT_TOP).default_pos(corner);
-    area.show(context, |ui| {
-        egui::Frame::window(ui.style()).show(ui, |ui| {
-            ui.set_width(WIDTH);
-            ui.horizontal(|ui| {
-                let title = ui.allocate_space(egui::vec2(WIDTH, theme::ROW)).1;
-                let name = level.file.file_name().unwrap_or_default().to_string_lossy();
-                widgets::paint_text(
-                    ui,
-                    widgets::inset(title, 0.0, theme::ROW),
-                    Align::Min,
-                    &name,
-                    theme::bold(13.0),
-                    theme::STRONG,
-                );
-                level.shows_window = !widgets::end_button(ui, title, Icon::X, "Close the level's window", theme::TEXT);
-            });
-            scale(ui, level, notes);
-            places(ui, notes, here);
-            lap(ui, level, notes);
-            surfaces(ui, level, notes);
+    widgets::floating(context, "level", corner, |ui| {
+        ui.set_width(WIDTH);
+        ui.horizontal(|ui| {
+            let title = ui.allocate_space(egui::vec2(WIDTH, theme::ROW)).1;
+            let name = level.file.file_name().unwrap_or_default().to_string_lossy();
+            widgets::paint_text(
+                ui,
+                widgets::inset(title, 0.0, theme::ROW),
+                Align::Min,
+                &name,
+                theme::bold(13.0),
+                theme::STRONG,
+            );
+            level.shows_window = !widgets::end_button(ui, title, Icon::X, "Close the level's window", theme::TEXT);
         });
+        scale(ui, level, notes);
+        places(ui, notes, here);
+        lap(ui, level, notes);
+        surfaces(ui, level, notes);
     });
 }
 

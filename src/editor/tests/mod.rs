@@ -10,6 +10,7 @@ mod driving;
 mod files;
 mod games;
 mod inspector;
+mod linking;
 mod story;
 mod study;
 

@@ -36,7 +36,8 @@ func _physics_process(delta: float) -> void:
 	engine_force = throttle * full_force(absf(speed))
 	steering = next_steering(absf(speed), delta)
 	for wheel: VehicleWheel3D in _wheels:
-		wheel.brake = (footbrake * BRAKE + (0.0 if wheel.use_as_steering else handbrake * HANDBRAKE)) * delta
+		var at_rear: float = footbrake * BRAKE * REAR_BRAKE + handbrake * HANDBRAKE
+		wheel.brake = (footbrake * BRAKE if wheel.use_as_steering else at_rear) * delta
 	apply_central_force(-DRAG * linear_velocity.length() * linear_velocity)
 	for bar: Vector3 in BARS:
 		_twist(int(bar.x), int(bar.y), bar.z)
@@ -64,7 +65,9 @@ func _compression(index: int) -> float:
 	var wheel: VehicleWheel3D = _wheels[index]
 	if not wheel.is_in_contact():
 		return 0.0
-	var depth: float = (_mounts[index].origin - to_local(wheel.get_contact_point())).dot(_mounts[index].basis.y)
+	# Skidpad's live link notes where it has moved a wheel to.
+	var mount: Transform3D = wheel.get_meta(&"skidpad_mount", _mounts[index])
+	var depth: float = (mount.origin - to_local(wheel.get_contact_point())).dot(mount.basis.y)
 	return wheel.wheel_rest_length + wheel.wheel_radius - depth
 
 

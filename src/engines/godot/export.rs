@@ -1,16 +1,18 @@
-//! A vehicle as a scene with its driver's script, and a scene's driver as a script alone.
+//! A vehicle as a scene with its driver's script or as a JavaScript module, and a scene's driver as a script alone.
 
 use std::{path::Path, sync::Arc};
 
 use super::{
+    companions::PROJECT,
     from_vehicle::{Translation, steers},
+    ray_cast::{self, Library},
     scene::Scene,
     script,
 };
 use crate::{
     document::{
         Encoding, Error, Text,
-        game::{Driver, Estimates, sidecar},
+        game::{Driver, Estimates, Finder, sidecar},
         storage,
     },
     engines::{
@@ -37,16 +39,41 @@ pub(super) const DESTINATIONS: &[Destination] = &[
         description: "this is a GDScript",
         prepare: driver_alone,
     },
+    Destination {
+        id: "ammo",
+        label: "ammo.js",
+        about: "A module that builds and drives Bullet's ray-cast vehicle, fitted to the vehicle's bench results",
+        endings: &["mjs", "js"],
+        description: "this is a JavaScript module",
+        prepare: |request| module(request, Library::Ammo),
+    },
+    Destination {
+        id: "cannon",
+        label: "cannon-es",
+        about: "A module that builds and drives its ray-cast vehicle, fitted to the vehicle's bench results",
+        endings: &["mjs", "js"],
+        description: "this is a JavaScript module",
+        prepare: |request| module(request, Library::Cannon),
+    },
+    Destination {
+        id: "rapier",
+        label: "rapier",
+        about: "A module that builds and drives its vehicle controller, fitted to the vehicle's bench results",
+        endings: &["mjs", "js"],
+        description: "this is a JavaScript module",
+        prepare: |request| module(request, Library::Rapier),
+    },
 ];
 
-fn simulated(scene: &str, driver: &Driver, rate: f32) -> Result<Arc<Blueprint>, Error> {
+fn simulated(translation: &Translation) -> Result<Arc<Blueprint>, Error> {
     let fault = |problems| Error { file: "the Godot scene".to_owned(), problems };
-    let texts = [Text::new("export.tscn", Encoding::PLAIN, scene)];
+    let texts = [Text::new("export.tscn", Encoding::PLAIN, &translation.scene(""))];
+    let (driver, rate) = (translation.driver(), translation.rate);
     let scene = Scene::new(&texts).map_err(|problem| fault(vec![problem]))?;
     let rig = scene.chosen("").map_err(|problem| fault(vec![problem]))?;
     // The scene has no project here, so its brake is for the default rate.
     let per_tick = rate / scene.rate();
-    let driver = Driver { brake: driver.brake * per_tick, handbrake: driver.handbrake * per_tick, ..driver.clone() };
+    let driver = Driver { brake: driver.brake * per_tick, handbrake: driver.handbrake * per_tick, ..driver };
     Blueprint::new(Vehicle { step_rate: rate, ..scene.vehicle(&rig, &driver) }).map(Arc::new).map_err(fault)
 }
 
@@ -63,21 +90,21 @@ fn require_own_script(scene: &Path, script: &Path) -> Result<(), Error> {
     Err(Error::io(scene, "export to it", why))
 }
 
-fn scene(&Request { document, ref vehicle, file, progress }: &Request) -> Result<Option<Export>, Error> {
-    let source = &document.blueprint().without_trailers();
-    fitting::require_car(document, "Godot")?;
+/// `Ok(None)` if it was called off.
+fn fit<'a>(
+    request: &Request,
+    source: &'a Arc<Blueprint>,
+    library: Option<Library>,
+) -> Result<Option<(Translation<'a>, Fitted)>, Error> {
+    let engine = library.map_or("Godot", Library::label);
+    fitting::require_car(request.document, engine)?;
     if !source.wheels.iter().any(steers) {
-        return Err(Error::new(
-            document.label(),
-            Problem::error("only a vehicle whose front wheels steer can be exported to Godot"),
-        ));
+        let why = format!("only a vehicle whose front wheels steer can be exported to {engine}");
+        return Err(Error::new(request.document.label(), Problem::error(why)));
     }
-    let script_file = file.with_extension("gd");
-    require_own_script(file, &script_file)?;
-    let name = script_file.file_name().unwrap_or_default().to_string_lossy();
-    let rate = vehicle.step_rate;
+    let rate = request.vehicle.step_rate;
     let translation = |trims| Translation { source, rate, trims };
-    let simulate = |trims| simulated(&translation(trims).scene(&name), &translation(trims).driver(), rate);
+    let simulate = |trims| simulated(&translation(trims));
     simulate(Trims::default())?;
     let bounds = |trim| match trim {
         Trim::RollStiffness => Some((0.01, 20.0)),
@@ -85,16 +112,49 @@ fn scene(&Request { document, ref vehicle, file, progress }: &Request) -> Result
         Trim::SideGrip => Some((0.5, 2.0)),
         other => Some(other.usual_bounds()),
     };
-    let Some((trims, results)) = fitting::fit(source, &simulate, &bounds, progress) else { return Ok(None) };
-    let translation = translation(trims);
-    let (text, driver) = (translation.scene(&name), translation.driver());
-    let script = script::write(&*simulate(trims)?, &driver, glam::Vec3::Z, Some(&translation.gearing()));
+    Ok(fitting::fit(source, &simulate, &bounds, request.progress).map(|(trims, results)| {
+        let conditions = format!("{rate} steps a second, which the game must keep to");
+        (translation(trims), Fitted { engine, conditions, results, lost: lost(request.document.blueprint(), library) })
+    }))
+}
+
+fn scene(request: &Request) -> Result<Option<Export>, Error> {
+    let file = request.file;
+    let script_file = file.with_extension("gd");
+    require_own_script(file, &script_file)?;
+    let source = request.document.blueprint().without_trailers();
+    let Some((translation, fitted)) = fit(request, &source, None)? else { return Ok(None) };
+    let text = translation.scene(&script_file.file_name().unwrap_or_default().to_string_lossy());
+    let driver = translation.driver();
+    let script = script::write(&*simulated(&translation)?, &driver, glam::Vec3::Z, Some(&translation.gearing()));
+    // The script's brake is a force. The sidecar's is for each tick of the project that the scene lands in.
+    let per_tick = translation.rate / project_rate(file, &text);
+    let driver = Driver { brake: driver.brake * per_tick, handbrake: driver.handbrake * per_tick, ..driver };
     let kept = sidecar::write(Estimates { driver, ..Estimates::default() }, file);
-    let conditions = format!("{rate} ticks a second, which the project's physics_ticks_per_second must be");
-    Ok(Some(Export {
-        warnings: faults("tscn", &text),
-        files: vec![(file.to_owned(), text), (script_file, script), (storage::sidecar_of(file), kept)],
-        fitted: Some(Fitted { engine: GameEngine::Godot, conditions, results, lost: lost(document.blueprint()) }),
+    let mut warnings = faults("tscn", &text);
+    warnings.extend((per_tick != 1.0).then(|| {
+        Problem::warning(format!(
+            "the project there ticks at {} Hz. Export with that rate, or change the project's",
+            project_rate(file, &text)
+        ))
+    }));
+    let files = vec![(file.to_owned(), text), (script_file, script), (storage::sidecar_of(file), kept)];
+    Ok(Some(Export { files, fitted: Some(fitted), warnings }))
+}
+
+fn project_rate(file: &Path, scene: &str) -> f32 {
+    let project =
+        Finder::at([storage::real(file).with_file_name("")]).find(PROJECT).and_then(|project| Finder::text(&project));
+    let texts: Vec<Text> = [Text::new(file, Encoding::PLAIN, scene)].into_iter().chain(project).collect();
+    Scene::new(&texts).map_or(60.0, |scene| scene.rate().max(1.0))
+}
+
+fn module(request: &Request, library: Library) -> Result<Option<Export>, Error> {
+    let source = request.document.blueprint().without_trailers();
+    Ok(fit(request, &source, Some(library))?.map(|(translation, fitted)| Export {
+        files: vec![(request.file.to_owned(), ray_cast::module(&translation, library))],
+        fitted: Some(fitted),
+        warnings: Vec::new(),
     }))
 }
 
@@ -117,7 +177,7 @@ fn driver_alone(&Request { document, file, .. }: &Request) -> Result<Option<Expo
     Ok(Some(Export { files, fitted: None, warnings: warnings.into_iter().collect() }))
 }
 
-fn lost(source: &Blueprint) -> Vec<&'static str> {
+fn lost(source: &Blueprint, library: Option<Library>) -> Vec<&'static str> {
     let vehicle = source.vehicle();
     let wheels = &source.wheels;
     let has_own_tyres = wheels.iter().any(|wheel| wheel.tyre_law != GameEngine::Godot);
@@ -127,10 +187,10 @@ fn lost(source: &Blueprint) -> Vec<&'static str> {
     let all = [
         (
             has_own_tyres,
-            "The tyres' curves: Godot's grip grows firmer with speed, so the handling is matched at 50 km/h",
+            "The tyres' curves: a tyre only damps sliding, up to its friction, and the handling is matched at 50 km/h",
         ),
         (has_own_tyres, "Wheelspin, locked wheels, load sensitivity and grip by surface"),
-        (has_own_tyres, "Brake bias, ABS and differentials: every wheel brakes alike"),
+        (has_own_tyres, "ABS, differentials, and the brakes' own bias: each end brakes by its load"),
         (has_own_tyres, "The clutch, engine braking and the time that a gear change takes"),
         (driven.any(|other| (other / first - 1.0).abs() > 0.05), "The torque split: every driven wheel pulls alike"),
         (
@@ -155,7 +215,7 @@ fn lost(source: &Blueprint) -> Vec<&'static str> {
         (!vehicle.trailers.is_empty(), "Trailers: the vehicle is fitted alone"),
         (source.is_craft(), "Components and buoyancy"),
         (!vehicle.seats.is_empty() || !source.zones.is_empty(), "Seats and damage"),
-        (true, "Its looks: the scene has plain meshes, for you to replace"),
+        (library.is_none(), "Its looks: the scene has plain meshes, for you to replace"),
     ];
     all.into_iter().filter(|item| item.0).map(|item| item.1).collect()
 }

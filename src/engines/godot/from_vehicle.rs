@@ -32,6 +32,18 @@ pub(super) struct Translation<'a> {
     pub trims: Trims,
 }
 
+/// One wheel. Its spring and dampers are for each kilogram of the body.
+pub(super) struct Corner {
+    /// The top of its strut, from the origin.
+    pub mount: Vec3,
+    pub rest_length: f32,
+    pub stiffness: f32,
+    pub compression: f32,
+    pub relaxation: f32,
+    pub max_force: f32,
+    pub friction: f32,
+}
+
 fn neat(number: f32) -> f32 {
     format!("{number:.3e}").parse().unwrap_or(number)
 }
@@ -56,7 +68,7 @@ fn node_name(name: &str) -> String {
 }
 
 impl Translation<'_> {
-    fn origin(&self) -> Vec3 {
+    pub fn origin(&self) -> Vec3 {
         self.source.mass().centre.with_y(-self.source.resting_height())
     }
 
@@ -113,6 +125,17 @@ impl Translation<'_> {
         let per_tick = |force: &dyn Fn(&WheelPlan) -> f32, count: usize| {
             source.wheels.iter().map(force).sum::<f32>() / (count.max(1) as f32 * self.rate)
         };
+        // Each end brakes by the load that it has in a hard stop, so that neither reaches its grip.
+        let moved =
+            0.9 * source.weight() * (source.mass().centre.y + source.resting_height()) / source.wheelbase().max(0.1);
+        let end = |steered: bool, moved: f32| {
+            let own = source.wheels.iter().filter(|wheel| steers(wheel) == steered);
+            let count = own.clone().count() as f32;
+            (count, (own.map(|wheel| wheel.static_load).sum::<f32>() + moved) / count.max(1.0))
+        };
+        let [front, rear] = [end(true, moved), end(false, -moved)];
+        let rear_brake = neat((rear.1 / front.1).clamp(0.1, 1.0));
+        let braked = front.0 + rear.0 * rear_brake;
         let rows = source.rows();
         let bar = |row: &Vec<usize>| {
             let own = source.bars.iter().map(|bar| match *bar {
@@ -129,9 +152,8 @@ impl Translation<'_> {
         Driver {
             engine_force: gearing.traction,
             force_at_speed: gearing.by_speed(),
-            brake: neat(
-                per_tick(&|wheel| held(wheel, wheel.brake_torque), source.wheels.len()) * self.trims.of(Trim::Braking),
-            ),
+            brake: neat(per_tick(&|wheel| held(wheel, wheel.brake_torque), 1) / braked * self.trims.of(Trim::Braking)),
+            rear_brake,
             handbrake: neat(per_tick(
                 &|wheel| held(wheel, wheel.handbrake_torque),
                 source.wheels.iter().filter(|wheel| !steers(wheel)).count(),
@@ -146,35 +168,52 @@ impl Translation<'_> {
         }
     }
 
-    /// Its node, and a mesh to see it by.
-    fn wheel(&self, index: usize, wheel: &WheelPlan) -> String {
-        let source = self.source;
-        let mass = source.mass().total;
+    pub fn corner(&self, wheel: &WheelPlan) -> Corner {
+        let mass = self.source.mass().total;
         let rate = Self::wheel_rate(wheel);
         let sag = wheel.static_load / rate;
-        let travel = sag + (wheel.rates.travel - wheel.sag()).max(0.0);
-        // There is no bump stop, so the spring goes on for as far again.
-        let rest_length = neat(travel.max(0.05));
-        let softening = softening(rest_length, wheel.radius);
+        let rest_length = neat((sag + (wheel.rates.travel - wheel.sag()).max(0.0)).max(0.05));
         let hub = wheel.hub_at(wheel.sag()).with_y(0.0) - self.origin().with_y(0.0) + Vec3::Y * wheel.radius;
         let share = (rate / wheel.rates.stiffness(wheel.sag()).max(1.0)).powi(2) * self.trims.of(Trim::Damping);
-        let cornering = source.tyre(wheel).cornering_stiffness(wheel.static_load.max(1.0)).max(1.0);
+        Corner {
+            mount: hub + Vec3::Y * (rest_length - sag),
+            rest_length,
+            stiffness: rate / mass,
+            compression: wheel.rates.bump * share / mass,
+            relaxation: wheel.rates.rebound * share / mass,
+            max_force: 3.0 * self.source.weight(),
+            friction: self.friction(wheel, Axis::Lateral) * self.trims.of(Trim::SideGrip),
+        }
+    }
+
+    /// From the tyre's cornering stiffness at [`PLOTTED_SPEED`].
+    pub fn roll_influence(&self, wheel: &WheelPlan) -> f32 {
+        let cornering = self.source.tyre(wheel).cornering_stiffness(wheel.static_load.max(1.0)).max(1.0);
         let slip = if steers(wheel) { self.trims.of(Trim::FrontSlip) } else { 1.0 };
+        // Side forces act at the ground, where much firmer ones would shake the body.
+        (self.source.mass().total * PLOTTED_SPEED / cornering).max(12.0 / self.rate) * slip
+    }
+
+    /// Its node, and a mesh to see it by.
+    fn wheel(&self, index: usize, wheel: &WheelPlan) -> String {
+        let corner = self.corner(wheel);
+        let softening = softening(corner.rest_length, wheel.radius);
         let name = format!("{}{}", node_name(&wheel.name), index + 1);
         let mut text = format!("\n[node name=\"{name}\" type=\"VehicleWheel3D\" parent=\".\"]\n");
-        text += &transform(Mat3::IDENTITY, hub + Vec3::Y * (rest_length - sag));
+        text += &transform(Mat3::IDENTITY, corner.mount);
         text += if wheel.drive > 0.0 { "use_as_traction = true\n" } else { "" };
         text += if steers(wheel) { "use_as_steering = true\n" } else { "" };
         for (key, value) in [
-            ("wheel_roll_influence", (mass * PLOTTED_SPEED / cornering).max(6.0 / self.rate) * slip),
+            ("wheel_roll_influence", self.roll_influence(wheel)),
             ("wheel_radius", wheel.radius),
-            ("wheel_rest_length", rest_length),
-            ("wheel_friction_slip", self.friction(wheel, Axis::Lateral) * self.trims.of(Trim::SideGrip)),
-            ("suspension_travel", 2.0 * rest_length * softening),
-            ("suspension_stiffness", rate / (mass * softening)),
-            ("suspension_max_force", 3.0 * source.weight()),
-            ("damping_compression", wheel.rates.bump * share / mass),
-            ("damping_relaxation", wheel.rates.rebound * share / mass),
+            ("wheel_rest_length", corner.rest_length),
+            ("wheel_friction_slip", corner.friction),
+            // There is no bump stop, so the spring goes on for as far again.
+            ("suspension_travel", 2.0 * corner.rest_length * softening),
+            ("suspension_stiffness", corner.stiffness / softening),
+            ("suspension_max_force", corner.max_force),
+            ("damping_compression", corner.compression),
+            ("damping_relaxation", corner.relaxation),
         ] {
             _ = writeln!(text, "{key} = {}", spelt_alone(neat(value)));
         }
@@ -185,13 +224,10 @@ impl Translation<'_> {
         )
     }
 
-    /// `script` is the name of the driver's file, which is beside the scene.
-    pub fn scene(&self, script: &str) -> String {
-        let source = self.source;
-        let vehicle = source.vehicle();
-        let mass = source.mass();
+    /// From the origin.
+    pub fn hull(&self) -> Vec<Vec3> {
         let origin = self.origin();
-        let solids = vehicle.body.parts.iter().filter(|part| part.is_solid());
+        let solids = self.source.vehicle().body.parts.iter().filter(|part| part.is_solid());
         let corners = solids.flat_map(|part| {
             let corners = part.shape.faces().concat();
             part.placements()
@@ -200,12 +236,27 @@ impl Translation<'_> {
         let mut hull = hull_of(&corners.collect::<Vec<_>>());
         if hull.len() < 4 {
             hull = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::Z, Vec3::NEG_Z]
-                .map(|way| mass.centre - origin + 0.2 * way)
+                .map(|way| self.source.mass().centre - origin + 0.2 * way)
                 .into();
         }
+        hull
+    }
+
+    /// The share of its speed that it loses in a second, other than to drag.
+    pub fn rolling(&self) -> f32 {
+        let source = self.source;
+        let resistance = source.resistance(USUAL_SPEED) - Aero::force(source.vehicle().aero.drag_area, USUAL_SPEED);
+        resistance.max(0.0) / (source.mass().total * USUAL_SPEED)
+    }
+
+    /// `script` is the name of the driver's file, which is beside the scene.
+    pub fn scene(&self, script: &str) -> String {
+        let source = self.source;
+        let vehicle = source.vehicle();
+        let mass = source.mass();
+        let origin = self.origin();
+        let hull = self.hull();
         let (low, high) = crate::geometry::scene::bounds(hull.iter().copied()).unwrap_or_default();
-        let rolling = (source.resistance(USUAL_SPEED) - Aero::force(vehicle.aero.drag_area, USUAL_SPEED))
-            / (mass.total * USUAL_SPEED);
         let mut text = format!(
             "[gd_scene format=3]\n\n\
              [ext_resource type=\"Script\" path={} id=\"1_drive\"]\n\n\
@@ -225,7 +276,7 @@ impl Translation<'_> {
             spelt_alone(neat(vehicle.gravity / DEFAULT_GRAVITY)),
             vector((mass.centre - origin).to_array()),
             vector([mass.inertia.x_axis.x, mass.inertia.y_axis.y, mass.inertia.z_axis.z].map(neat)),
-            spelt_alone(neat(rolling.max(0.0))),
+            spelt_alone(neat(self.rolling())),
             spelt_alone(vehicle.body.angular_damping),
             transform(Mat3::IDENTITY, low.midpoint(high) - Vec3::Y * 0.15 * (high - low).y),
         );

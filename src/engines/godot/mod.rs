@@ -8,9 +8,11 @@ mod export;
 mod from_vehicle;
 mod keys;
 mod laws;
+mod link;
 mod looks;
 mod mass;
 mod patch;
+mod ray_cast;
 mod remarks;
 mod rig;
 mod scene;
@@ -20,6 +22,8 @@ mod syntax;
 mod translate;
 mod tree;
 
+use std::path::PathBuf;
+
 use self::scene::Scene;
 use super::entry::Entry;
 use crate::{
@@ -27,6 +31,7 @@ use crate::{
         Handle, Patch, Reading, Remark, Text,
         format::About,
         game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
+        link::Link,
     },
     model::{Ailment, Blueprint, Path, Problem, Vehicle, schema::Slot},
 };
@@ -103,6 +108,14 @@ impl Game for Godot {
         let scene = Scene::new(files.texts).map_err(|problem| vec![problem])?;
         let rig = scene.chosen(files.variant).map_err(|problem| vec![problem])?;
         Ok((scene.vehicle(&rig, &estimates.driver), remarks::doubts(&scene, &rig, &estimates.driver)))
+    }
+
+    fn link(files: Files, reading: &Reading) -> Result<Link, Problem> {
+        link::link(files, reading)
+    }
+
+    fn link_add_on(files: Files) -> Result<Vec<(PathBuf, String)>, Problem> {
+        link::add_on(files)
     }
 
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {

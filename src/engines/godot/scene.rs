@@ -104,6 +104,12 @@ impl<'a> Scene<'a> {
                 parent => parent.and_then(|path| self.find(root, path)).map(|parent| Some((parent, name))),
             };
             let known = own_place.flatten().and_then(|place| self.overridden(place, section.attribute("unique_id")));
+            let twin =
+                own_place.flatten().and_then(|place| self.by_name.get(&place)).filter(|_| class.or(instance).is_some());
+            if twin.is_some_and(|&twin| self.nodes[twin].layers.last().is_some_and(|last| last.0 == text)) {
+                return Err(self
+                    .fault(Problem::error(format!("two nodes of one parent are called `{name}`. Rename one")), layer));
+            }
             let node = self.nodes.len();
             match (own_place, instance, class, known) {
                 (Some(place), Some(instance), ..) => self.instance(layer, instance, (place, name), within)?,

@@ -79,7 +79,8 @@ pub(super) fn write(blueprint: &Blueprint, driver: &Driver, nose: Vec3, gearing:
     let mut tune = vec![
         format!("const NOSE: Vector3 = Vector3({}, 0, {})", spelt(nose.x), spelt(nose.z)),
         number("In newtons on each wheel, whatever the tick rate.", "BRAKE", driver.brake * vehicle.step_rate),
-        number("Likewise, on each wheel that does not steer.", "HANDBRAKE", driver.handbrake * vehicle.step_rate),
+        number("The share of that on the wheels that do not steer.", "REAR_BRAKE", driver.rear_brake),
+        number("In newtons on each wheel that does not steer.", "HANDBRAKE", driver.handbrake * vehicle.step_rate),
         number("In radians.", "MAX_STEER", driver.max_steer),
         number("In radians a second. 0 is at once.", "STEER_RATE", driver.steer_rate),
         curve("The share of the lock, against km/h.", "STEER_AT_SPEED", &driver.steer_at_speed),

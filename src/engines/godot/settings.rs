@@ -4,7 +4,7 @@ use crate::model::{
     Curve,
     declare::record,
     law::{Axis, Coupling, DriveLaw, DrivenWheel, GripLaw, Law, Linear, Setting, SpringLaw},
-    scales::DAMPING,
+    scales::{DAMPING, LENGTH},
     schema::{FORCE, Meta, num},
     units::{KMH, RPM},
 };
@@ -26,6 +26,8 @@ record! {
         rebound: f32 = 2400.0 => DAMPING,
         /// The most that it pushes with. The tyre's grip still counts what it would have given.
         max_force: f32 = 20e3 => FORCE,
+        /// From the top of its strut to the hub at full droop. Only the bench's wheelbase and the plots read it.
+        strut_length: f32 = 0.0 => LENGTH,
         /// A script's anti-roll bar: the force for each metre more of compression than the wheel opposite has.
         bar: f32 = 0.0 => RATE,
     }
@@ -40,6 +42,10 @@ impl Law for Spring {
 impl SpringLaw for Spring {
     fn linear(&self, _: f32) -> Linear {
         Linear { rate: self.rate.max(1.0), damping: self.bump.midpoint(self.rebound), preload: 0.0 }
+    }
+
+    fn strut_length(&self) -> f32 {
+        self.strut_length
     }
 }
 

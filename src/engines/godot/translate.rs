@@ -110,7 +110,6 @@ impl<'a> Scene<'a> {
             mirror: false,
             steer: f32::from(self.is_on(wheel, "use_as_steering")),
             drive: f32::from(self.is_on(wheel, "use_as_traction")),
-            brake: self.number(wheel, "wheel_radius"),
             camber_deg: -outward * axis.y.asin().to_degrees(),
             toe_deg: outward * axis.z.atan2(axis.x).to_degrees(),
             caster_deg: -up.z.atan2(up.y).to_degrees(),
@@ -129,6 +128,7 @@ impl<'a> Scene<'a> {
             bump: mass * number("damping_compression"),
             rebound: mass * number("damping_relaxation"),
             max_force: number("suspension_max_force"),
+            strut_length: rest_length,
             bar,
         };
         Suspension {
@@ -146,6 +146,10 @@ impl<'a> Scene<'a> {
         let wheels: Vec<Object> = rig.wheels.iter().map(|&node| self.object(node)).collect();
         let mut axles: Vec<Axle> =
             wheels.iter().zip(&rig.wheels).map(|(wheel, &node)| self.axle(wheel, node, turn)).collect();
+        for (axle, wheel) in axles.iter_mut().zip(&wheels) {
+            // As torque, so that each wheel's force comes out as the driver's.
+            axle.brake = self.number(wheel, "wheel_radius") * if axle.steer == 0.0 { driver.rear_brake } else { 1.0 };
+        }
         let is_front = at_front(&axles.iter().map(|axle| axle.position.z).collect::<Vec<_>>());
         let radii = |front: bool| {
             axles.iter().zip(&is_front).filter(|(_, own)| **own == front).map(|(axle, _)| axle.brake).sum::<f32>()
@@ -153,7 +157,7 @@ impl<'a> Scene<'a> {
         let all_radii = radii(true) + radii(false);
         let brakes = Brakes {
             torque: driver.brake * self.rate() * all_radii,
-            front_bias: radii(true) / all_radii,
+            front_bias: radii(true) / all_radii.max(1e-9),
             ..Brakes::default()
         };
         let mut vehicle = Vehicle { suspensions: Vec::new(), tyres: Vec::new(), brakes, ..Vehicle::default() };

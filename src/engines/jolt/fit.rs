@@ -45,7 +45,7 @@ pub(crate) fn to_jolt(
         let [rate, friction] = ["stepRate", "groundFriction"].map(|key| brief(values.get(key)));
         let conditions = format!("{rate} steps a second, on ground with a friction of {friction}");
         let lost = lost(document.blueprint(), with_controller);
-        (values, Fitted { engine: GameEngine::Jolt, conditions, results, lost })
+        (values, Fitted { engine: GameEngine::Jolt.label(), conditions, results, lost })
     }))
 }
 

@@ -46,12 +46,12 @@ pub(super) fn step_steer(rig: &mut Rig) -> Result<Vec<Outcome>, Stop> {
     const SPEED: f32 = 50.0 / KMH;
     rig.require_steering()?;
     // A wheel that is placed by the top of its strut has its wheelbase measured there.
-    let along = || {
-        rig.blueprint
-            .wheels
-            .iter()
-            .map(|wheel| wheel.hub_at(wheel.min_length.map_or(0.0, |min| min + wheel.rates.travel)).z)
+    let top = |wheel: &WheelPlan| {
+        let law = rig.blueprint.vehicle().suspensions[wheel.suspension].spring.game_law();
+        let of_law = law.map_or(0.0, |(_, law)| law.strut_length());
+        wheel.hub_at(wheel.min_length.map_or(of_law, |min| min + wheel.rates.travel)).z
     };
+    let along = || rig.blueprint.wheels.iter().map(top);
     let wheelbase = along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min);
     let angle = (wheelbase * 4.0 / SPEED.powi(2)).atan();
     // The steering that bends the path as much as that angle would on the front axle alone.

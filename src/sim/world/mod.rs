@@ -40,6 +40,15 @@ pub struct World {
     time: f64,
 }
 
+/// Where a body is, and how it moves.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Motion {
+    pub origin: DVec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub angular_velocity: Vec3,
+}
+
 impl World {
     /// The vehicle on endless level asphalt, at the origin and facing +Z, with its wheels just touching.
     pub fn flat(blueprint: Arc<Blueprint>) -> Self {
@@ -198,6 +207,20 @@ impl World {
         self.vehicle.place(&mut self.physics, origin.as_vec3(), rotation, velocity);
         self.carry_train(before);
         (self.origin, self.before, self.disturbed) = (origin, (origin, rotation), true);
+    }
+
+    /// Makes the body move as another program's does. The wheels go on from where they were.
+    pub(crate) fn mirror(&mut self, Motion { origin, rotation, velocity, angular_velocity }: Motion) {
+        let before = (self.vehicle.chassis().origin, self.vehicle.chassis().rotation);
+        let body = &mut self.physics.bodies[self.vehicle.body()];
+        body.set_position(rapier3d::prelude::Pose::from_parts(origin.as_vec3(), rotation), true);
+        body.set_angvel(angular_velocity, true);
+        self.set_velocity(velocity);
+        if before.0.distance(origin.as_vec3()) > 1.0 {
+            self.carry_train(before);
+        }
+        self.origin = origin;
+        self.disturbed = true;
     }
 
     /// Changes the velocity of the centre of mass, and nothing else.
