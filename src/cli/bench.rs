@@ -27,12 +27,15 @@ use crate::{
     },
 };
 
+pub(super) fn progress_bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}");
+    ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
 /// For each vehicle, each manoeuvre, on every core.
 fn perform(blueprints: &[Arc<Blueprint>], manoeuvres: &[&'static Manoeuvre], record: bool) -> Vec<Vec<Performance>> {
     let total = blueprints.len() * manoeuvres.len();
-    let style =
-        ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (progress, never) = (ProgressBar::new(total as u64).with_style(style), AtomicBool::new(false));
+    let (progress, never) = (progress_bar(total), AtomicBool::new(false));
     let one = |blueprint: &Arc<Blueprint>, manoeuvre: &'static Manoeuvre| {
         progress.set_message(manoeuvre.name);
         let done = if record {
@@ -79,10 +82,10 @@ fn as_json(entry: &Entry, blueprint: &Blueprint) -> Value {
 }
 
 pub(super) fn cell(metric: &Metric, outcome: &Outcome) -> String {
-    outcome.as_ref().map_or_else(|_| "–".to_owned(), |value| format!("{value:.*}", metric.decimals))
+    outcome.as_ref().map_or_else(|_| "–".to_owned(), |value| metric.spell(*value))
 }
 
-fn chosen(only: &[&'static Manoeuvre]) -> Vec<&'static Manoeuvre> {
+pub(super) fn chosen(only: &[&'static Manoeuvre]) -> Vec<&'static Manoeuvre> {
     MANOEUVRES.iter().filter(|it| only.is_empty() || only.iter().any(|wanted| wanted.name == it.name)).collect()
 }
 
@@ -98,7 +101,7 @@ pub(super) fn test(
     json: bool,
     csv_folder: Option<&Path>,
 ) -> Result<(), Failure> {
-    let document = engines::open_with(file, assignments, false)?;
+    let document = engines::open_with(file, assignments)?;
     warn(&document);
     let mut vehicle = document.blueprint().vehicle().clone();
     vehicle.step_rate = rate.unwrap_or(vehicle.step_rate);

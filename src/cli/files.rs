@@ -1,16 +1,27 @@
-//! `check`, `get` and `set`.
+//! `check` and `get`, and what the subcommands share in reading and saving.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Value, json};
 
 use super::{Failure, print, print_json, table, tell};
 use crate::{
     Document, Error, Origin,
-    document::{diff::brief, save::OnConflict},
-    engines,
+    document::{
+        diff::brief,
+        save::{OnConflict, Saved},
+        storage,
+    },
+    engines::{self, folder::Folder},
     lab::diagnosis,
-    model::{Problem, problem::printable, schema::to_value},
+    model::{
+        Problem,
+        problem::printable,
+        schema::{Evidence, to_value},
+    },
 };
 
 /// A problem, with the assignments that would cure it if any are known.
@@ -96,11 +107,19 @@ pub(super) fn summary(document: &Document) -> String {
 
 pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure> {
     let document = crate::open(file)?;
-    let properties = document.properties(&path.parse().map_err(|problem| Error::new(document.label(), problem))?)?;
+    let properties =
+        document.matches(path)?.iter().map(|path| document.properties(path)).collect::<Result<Vec<_>, _>>()?.concat();
     if as_json {
-        let rows = properties.iter().map(
-            |row| json!({"path": row.path.to_string(), "value": row.value, "unit": row.unit, "origin": row.origin}),
-        );
+        let rows = properties.iter().map(|row| {
+            let mut cells =
+                json!({"path": row.path.to_string(), "value": row.value, "unit": row.unit, "origin": row.origin});
+            match document.evidence(&row.path) {
+                Evidence::None => {}
+                Evidence::Source(file) => (cells["law"], cells["law_source"]) = ("source".into(), file.into()),
+                Evidence::Inferred => cells["law"] = "inferred".into(),
+            }
+            cells
+        });
         return print_json(&rows.collect::<Value>());
     }
     let rows = properties.iter().map(|row| {
@@ -113,27 +132,46 @@ pub(super) fn get(file: &Path, path: &str, as_json: bool) -> Result<(), Failure>
             } else {
                 format!("({})", to_value(&row.origin).as_str().unwrap_or_default())
             },
+            match document.evidence(&row.path) {
+                Evidence::None => String::new(),
+                Evidence::Source(file) => format!("law read in {file}"),
+                Evidence::Inferred => "law inferred".to_owned(),
+            },
         ]
     });
     print(&table(&rows.collect::<Vec<_>>(), 0..0))
 }
 
-pub(super) fn set(file: &Path, assignments: &[String], output: Option<&Path>, inline: bool) -> Result<(), Failure> {
-    let mut document = engines::open_with(file, assignments, inline)?;
-    let Some(target) = output.or(document.file()).map(Path::to_owned) else {
-        return Err(Failure::Usage(format!("`{}` is a preset, so say where to save it with -o OUT", file.display())));
-    };
-    save(&mut document, &target)?;
-    warn(&document);
+/// The files, with each folder's vehicles in its place. One that is named twice counts once.
+pub(super) fn vehicles_among(named: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for path in named {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let folder = Folder::list(path)?;
+        if folder.partial {
+            tell(format!("{}: there are too many files here, and the deepest were not looked at", path.display()));
+        } else if folder.vehicles.is_empty() {
+            tell(format!("{}: no vehicle was found here", path.display()));
+        }
+        files.extend(folder.vehicles.into_iter().map(|vehicle| vehicle.1));
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(storage::real(file)));
+    Ok(files)
+}
+
+pub(super) fn save(document: &mut Document, file: &Path) -> Result<(), Error> {
+    report(&document.save(file, OnConflict::Refuse)?, document);
     Ok(())
 }
 
 /// Lists what was written on standard error.
-pub(super) fn save(document: &mut Document, file: &Path) -> Result<(), Error> {
-    let saved = document.save(file, OnConflict::Refuse)?;
+pub(super) fn report(saved: &Saved, document: &Document) {
     saved.written.iter().for_each(tell);
     saved.remarks.iter().for_each(|remark| tell(remark.in_file(document.label())));
-    Ok(())
 }
 
 /// "1 seat", "2 seats".

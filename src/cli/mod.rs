@@ -4,7 +4,9 @@ mod bench;
 mod curves;
 mod files;
 mod new;
+mod set;
 mod study;
+mod table;
 
 use std::{
     io::{ErrorKind, Write},
@@ -19,6 +21,7 @@ use clap::{
 
 use crate::{
     Error,
+    document::game::bases,
     engines::export::Destination,
     lab::{
         bench::{MANOEUVRES, Manoeuvre},
@@ -37,11 +40,14 @@ use crate::{
 /// FILE is a path, or the name of a preset: sedan, hatchback, sports, rally, offroader, van, kart, arcade, drift,
 /// caravan, lorry, jolt, tank, six-wheeler, monster-truck, motorcycle, boat, amphibian, helicopter, vtol or hover-tank. Values are in the file's own units.
 #[derive(Parser)]
-#[command(name = "skidpad", version, args_conflicts_with_subcommands = true)]
+#[command(name = "skidpad", version)]
 struct Arguments {
     /// Vehicles to open in the editor
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A base game's folder, in which to look for parents, templates, definitions and meshes. It repeats
+    #[arg(long, value_name = "FOLDER", global = true)]
+    base: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -69,19 +75,9 @@ enum Command {
         json: bool,
     },
     /// Change properties and save, leaving the rest of the file as it is
-    Set {
-        /// A path or a preset's name
-        file: PathBuf,
-        /// Like suspensions[0].travel=0.25
-        #[arg(value_name = "PATH=VALUE", value_parser = assignment)]
-        assignments: Vec<String>,
-        /// Save to this file instead. A preset needs it
-        #[arg(short, long, value_name = "OUT")]
-        output: Option<PathBuf>,
-        /// Where a template gives a value, write it out for this user alone, and leave the template as it is
-        #[arg(long)]
-        inline: bool,
-    },
+    Set(set::Arguments),
+    /// List many vehicles with chosen properties and results
+    Table(table::Arguments),
     /// Write a vehicle in another format
     Convert {
         /// A path or a preset's name
@@ -256,15 +252,25 @@ impl From<Error> for Failure {
 /// Runs the whole program, editor and subcommands, on this process's arguments. Call it from your own `main` after
 /// [registering](crate::extend) your extensions.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let result = match arguments.command {
+    match run(Arguments::parse()) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Fault(message)) => tell(message),
+        Err(Failure::Usage(message)) => {
+            Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, printable(&message)).exit()
+        }
+    }
+    ExitCode::FAILURE
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    bases::set(&arguments.base)?;
+    match arguments.command {
         None => open_editor(arguments.files),
         Some(Command::New(arguments)) => new::new(&arguments),
         Some(Command::Check { file, json }) => files::check(&file, json),
         Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
-        Some(Command::Set { file, assignments, output, inline }) => {
-            files::set(&file, &assignments, output.as_deref(), inline)
-        }
+        Some(Command::Set(arguments)) => set::set(arguments),
+        Some(Command::Table(arguments)) => table::table(&arguments),
         Some(Command::Convert { file, output, to, rate }) => study::convert(&file, &output, to, rate),
         Some(Command::Sweep { file, vary, steps, only, json }) => study::sweep(&file, &vary, steps.into(), &only, json),
         Some(Command::Tune { file, target, vary, output, json }) => {
@@ -282,15 +288,7 @@ pub fn main() -> ExitCode {
         Some(Command::Curves { files, only, load, json, csv, svg }) => {
             curves::curves(&files, &only, load, json, [csv.as_deref(), svg.as_deref()])
         }
-    };
-    match result {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Fault(message)) => tell(message),
-        Err(Failure::Usage(message)) => {
-            Arguments::command().error(clap::error::ErrorKind::MissingRequiredArgument, printable(&message)).exit()
-        }
     }
-    ExitCode::FAILURE
 }
 
 fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {

@@ -4,7 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Format, Origin, Patch, Reading, Text, format::Source, lines::Lines};
+use super::{
+    Format, Origin, Patch, Reading, Text,
+    assignment::{self, Operation},
+    format::{Resize, Source, fixed_list},
+    items,
+    lines::Lines,
+};
 use crate::model::{
     Path, Problem, Step,
     doubts::decimal_commas,
@@ -71,6 +77,49 @@ impl Draft {
     pub fn patch(&mut self, path: &Path, patch: Patch) -> Result<(), Problem> {
         let mut texts = self.texts.clone();
         self.format.patch(&mut texts, &self.reading, path, patch)?;
+        self.take(texts, path)
+    }
+
+    /// Adds an item to a list, or removes one. One that is added starts from `given`, if that is there.
+    pub fn resize(&mut self, list: &Path, how: Resize, given: Option<Value>) -> Result<(), Problem> {
+        if let Resize::Duplicate(index) | Resize::Remove(index) = how {
+            self.find(&list.index(index))?;
+        }
+        if self.reading.resizable.contains(list) {
+            let mut texts = self.texts.clone();
+            self.format.resize(&mut texts, &self.reading, list, how)?;
+            return self.take(texts, list);
+        }
+        let (slot, items) = self.find(list)?;
+        let items = items.as_array().filter(|_| !matches!(slot.kind, Kind::Vector | Kind::Point));
+        let items = items.ok_or_else(|| fixed_list(list))?;
+        let root = &self.reading.values;
+        let (at, model) = match how {
+            Resize::Remove(index) => return self.remove(&list.index(index)),
+            Resize::Duplicate(index) => (index + 1, Some(items[index].clone())),
+            Resize::Add => (items.len(), given),
+        };
+        let item = model
+            .map_or_else(|| items::next(slot, items, root, list), |item| items::fitted(slot, items, item, root, list));
+        self.patch(list, Patch::Insert(at, &item))
+    }
+
+    /// Takes out a list's item, or a field so that its default applies.
+    pub fn remove(&mut self, path: &Path) -> Result<(), Problem> {
+        if let Some(user) = self.users_of(path).first() {
+            let message = format!("this is in use by `{user}`. Choose another there, or remove that, first");
+            return Err(Problem::error(message).at(path.clone()));
+        }
+        match path.split_last() {
+            Some((list, &Step::Index(index))) if self.reading.resizable.contains(&list) => {
+                self.resize(&list, Resize::Remove(index), None)
+            }
+            _ => self.patch(path, Patch::Remove),
+        }
+    }
+
+    /// Goes on from the texts that a change at `path` has given.
+    fn take(&mut self, texts: Vec<Text>, path: &Path) -> Result<(), Problem> {
         if texts == self.texts {
             return Ok(());
         } else if texts.iter().zip(&self.texts).any(|(new, old)| new != old && new.encoding.encode(&new.text).is_none())
@@ -158,11 +207,39 @@ impl Draft {
         self.patch(path, Patch::Set(&value))
     }
 
-    /// Applies `PATH=VALUE`, with the value in the file's own units. With `inline`, a template is left as it is.
+    /// The properties that a path stands for, in which `[*]` is every item of a list.
+    pub fn matches(&self, pattern: &str) -> Result<Vec<Path>, Problem> {
+        assignment::matches(pattern, &|path| {
+            let path = self.as_spelt(path);
+            self.find(&path).map(|found| (path, found.1))
+        })
+    }
+
+    /// An assignment as plain ones of the form `PATH=VALUE`, all worked out from the present values.
+    pub fn spelt_out(&self, assignment: &str) -> Result<Vec<String>, Problem> {
+        let (pattern, operation, typed) = assignment::split(assignment)?;
+        let mut plain = Vec::new();
+        for path in self.matches(pattern)? {
+            if operation == Operation::Set {
+                plain.push(format!("{path}={typed}"));
+                continue;
+            }
+            let numbers = assignment::computed(self.find(&path)?, &path, operation, typed)?.into_iter();
+            let changed =
+                numbers.filter(|(path, new)| path.get(&self.reading.values).and_then(Value::as_f64) != Some(*new));
+            plain.extend(changed.map(|(path, new)| format!("{path}={new}")));
+        }
+        Ok(plain)
+    }
+
+    /// Applies `PATH=VALUE`, `PATH*=FACTOR` or `PATH+=STEP`, in the file's own units. With `inline`, a template is left
+    /// as it is.
     pub fn assign(&mut self, assignment: &str, inline: bool) -> Result<(), Problem> {
-        let (path, typed) = assignment
-            .split_once('=')
-            .ok_or_else(|| Problem::error(format!("`{assignment}` is not of the form PATH=VALUE")))?;
+        self.spelt_out(assignment)?.iter().try_for_each(|plain| self.assign_one(plain, inline))
+    }
+
+    fn assign_one(&mut self, plain: &str, inline: bool) -> Result<(), Problem> {
+        let (path, _, typed) = assignment::split(plain)?;
         let path = self.as_spelt(&path.parse()?);
         if inline && self.source(&path).origin == Origin::Template {
             self.patch(&path, Patch::Inline)?;

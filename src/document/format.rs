@@ -91,6 +91,8 @@ pub(crate) struct Reading {
     /// Where properties come from, where the spans do not tell. An entry also holds for all below it.
     pub sources: HashMap<Path, Source>,
     pub problems: Vec<Problem>,
+    /// The series that its format can [resize](Format::resize), with those that have no item yet and so are not shown.
+    pub resizable: Vec<Path>,
 }
 
 impl Reading {
@@ -117,6 +119,34 @@ pub(crate) enum Patch<'a> {
     Remove,
     /// Writes out here what a template gives, so that the property can be changed without its other users.
     Inline,
+}
+
+/// A change to how many wheels, seats, parts or blocks a game's file has.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Resize {
+    /// At the end: one like the last, or a plain one if it is the first.
+    Add,
+    /// A copy of the item at this index, with a name and a place of its own.
+    Duplicate(usize),
+    Remove(usize),
+}
+
+/// A vehicle that as yet differs in nothing from the one that it derives from.
+pub(crate) enum Variant<T> {
+    /// It has files of its own.
+    Files(T),
+    /// It lives in the original's files, which then have these texts.
+    Modification(Vec<Text>),
+}
+
+/// What a text with a format's ending seems to be, without reading the files around it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Glance {
+    /// A vehicle, or what is left of one.
+    Vehicle,
+    /// A vehicle if the file of this name is one.
+    Child(String),
+    Other,
 }
 
 /// Something the inspector shows beside a property.
@@ -171,6 +201,12 @@ pub(crate) trait Format: Sync {
         self.read(std::slice::from_ref(main)).map_or(0, |reading| reading.spans.len().saturating_sub(1))
     }
 
+    /// For listing a folder. A text that cannot be parsed counts as a vehicle, so that its fault is told.
+    fn glance(&self, main: &Text) -> Glance {
+        let is_vehicle = (self.about().recognises)(&main.text.to_lowercase());
+        if is_vehicle || self.read(std::slice::from_ref(main)).is_err() { Glance::Vehicle } else { Glance::Other }
+    }
+
     /// The main text, then any others that the vehicle is spread over. They are read once, when it is opened.
     fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
         Ok(vec![main])
@@ -179,6 +215,11 @@ pub(crate) trait Format: Sync {
     /// The texts of a copy whose main file is `file`.
     fn copy(&self, texts: &[Text], _reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
         Ok(Replica { texts: vec![texts[0].bound_for(file)], ..Replica::default() })
+    }
+
+    /// A variant that is named after `file`, and is kept there if it has a file of its own.
+    fn variant(&self, _texts: &[Text], _reading: &Reading, file: &FilePath) -> Result<Variant<Replica>, Error> {
+        Err(Error::new(file.display(), lacks_variants(self.about())))
     }
 
     /// Whether the text at `index` belongs to the vehicle that this one is a copy of, and so must not be written.
@@ -191,6 +232,11 @@ pub(crate) trait Format: Sync {
 
     /// Makes one change, and leaves everything else as it was. `reading` is that of the texts before it.
     fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem>;
+
+    /// Changes a `list` that the reading calls resizable, in the file's own style.
+    fn resize(&self, _texts: &mut [Text], _reading: &Reading, list: &Path, _how: Resize) -> Result<(), Problem> {
+        Err(fixed_list(list))
+    }
 
     /// A list, vector or group as someone would type it in this format.
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem>;
@@ -230,6 +276,14 @@ pub(crate) trait Format: Sync {
             self.about().name
         )))
     }
+}
+
+pub(super) fn lacks_variants(format: &About) -> Problem {
+    Problem::error(format!("Skidpad makes no variants in the {} format. Save a copy instead", format.name))
+}
+
+pub(super) fn fixed_list(list: &Path) -> Problem {
+    Problem::error("items cannot be added to this, or removed from it").at(list.clone())
 }
 
 /// Values as a type, once each is within its declared range.

@@ -1,5 +1,7 @@
 //! A file as a tree of properties. The text is the only truth: every edit patches it and reads it again.
 
+mod assignment;
+pub(crate) mod batch;
 pub(crate) mod derived;
 pub(crate) mod diff;
 pub(crate) mod draft;
@@ -17,6 +19,7 @@ pub(crate) mod nested;
 pub(crate) mod outside;
 pub(crate) mod save;
 pub(crate) mod storage;
+mod variant;
 
 use std::{
     path::{Path as FilePath, PathBuf},
@@ -28,14 +31,18 @@ use serde_json::Value;
 pub use self::error::Error;
 pub(crate) use self::{
     draft::Draft,
-    format::{Format, Patch, Reading, Remark, Source, Text},
+    format::{Format, Patch, Reading, Remark, Resize, Source, Text},
     handle::Handle,
     storage::{Encoding, relative_to},
 };
 use self::{history::History, merge::Templates};
 use crate::{
     geometry::loading,
-    model::{Blueprint, Path, Problem, Step, blueprint::trailer_path, schema::Slot},
+    model::{
+        Blueprint, Path, Problem, Step,
+        blueprint::trailer_path,
+        schema::{Evidence, Slot},
+    },
 };
 
 /// A vehicle's file. It always holds a vehicle that can be simulated: an edit that would break it is refused.
@@ -316,6 +323,11 @@ impl Document {
         Ok((path, slot, value))
     }
 
+    /// The properties that a path stands for, in which `[*]` is every item of a list.
+    pub(crate) fn matches(&self, pattern: &str) -> Result<Vec<Path>, Error> {
+        self.present.draft.matches(pattern).map_err(|problem| Error::new(&self.label, problem))
+    }
+
     /// A copy with these values set.
     pub(crate) fn with(&self, values: Vec<(Path, Value)>) -> Result<Self, Error> {
         let mut copy = Self { file: self.file.clone(), ..self.snapshot(self.label.clone()) };
@@ -340,6 +352,16 @@ impl Document {
 
     pub(crate) fn values(&self) -> &Value {
         &self.present.draft.reading.values
+    }
+
+    /// How it is known what this key does. A vector's or a curve's holds for its numbers.
+    pub(crate) fn evidence(&self, path: &Path) -> Evidence {
+        self.root().find(self.values(), path).map_or(Evidence::None, |(slot, _)| slot.meta.evidence)
+    }
+
+    /// The series that items can be added to and removed from, with those that have none yet.
+    pub(crate) fn resizable(&self) -> &[Path] {
+        &self.present.draft.reading.resizable
     }
 
     pub(crate) fn saved_values(&self) -> &Value {
@@ -394,6 +416,11 @@ impl Document {
             .map_err(|problem| Error::new(&self.label, problem))
     }
 
+    /// What a game that has loaded the file has.
+    pub(crate) fn saved_link(&self) -> Option<link::Link> {
+        self.format().link(&self.saved.draft.texts, &self.saved.draft.reading).ok()
+    }
+
     /// Puts the live link's add-on into the vehicle's game.
     pub(crate) fn install_link(&self) -> Result<(), Error> {
         let files = self.format().link_add_on(self.texts()).map_err(|problem| Error::new(&self.label, problem))?;
@@ -428,32 +455,13 @@ impl Document {
                 Edit::SetAll(values) => values.iter().try_for_each(|(path, value)| draft.set(path, value))?,
                 Edit::Typed(text) => draft.assign(&format!("{path}={text}"), false)?,
                 Edit::Inline => return draft.patch(path, Patch::Inline),
-                Edit::Append | Edit::Add(_) | Edit::Duplicate => {
-                    let (list, after) = match (path.split_last(), &edit) {
-                        (Some((list, &Step::Index(index))), Edit::Duplicate) => (list, Some(index)),
-                        _ => (path.clone(), None),
-                    };
-                    let ((slot, items), root) = (present.draft.find(&list)?, &present.draft.reading.values);
-                    let items = items.as_array().map_or(&[][..], Vec::as_slice);
-                    let given = if let Edit::Add(item) = edit {
-                        Some(item)
-                    } else {
-                        after.and_then(|index| items.get(index).cloned())
-                    };
-                    let item = given.map_or_else(
-                        || items::next(slot, items, root, &list),
-                        |item| items::fitted(slot, items, item, root, &list),
-                    );
-                    draft.patch(&list, Patch::Insert(after.map_or(items.len(), |index| index + 1), &item))?;
-                }
-                Edit::Remove => {
-                    if let Some(user) = draft.users_of(path).first() {
-                        let message =
-                            format!("this is in use by `{user}`. Choose another there, or remove that, first");
-                        return Err(Problem::error(message).at(path.clone()));
-                    }
-                    draft.patch(path, Patch::Remove)?;
-                }
+                Edit::Append => draft.resize(path, Resize::Add, None)?,
+                Edit::Add(item) => draft.resize(path, Resize::Add, Some(item))?,
+                Edit::Duplicate => match path.split_last() {
+                    Some((list, &Step::Index(index))) => draft.resize(&list, Resize::Duplicate(index), None)?,
+                    _ => draft.resize(path, Resize::Add, None)?,
+                },
+                Edit::Remove => draft.remove(path)?,
                 Edit::Revert => match path.get(&saved.draft.reading.values) {
                     Some(value) => draft.set(path, value)?,
                     None => draft.patch(path, Patch::Remove)?,

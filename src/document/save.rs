@@ -25,6 +25,14 @@ pub(crate) struct Saved {
     pub remarks: Vec<Problem>,
 }
 
+impl Saved {
+    /// Has it say of the files that it replaced that they were the vehicle's own.
+    pub(super) fn count_as_own(&mut self) {
+        let own = self.written.iter_mut().filter(|written| written.effect == Effect::Replaced);
+        own.for_each(|written| written.effect = Effect::Updated);
+    }
+}
+
 /// What to do about another program's change that cannot be merged.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum OnConflict {
@@ -145,8 +153,7 @@ impl Document {
         } else {
             saved.written.extend(self.write_in_place(file, &due)?);
         }
-        let own = saved.written.iter_mut().filter(|written| written.effect == Effect::Replaced);
-        own.for_each(|written| written.effect = Effect::Updated);
+        saved.count_as_own();
         Ok(saved)
     }
 
@@ -179,6 +186,13 @@ impl Document {
         (0..texts.len()).filter(is_due).collect()
     }
 
+    /// The files that its edits change, with their new bytes.
+    pub(super) fn due_files(&self) -> Result<Vec<(&FilePath, Vec<u8>)>, Error> {
+        let texts = &self.present.draft.texts;
+        let due = if self.changes().next().is_some() { self.due(OnConflict::Refuse) } else { Vec::new() };
+        due.into_iter().map(|index| encoded(self.home(index, &texts[index]), &texts[index])).collect()
+    }
+
     fn write_in_place(&mut self, file: &FilePath, due: &[usize]) -> Result<Vec<Written>, Error> {
         let mut draft = self.present.draft.clone();
         let files = due.iter().map(|&index| encoded(self.home(index, &draft.texts[index]), &draft.texts[index]));
@@ -194,8 +208,18 @@ impl Document {
 
     fn save_copy(&mut self, file: &FilePath) -> Result<Saved, Error> {
         let draft = self.relinked(file)?;
-        let mut copy = self.format().copy(&draft.texts, &draft.reading, file)?;
+        let copy = self.format().copy(&draft.texts, &draft.reading, file)?;
         let planned = self.with_shared_edits(&draft, &copy, file)?;
+        self.become_copy(copy, planned, file)
+    }
+
+    /// Writes a copy whose texts are those of `planned`, and goes on as that copy.
+    pub(super) fn become_copy(
+        &mut self,
+        mut copy: Replica,
+        planned: Arc<Revision>,
+        file: &FilePath,
+    ) -> Result<Saved, Error> {
         copy.texts = planned.draft.texts.clone();
         let written = self.write_copy(&copy)?;
         // A device takes the bytes, and cannot give them back.

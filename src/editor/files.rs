@@ -9,7 +9,6 @@ use std::{
 use super::{
     State,
     commands::{After, Command, Purpose},
-    folder::Folder,
     garage::Entry,
     import::{self, Import},
     pane::Pane,
@@ -23,6 +22,7 @@ use crate::{
         save::{OnConflict, require_ending},
     },
     engines,
+    engines::folder::Folder,
     lab::{
         recording::Recording,
         session::{Id, Pilot},

@@ -8,7 +8,8 @@ use std::{
 
 use egui::Color32;
 
-use super::{folder::Folder, theme};
+use super::theme;
+use crate::engines::folder::Folder;
 use crate::{
     Document,
     document::{Handle, Remark, outside::OutsideChange},

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use egui::Ui;
+use serde_json::Value;
 
 use super::{
     State,
@@ -14,7 +15,7 @@ use crate::{
     Error,
     document::{Edit, format::rounded, link::Link},
     lab::{
-        link::{Connection, Mirror, Status},
+        link::{Connection, Mirror, Status, tunes},
         session::Id,
     },
     model::{Blueprint, Path},
@@ -29,6 +30,11 @@ pub struct Linked {
     /// What the game is told, and the tune that this was worked out for.
     link: Link,
     tune: Arc<Blueprint>,
+    /// The tune in the file when the link was made, and the edits to it that the game is sent.
+    saved: Value,
+    edits: Value,
+    /// The keys that the game's level or scripts have given other values.
+    differences: Vec<(String, f64)>,
     mirror: Mirror,
     status: Status,
     /// Why the game's vehicle is not quite the one that is open.
@@ -42,7 +48,7 @@ impl Linked {
     }
 
     /// The script's figures, where it has commanded any.
-    fn lesson(&self) -> Vec<(Path, serde_json::Value)> {
+    fn lesson(&self) -> Vec<(Path, Value)> {
         let most = self.mirror.most;
         let all = [("engine_force", most.engine_force), ("brake", most.brake), ("max_steer", most.max_steer.min(1.57))];
         all.into_iter()
@@ -55,11 +61,16 @@ impl Linked {
         let (colour, words) = match self.status {
             Status::NoGame => (theme::CHANGED, "Waiting for the game. Run it from its editor"),
             Status::NoVehicle => (theme::CHANGED, "The game runs, and has not loaded this vehicle"),
-            Status::Live if self.has_taken_the_tune => (theme::GOOD, "Live: the game has this tune"),
-            Status::Live => (theme::GOOD, "Live: sending the tune"),
+            Status::Live if self.has_taken_the_tune => (theme::GOOD, "Live: the game has your edits"),
+            Status::Live => (theme::GOOD, "Live: sending your edits"),
         };
         ui.colored_label(colour, words);
         self.mismatch.iter().for_each(|why| _ = ui.colored_label(theme::CHANGED, why));
+        if !self.differences.is_empty() {
+            let keys: Vec<_> =
+                self.differences.iter().map(|(key, value)| format!("{key} {}", widgets::figures(*value, 3))).collect();
+            ui.colored_label(theme::CHANGED, format!("Its level or scripts set other values: {}", keys.join(", ")));
+        }
         if self.connection.rubbish > 0 {
             ui.weak(format!("Messages that made no sense: {}", self.connection.rubbish));
         }
@@ -99,7 +110,11 @@ impl State {
         };
         let connection = Connection::open(door)
             .map_err(|cause| Error::io(driven.document.label().as_ref(), "link to its game", cause))?;
+        let saved = driven.document.saved_link().map(|saved| saved.tune).unwrap_or_default();
         self.linked = Some(Linked {
+            edits: tunes::edits(&link.tune, &saved, &Value::Null),
+            saved,
+            differences: Vec::new(),
             vehicle: driven.id,
             tune: driven.document.blueprint().clone(),
             connection,
@@ -141,12 +156,16 @@ impl State {
         let blueprint = driven.document.blueprint();
         if !Arc::ptr_eq(&std::mem::replace(&mut linked.tune, blueprint.clone()), blueprint) {
             driven.document.link().into_iter().for_each(|link| linked.link = link);
+            linked.edits = tunes::edits(&linked.link.tune, &linked.saved, &linked.edits);
         }
         let now = self.context.input(|input| input.time);
-        linked.connection.offer(&linked.link.tune, now);
+        linked.connection.offer(&linked.edits, now);
         let is_watching = !self.sandbox.paused && !self.sandbox.session.is_looking_back();
         for frame in linked.connection.receive(now) {
             linked.has_taken_the_tune = frame.serial == Some(linked.connection.serial.into());
+            if let Some(values) = frame.values.as_ref().filter(|_| linked.has_taken_the_tune) {
+                linked.differences = tunes::differences(&linked.link.tune, values);
+            }
             linked.mismatch = match (frame.wheels.len(), frame.dt.recip().round()) {
                 (wheels, _) if wheels != blueprint.wheel_count() => {
                     Some(format!("The game's vehicle has {wheels} wheels"))

@@ -12,7 +12,6 @@ mod desk;
 mod dialogs;
 mod exporting;
 mod files;
-mod folder;
 mod garage;
 mod gun;
 mod import;
@@ -191,7 +190,8 @@ impl Editor {
             quitting: None,
             context: context.clone(),
         };
-        state.garage.folder = state.settings.folder.as_ref().and_then(|folder| folder::Folder::list(folder).ok());
+        state.garage.folder =
+            state.settings.folder.as_ref().and_then(|folder| engines::folder::Folder::list(folder).ok());
         context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
         let desk: desk::Desk = stored.and_then(|stored| eframe::get_value(stored, "desk")).unwrap_or_default();
         let is_first_start = stored.is_some_and(|stored| stored.get_string("settings").is_none());
@@ -376,7 +376,7 @@ impl eframe::App for Editor {
         self.state.manual.take_if(|manual| !manual.show(context));
         self.state.show_dialog();
         self.carry_out_commands(context);
-        self.state.attend_to_link(corner);
+        self.state.attend_to_link(corner + egui::vec2(0.0, 44.0));
         self.update_window(context);
         self.state.settings.scale = context.zoom_factor();
         self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));

@@ -24,6 +24,10 @@ pub fn is_empty_list(value: &Value) -> bool {
 
 /// Whether it is an item of a list that may grow and shrink.
 pub fn is_removable(document: &Document, path: &Path) -> bool {
-    let list = path.split_last().and_then(|(list, _)| document.root().find(document.values(), &list));
-    list.is_some_and(|(slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed)
+    path.split_last().is_some_and(|(list, _)| is_resizable(document, &list))
+}
+
+pub fn is_resizable(document: &Document, list: &Path) -> bool {
+    let is_plain_list = |(slot, _): (Slot, _)| matches!(slot.kind, Kind::List(_)) && slot.meta.role != Role::Fixed;
+    document.resizable().contains(list) || document.root().find(document.values(), list).is_some_and(is_plain_list)
 }

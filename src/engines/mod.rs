@@ -5,6 +5,7 @@ mod entry;
 pub(crate) mod etqw;
 pub(crate) mod export;
 mod fitting;
+pub(crate) mod folder;
 #[cfg(test)]
 mod fuzz;
 pub(crate) mod godot;
@@ -20,7 +21,7 @@ pub(crate) mod unreal;
 use self::{entry::Entry, export::Destination, list::with_engines};
 pub(crate) use self::{
     native::{first_tune, write as write_native},
-    open::{formats_named, looks_like_a_vehicle, open_with, preset},
+    open::{formats_named, open_with, preset, unedited},
 };
 pub use self::{
     open::{from_text, open},

@@ -4,7 +4,11 @@ use std::path::Path;
 
 use super::presets::{self, preset_names};
 use crate::{
-    document::{Document, Draft, Encoding, Error, Format, Text, storage},
+    document::{
+        Document, Draft, Encoding, Error, Format, Text,
+        batch::{Changes, Unedited},
+        storage,
+    },
     model::{Problem, law::GameEngine, problem::suggestion},
 };
 
@@ -13,7 +17,7 @@ use crate::{
 /// # Errors
 /// If it cannot be read or simulated. Each problem has its line, path and cause.
 pub fn open(file_or_preset: impl AsRef<Path>) -> Result<Document, Error> {
-    open_with(file_or_preset.as_ref(), &[], false)
+    open_with(file_or_preset.as_ref(), &[])
 }
 
 /// Reads text that belongs to no file. `name` chooses the format by its ending, and stands in messages.
@@ -26,18 +30,18 @@ pub fn from_text(name: &str, text: &str) -> Result<Document, Error> {
 }
 
 /// Opens it with `PATH=VALUE` assignments made first, so that they can mend a value that is at fault.
-pub(crate) fn open_with(file: &Path, assignments: &[String], inline: bool) -> Result<Document, Error> {
+pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document, Error> {
+    unedited(file)?.changed(&Changes::assigning(assignments))
+}
+
+/// Reads a file or a preset, which need not be one that can be simulated.
+pub(crate) fn unedited(file: &Path) -> Result<Unedited, Error> {
     let label = file.display().to_string();
-    let (main, home) = match presets::find(&label).filter(|_| !file.is_file()) {
+    let (main, file) = match presets::find(&label).filter(|_| !file.is_file()) {
         Some((name, text)) => (Text::new(name, Encoding::PLAIN, text), None),
         None => (read(file)?, Some(file.to_owned())),
     };
-    let on_disk = draft(&label, main)?;
-    let mut assigned = on_disk.clone();
-    for assignment in assignments {
-        assigned.assign(assignment, inline).map_err(|problem| Error::new(&label, problem))?;
-    }
-    Document::new(label, home, on_disk, assigned)
+    Ok(Unedited { draft: draft(&label, main)?, label, file })
 }
 
 /// The preset of this name, even if a file has it too.
@@ -65,15 +69,6 @@ pub(super) fn read(file: &Path) -> Result<Text, Error> {
 /// The formats whose files end as this one does.
 pub(crate) fn formats_named(file: &Path) -> Vec<&'static dyn Format> {
     GameEngine::formats().filter(|format| format.about().is_ending_of(file)).collect()
-}
-
-/// A quick guess for listing a folder, which holds other files with the same endings. It may still fail to open.
-pub(crate) fn looks_like_a_vehicle(file: &Path) -> bool {
-    let formats = formats_named(file);
-    let text = || read(file).map(|main| main.text.to_lowercase());
-    !formats.is_empty()
-        && file.is_file()
-        && text().is_ok_and(|text| formats.iter().any(|format| (format.about().recognises)(&text)))
 }
 
 /// Among those with its ending, or that of the file which it links to, or else among them all.

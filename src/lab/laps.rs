@@ -2,7 +2,7 @@
 
 use glam::Vec3Swizzles;
 
-use super::session::Id;
+use super::run::Id;
 use crate::{
     geometry::Route,
     sim::{VehicleState, channel::Channel},

@@ -19,6 +19,9 @@ const SEGMENT: f64 = 4.0;
 const SHORT_SEGMENTS: usize = 15;
 const LONG_SEGMENT: f64 = 16.0;
 
+/// Tells the vehicles of a session apart.
+pub(crate) type Id = u64;
+
 /// Anything that changes a world.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Action {

@@ -4,6 +4,7 @@ use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 
+pub(crate) use super::run::Id;
 use super::{
     autopilot::{Autopilot, plan_speeds},
     driver::{Driver, Input},
@@ -32,9 +33,6 @@ pub(crate) enum Pilot {
     /// The autopilot on a recording's line and speed, over and over.
     Line(Arc<Recording>),
 }
-
-/// Tells the vehicles of a session apart.
-pub(crate) type Id = u64;
 
 pub(crate) struct Entrant {
     pub id: Id,

@@ -107,6 +107,11 @@ pub(crate) trait SpringLaw: Law {
     /// `mass` is this corner's share, in kg.
     fn linear(&self, mass: f32) -> Linear;
 
+    /// Whether anything catches the body when the travel is used up.
+    fn has_stop(&self) -> bool {
+        true
+    }
+
     /// How far above the hub at full extension its engine places the wheel, in m.
     fn strut_length(&self) -> f32 {
         0.0

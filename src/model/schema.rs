@@ -36,8 +36,8 @@ pub(crate) enum Kind {
     Word(Vec<(&'static str, String)>),
     Optional(Box<Kind>),
     List(Box<Kind>),
-    /// A list of groups that each have fields of their own. Items cannot be added or removed, and each field's name is
-    /// its item's title.
+    /// A list of groups that each have fields of their own. Each field's name is its item's title. Only its format
+    /// can add or remove an item.
     Series(Vec<Field>),
     Record(Vec<Field>),
     /// One of several records. The field `tag` holds the variant's name.
@@ -83,6 +83,18 @@ pub(crate) struct Meta {
     pub items: (usize, usize),
     /// The heading that the inspector shows it under, if any.
     pub section: &'static str,
+    pub evidence: Evidence,
+}
+
+/// How Skidpad knows what a game's key does.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Evidence {
+    /// It is no game's key, or it is not simulated.
+    None,
+    /// Its law was read in this file of the engine's source.
+    Source(&'static str),
+    /// The code that uses it is not public, so its law is worked out from documents and real files.
+    Inferred,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -111,7 +123,8 @@ pub(crate) enum Role {
 }
 
 const UNSCALED: Scale = Scale { unit: "", usual: (0.0, 1.0), valid: (-1e6, 1e6) };
-pub(crate) const PLAIN: Meta = Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64), section: "" };
+pub(crate) const PLAIN: Meta =
+    Meta { scale: UNSCALED, x: UNSCALED, role: Role::Plain, items: (0, 64), section: "", evidence: Evidence::None };
 pub(crate) const MAX_CURVE_POINTS: usize = 256;
 const MAX_NAME_BYTES: usize = 256;
 

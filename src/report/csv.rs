@@ -24,13 +24,13 @@ pub(crate) struct Source<'a> {
 }
 
 /// A spreadsheet runs a cell that starts like a formula. An apostrophe makes it text.
-fn as_text(cell: &str) -> String {
+pub(super) fn as_text(cell: &str) -> String {
     let runs = cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
     format!("{}{cell}", if runs { "'" } else { "" })
 }
 
 /// To five decimals, and never a negative zero. A value that is missing leaves its cell empty.
-fn as_number(value: f32) -> String {
+pub(super) fn as_number(value: f32) -> String {
     if value.is_finite() { ((f64::from(value) * 1e5).round() / 1e5 + 0.0).to_string() } else { String::new() }
 }
 
@@ -52,12 +52,16 @@ pub(crate) fn starts_with(file: &Path, heading: &[u8]) -> bool {
 
 /// A row for each point of each named line.
 pub(crate) fn of_curves([x, y]: &[String; 2], lines: &[(&str, &[[f64; 2]])]) -> std::io::Result<Vec<u8>> {
+    let points = lines.iter().flat_map(|(name, points)| {
+        points.iter().map(|point| vec![as_number(point[0] as f32), as_number(point[1] as f32), as_text(name)])
+    });
+    of_rows([vec![x.clone(), y.clone(), "series".to_owned()]].into_iter().chain(points))
+}
+
+pub(super) fn of_rows(rows: impl Iterator<Item = Vec<String>>) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(MARK.as_bytes().to_vec());
-    writer.write_record([x, y, "series"])?;
-    for (name, points) in lines {
-        for point in *points {
-            writer.write_record([as_number(point[0] as f32), as_number(point[1] as f32), as_text(name)])?;
-        }
+    for row in rows {
+        writer.write_record(row)?;
     }
     writer.into_inner().map_err(|failure| failure.into_error())
 }

@@ -3,4 +3,5 @@
 pub(crate) mod axis;
 pub(crate) mod csv;
 pub(crate) mod drawing;
+pub(crate) mod fleet;
 pub(crate) mod page;

@@ -275,3 +275,13 @@ fn real_scenes_open_with_their_own_masses_and_truck_town_tows_its_trailer() {
         assert!(world.vehicle().chassis().velocity.z > 5.0, "{file}");
     }
 }
+
+#[test]
+fn a_body_that_lies_on_its_shapes_is_warned_of_and_a_scripts_variable_is_the_first_guess() {
+    let work = project();
+    let scene = work.read("cars/runabout.tscn").replace("1.5, 0.5, 3.6", "1.5, 1.5, 3.6");
+    work.write("low.tscn", scene.replace("metadata/", "ENGINE_POWER = 321\nmetadata/"));
+    assert!(work.succeeds("check low.tscn").out.contains("it lies on its shapes"));
+    assert_eq!(work.value("low.tscn", "driver.engine_force"), 321.0);
+    assert_eq!(work.succeeds("get low.tscn shapes[0].size[1] --json").json()[0]["origin"], "file");
+}

@@ -1,7 +1,11 @@
 //! Finding a game's files whatever their letter case, since they come from systems that ignore it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use super::bases::{self, Bases};
 use crate::document::Text;
 
 /// How many folders above a vehicle's own are looked in.
@@ -10,12 +14,23 @@ const DEPTH: usize = 8;
 /// Looks around the folders that a vehicle belongs to.
 pub(crate) struct Finder {
     homes: Vec<PathBuf>,
+    bases: Arc<Bases>,
 }
 
 impl Finder {
     /// Around these folders, which are given in full.
     pub fn at(homes: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self { homes: homes.into_iter().collect() }
+        Self { homes: homes.into_iter().collect(), bases: Arc::default() }
+    }
+
+    /// And in the base games that the user has named.
+    pub fn with_bases(self) -> Self {
+        Self { bases: bases::current(), ..self }
+    }
+
+    /// Where to look for what is not around the vehicle.
+    pub fn bases(&self) -> &Bases {
+        &self.bases
     }
 
     pub fn homes(&self) -> impl Iterator<Item = &Path> {

@@ -1,5 +1,6 @@
 //! What the games' formats share: companions, and estimates that are kept in a file beside the original.
 
+pub(crate) mod bases;
 mod driver;
 mod estimates;
 mod finder;
@@ -22,7 +23,7 @@ pub(crate) use self::{
 };
 use super::{
     Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text,
-    format::{About, Replica, typed},
+    format::{About, Glance, Replica, Resize, Variant, fixed_list, lacks_variants, typed},
     link::{self, Link},
     nested::{self, RON},
     storage,
@@ -54,12 +55,23 @@ pub(crate) trait Game: Sync {
     /// Whether its patches heed `change_bases`.
     const CAN_CHANGE_BASES: bool = false;
 
+    /// For listing a folder, and so quick.
+    fn glance(main: &Text) -> Glance {
+        if (Self::ABOUT.recognises)(&main.text.to_lowercase()) { Glance::Vehicle } else { Glance::Other }
+    }
+
     /// The other texts that the vehicle is spread over. They are read once, when it is opened.
     fn companions(main: &Text, finder: &Finder) -> Vec<Text>;
 
     /// How a copy is named and where its companions go, so that the game loads it and it shares nothing of its own
     /// with the original. `estimates` are the copy's.
     fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem>;
+
+    /// A variant that as yet changes nothing, under the request's new name. Its files are all its texts as opening it
+    /// would give them: the main one first, and the new ones not `stored`. `estimates` are the variant's.
+    fn variant(_request: &Request, _estimates: &mut Estimates) -> Result<Variant<Vec<Text>>, Problem> {
+        Err(lacks_variants(&Self::ABOUT))
+    }
 
     /// Whether a companion that was `made` for the vehicle in `main` has been given something that is neither that
     /// vehicle's nor in the `new` texts, so that replacing it would lose somebody's work.
@@ -72,6 +84,17 @@ pub(crate) trait Game: Sync {
 
     /// Makes one change, and leaves everything else as it was. `reading` is that of the texts before it.
     fn patch(texts: &mut [Text], variant: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem>;
+
+    /// Changes a `list` that the reading calls resizable, in the file's own style and within the engine's limits.
+    fn resize(
+        _texts: &mut [Text],
+        _variant: &str,
+        _reading: &Reading,
+        list: &Path,
+        _how: Resize,
+    ) -> Result<(), Problem> {
+        Err(fixed_list(list))
+    }
 
     /// The names of the modifications that can be chosen.
     fn variants(_texts: &[Text]) -> Vec<String> {
@@ -207,11 +230,15 @@ impl<G: Game> Format for Adapted<G> {
         0
     }
 
+    fn glance(&self, main: &Text) -> Glance {
+        G::glance(main)
+    }
+
     fn gather(&self, main: Text) -> Result<Vec<Text>, Error> {
         let is_on_disk = main.file.is_file();
         let kept = if is_on_disk { sidecar::find(&main.file)? } else { None };
         let estimates = kept.as_ref().and_then(|kept| sidecar::parse(kept).ok()).unwrap_or_default();
-        let finder = Finder::at(sidecar::homes(&estimates, &main.file).into_iter().filter(|_| is_on_disk));
+        let finder = Finder::at(sidecar::homes(&estimates, &main.file).into_iter().filter(|_| is_on_disk)).with_bases();
         let mut texts = G::companions(&main, &finder);
         texts.insert(0, main);
         let kept = kept.unwrap_or_else(|| {
@@ -224,6 +251,10 @@ impl<G: Game> Format for Adapted<G> {
 
     fn copy(&self, texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Replica, Error> {
         replica::replica::<G>(texts, reading, file)
+    }
+
+    fn variant(&self, texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Variant<Replica>, Error> {
+        replica::variant::<G>(texts, reading, file)
     }
 
     fn is_borrowed(&self, texts: &[Text], index: usize) -> bool {
@@ -293,6 +324,12 @@ impl<G: Game> Format for Adapted<G> {
                 G::patch(&mut texts[..last], variant, reading, path, patch)
             }
         }
+    }
+
+    fn resize(&self, texts: &mut [Text], reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
+        let last = texts.len() - 1;
+        let variant = reading.values[ROOT]["modification"].as_str().unwrap_or_default();
+        G::resize(&mut texts[..last], variant, reading, list, how)
     }
 
     fn parse_value(&self, typed: &str, slot: Slot, path: &Path) -> Result<Value, Problem> {

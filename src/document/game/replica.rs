@@ -3,7 +3,14 @@
 use std::path::{Path as FilePath, PathBuf};
 
 use super::{Adapted, Estimates, Files, Finder, Game, sidecar};
-use crate::document::{Error, Reading, Text, format::Replica, storage};
+use crate::{
+    document::{
+        Error, Reading, Text,
+        format::{Replica, Variant},
+        storage,
+    },
+    model::Problem,
+};
 
 /// The most folders of earlier vehicles that a copy of copies looks in.
 const MAX_HOMES: usize = 8;
@@ -54,11 +61,7 @@ pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePat
     let texts = &texts[..texts.len() - 1];
     let original = storage::real(&texts[0].file);
     let target = storage::real(file);
-    let mut estimates = sidecar::parse(old_sidecar).map_err(fault)?;
-    let homes = sidecar::homes(&estimates, &original);
-    if !estimates.skeleton.is_empty() {
-        estimates.skeleton = sidecar::follow(&estimates.skeleton, &original).display().to_string();
-    }
+    let (mut estimates, homes) = inherited(old_sidecar, &original).map_err(fault)?;
     let variant = estimates.modification.clone();
     let files = Files { texts, variant: &variant };
     let stem = target.file_stem().unwrap_or_default().to_string_lossy();
@@ -99,15 +102,53 @@ pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePat
         });
     }
     let needs_links = !sidecar::borrowed::<G>(&replica.texts[0], left).is_empty();
-    let links = homes.iter().filter(|_| needs_links).take(MAX_HOMES).map(|home| sidecar::link(home, &target));
-    let estimates = Estimates {
-        made_for: String::new(),
-        near: links.collect(),
-        made: made.iter().map(|made| sidecar::link(made, &target)).collect(),
-        ..estimates
-    };
-    add_sidecar::<G>(&mut replica, Text { text: sidecar::write(estimates, &target).into(), ..old_sidecar.clone() });
+    let text = sidecar_text(estimates, if needs_links { &homes } else { &[] }, &made, &target);
+    add_sidecar::<G>(&mut replica, Text { text: text.into(), ..old_sidecar.clone() });
     Ok(replica)
+}
+
+pub(super) fn variant<G: Game>(texts: &[Text], reading: &Reading, file: &FilePath) -> Result<Variant<Replica>, Error> {
+    let fault = |problem| Error::new(texts[0].file.display(), problem);
+    let old_sidecar = &texts[texts.len() - 1];
+    let target = storage::real(file);
+    let (mut estimates, homes) = inherited(old_sidecar, &storage::real(&texts[0].file)).map_err(fault)?;
+    let chosen = estimates.modification.clone();
+    let files = Files { texts: &texts[..texts.len() - 1], variant: &chosen };
+    let name = target.file_stem().unwrap_or_default().to_string_lossy();
+    let request = Request { files, reading, file: &target, new_name: Some(&name) };
+    match G::variant(&request, &mut estimates).map_err(fault)? {
+        Variant::Modification(mut all) => {
+            let text = sidecar::write(Estimates { modification: name.into_owned(), ..estimates }, &texts[0].file);
+            all.push(Text { text: text.into(), ..old_sidecar.clone() });
+            Ok(Variant::Modification(all))
+        }
+        Variant::Files(mut all) => {
+            all[0].file = file.to_owned();
+            let (left, made): (Vec<_>, Vec<_>) = all[1..].iter().partition(|text| text.stored);
+            let made: Vec<_> = made.iter().map(|text| text.file.clone()).collect();
+            let needs_links = !sidecar::borrowed::<G>(&all[0], left).is_empty();
+            let text = sidecar_text(estimates, if needs_links { &homes } else { &[] }, &made, &target);
+            let mut replica = Replica { texts: all, ..Replica::default() };
+            add_sidecar::<G>(&mut replica, Text { text: text.into(), ..old_sidecar.clone() });
+            Ok(Variant::Files(replica))
+        }
+    }
+}
+
+/// The original's estimates, with their paths in full, and the folders that it looks around.
+fn inherited(sidecar: &Text, original: &FilePath) -> Result<(Estimates, Vec<PathBuf>), Problem> {
+    let mut estimates = sidecar::parse(sidecar)?;
+    let homes = sidecar::homes(&estimates, original);
+    if !estimates.skeleton.is_empty() {
+        estimates.skeleton = sidecar::follow(&estimates.skeleton, original).display().to_string();
+    }
+    Ok((estimates, homes))
+}
+
+fn sidecar_text(estimates: Estimates, homes: &[PathBuf], made: &[PathBuf], main: &FilePath) -> String {
+    let links = |files: &[PathBuf]| files.iter().map(|file| sidecar::link(file, main)).collect();
+    let near = links(&homes[..homes.len().min(MAX_HOMES)]);
+    sidecar::write(Estimates { made_for: String::new(), near, made: links(made), ..estimates }, main)
 }
 
 /// It is written unless opening the copy would estimate the same. That of a vehicle which is replaced must not stay.
@@ -121,7 +162,7 @@ fn add_sidecar<G: Game>(replica: &mut Replica, text: Text) {
         replica.replaceable.extend(made.filter(is_all_its_own));
         replica.replaceable.push(text.file.clone());
     }
-    let afresh = Adapted::<G>::first_estimates(&replica.texts, &Finder::at([sidecar::follow("", main)]));
+    let afresh = Adapted::<G>::first_estimates(&replica.texts, &Finder::at([sidecar::follow("", main)]).with_bases());
     let is_device = main.exists() && !main.is_file();
     text.stored = is_device || !text.file.exists() && sidecar::write(afresh.unwrap_or_default(), main) == *text.text;
     replica.texts.push(text);

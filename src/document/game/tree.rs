@@ -33,7 +33,14 @@ impl Reading {
     /// For a reader to note places and problems in, until it has the [root](Self::with_root).
     pub fn empty() -> Self {
         let schema = Cow::Owned(Kind::Record(Vec::new()));
-        Self { schema, values: Value::Null, spans: HashMap::new(), sources: HashMap::new(), problems: Vec::new() }
+        Self {
+            schema,
+            values: Value::Null,
+            spans: HashMap::new(),
+            sources: HashMap::new(),
+            problems: Vec::new(),
+            resizable: Vec::new(),
+        }
     }
 
     pub fn with_root(self, (kind, values): (Kind, Value)) -> Self {

@@ -23,7 +23,7 @@ const MAX_ITEMS_READ: usize = 1024;
 pub fn read(notation: &Notation, schema: &'static Kind, text: &str) -> Result<Reading, Problem> {
     let (values, Reader { spans, problems, .. }) =
         read_tree(notation.dialect, schema, text, &notation.tree(text)?, &Path::ROOT);
-    Ok(Reading { schema: Cow::Borrowed(schema), values, spans, sources: HashMap::new(), problems })
+    Ok(Reading { schema: Cow::Borrowed(schema), values, spans, problems, ..Reading::empty() })
 }
 
 pub(super) fn read_tree<'a>(

@@ -9,12 +9,12 @@ use crate::{
     editor::{
         canvas::Graphics,
         commands::{Command, Purpose, Spawn},
-        folder::Folder,
         garage::{Entry, Garage, Preset},
         theme::{self, ROW},
         view::View,
         widgets::{self, Icon},
     },
+    engines::folder::Folder,
     model::Blueprint,
 };
 

@@ -47,12 +47,13 @@ fn a_game_gets_each_edit_and_its_rubbish_and_its_silence_cost_nothing() {
     let (length, editor) = game.recv_from(&mut buffer).unwrap();
     let tune: Value = serde_json::from_slice(&buffer[..length]).unwrap();
     assert_eq!([&tune["token"], &tune["scene"], &tune["node"]], [&door.token, "res://cars/runabout.tscn", "."]);
-    assert_eq!(tune["wheels"][1]["suspension_stiffness"], 44.0);
+    assert_eq!([&tune["body"], &tune["wheels"]], [&json!({}), &json!([{}, {"suspension_stiffness": 44.0}, {}, {}])]);
 
     let wheel = json!({"engine_force": 900.0, "brake": 0.0, "steering": -0.2});
     let mut frame = json!({
         "tick": 1, "dt": 1.0 / 120.0, "serial": tune["serial"], "origin": [300.0, 0.5, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0],
         "velocity": [0.0, 0.0, 20.0], "angular_velocity": [0.0, 0.0, 0.0], "wheels": [wheel, wheel, wheel, wheel],
+        "values": {"body": {"mass": 1200.0, "gravity_scale": 1.0}},
     });
     let send = |message: String| _ = game.send_to(message.as_bytes(), editor).unwrap();
     send(json!({"token": door.token, "frame": frame}).to_string());
@@ -61,7 +62,8 @@ fn a_game_gets_each_edit_and_its_rubbish_and_its_silence_cost_nothing() {
     send(json!({"token": "guess"}).to_string());
     send("{".to_owned());
     user.waits_until(|user| user.sees("made no sense: 3"));
-    assert!(user.sees("the game has this tune") && (user.chassis().origin.x - 300.0).abs() < 0.1);
+    assert!(user.sees("the game has your edits") && (user.chassis().origin.x - 300.0).abs() < 0.1);
+    assert!(user.reads("other values").unwrap().ends_with(": mass 1200"));
     user.clicks("Learn the driver");
     assert_eq!([user.value("driver.engine_force"), user.value("driver.max_steer")], [900.0, 0.2]);
     user.waits(2.0);
@@ -87,7 +89,7 @@ fn real_godot_takes_a_tune_and_is_foreseen() {
     command.args(["--headless", "--path"]).arg(user.file("")).arg("game.tscn").stdout(Stdio::null());
     // Four springs of k·λ for each kilogram carry it, from a height of the strut and the wheel.
     let rests_at =
-        |user: &User, height: f32| user.sees("has this tune") && (user.chassis().origin.y - height).abs() < 0.004;
+        |user: &User, height: f32| user.sees("has your edits") && (user.chassis().origin.y - height).abs() < 0.004;
     let sag = |stiffness: f32| 9.8 / (4.0 * stiffness * 0.6 / 0.9);
     let game = Game(command.spawn().unwrap());
     user.waits_until(|user| rests_at(user, 0.6 - sag(30.0)));
@@ -105,4 +107,5 @@ fn real_godot_takes_a_tune_and_is_foreseen() {
     user.clicks("Learn the driver");
     assert_eq!([user.value("driver.engine_force"), user.value("driver.brake")], [2100.0, 9.0]);
     user.waits_until(|user| user.sees("forecast was 0.00 m off") && !user.sees("off, in 0 m"));
+    assert!(user.reads("other values").unwrap().ends_with(": wheel_friction_slip 1.20"));
 }

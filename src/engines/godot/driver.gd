@@ -33,7 +33,7 @@ func _physics_process(delta: float) -> void:
 		footbrake = absf(pedal) if stopping else 0.0
 		handbrake = Input.get_action_strength("ui_select")
 		steer = Input.get_axis("ui_right", "ui_left")
-	engine_force = throttle * full_force(absf(speed))
+	engine_force = throttle * full_force(absf(speed)) if throttle > 0.0 or speed > -REVERSE_SPEED else 0.0
 	steering = next_steering(absf(speed), delta)
 	for wheel: VehicleWheel3D in _wheels:
 		var at_rear: float = footbrake * BRAKE * REAR_BRAKE + handbrake * HANDBRAKE

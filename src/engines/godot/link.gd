@@ -128,7 +128,20 @@ func _report(delta: float) -> Dictionary:
 		"velocity": _list(_body.linear_velocity),
 		"angular_velocity": _list(_body.angular_velocity),
 		"wheels": _wheels().map(_report_wheel),
+		"values": _all_values() if Engine.get_physics_frames() % 16 == 0 else null,
 	}}
+
+
+func _all_values() -> Variant:
+	return {"body": _values(_body, BODY_KEYS), "wheels": _wheels().map(_values.bind(WHEEL_KEYS))}
+
+
+func _values(node: Node, keys: Array[String]) -> Dictionary:
+	var values: Dictionary = {}
+	for key: String in keys:
+		if node.get(key) is float:
+			values[key] = node.get(key)
+	return values
 
 
 func _report_wheel(wheel: VehicleWheel3D) -> Dictionary:

@@ -47,7 +47,7 @@ impl Game for Godot {
         endings: &["tscn"],
         has_foreign_keys: true,
         is_sparse: false,
-        trust: "It follows Godot's own wheel code, and is measured against Godot 4.6. Give `driver` your script's figures.",
+        trust: "It follows the wheel code that Godot 3 and 4 share, measured in 4.6. The driver is a guess until you give your script's figures.",
         first_pages: &["wheels"],
         recognises: |text| {
             text.contains("[gd_scene")
@@ -107,7 +107,10 @@ impl Game for Godot {
         }
         let scene = Scene::new(files.texts).map_err(|problem| vec![problem])?;
         let rig = scene.chosen(files.variant).map_err(|problem| vec![problem])?;
-        Ok((scene.vehicle(&rig, &estimates.driver), remarks::doubts(&scene, &rig, &estimates.driver)))
+        let vehicle = scene.vehicle(&rig, &estimates.driver);
+        let mut doubts = remarks::doubts(&scene, &rig, &estimates.driver);
+        doubts.extend(remarks::grounding(&vehicle).into_iter().chain(remarks::undrawn(&scene, &rig, &vehicle)));
+        Ok((vehicle, doubts))
     }
 
     fn link(files: Files, reading: &Reading) -> Result<Link, Problem> {

@@ -93,6 +93,7 @@ pub(super) fn module(translation: &Translation, library: Library) -> String {
             "gears": gearing.gears,
             "shiftRpm": gearing.shift_rpm,
             "launchRpm": gearing.launch_rpm,
+            "reverseSpeed": gearing.reverse_speed(),
             "pull": gearing.pull,
             "traction": gearing.traction,
         },

@@ -5,7 +5,7 @@ use glam::{Quat, vec3};
 use super::{rig::Rig, scene::Scene, settings::PLOTTED_SPEED};
 use crate::{
     document::{Handle, Reading, Remark, derived, game::Driver},
-    model::{Blueprint, Grip, Path, Problem, Severity, Spring, units::KMH},
+    model::{Blueprint, Finish, Grip, Path, Problem, Severity, Spring, Vehicle, units::KMH},
 };
 
 /// A body's keys that change its motion, and are not simulated.
@@ -100,6 +100,30 @@ pub(super) fn handles(reading: &Reading, blueprint: &Blueprint) -> Vec<Handle> {
         Handle { position: Some((Path::of("position"), scene_from_ours)), wheel: Some(index), ..handle }
     };
     blueprint.wheels.iter().enumerate().map(wheel).collect()
+}
+
+/// If its springs would let it sink further than its shapes can.
+pub(super) fn grounding(vehicle: &Vehicle) -> Option<Problem> {
+    let blueprint = Blueprint::new(Vehicle { trailers: Vec::new(), ..vehicle.clone() }).ok()?;
+    let solids = vehicle.body.parts.iter().filter(|part| part.is_solid());
+    let lowest = solids.flat_map(|part| {
+        part.placements()
+            .map(|(at, turn)| part.shape.solid().compute_aabb(&rapier3d::prelude::Pose::from_parts(at, turn)).mins.y)
+    });
+    let depth = -lowest.reduce(f32::min)? - blueprint.resting_height();
+    (depth > 0.02).then(|| {
+        let words = format!("it lies on its shapes, which reach {:.0} mm below its wheels at rest. Stiffen the springs, or lower the wheels", 1e3 * depth);
+        Problem::warning(words).at(Path::of("wheels").index(0).key("suspension_stiffness"))
+    })
+}
+
+pub(super) fn undrawn(scene: &Scene, rig: &Rig, vehicle: &Vehicle) -> Option<Problem> {
+    let is_bare = vehicle.model.file.is_empty()
+        && vehicle.body.parts.iter().any(|part| part.collides && part.finish == Finish::Paint);
+    let below = scene.nodes[rig.body].children.iter().map(|&child| &scene.nodes[child]);
+    let has_looks = below.into_iter().any(|node| node.class == "MeshInstance" || node.unread.is_some());
+    let words = "its collision shapes are drawn, since only primitive meshes and an instanced glTF can be read";
+    (is_bare && has_looks).then(|| Problem::new(Severity::Note, words))
 }
 
 pub(super) fn doubts(scene: &Scene, rig: &Rig, driver: &Driver) -> Vec<Problem> {

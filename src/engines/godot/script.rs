@@ -35,6 +35,11 @@ impl Gearing {
         (self.torque.at((gear * speed).max(self.launch_rpm)) * gear * self.pull).min(self.traction)
     }
 
+    /// Reverse is like first gear.
+    pub fn reverse_speed(&self) -> f32 {
+        (self.shift_rpm / self.gears.first().unwrap_or(&1.0)).ceil()
+    }
+
     /// That force against km/h, as a share of `traction`.
     pub fn by_speed(&self) -> Curve {
         let last = self.gears.last().unwrap_or(&1.0);
@@ -81,6 +86,11 @@ pub(super) fn write(blueprint: &Blueprint, driver: &Driver, nose: Vec3, gearing:
         number("In newtons on each wheel, whatever the tick rate.", "BRAKE", driver.brake * vehicle.step_rate),
         number("The share of that on the wheels that do not steer.", "REAR_BRAKE", driver.rear_brake),
         number("In newtons on each wheel that does not steer.", "HANDBRAKE", driver.handbrake * vehicle.step_rate),
+        number(
+            "The fastest that it backs up, in m/s.",
+            "REVERSE_SPEED",
+            gearing.map_or(1000.0, Gearing::reverse_speed),
+        ),
         number("In radians.", "MAX_STEER", driver.max_steer),
         number("In radians a second. 0 is at once.", "STEER_RATE", driver.steer_rate),
         curve("The share of the lock, against km/h.", "STEER_AT_SPEED", &driver.steer_at_speed),

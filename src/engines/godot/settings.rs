@@ -44,6 +44,10 @@ impl SpringLaw for Spring {
         Linear { rate: self.rate.max(1.0), damping: self.bump.midpoint(self.rebound), preload: 0.0 }
     }
 
+    fn has_stop(&self) -> bool {
+        false
+    }
+
     fn strut_length(&self) -> f32 {
         self.strut_length
     }

@@ -49,7 +49,7 @@ impl<'a> Scene<'a> {
         driven.map(|&wheel| Vec3::from(self.transform(wheel).unwrap_or_default().z_axis).dot(nose).signum()).collect()
     }
 
-    /// The steered wheels are the best sign of the front. The rest is what makes an ordinary car of it.
+    /// The steered wheels are the best sign of the front. What the scene does not hint at is an ordinary car's.
     pub fn guess_driver(&self, rig: &Rig) -> Driver {
         let along = |wheel: usize| self.vector(&self.object(wheel), "position").dot(self.length_axis(rig));
         let middle = rig.wheels.iter().map(|&wheel| along(wheel)).sum::<f32>() / rig.wheels.len() as f32;
@@ -58,9 +58,25 @@ impl<'a> Scene<'a> {
         let pushes = self.pushes(rig, facing);
         let mass = self.number(&self.object(rig.body), "mass");
         let neat = |number: f32| format!("{number:.1e}").parse().unwrap_or(0.0);
+        // A script's exported variables are in the scene, under names of their author's choosing.
+        let exported = |names: &[&str]| {
+            let pairs = self.nodes[rig.body].layers.iter().rev().flat_map(|&layer| &self.section(layer).pairs);
+            let mut named = pairs.filter(|pair| {
+                pair.key != "engine_force" && names.iter().any(|name| pair.key.to_lowercase().contains(name))
+            });
+            named
+                .find_map(|pair| super::syntax::number(pair.value))
+                .map(f32::abs)
+                .filter(|value| (1e-3..1e7).contains(value))
+        };
+        let force =
+            exported(&["engine_force", "engine_power"]).unwrap_or(neat(4.0 * mass / pushes.len().max(1) as f32));
         Driver {
-            engine_force: neat(4.0 * mass / pushes.len().max(1) as f32 * pushes.first().unwrap_or(&1.0)),
+            engine_force: force * pushes.first().unwrap_or(&1.0),
             brake: neat(7.0 * mass / (rig.wheels.len() as f32 * self.rate().max(1.0))),
+            max_steer: exported(&["max_steer", "steer_limit"])
+                .filter(|lock| *lock < 1.5)
+                .unwrap_or(Driver::default().max_steer),
             facing,
             ..Driver::default()
         }

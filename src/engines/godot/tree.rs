@@ -91,7 +91,11 @@ impl<'a> Reader<'a> {
             let path = group.key(shown_name(key));
             let written = scene.pair(&object.layers, key.name);
             match written.or_else(|| scene.pair(&object.layers, "transform").filter(|_| key.form == Form::Position)) {
-                Some(((0, _), pair)) => _ = self.reading.spans.insert(path, pair.span.clone()),
+                Some(((0, _), pair)) => {
+                    // A vector's numbers have no spans of their own.
+                    self.reading.sources.insert(path.clone(), Source { origin: Origin::File, name: String::new() });
+                    self.reading.spans.insert(path, pair.span.clone());
+                }
                 Some(((text, _), _)) => {
                     let is_scene = scene.files[text].get(1).is_some_and(|first| first.tag == "gd_scene");
                     let name = scene.texts[text].file.file_name().unwrap_or_default().display().to_string();

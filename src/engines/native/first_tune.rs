@@ -1,9 +1,11 @@
 //! A new vehicle: from a model and a few figures, or like another.
 
 use glam::{Vec3, vec3};
-use serde_json::Value;
 
-use super::{likeness, shapes};
+use super::{
+    likeness, shapes,
+    tidying::{neat, within_limits},
+};
 use crate::{
     Error,
     document::fit::{Fit, FittedWheel},
@@ -11,10 +13,9 @@ use crate::{
         Aero, AntiRollBar, Blueprint, CentreOfMass, Component, Curve, Differential, Drivetrain, Engine, Gearbox,
         Linkage, Problem, Spring, Suspension, Tyre, Vehicle,
         component::Lean,
-        schema::{Slot, to_value},
+        schema::to_value,
         seat::Seat,
         units::{AIR_DENSITY, KMH, RPM, STANDARD_GRAVITY},
-        vehicle::SCHEMA,
     },
 };
 
@@ -125,11 +126,6 @@ pub(crate) fn write(name: &str, recipe: &Recipe, drive: Option<Drive>) -> Result
     Ok(super::write(&Vehicle { name: name.to_owned(), ..vehicle }, &comment))
 }
 
-/// To three figures, as a person would write it.
-pub(super) fn neat(number: f32) -> f32 {
-    format!("{number:.2e}").parse().unwrap_or(number)
-}
-
 pub(super) fn generate(fit: &Fit, figures: Figures, drive: Drive) -> Result<Vehicle, Vec<Problem>> {
     let fit = on_wheels(fit);
     let (low, high) = fit.bounds();
@@ -225,12 +221,6 @@ pub(super) fn generate(fit: &Fit, figures: Figures, drive: Drive) -> Result<Vehi
         ..Seat::default()
     });
     Ok(with_wheel_mass(within_limits(to_value(&vehicle))?, neat(0.11 * figures.mass_kg / wheels as f32)))
-}
-
-/// A toy's figures may be smaller than can be simulated.
-pub(super) fn within_limits(mut values: Value) -> Result<Vehicle, Vec<Problem>> {
-    Slot::root(&SCHEMA).clamp(&mut values);
-    serde_json::from_value(values).map_err(|cause| vec![Problem::error(cause.to_string())])
 }
 
 /// Each turns about the same centre as the first.

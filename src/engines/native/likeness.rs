@@ -5,8 +5,8 @@
 use glam::Vec3;
 
 use super::{
-    first_tune::{neat, within_limits},
     shapes,
+    tidying::{neat, within_limits},
 };
 use crate::{
     document::fit::Fit,

@@ -6,6 +6,7 @@ pub(crate) mod first_tune;
 mod likeness;
 mod remarks;
 mod shapes;
+mod tidying;
 mod tir;
 mod unread;
 

@@ -3,6 +3,7 @@
 mod cornering;
 mod courses;
 mod craft;
+pub(crate) mod kept;
 mod limits;
 mod rig;
 pub(crate) mod shaker;
@@ -66,6 +67,11 @@ impl Metric {
     /// What its last digit counts.
     pub fn resolution(self) -> f32 {
         0.1f32.powi(self.decimals as i32)
+    }
+
+    /// To its decimals, and never as a negative zero.
+    pub fn spell(self, value: f32) -> String {
+        format!("{:.*}", self.decimals, if value.abs() < self.resolution() / 2.0 { 0.0 } else { value })
     }
 
     /// Its outcome. Only a metric of damage can be missing from its manoeuvre's results.

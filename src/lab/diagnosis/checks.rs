@@ -39,7 +39,7 @@ pub(super) fn signs(ailment: Ailment, blueprint: &Blueprint) -> Vec<Sign> {
     match ailment {
         Ailment::Sinks => sinks(blueprint).into_iter().collect(),
         Ailment::Grounded => grounded(blueprint).into_iter().collect(),
-        Ailment::BumpStops => sprung().map(bump_stops).collect(),
+        Ailment::BumpStops => sprung().map(|wheel| bump_stops(blueprint, wheel)).collect(),
         Ailment::Bouncy => sprung().map(|wheel| bouncy(blueprint, wheel)).collect(),
         _ if !blueprint.can.drives_on_wheels() || blueprint.weight() == 0.0 => Vec::new(),
         Ailment::Rollover => rollover(blueprint).into_iter().collect(),
@@ -50,10 +50,13 @@ pub(super) fn signs(ailment: Ailment, blueprint: &Blueprint) -> Vec<Sign> {
     }
 }
 
-fn bump_stops(wheel: &WheelPlan) -> Sign {
+fn bump_stops(blueprint: &Blueprint, wheel: &WheelPlan) -> Sign {
+    let law = blueprint.vehicle().suspensions[wheel.suspension].spring.game_law();
+    let has_stop = law.is_none_or(|(_, law)| law.has_stop());
+    let plight = if has_stop { "it rests on its bump stops" } else { "it runs out of travel" };
     let (needed, travel) = (wheel.rates.sag_needed(wheel.sprung_load) * 1e3, wheel.rates.travel * 1e3);
     let words = format!(
-        "it rests on its bump stops: the {} spring needs {needed:.0} mm of travel to carry its load, and has {travel:.0} mm",
+        "{plight}: the {} spring needs {needed:.0} mm of travel to carry its load, and has {travel:.0} mm",
         wheel.name
     );
     Sign { severity: needed / travel, words }

@@ -1,6 +1,7 @@
 //! The live link: JSON datagrams to and from a game on this machine. `docs/live-link.md` has the protocol.
 
 mod mirror;
+pub(crate) mod tunes;
 
 use std::{
     io,
@@ -32,6 +33,8 @@ pub(crate) struct Frame {
     pub velocity: Vec3,
     pub angular_velocity: Vec3,
     pub wheels: Vec<WheelReport>,
+    /// Now and then, the values that it has, laid out as a tune is.
+    pub values: Option<Value>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -9,6 +9,7 @@ use crate::{
     editor::{
         names,
         theme::{self, ROW},
+        widgets,
     },
     model::{
         Path, quantity,
@@ -141,7 +142,13 @@ impl Control<'_> {
                 edit = Some((path, Edit::Set(new.into())));
             }
             let (letter, colour) = theme::AXES[axis % 3];
-            ui.painter().text(corner + egui::vec2(2.0, 1.0), egui::Align2::LEFT_TOP, letter, theme::bold(8.0), colour);
+            // Where a long number leaves no room for the letter, its colour is left.
+            let number = format!("{} {}", four_figures(value.as_f64().unwrap_or(0.0)), scale.unit);
+            if widgets::text_width(ui, &number, theme::plain(12.0)) + 16.0 < width {
+                ui.painter().text(corner + vec2(2.0, 1.0), egui::Align2::LEFT_TOP, letter, theme::bold(8.0), colour);
+            } else {
+                ui.painter().hline(corner.x + 3.0..=corner.x + 12.0, corner.y + 1.0, (1.5, colour));
+            }
         }
         edit
     }

@@ -33,6 +33,7 @@ function driver(car) {
     const wanted = steer * tune.maxSteer * along(tune.steerAtSpeed, speed * 3.6);
     const reach = tune.steerRate > 0 ? tune.steerRate * dt : Infinity;
     angle = steerAngle ?? Math.min(Math.max(wanted, angle - reach), angle + reach);
+    const pull = throttle < 0 && dot(velocity, nose) < -tune.engine.reverseSpeed ? 0 : throttle * fullForce(speed);
     tune.wheels.forEach((wheel, index) => {
       const braking = wheel.steered ? brake * tune.brake : brake * tune.brake * tune.rearBrake + handbrake * tune.handbrake;
       const aim = wheel.steered ? angle : 0;
@@ -42,7 +43,7 @@ function driver(car) {
       // These tyres grip far too firmly, so each is let follow its own sliding. That fades out at a crawl.
       const yielded = speed > 1 ? Math.min(speed - 1, 1) * Math.min(Math.max(wheel.yielding * slip, -0.2), 0.2) : 0;
       const steering = aim + yielded - (car.turnsFirst ? dot(spin, up) * dt : 0);
-      car.command(index, wheel.driven ? throttle * fullForce(speed) : 0, braking * dt, steering);
+      car.command(index, wheel.driven ? pull : 0, braking * dt, steering);
     });
     // The dampers would answer any push that came before this.
     car.runWheels?.();

@@ -177,7 +177,7 @@ impl Format for Tir {
                 Problem::error(format!("it has no {key}, which every Magic Formula tyre has. {READS}")).on_line(1)
             );
         }
-        Ok(Reading { schema: Cow::Borrowed(&SCHEMA), values, spans, sources: HashMap::new(), problems })
+        Ok(Reading { schema: Cow::Borrowed(&SCHEMA), values, spans, problems, ..Reading::empty() })
     }
 
     fn patch(&self, texts: &mut [Text], reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {

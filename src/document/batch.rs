@@ -1,0 +1,201 @@
+//! Changing several vehicles as one: they may share files, and are saved all or none.
+
+use std::{
+    collections::HashMap,
+    path::{Path as FilePath, PathBuf},
+};
+
+use rayon::prelude::*;
+
+use super::{Document, Draft, Error, Resize, Text, save::Saved, storage};
+use crate::model::{Path, Problem, Step};
+
+/// A vehicle's texts as they were read. It may be one that cannot be simulated until it is changed.
+#[derive(Clone)]
+pub(crate) struct Unedited {
+    pub label: String,
+    pub file: Option<PathBuf>,
+    pub draft: Draft,
+}
+
+/// What is to be done to one vehicle. Items are added first and removed last, so that indices mean what `get` shows.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Changes {
+    /// Lists to add an item to, and items to copy.
+    pub add: Vec<String>,
+    pub assignments: Vec<String>,
+    pub remove: Vec<String>,
+    /// Whether a template is left as it is, and written out for this vehicle.
+    pub inline: bool,
+}
+
+/// The companions and main files that earlier vehicles of a batch have changed.
+#[derive(Default)]
+struct Changed(HashMap<PathBuf, Text>);
+
+impl Changed {
+    fn laid_over(&self, draft: &Draft) -> Result<Draft, Problem> {
+        let newest = |text: &Text| {
+            // Most files are nobody else's, and finding a real path costs a call to the system.
+            let name = text.file.file_name();
+            let is_possible = text.file.is_symlink() || self.0.keys().any(|file| file.file_name() == name);
+            let changed = is_possible.then(|| self.0.get(&storage::real(&text.file))).flatten();
+            Text { text: changed.unwrap_or(text).text.clone(), ..text.clone() }
+        };
+        let texts: Vec<_> = draft.texts.iter().map(newest).collect();
+        if texts == draft.texts {
+            return Ok(draft.clone());
+        }
+        Ok(Draft { doubts: draft.doubts.clone(), ..Draft::new(draft.format, texts)? })
+    }
+
+    fn note(&mut self, before: &Draft, after: &Draft) {
+        let changed = after.texts.iter().zip(&before.texts).filter(|(after, before)| after != before);
+        self.0.extend(changed.map(|(after, _)| (storage::real(&after.file), after.clone())));
+    }
+}
+
+impl Changes {
+    pub fn assigning(assignments: &[String]) -> Self {
+        Self { assignments: assignments.to_vec(), ..Self::default() }
+    }
+
+    fn add_to(&self, draft: &mut Draft) -> Result<(), Problem> {
+        for pattern in &self.add {
+            let is_it = |list: &&Path| list.to_string().eq_ignore_ascii_case(pattern.trim());
+            let paths = match draft.reading.resizable.iter().find(is_it) {
+                Some(list) => vec![list.clone()],
+                None => draft.matches(pattern)?,
+            };
+            for path in paths.iter().rev() {
+                let is_list = path.get(&draft.reading.values).is_none_or(|it| it.as_array().is_some());
+                match path.split_last() {
+                    Some((list, &Step::Index(index))) if !is_list || draft.reading.resizable.contains(&list) => {
+                        draft.resize(&list, Resize::Duplicate(index), None)?;
+                    }
+                    _ => draft.resize(path, Resize::Add, None)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_from(&self, draft: &mut Draft) -> Result<(), Problem> {
+        let mut paths =
+            self.remove.iter().map(|pattern| draft.matches(pattern)).collect::<Result<Vec<_>, _>>()?.concat();
+        // The last go first, so that none moves another.
+        let indices = |path: &Path| -> Vec<usize> {
+            path.steps()
+                .iter()
+                .filter_map(|step| if let Step::Index(index) = step { Some(*index) } else { None })
+                .collect()
+        };
+        paths.sort_by_key(|path| std::cmp::Reverse((indices(path), path.to_string())));
+        paths.dedup();
+        paths.iter().try_for_each(|path| draft.remove(path))
+    }
+
+    /// `alone` has none of the other vehicles' changes, so that `*=` of a shared value counts once. `draft` has them.
+    fn make(&self, alone: &Draft, draft: &Draft, inline: bool) -> Result<Draft, Problem> {
+        let mut alone = (alone.texts != draft.texts).then(|| alone.clone());
+        let mut draft = draft.clone();
+        for draft in alone.iter_mut().chain([&mut draft]) {
+            self.add_to(draft)?;
+        }
+        for assignment in &self.assignments {
+            let Some(alone) = &mut alone else {
+                draft.assign(assignment, inline)?;
+                continue;
+            };
+            for plain in alone.spelt_out(assignment)? {
+                alone.assign(&plain, inline)?;
+                let mut assigned = draft.clone();
+                assigned.assign(&plain, inline)?;
+                // A class that now inherits the value need not repeat it.
+                if assigned.reading.values != draft.reading.values {
+                    draft = assigned;
+                }
+            }
+        }
+        self.remove_from(&mut draft)?;
+        Ok(draft)
+    }
+}
+
+impl Unedited {
+    /// The vehicle with these changes, which are not yet saved.
+    pub fn changed(self, changes: &Changes) -> Result<Document, Error> {
+        let draft = changes.make(&self.draft, &self.draft, changes.inline);
+        let draft = draft.map_err(|problem| Error::new(&self.label, problem))?;
+        Document::new(self.label, self.file, self.draft, draft)
+    }
+}
+
+/// The first text that has changed and is not the vehicle's to change, such as a base game's template.
+fn borrowed_change<'a>(before: &Draft, after: &'a Draft) -> Option<&'a FilePath> {
+    let is_changed = |&index: &usize| before.texts[index] != after.texts[index];
+    let index = (0..after.texts.len()).filter(is_changed).find(|&index| after.format.is_borrowed(&after.texts, index));
+    index.map(|index| &*after.texts[index].file)
+}
+
+/// Each vehicle with its own changes, and with those of the others to the files that they share.
+pub(crate) fn change(vehicles: &[(&Unedited, &Changes)]) -> Vec<Result<Document, Error>> {
+    let mut changed = Changed::default();
+    let mut drafts: Vec<_> = vehicles.iter().map(|(vehicle, _)| Ok(vehicle.draft.clone())).collect();
+    // A parent is spread over fewer files than its children, and goes before them.
+    let mut order: Vec<usize> = (0..vehicles.len()).filter(|&index| *vehicles[index].1 != Changes::default()).collect();
+    order.sort_by_key(|&index| vehicles[index].0.draft.texts.len());
+    for index in order {
+        let (Unedited { draft: alone, .. }, changes) = vehicles[index];
+        drafts[index] = changed.laid_over(alone).and_then(|before| {
+            let mut after = changes.make(alone, &before, changes.inline)?;
+            if borrowed_change(&before, &after).is_some() {
+                after = changes.make(alone, &before, true)?;
+            }
+            if let Some(file) = borrowed_change(&before, &after) {
+                let why = format!(
+                    "this would change {}, which is not in its mod. Change this vehicle by itself",
+                    file.display()
+                );
+                return Err(Problem::error(why));
+            }
+            changed.note(&before, &after);
+            Ok(after)
+        });
+    }
+    let finish = |(draft, (vehicle, _)): (Result<Draft, Problem>, &(&Unedited, &Changes))| {
+        let draft = draft.and_then(|draft| changed.laid_over(&draft));
+        let draft = draft.map_err(|problem| Error::new(&vehicle.label, problem))?;
+        Document::new(vehicle.label.clone(), vehicle.file.clone(), vehicle.draft.clone(), draft)
+    };
+    drafts.into_par_iter().zip(vehicles).map(finish).collect()
+}
+
+/// Each file that saving them would change, once, with its text as saved and as it now is.
+pub(crate) fn differences<'a>(documents: &[&'a Document]) -> Vec<(&'a FilePath, &'a str, &'a str)> {
+    let mut seen = std::collections::HashSet::new();
+    documents
+        .iter()
+        .flat_map(|document| document.changes())
+        .filter(|change| seen.insert(storage::real(change.0)))
+        .collect()
+}
+
+/// Writes what has changed in every one of them, or nothing.
+pub(crate) fn save(documents: &[&Document]) -> Result<Saved, Error> {
+    let mut seen = std::collections::HashSet::new();
+    let mut files = Vec::new();
+    for document in documents {
+        let due = document.due_files()?;
+        let mut changed_outside = if due.is_empty() { Vec::new() } else { document.outside_changes() }.into_iter();
+        if let Some((file, _)) = changed_outside.find(|(file, _)| due.iter().any(|due| due.0 == file)) {
+            return Err(Error::io(&file, "save anything", "another program has changed this file since it was read"));
+        }
+        files.extend(due.into_iter().filter(|(file, _)| seen.insert(storage::real(file))));
+    }
+    let Some(&(first, _)) = files.first() else { return Ok(Saved::default()) };
+    let _lock = storage::lock_folder_of(first);
+    let mut saved = Saved { written: storage::write_together(first, &files)?, remarks: Vec::new() };
+    saved.count_as_own();
+    Ok(saved)
+}

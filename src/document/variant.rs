@@ -1,0 +1,75 @@
+//! Saving edits as a variant, which holds only what differs and leaves the original as it is.
+
+use std::path::{Path as FilePath, PathBuf};
+
+use super::{
+    Document, Draft, Error, Revision, Text,
+    format::{Variant, lacks_variants},
+    merge::{self, Templates},
+    save::{OnConflict, Saved, require_ending},
+    storage,
+};
+use crate::model::Problem;
+
+impl Document {
+    /// Where a variant of this name is kept unless the user says otherwise: beside the original.
+    pub(crate) fn variant_file(&self, name: &str) -> Result<PathBuf, Error> {
+        let fault = |problem| Error::new(&self.label, problem);
+        let own = self.file().ok_or_else(|| fault(lacks_variants(self.format().about())))?;
+        let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if !is_plain {
+            let why =
+                format!("`{name}` cannot name a variant. Start with a letter, and use only letters, digits and _");
+            return Err(fault(Problem::error(why)));
+        }
+        Ok(own.with_file_name(name).with_extension(self.format().about().endings[0]))
+    }
+
+    /// Saves its unsaved edits as a variant that is named after `file`, and goes on as that variant.
+    pub(crate) fn save_variant(&mut self, file: &FilePath) -> Result<Saved, Error> {
+        self.variant_file(&file.file_stem().unwrap_or_default().to_string_lossy())?;
+        let about = self.format().about();
+        require_ending(file, &about.endings[..1], &format!("this vehicle is in the {} format", about.name))?;
+        match self.format().variant(&self.on_disk.texts, &self.on_disk.reading, file)? {
+            Variant::Modification(texts) => {
+                let draft = self.with_edits_in(&texts, |index| index == 0)?;
+                let own = self.home(0, &texts[0]).to_owned();
+                let mut variant = self.clone();
+                variant.begin_era(&*self.revision(draft)?);
+                let saved = variant.save(&own, OnConflict::Refuse)?;
+                *self = variant;
+                Ok(saved)
+            }
+            Variant::Files(copy) => {
+                let _lock = storage::lock_folder_of(file);
+                if file.exists() {
+                    return Err(Error::io(file, "save the variant", "that name is taken. Choose another"));
+                }
+                let mut draft = self.with_edits_in(&copy.texts, |index| !copy.texts[index].stored)?;
+                // Its estimates are written down, or they would be made afresh from its own tune.
+                draft.texts[copy.texts.len() - 1].stored = false;
+                let planned = Revision::new(draft, Some(file), self.present.era)
+                    .map_err(|problems| Error::of(file.display(), problems))?;
+                let saved = self.become_copy(copy, planned, file)?;
+                self.label = file.display().to_string();
+                Ok(saved)
+            }
+        }
+    }
+
+    /// A variant's `texts` with the unsaved edits, which may change only the sidecar and those that are its own.
+    fn with_edits_in(&self, texts: &[Text], is_own: impl Fn(usize) -> bool) -> Result<Draft, Error> {
+        let fault = |problem| Error::new(&self.label, problem);
+        let mut draft = Draft::new(self.format(), texts.to_vec()).map_err(fault)?;
+        merge::carry(&self.on_disk, &self.present.draft, &mut draft, Templates::Inlined).map_err(|problem| {
+            fault(Problem { message: format!("a variant cannot take this edit: {}", problem.message), ..problem })
+        })?;
+        let last = texts.len() - 1;
+        if let Some(index) = (0..last).find(|&index| !is_own(index) && draft.texts[index] != texts[index]) {
+            let why = format!("a variant cannot change what {} gives", texts[index].file.display());
+            return Err(fault(Problem::error(why)));
+        }
+        Ok(draft)
+    }
+}
