@@ -19,7 +19,7 @@ use crate::{
     lab::diagnosis,
     model::{
         Problem,
-        problem::printable,
+        problem::{counted, printable},
         schema::{Evidence, to_value},
     },
 };
@@ -172,11 +172,6 @@ pub(super) fn save(document: &mut Document, file: &Path) -> Result<(), Error> {
 pub(super) fn report(saved: &Saved, document: &Document) {
     saved.written.iter().for_each(tell);
     saved.remarks.iter().for_each(|remark| tell(remark.in_file(document.label())));
-}
-
-/// "1 seat", "2 seats".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn warn(document: &Document) {

@@ -115,10 +115,16 @@ enum Command {
         /// A path or a preset's name
         file: PathBuf,
         /// A result of the test bench, like time_to_100_kmh_s=6, 'time_to_100_kmh_s<6' or tip_speed_kmh=never
-        #[arg(long, value_name = "METRIC=VALUE", required = true, value_parser = target)]
+        #[arg(long, value_name = "METRIC=VALUE", required_unless_present = "like", value_parser = target)]
         target: Vec<(String, Bound, String)>,
+        /// Take this vehicle's results as targets. Without --vary, the numbers that may change are found too
+        #[arg(long, value_name = "FILE")]
+        like: Option<PathBuf>,
+        /// Of that vehicle, take all the results of these manoeuvres and no others
+        #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = manoeuvre, requires = "like")]
+        only: Vec<&'static Manoeuvre>,
         /// A number that may change, or a group of them. Without bounds it may get 2.5 times smaller or larger
-        #[arg(long, value_name = "PATH[=LOW..HIGH]", required = true)]
+        #[arg(long, value_name = "PATH[=LOW..HIGH]", required_unless_present = "like")]
         vary: Vec<String>,
         /// Save the tune to this file
         #[arg(short, long, value_name = "OUT")]
@@ -273,8 +279,8 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Table(arguments)) => table::table(&arguments),
         Some(Command::Convert { file, output, to, rate }) => study::convert(&file, &output, to, rate),
         Some(Command::Sweep { file, vary, steps, only, json }) => study::sweep(&file, &vary, steps.into(), &only, json),
-        Some(Command::Tune { file, target, vary, output, json }) => {
-            study::tune(&file, &target, &vary, output.as_deref(), json)
+        Some(Command::Tune { file, target, like, only, vary, output, json }) => {
+            study::tune(&file, &target, like.as_deref().map(|like| (like, &only[..])), &vary, output.as_deref(), json)
         }
         Some(Command::Test { file, only, assignments, rate, json, csv }) => {
             bench::test(&file, &only, &assignments, rate, json, csv.as_deref())

@@ -13,6 +13,7 @@ use crate::{
     Document, Error,
     document::batch::{self, Changes},
     engines,
+    model::problem::counted,
 };
 
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ pub(super) fn set(arguments: Arguments) -> Result<(), Failure> {
         let mut document = engines::unedited(file)?.changed(&changes)?;
         match (variant, output.as_deref().or(document.file()).map(Path::to_owned)) {
             _ if dry_run => preview(&[&document])?,
-            (Some(name), _) => save_variant(&mut document, &name)?,
+            (Some(name), _) => report(&document.save_variant(&name)?, &document),
             (None, Some(target)) => save(&mut document, &target)?,
             (None, None) => return Err(is_a_preset(document.label())),
         }
@@ -63,7 +64,10 @@ pub(super) fn set(arguments: Arguments) -> Result<(), Failure> {
     if let Some(preset) = read.iter().find(|vehicle| vehicle.file.is_none() && !dry_run) {
         return Err(is_a_preset(&preset.label));
     }
-    let documents = all_or_none(batch::change(&read.iter().map(|vehicle| (vehicle, &changes)).collect::<Vec<_>>()))?;
+    let changed = batch::change(&read.iter().map(|vehicle| (vehicle, &changes)).collect::<Vec<_>>());
+    let (read, changed): (Vec<_>, Vec<_>) =
+        read.into_iter().zip(changed).filter_map(|(it, new)| Some((it, new?))).unzip();
+    let documents = all_or_none(changed)?;
     let documents: Vec<_> = documents.iter().collect();
     if dry_run {
         preview(&documents)?;
@@ -105,16 +109,7 @@ fn all_or_none<T>(each: Vec<Result<T, Error>>) -> Result<Vec<T>, Failure> {
     if faults.is_empty() {
         return Ok(each.into_iter().flatten().collect());
     }
-    let (count, all) = (faults.len(), each.len());
-    Err(Failure::Fault(format!("{}\nNothing was saved: {count} of the {all} cannot take this.", faults.join("\n"))))
-}
-
-fn save_variant(document: &mut Document, name: &Path) -> Result<(), Error> {
-    let is_bare = name.extension().is_none() && name.iter().count() == 1;
-    let file = if is_bare { document.variant_file(&name.to_string_lossy())? } else { name.to_owned() };
-    let saved = document.save_variant(&file)?;
-    report(&saved, document);
-    Ok(())
+    Err(Failure::Fault(format!("{}\nNothing was saved.", faults.join("\n"))))
 }
 
 /// As a unified diff.
@@ -128,7 +123,6 @@ fn preview(documents: &[&Document]) -> Result<(), Failure> {
     if !differences.is_empty() {
         print(&differences.iter().map(one).collect::<String>())?;
     }
-    let count = differences.len();
-    tell(format!("Nothing was saved. This would change {count} file{}.", if count == 1 { "" } else { "s" }));
+    tell(format!("Nothing was saved. This would change {}.", counted(differences.len(), "file")));
     Ok(())
 }

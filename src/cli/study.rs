@@ -22,7 +22,7 @@ use crate::{
     lab::{
         bench::{Manoeuvre, Outcome},
         study::{
-            self, Knob, Progress, sweep,
+            self, Knob, Progress, imitation, sweep,
             tuner::{self, Bound, Target, Trial},
         },
     },
@@ -111,12 +111,14 @@ pub(super) fn sweep(
 pub(super) fn tune(
     file: &Path,
     targets: &[(String, Bound, String)],
+    like: Option<(&Path, &[&'static Manoeuvre])>,
     vary: &[String],
     output: Option<&Path>,
     json: bool,
 ) -> Result<(), Failure> {
     let document = crate::open(file)?;
-    let (knobs, fault) = (knobs(&document, vary)?, |problem| Error::new(document.label(), problem));
+    let mut knobs = knobs(&document, vary)?;
+    let fault = |problem| Error::new(document.label(), problem);
     if knobs.len() > MAX_KNOBS {
         let why = format!("up to {MAX_KNOBS} numbers can be varied, and these are {}", knobs.len());
         return Err(fault(Problem::error(why)).into());
@@ -130,8 +132,20 @@ pub(super) fn tune(
         let why = || Problem::error(format!("`{typed}` is not a number that `{id}` can be, in {}", metric.unit));
         Ok(Target { metric, bound: *bound, value: value.ok_or_else(why)? })
     };
-    let targets = targets.iter().map(target).collect::<Result<Vec<_>, _>>().map_err(fault)?;
+    let mut targets = targets.iter().map(target).collect::<Result<Vec<_>, _>>().map_err(fault)?;
     warn(&document);
+    if let Some((other, only)) = like {
+        let (own, other) = (document.blueprint(), crate::open(other)?);
+        let only: Vec<_> = only.iter().flat_map(|manoeuvre| manoeuvre.metrics(own)).collect();
+        let mut taken = watched(|progress| imitation::targets(own, other.blueprint(), &only, progress))?;
+        taken.retain(|taken| targets.iter().all(|given| given.metric != taken.metric));
+        targets.extend(taken);
+        if targets.is_empty() {
+            return Err(fault(Problem::error(format!("it has no result in common with {}", other.label()))).into());
+        } else if knobs.is_empty() {
+            knobs = watched(|progress| imitation::knobs(&document, &targets, progress))?;
+        }
+    }
     let metrics: Vec<_> = targets.iter().map(|target| target.metric).collect();
     let (before, found) = watched(|progress| {
         progress.measure(document.blueprint(), &metrics).zip(tuner::tune(&document, &knobs, &targets, progress))
@@ -185,18 +199,21 @@ impl Tuning<'_> {
     fn as_json(&self) -> Value {
         let results = self.results().map(|(target, (before, after))| {
             json!({
-                           "metric": target.metric.id,
-                           "target": to_value(&(target.bound != Bound::Never).then_some(target.value)),
-            "bound": target.bound.sign(),
-                           "before": to_value(&before.as_ref().ok()),
-                           "value": to_value(&after.as_ref().ok()),
-                           "met": target.is_met(after),
-                           "reason": after.as_ref().err(),
-                       })
+                "metric": target.metric.id,
+                "target": to_value(&(target.bound != Bound::Never).then_some(target.value)),
+                "bound": target.bound.sign(),
+                "before": to_value(&before.as_ref().ok()),
+                "value": to_value(&after.as_ref().ok()),
+                "met": target.is_met(after),
+                "reason": after.as_ref().err(),
+            })
         });
-        let changes = self.changes().map(
-            |(knob, value)| json!({"path": knob.path.to_string(), "from": knob.value, "to": value, "unit": knob.unit}),
-        );
+        let changes = self.changes().flat_map(|(knob, &value)| {
+            let both = knob.settings(knob.value).zip(knob.settings(value));
+            both.map(
+                |((path, from), (_, to))| json!({"path": path.to_string(), "from": from, "to": to, "unit": knob.unit}),
+            )
+        });
         json!({
             "met": self.missed().is_empty(),
             "targets": results.collect::<Value>(),
@@ -219,7 +236,9 @@ impl Tuning<'_> {
         for (knob, value) in self.changes() {
             let is_near = |bound: f64| (bound - value).abs() <= 0.005 * (knob.high - knob.low).abs();
             let note = if is_near(knob.low) || is_near(knob.high) { "at its bound" } else { "" };
-            rows.push(row(&knob.path.to_string(), &knob.value.to_string(), &value.to_string(), knob.unit, note));
+            for ((path, from), (_, to)) in knob.settings(knob.value).zip(knob.settings(*value)) {
+                rows.push(row(&path.to_string(), &from.to_string(), &to.to_string(), knob.unit, note));
+            }
         }
         table(&rows, 1..4)
     }

@@ -1,6 +1,7 @@
 //! `table`.
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     sync::atomic::AtomicBool,
 };
@@ -22,8 +23,8 @@ use crate::{
         Manoeuvre, Results,
         kept::{Fingerprint, Kept},
     },
-    model::Severity,
-    report::fleet::{self, Row},
+    model::{Severity, problem::counted},
+    report::fleet::{self, Layout, Row},
 };
 
 #[derive(clap::Args)]
@@ -69,7 +70,8 @@ pub(super) fn table(arguments: &Arguments) -> Result<(), Failure> {
     let rows: Vec<_> =
         all.map(|((file, document), results)| Row { file, document: document.as_ref(), results }).collect();
     if let Some(out) = &arguments.csv {
-        let bytes = fleet::as_csv(&rows, &arguments.show, &fleet::metrics(&rows));
+        let layout = Layout { specs: Vec::new(), properties: arguments.show.clone(), metrics: fleet::metrics(&rows) };
+        let bytes = fleet::as_csv(&rows, &layout);
         let written = bytes.and_then(|bytes| storage::write_atomically(out, &bytes));
         tell(written.map_err(|cause| Error::io(out, "write it", cause))?);
     }
@@ -141,12 +143,12 @@ fn as_text(rows: &[Row], shown: &[String]) -> String {
     let metrics = fleet::metrics(rows);
     let titles = shown.iter().map(String::as_str).chain(metrics.iter().map(|metric| metric.id));
     let heading = ["file", "name"].into_iter().chain(titles).map(str::to_owned).collect();
-    // What all the files' paths begin with tells them apart no better.
-    let folders = Path::new(rows.first().map_or("", |row| row.file)).ancestors().skip(1);
-    let shared = folders.into_iter().find(|folder| rows.iter().all(|row| Path::new(row.file).starts_with(folder)));
+    // A file's folder is shown only where its name does not tell it apart.
+    let name = |row: &Row| Path::new(row.file).file_name().unwrap_or_default().display().to_string();
+    let mut names = HashMap::<String, usize>::new();
+    rows.iter().for_each(|row| *names.entry(name(row)).or_default() += 1);
     let line = |row: &Row| {
-        let file = shared.and_then(|folder| Path::new(row.file).strip_prefix(folder).ok());
-        let mut cells = vec![file.map_or_else(|| row.file.to_owned(), |file| file.display().to_string())];
+        let mut cells = vec![if names[&name(row)] > 1 { row.file.to_owned() } else { name(row) }];
         let document = match row.document {
             Ok(document) => document,
             Err(error) => {
@@ -162,7 +164,7 @@ fn as_text(rows: &[Row], shown: &[String]) -> String {
         let has_none = row.results.iter().all(|result| result.1.is_err());
         let why = row.results.iter().find_map(|result| result.1.clone().err()).filter(|_| has_none);
         let count = warnings(document).count();
-        let doubt = (count > 0).then(|| format!("{count} warning{}", if count == 1 { "" } else { "s" }));
+        let doubt = (count > 0).then(|| counted(count, "warning"));
         cells.push(why.into_iter().chain(doubt).collect::<Vec<_>>().join("; "));
         cells
     };

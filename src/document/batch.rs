@@ -10,16 +10,18 @@ use rayon::prelude::*;
 use super::{Document, Draft, Error, Resize, Text, save::Saved, storage};
 use crate::model::{Path, Problem, Step};
 
-/// A vehicle's texts as they were read. It may be one that cannot be simulated until it is changed.
+/// A vehicle that is to be changed. It may be one that cannot be simulated until it is.
 #[derive(Clone)]
-pub(crate) struct Unedited {
+pub(crate) struct Subject {
     pub label: String,
     pub file: Option<PathBuf>,
+    pub on_disk: Draft,
+    /// With any earlier changes.
     pub draft: Draft,
 }
 
 /// What is to be done to one vehicle. Items are added first and removed last, so that indices mean what `get` shows.
-#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Changes {
     /// Lists to add an item to, and items to copy.
     pub add: Vec<String>,
@@ -122,12 +124,19 @@ impl Changes {
     }
 }
 
-impl Unedited {
+impl Document {
+    pub(crate) fn subject(&self) -> Subject {
+        let Self { label, file, on_disk, .. } = self.clone();
+        Subject { label, file, on_disk, draft: self.present.draft.clone() }
+    }
+}
+
+impl Subject {
     /// The vehicle with these changes, which are not yet saved.
     pub fn changed(self, changes: &Changes) -> Result<Document, Error> {
         let draft = changes.make(&self.draft, &self.draft, changes.inline);
         let draft = draft.map_err(|problem| Error::new(&self.label, problem))?;
-        Document::new(self.label, self.file, self.draft, draft)
+        Document::new(self.label, self.file, self.on_disk, draft)
     }
 }
 
@@ -138,15 +147,16 @@ fn borrowed_change<'a>(before: &Draft, after: &'a Draft) -> Option<&'a FilePath>
     index.map(|index| &*after.texts[index].file)
 }
 
-/// Each vehicle with its own changes, and with those of the others to the files that they share.
-pub(crate) fn change(vehicles: &[(&Unedited, &Changes)]) -> Vec<Result<Document, Error>> {
+/// Each vehicle with its own changes, and with those of the others to the files that they share. `None` for one
+/// that stays as it was.
+pub(crate) fn change(vehicles: &[(&Subject, &Changes)]) -> Vec<Option<Result<Document, Error>>> {
     let mut changed = Changed::default();
     let mut drafts: Vec<_> = vehicles.iter().map(|(vehicle, _)| Ok(vehicle.draft.clone())).collect();
     // A parent is spread over fewer files than its children, and goes before them.
     let mut order: Vec<usize> = (0..vehicles.len()).filter(|&index| *vehicles[index].1 != Changes::default()).collect();
     order.sort_by_key(|&index| vehicles[index].0.draft.texts.len());
     for index in order {
-        let (Unedited { draft: alone, .. }, changes) = vehicles[index];
+        let (Subject { draft: alone, .. }, changes) = vehicles[index];
         drafts[index] = changed.laid_over(alone).and_then(|before| {
             let mut after = changes.make(alone, &before, changes.inline)?;
             if borrowed_change(&before, &after).is_some() {
@@ -163,10 +173,12 @@ pub(crate) fn change(vehicles: &[(&Unedited, &Changes)]) -> Vec<Result<Document,
             Ok(after)
         });
     }
-    let finish = |(draft, (vehicle, _)): (Result<Draft, Problem>, &(&Unedited, &Changes))| {
-        let draft = draft.and_then(|draft| changed.laid_over(&draft));
-        let draft = draft.map_err(|problem| Error::new(&vehicle.label, problem))?;
-        Document::new(vehicle.label.clone(), vehicle.file.clone(), vehicle.draft.clone(), draft)
+    let finish = |(draft, (vehicle, _)): (Result<Draft, Problem>, &(&Subject, &Changes))| match draft
+        .and_then(|draft| changed.laid_over(&draft))
+    {
+        Ok(draft) if draft.texts == vehicle.draft.texts => None,
+        Ok(draft) => Some(Document::new(vehicle.label.clone(), vehicle.file.clone(), vehicle.on_disk.clone(), draft)),
+        Err(problem) => Some(Err(Error::new(&vehicle.label, problem))),
     };
     drafts.into_par_iter().zip(vehicles).map(finish).collect()
 }

@@ -100,6 +100,16 @@ impl Document {
         Ok(())
     }
 
+    /// Reads it again, with any edits, if other files are now found for it.
+    pub(crate) fn find_companions_again(&mut self) -> Result<(), Error> {
+        let Some(file) = self.file().filter(|file| file.is_file()) else { return Ok(()) };
+        let found = self.format().gather(Text::read(file)?)?;
+        if found[1..].iter().map(|text| &text.file).eq(self.on_disk.texts[1..].iter().map(|text| &text.file)) {
+            return Ok(());
+        }
+        if self.is_edited() { self.merge_with_disk().map(|merge| self.accept(merge)) } else { self.reload() }
+    }
+
     /// The main text, and any other that is not as it was saved.
     pub(crate) fn unsaved_texts(&self) -> Vec<UnsavedText> {
         let unsaved = |(index, text): (usize, &Text)| {

@@ -12,10 +12,11 @@ use super::{
 use crate::model::Problem;
 
 impl Document {
-    /// Where a variant of this name is kept unless the user says otherwise: beside the original.
-    pub(crate) fn variant_file(&self, name: &str) -> Result<PathBuf, Error> {
+    /// Where a variant is kept: beside the original, unless its name is a path.
+    fn variant_file(&self, named: &FilePath) -> Result<PathBuf, Error> {
         let fault = |problem| Error::new(&self.label, problem);
         let own = self.file().ok_or_else(|| fault(lacks_variants(self.format().about())))?;
+        let name = named.file_stem().unwrap_or_default().to_string_lossy();
         let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
             && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         if !is_plain {
@@ -23,12 +24,13 @@ impl Document {
                 format!("`{name}` cannot name a variant. Start with a letter, and use only letters, digits and _");
             return Err(fault(Problem::error(why)));
         }
-        Ok(own.with_file_name(name).with_extension(self.format().about().endings[0]))
+        let file = if named.iter().count() == 1 { own.with_file_name(named) } else { named.to_owned() };
+        Ok(if file.extension().is_some() { file } else { file.with_extension(self.format().about().endings[0]) })
     }
 
-    /// Saves its unsaved edits as a variant that is named after `file`, and goes on as that variant.
-    pub(crate) fn save_variant(&mut self, file: &FilePath) -> Result<Saved, Error> {
-        self.variant_file(&file.file_stem().unwrap_or_default().to_string_lossy())?;
+    /// Saves its unsaved edits as a variant of this name, and goes on as that variant.
+    pub(crate) fn save_variant(&mut self, named: &FilePath) -> Result<Saved, Error> {
+        let file = &self.variant_file(named)?;
         let about = self.format().about();
         require_ending(file, &about.endings[..1], &format!("this vehicle is in the {} format", about.name))?;
         match self.format().variant(&self.on_disk.texts, &self.on_disk.reading, file)? {

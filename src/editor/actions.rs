@@ -27,7 +27,7 @@ impl State {
         }
     }
 
-    fn try_to_run(&mut self, command: Command) -> Result<(), Error> {
+    pub(super) fn try_to_run(&mut self, command: Command) -> Result<(), Error> {
         let driven = self.garage.driven().id;
         match command {
             Command::New(preset) => self.open_preset(preset, true),
@@ -36,6 +36,14 @@ impl State {
             Command::OpenFile(file) => self.open_file(&file)?,
             Command::Save => self.save(driven, After::Nothing),
             Command::SaveAs => self.ask_for_path(Purpose::Save(driven, After::Nothing)),
+            Command::SaveVariant => self.ask_for_variant(),
+            Command::ChooseBases => self.open_dialog(Self::choose_bases),
+            Command::Fleet(action) => self.act_on_fleet(action),
+            Command::DriveLike(other) => {
+                let other = self.blueprint_of(other)?;
+                self.panels.study.imitate(driven, &self.garage.driven().document, other);
+                self.commands.push(Command::ShowPane(Pane::Study));
+            }
             Command::ShowChanges => self.show_changes(),
             Command::Export => self.choose_export(),
             Command::Link => self.toggle_link()?,
@@ -156,11 +164,11 @@ impl State {
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
         let document = &self.garage.driven().document;
+        let count = path.get(document.values()).and_then(|list| list.as_array()).map_or(0, Vec::len);
         let added = match (&edit, path.split_last()) {
             (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
-            (Edit::Add(_), _) => {
-                path.get(document.values()).and_then(|list| list.as_array()).map(|list| path.index(list.len()))
-            }
+            (Edit::Add(_), _) => Some(path.index(count)),
+            (Edit::Append, _) if document.resizable().contains(path) => Some(path.index(count)),
             _ => None,
         };
         let name = if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() };
@@ -172,8 +180,12 @@ impl State {
     /// `name` is what the time line calls it. Gives whether it changed anything.
     fn edit_as(&mut self, name: &str, path: &Path, edit: Edit) -> bool {
         let Entry { document, open_templates, .. } = self.garage.driven_mut();
+        let lists = [Some(path.clone()), path.split_last().map(|(list, _)| list)];
+        let is_resizing = lists.iter().flatten().any(|list| document.resizable().contains(list));
         let touched = match &edit {
             Edit::Inline | Edit::Revert => Vec::new(),
+            // A format that adds or removes a block leaves its templates as they are.
+            Edit::Append | Edit::Duplicate | Edit::Remove if is_resizing => Vec::new(),
             Edit::SetAll(values) => values.iter().map(|value| &value.0).collect(),
             _ => vec![path],
         };

@@ -10,7 +10,7 @@ use super::{
     proposal::Proposal,
 };
 use crate::{
-    document::Edit,
+    document::{Edit, batch::Changes},
     engines::export::Destination,
     lab::{
         bench::Metric,
@@ -29,6 +29,11 @@ pub enum Command {
     OpenFile(PathBuf),
     Save,
     SaveAs,
+    SaveVariant,
+    ChooseBases,
+    Fleet(FleetAction),
+    /// Tunes the driven vehicle toward the results of this one.
+    DriveLike(Spawn),
     ShowChanges,
     Export,
     /// Links the driven vehicle to its running game, or unlinks it.
@@ -119,6 +124,16 @@ impl Command {
     }
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub enum FleetAction {
+    /// Of the vehicles at these indices.
+    Change(Vec<usize>, Changes),
+    Undo,
+    /// Shows what saving would change, and asks.
+    Review,
+    Refresh,
+}
+
 /// What a path is wanted for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Purpose {
@@ -132,8 +147,14 @@ pub enum Purpose {
     /// A vehicle for the driven one to tow.
     OpenTrailer,
     OpenLog,
-    /// The folder whose vehicles the garage lists.
+    /// The folder whose vehicles the garage and the fleet list.
     Folder,
+    /// A base game's folder.
+    Base,
+    /// A vehicle for the driven one to drive like.
+    DriveLike,
+    /// The fleet's rows at these indices.
+    ExportFleet(Vec<usize>),
     Save(Id, After),
     SaveDrive,
     /// The driven vehicle, for a game that steps at this rate.
@@ -151,7 +172,7 @@ pub enum After {
     Quit,
 }
 
-/// A vehicle to stand in the sandbox beside the driven one.
+/// A vehicle to stand in the sandbox beside the driven one, or to drive like.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Spawn {
     Preset(&'static str),
@@ -172,7 +193,7 @@ const fn shifted(key: Key) -> KeyboardShortcut {
 }
 
 /// Those with more modifiers come first, since a shortcut also matches when Shift is added to it.
-pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 37] = [
+pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 38] = [
     (Command::SaveAs, "Save as…", shifted(Key::S)),
     (Command::OpenTyped, "Open by path…", shifted(Key::O)),
     (Command::Redo, "Redo", shifted(Key::Z)),
@@ -209,15 +230,19 @@ pub const SHORTCUTS: [(Command, &str, KeyboardShortcut); 37] = [
     (Command::GoTo(Workspace::Curves), "Curves workspace", key(Key::F3)),
     (Command::GoTo(Workspace::Analyse), "Analyse workspace", key(Key::F4)),
     (Command::GoTo(Workspace::Compare), "Compare workspace", key(Key::F5)),
+    (Command::GoTo(Workspace::Fleet), "Fleet workspace", key(Key::F8)),
     (Command::Fill(None), "Fill the window with a panel", key(Key::F6)),
 ];
 
 /// Those that a menu and the palette both offer, and that have no shortcut.
-pub const UNBOUND: [(Command, &str); 12] = [
+pub const UNBOUND: [(Command, &str); 15] = [
     (Command::Ask(Purpose::OpenLog), "Open a game's log…"),
     (Command::Ask(Purpose::ImportModel), "Import a model…"),
     (Command::Ask(Purpose::OpenLevel), "Open a level…"),
     (Command::Ask(Purpose::Folder), "List a folder…"),
+    (Command::ChooseBases, "Base games…"),
+    (Command::SaveVariant, "Save as a variant…"),
+    (Command::Ask(Purpose::DriveLike), "Drive like another vehicle…"),
     (Command::Link, "Live link to the game"),
     (Command::RevertAll, "Revert to saved"),
     (Command::Rebind, "Keys and gamepad…"),

@@ -62,11 +62,15 @@ impl Purpose {
         match self {
             Self::OpenPoints | Self::OpenLog => Some(("Tables", vec!["csv", "tsv", "txt"])),
             Self::OpenTyre(..) => Some(("Tyres", vec!["tir"])),
-            Self::OpenTrailer => {
+            Self::OpenTrailer | Self::DriveLike => {
                 Some(("Vehicles", GameEngine::formats().map(|format| format.about().endings[0]).collect()))
             }
             _ => None,
         }
+    }
+
+    fn is_folder(&self) -> bool {
+        matches!(self, Self::Folder | Self::Base)
     }
 
     fn title(&self) -> &'static str {
@@ -79,6 +83,9 @@ impl Purpose {
             Self::OpenTrailer => "Open a vehicle to tow",
             Self::OpenLog => "Open a game's log",
             Self::Folder => "Choose a folder of vehicles",
+            Self::Base => "Choose a base game's folder",
+            Self::DriveLike => "Open a vehicle to drive like",
+            Self::ExportFleet(_) => "Export the table",
             Self::Save(..) => "Save the vehicle",
             Self::SaveDrive => "Save the recorded drive",
             Self::Export(..) => "Export the vehicle",
@@ -126,7 +133,7 @@ impl State {
                 let chosen = dialog.set_directory(&start).pick_file();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
-            _ if purpose == Purpose::Folder => {
+            _ if purpose.is_folder() => {
                 let chosen = dialog.set_directory(&start).pick_folder();
                 std::thread::spawn(move || answer(pollster::block_on(chosen).into_iter().collect()));
             }
@@ -201,7 +208,7 @@ impl State {
             Some(_) => typed.needs_focus = true,
         }
         let mut file = typed.path();
-        if file.as_os_str().is_empty() || file.is_dir() && typed.purpose != Purpose::Folder {
+        if file.as_os_str().is_empty() || file.is_dir() && !typed.purpose.is_folder() {
             typed.fault = Some("Add the file's name.".to_owned());
             return false;
         }

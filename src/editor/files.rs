@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     State,
-    commands::{After, Command, Purpose},
+    commands::{After, Command, Purpose, Spawn},
     garage::Entry,
     import::{self, Import},
     pane::Pane,
@@ -78,6 +78,9 @@ impl State {
             } else {
                 Pilot::Inputs(recording)
             }));
+        } else if file.is_dir() {
+            self.commands.push(Command::ShowPane(Pane::Fleet));
+            return self.use_path(&Purpose::Folder, file);
         } else if ends_in("csv") {
             return self.use_path(&Purpose::OpenLog, file);
         } else if import::ENDINGS.into_iter().any(ends_in) {
@@ -159,6 +162,7 @@ impl State {
         match self.garage.entries().iter().find(|entry| entry.document.is_edited() && !self.settled.contains(&entry.id))
         {
             Some(&Entry { id, .. }) => self.open_dialog(move |state| state.ask_to_save(id, After::Quit)),
+            None if self.fleet.is_edited() => self.review_fleet(After::Quit),
             None => {
                 self.quitting = Some(self.desk());
                 // Edits that were given up must not be offered for recovery.
@@ -197,11 +201,13 @@ impl State {
             | Purpose::OpenTyre(..)
             | Purpose::OpenTrailer
             | Purpose::OpenLog
+            | Purpose::DriveLike
+            | Purpose::Base
             | Purpose::Folder => None,
             Purpose::Save(id, _) => self.garage.get(*id).map(|entry| entry.document.format().about().endings[0]),
             Purpose::Export(to, _) => Some(to.endings[0]),
             Purpose::SaveDrive => Some(Recording::EXTENSION),
-            Purpose::ExportTable(_) => Some("csv"),
+            Purpose::ExportTable(_) | Purpose::ExportFleet(_) => Some("csv"),
             Purpose::ExportPicture(_) => Some("png"),
         }
     }
@@ -241,6 +247,12 @@ impl State {
                 let mut import = Import::of(file)?;
                 self.open_dialog(move |state| state.import(&mut import));
                 return Ok(());
+            }
+            Purpose::Base => return self.add_base(file),
+            Purpose::DriveLike => return self.try_to_run(Command::DriveLike(Spawn::File(file.to_owned()))),
+            Purpose::ExportFleet(rows) => self.fleet.export(rows, file)?,
+            Purpose::Folder if self.fleet.is_edited() => {
+                return Err(Error::io(file, "list it", "the fleet has changes. Save or discard those first"));
             }
             Purpose::Folder => {
                 self.garage.folder = Some(Folder::list(file)?);

@@ -14,6 +14,7 @@ use super::{
         analysis::Analysis,
         compare::Comparison,
         curves::Curves,
+        fleet::Listing,
         inspector::Inspector,
         laps::Laps,
         log::GameLog,
@@ -41,6 +42,7 @@ pub struct Panels {
     pub laps: Laps,
     pub analysis: Analysis,
     pub log: Option<GameLog>,
+    pub listing: Listing,
 }
 
 impl Panels {
@@ -58,6 +60,7 @@ impl Panels {
             laps: Laps::default(),
             analysis: Analysis::default(),
             log: None,
+            listing: Listing::default(),
         }
     }
 }
@@ -95,7 +98,7 @@ impl Behavior<Pane> for State {
         let margin = if *pane == Pane::Viewport { 0.0 } else { 6.0 };
         ui.shrink_clip_rect(ui.max_rect());
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(margin)));
-        let Self { garage, sandbox, bench, settings, commands, panels: own, notices, times, .. } = self;
+        let Self { garage, sandbox, bench, settings, commands, panels: own, notices, times, fleet, .. } = self;
         let view = &mut View { garage, sandbox, bench, settings, commands };
         let document = &garage.driven().document;
         match pane {
@@ -112,6 +115,8 @@ impl Behavior<Pane> for State {
             Pane::Laps => panels::laps::show(ui, view, &mut own.laps),
             Pane::Analysis => panels::analysis::show(ui, view, &mut own.analysis, own.plots.second),
             Pane::Log => panels::log::show(ui, view, &mut own.log),
+            Pane::Fleet => panels::fleet::show(ui, view, fleet, &mut own.listing),
+            Pane::FleetPlot => panels::fleet::plot::show(ui, fleet, &mut own.listing),
             Pane::Bench => panels::bench::show(ui, view),
             Pane::Study => panels::study::show(ui, view, &mut own.study),
             Pane::Compare => panels::compare::show(ui, view, &mut own.comparison),

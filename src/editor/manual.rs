@@ -18,9 +18,9 @@ macro_rules! pictures {
 
 pub const TUTORIAL: &str = "tutorial.md";
 pub const FRONT_PAGE: &str = "editor.md";
-const PAGES: [(&str, &str); 24] = pages! {
+const PAGES: [(&str, &str); 25] = pages! {
     "tutorial" "editor" "models" "levels" "curves" "analysis" "bench" "tuning" "tyres" "trailers" "craft"
-    "damage-and-seats" "files" "game-files" "etqw" "unreal" "cryengine" "godot" "live-link" "export" "command-line" "physics" "library" "limits"
+    "damage-and-seats" "files" "game-files" "mods" "etqw" "unreal" "cryengine" "godot" "live-link" "export" "command-line" "physics" "library" "limits"
 };
 const PICTURES: [(&str, &[u8]); 3] = pictures! { "tutorial-fix.png" "tutorial-tipping.png" "curves.png" };
 

@@ -12,6 +12,7 @@ mod desk;
 mod dialogs;
 mod exporting;
 mod files;
+mod fleet;
 mod garage;
 mod gun;
 mod import;
@@ -21,6 +22,7 @@ mod layout;
 mod level;
 mod linking;
 mod manual;
+mod modding;
 mod names;
 mod notices;
 mod outline;
@@ -57,7 +59,7 @@ use egui::{Frame, Margin, Panel, ViewportCommand};
 
 use self::{
     bench_runner::BenchRunner,
-    commands::{Command, Purpose},
+    commands::{Command, FleetAction, Purpose},
     dialogs::Dialog,
     garage::Garage,
     layout::Panels,
@@ -67,7 +69,13 @@ use self::{
     view::View,
     workspace::{Bookmark, Workspaces},
 };
-use crate::{audio::Speaker, engines, lab::session::Session, sim::proving_ground};
+use crate::{
+    audio::Speaker,
+    document::game::bases,
+    engines,
+    lab::{bench::kept::Kept, session::Session},
+    sim::proving_ground,
+};
 
 const FIRST_PRESET: &str = "sedan";
 
@@ -120,6 +128,8 @@ struct Editor {
     title: String,
     /// Whether the window has yet to be fitted to the screen, as at the first start.
     needs_fitting: bool,
+    /// Whether the fleet was being looked at in the last frame.
+    watched_fleet: bool,
 }
 
 struct State {
@@ -128,6 +138,9 @@ struct State {
     garage: Garage,
     sandbox: Sandbox,
     bench: BenchRunner,
+    fleet: fleet::Fleet,
+    /// The base games that are not remembered, as those from the command line.
+    given_bases: Vec<PathBuf>,
     panels: Panels,
     speaker: Speaker,
     times: times::Times,
@@ -173,6 +186,8 @@ impl Editor {
             garage,
             sandbox: Sandbox::new(session),
             bench: BenchRunner::new(context.clone()),
+            fleet: fleet::Fleet::keeping(if desktop { Kept::usual() } else { Kept::default() }),
+            given_bases: if desktop { bases::current().folders().to_vec() } else { Vec::new() },
             panels: Panels::new(creation.wgpu_render_state.clone()),
             speaker: if desktop { Speaker::open() } else { Speaker::default() },
             abilities: None,
@@ -190,6 +205,9 @@ impl Editor {
             quitting: None,
             context: context.clone(),
         };
+        if !state.settings.bases.is_empty() {
+            state.use_bases();
+        }
         state.garage.folder =
             state.settings.folder.as_ref().and_then(|folder| engines::folder::Folder::list(folder).ok());
         context.set_zoom_factor(state.settings.scale.clamp(0.5, 3.0));
@@ -206,6 +224,7 @@ impl Editor {
         Ok(Self {
             workspaces,
             needs_fitting: is_first_start,
+            watched_fleet: false,
             before_playing: None,
             split_before: None,
             state,
@@ -262,6 +281,7 @@ impl Editor {
             let mut commands = std::mem::take(&mut self.state.commands);
             commands.sort_by_key(|command| !matches!(command, Command::Edit(..) | Command::Shape(..)));
             for command in commands {
+                let is_for_fleet = self.workspaces.present == Workspace::Fleet && self.state.fleet.is_edited();
                 match command {
                     Command::ShowPane(pane) => self.workspaces.bring_forward(pane),
                     Command::ResetLayout => self.workspaces.reset(),
@@ -277,6 +297,10 @@ impl Editor {
                         self.before_playing.get_or_insert_with(|| self.workspaces.bookmark());
                         self.state.run(command);
                     }
+                    Command::Save | Command::ShowChanges if is_for_fleet => {
+                        self.state.act_on_fleet(FleetAction::Review)
+                    }
+                    Command::Undo if is_for_fleet => self.state.act_on_fleet(FleetAction::Undo),
                     command => self.state.run(command),
                 }
             }
@@ -298,6 +322,23 @@ impl Editor {
         }
         if let Some(bookmark) = self.before_playing.take_if(|_| self.state.sandbox.playback.is_none()) {
             self.workspaces.return_to(bookmark);
+        }
+    }
+
+    /// Its folder is read again whenever the user comes back to it, since they may have changed the files meanwhile.
+    fn attend_to_fleet(&mut self, context: &egui::Context) {
+        let State { fleet, settings, notices, .. } = &mut self.state;
+        let is_shown = self.workspaces.present == Workspace::Fleet;
+        let is_watched = is_shown && context.input(|input| input.viewport().focused != Some(false));
+        if is_watched && !self.watched_fleet || is_shown && fleet.folder != settings.folder {
+            fleet.list(settings.folder.as_deref());
+        }
+        self.watched_fleet = is_watched;
+        if is_shown || fleet.is_busy() {
+            fleet.update(&settings.fleet_columns).unwrap_or_else(|error| notices.failure(&error));
+        }
+        if fleet.is_busy() || is_shown && fleet.unmeasured() > 0 {
+            context.request_repaint_after(std::time::Duration::from_millis(150));
         }
     }
 
@@ -377,6 +418,7 @@ impl eframe::App for Editor {
         self.state.show_dialog();
         self.carry_out_commands(context);
         self.state.attend_to_link(corner + egui::vec2(0.0, 44.0));
+        self.attend_to_fleet(context);
         self.update_window(context);
         self.state.settings.scale = context.zoom_factor();
         self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));

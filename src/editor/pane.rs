@@ -6,13 +6,14 @@ pub enum Workspace {
     Curves,
     Analyse,
     Compare,
+    Fleet,
 }
 
 impl Workspace {
-    pub const ALL: [Self; 4] = [Self::Drive, Self::Curves, Self::Analyse, Self::Compare];
+    pub const ALL: [Self; 5] = [Self::Drive, Self::Curves, Self::Analyse, Self::Compare, Self::Fleet];
 
     pub fn title(self) -> &'static str {
-        ["Drive", "Curves", "Analyse", "Compare"][self as usize]
+        ["Drive", "Curves", "Analyse", "Compare", "Fleet"][self as usize]
     }
 }
 
@@ -32,10 +33,12 @@ pub enum Pane {
     Laps,
     Analysis,
     Log,
+    Fleet,
+    FleetPlot,
 }
 
 impl Pane {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::Garage,
         Self::Components,
         Self::Problems,
@@ -50,6 +53,8 @@ impl Pane {
         Self::Laps,
         Self::Analysis,
         Self::Log,
+        Self::Fleet,
+        Self::FleetPlot,
     ];
 
     pub fn title(self) -> &'static str {
@@ -68,6 +73,8 @@ impl Pane {
             "Laps",
             "Analysis",
             "Game log",
+            "Vehicles",
+            "Plot",
         ][self as usize]
     }
 }

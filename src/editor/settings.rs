@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{bindings::Bindings, units::Units};
+use super::{bindings::Bindings, fleet::columns::Column, units::Units};
 use crate::{
     lab::log::Meaning,
     model::abilities::{Abilities, Element},
@@ -100,6 +100,9 @@ pub struct Settings {
     pub bindings: Bindings,
     /// Whose vehicles the garage lists.
     pub folder: Option<PathBuf>,
+    /// The base games' folders.
+    pub bases: Vec<PathBuf>,
+    pub fleet_columns: Vec<Column>,
     pub channels: Vec<String>,
     pub along: Along,
     pub curves: CurveGroup,
@@ -124,6 +127,8 @@ impl Default for Settings {
             scale: 1.0,
             bindings: Bindings::default(),
             folder: None,
+            bases: Vec::new(),
+            fleet_columns: Column::usual(),
             channels: PLOT_LAYOUTS[0].1.iter().map(|&id| id.to_owned()).collect(),
             along: Along::Time,
             curves: CurveGroup::default(),

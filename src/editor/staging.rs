@@ -24,12 +24,16 @@ impl State {
     }
 
     /// Stands it side on, in the first clear spot ahead.
-    pub(super) fn spawn(&mut self, spawn: Spawn) -> Result<(), Error> {
-        let blueprint = match spawn {
+    pub(super) fn blueprint_of(&self, vehicle: Spawn) -> Result<std::sync::Arc<crate::model::Blueprint>, Error> {
+        Ok(match vehicle {
             Spawn::Preset(name) => engines::preset(name)?.blueprint().clone(),
             Spawn::File(file) => crate::open(file)?.blueprint().clone(),
             Spawn::Open(id) => self.garage.get(id).unwrap_or(self.garage.driven()).document.blueprint().clone(),
-        };
+        })
+    }
+
+    pub(super) fn spawn(&mut self, spawn: Spawn) -> Result<(), Error> {
+        let blueprint = self.blueprint_of(spawn)?;
         let world = self.sandbox.session.lead().run.world();
         if world.others().len() >= MAX_SPAWNED {
             self.notices

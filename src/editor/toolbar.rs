@@ -132,8 +132,11 @@ fn file_menu(ui: &mut Ui, view: &mut View) {
     for purpose in [Purpose::ImportModel, Purpose::OpenLevel, Purpose::OpenLog, Purpose::Folder] {
         item(ui, view, Command::Ask(purpose), true);
     }
+    item(ui, view, Command::ChooseBases, true);
     ui.separator();
-    for command in [Command::Save, Command::SaveAs, Command::ShowChanges, Command::Export, Command::Link] {
+    for command in
+        [Command::Save, Command::SaveAs, Command::SaveVariant, Command::ShowChanges, Command::Export, Command::Link]
+    {
         item(ui, view, command, true);
     }
     ui.separator();
@@ -150,6 +153,7 @@ fn edit_menu(ui: &mut Ui, view: &mut View) {
     ui.separator();
     widgets::hold_ride_height(ui, &mut view.settings.holds_ride_height);
     item(ui, view, Command::Search, true);
+    item(ui, view, Command::Ask(Purpose::DriveLike), true);
     item(ui, view, Command::Pin, true);
     item(ui, view, Command::Swap, view.garage.is_comparing());
     ui.separator();

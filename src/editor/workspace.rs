@@ -29,6 +29,9 @@ fn columns(workspace: Workspace) -> &'static [Column] {
             (0.4, &[(0.5, &[Viewport]), (0.5, &[Telemetry, Curves, Inspector])]),
             (0.44, &[(1.0, &[Compare])]),
         ],
+        Workspace::Fleet => {
+            &[(0.69, &[(1.0, &[Fleet])]), (0.31, &[(0.56, &[FleetPlot]), (0.44, &[Viewport, Inspector, Problems])])]
+        }
     }
 }
 
@@ -77,10 +80,10 @@ fn is_whole(tree: &Tree<Pane>, workspace: Workspace) -> bool {
 }
 
 /// What each workspace's layout is stored under.
-const STORED: [&str; 4] = ["layout", "layout of curves", "layout of analyse", "layout of compare"];
+const STORED: [&str; 5] = ["layout", "layout of curves", "layout of analyse", "layout of compare", "layout of fleet"];
 
 pub struct Workspaces {
-    trees: [Tree<Pane>; 4],
+    trees: [Tree<Pane>; 5],
     pub present: Workspace,
     /// The panel that fills the window.
     pub filling: Option<Pane>,

@@ -6,7 +6,7 @@ use super::presets::{self, preset_names};
 use crate::{
     document::{
         Document, Draft, Encoding, Error, Format, Text,
-        batch::{Changes, Unedited},
+        batch::{Changes, Subject},
         storage,
     },
     model::{Problem, law::GameEngine, problem::suggestion},
@@ -35,13 +35,14 @@ pub(crate) fn open_with(file: &Path, assignments: &[String]) -> Result<Document,
 }
 
 /// Reads a file or a preset, which need not be one that can be simulated.
-pub(crate) fn unedited(file: &Path) -> Result<Unedited, Error> {
+pub(crate) fn unedited(file: &Path) -> Result<Subject, Error> {
     let label = file.display().to_string();
     let (main, file) = match presets::find(&label).filter(|_| !file.is_file()) {
         Some((name, text)) => (Text::new(name, Encoding::PLAIN, text), None),
         None => (read(file)?, Some(file.to_owned())),
     };
-    Ok(Unedited { draft: draft(&label, main)?, label, file })
+    let draft = draft(&label, main)?;
+    Ok(Subject { label, file, on_disk: draft.clone(), draft })
 }
 
 /// The preset of this name, even if a file has it too.

@@ -85,6 +85,13 @@ impl Path {
         (1..=self.0.len()).rev().map(|depth| &self.0[..depth])
     }
 
+    /// Spelt with `[*]` for each index.
+    pub(crate) fn for_every_item(&self) -> String {
+        let spelt =
+            self.0.iter().map(|step| if let Step::Key(key) = step { format!(".{key}") } else { "[*]".to_owned() });
+        spelt.collect::<String>().trim_start_matches('.').to_owned()
+    }
+
     pub(crate) fn steps(&self) -> &[Step] {
         &self.0
     }

@@ -118,3 +118,8 @@ pub(crate) fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) 
 pub(crate) fn suggestion<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     nearest(name, valid).map(|valid| format!(" Did you mean `{valid}`?")).unwrap_or_default()
 }
+
+/// "1 seat", "2 seats".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

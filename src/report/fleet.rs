@@ -5,7 +5,10 @@ use serde_json::Value;
 use super::csv;
 use crate::{
     document::{Document, Error, diff::brief},
-    lab::bench::{Metric, Results},
+    lab::{
+        bench::{Metric, Results},
+        specs::Spec,
+    },
     model::Path,
 };
 
@@ -16,6 +19,13 @@ pub(crate) struct Row<'a> {
     pub file: &'a str,
     pub document: Result<&'a Document, &'a Error>,
     pub results: Results,
+}
+
+/// A table's columns, after the file, the name and the format.
+pub(crate) struct Layout {
+    pub specs: Vec<&'static Spec>,
+    pub properties: Vec<String>,
+    pub metrics: Vec<Metric>,
 }
 
 /// The properties that a column's path stands for in one vehicle. One that lacks them has none.
@@ -47,8 +57,12 @@ pub(crate) fn metrics(rows: &[Row]) -> Vec<Metric> {
     all
 }
 
-pub(crate) fn as_csv(rows: &[Row], shown: &[String], metrics: &[Metric]) -> std::io::Result<Vec<u8>> {
-    let titles = shown.iter().map(String::as_str).chain(metrics.iter().map(|metric| metric.id));
+pub(crate) fn as_csv(rows: &[Row], Layout { specs, properties: shown, metrics }: &Layout) -> std::io::Result<Vec<u8>> {
+    let titles = specs
+        .iter()
+        .map(|spec| spec.id)
+        .chain(shown.iter().map(String::as_str))
+        .chain(metrics.iter().map(|metric| metric.id));
     let heading = ["file", "name", "format"].into_iter().chain(titles).chain(["error"]).map(csv::as_text).collect();
     let line = |row: &Row| {
         let document = row.document.ok();
@@ -57,13 +71,15 @@ pub(crate) fn as_csv(rows: &[Row], shown: &[String], metrics: &[Metric]) -> std:
             document.map_or("", |document| &document.blueprint().vehicle().name),
             document.map_or("", |document| document.format().about().name),
         ];
+        let spec = |spec: &&Spec| document.and_then(|document| spec.of(document.blueprint()));
+        let specs = specs.iter().map(|it| csv::as_number(spec(it).unwrap_or(f32::NAN)));
         let properties = shown.iter().map(|pattern| {
             let text = document.map(|document| cell(&values(document, pattern))).unwrap_or_default();
             if text.parse::<f64>().is_ok() { text } else { csv::as_text(&text) }
         });
         let results = metrics.iter().map(|metric| csv::as_number(metric.among(&row.results).unwrap_or(f32::NAN)));
         let error = csv::as_text(&row.document.err().map(fault).unwrap_or_default());
-        about.map(csv::as_text).into_iter().chain(properties).chain(results).chain([error]).collect()
+        about.map(csv::as_text).into_iter().chain(specs).chain(properties).chain(results).chain([error]).collect()
     };
     csv::of_rows([heading].into_iter().chain(rows.iter().map(line)))
 }

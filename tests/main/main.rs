@@ -19,6 +19,7 @@ mod limits;
 mod mechanics;
 mod metrics;
 mod models;
+mod mods;
 mod odd_files;
 mod outputs;
 mod own_world;

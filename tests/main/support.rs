@@ -208,6 +208,7 @@ pub fn skidpad_in(folder: &Path, arguments: &[&str]) -> Ran {
     let output = command
         .args(arguments)
         .current_dir(folder)
+        .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY")
         .output()

@@ -36,6 +36,10 @@ pub fn show(ui: &mut Ui, document: &Document, selected: Path, commands: &mut Vec
         for (slot, value, path) in top {
             tree.branch(ui, slot, value, &path, 0.0);
         }
+        if !document.resizable().is_empty() {
+            ui.add_space(4.0);
+            widgets::menu(ui, Icon::Plus, "Add", "Add a block", |ui| tree.add_menu(ui));
+        }
     });
 }
 
@@ -49,6 +53,18 @@ impl Tree<'_> {
     fn is_changed(&self, path: &Path) -> bool {
         let (now, saved) = (self.document.values(), self.document.saved_values());
         !std::ptr::eq(now, saved) && path.get(now) != path.get(saved)
+    }
+
+    /// It also offers the kinds of block that the file has none of, and so the tree does not show.
+    fn add_menu(&mut self, ui: &mut Ui) {
+        let lists = self.document.resizable().iter().filter(|list| list.steps().iter().all(Step::is_key));
+        egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for list in lists {
+                if widgets::option(ui, false, &list.to_string()) {
+                    self.commands.push(Command::Edit(list.clone(), Edit::Append));
+                }
+            }
+        });
     }
 
     fn row(&mut self, ui: &mut Ui, path: &Path, depth: f32, changed: bool) -> egui::Rect {

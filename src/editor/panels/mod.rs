@@ -6,6 +6,7 @@ pub mod compare;
 pub mod components;
 pub mod curves;
 pub mod damage;
+pub mod fleet;
 pub mod garage;
 pub mod inspector;
 pub mod laps;

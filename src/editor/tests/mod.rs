@@ -8,6 +8,7 @@ mod comforts;
 mod curves;
 mod driving;
 mod files;
+mod fleet;
 mod games;
 mod inspector;
 mod linking;

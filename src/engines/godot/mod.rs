@@ -50,7 +50,9 @@ impl Game for Godot {
         trust: "It follows the wheel code that Godot 3 and 4 share, measured in 4.6. The driver is a guess until you give your script's figures.",
         first_pages: &["wheels"],
         recognises: |text| {
+            let is_a_wheel = text.split("[node ").nth(1).is_some_and(|root| root.contains("type=\"vehiclewheel"));
             text.contains("[gd_scene")
+                && !is_a_wheel
                 && (text.contains("vehiclebody") || text.contains("\nwheel_") || text.contains("\nmass = "))
         },
         binary: Some((b"RSRC", "this is one of Godot's binary scenes. In Godot, save it as .tscn")),

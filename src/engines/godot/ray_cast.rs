@@ -1,7 +1,8 @@
 //! Modules for the ray-cast vehicles of ammo.js, cannon-es and rapier, from which Godot's law descends.
 //!
 //! On level ground they differ from it only in how firmly a tyre grips sideways. So they are fitted under Godot's laws, and
-//! the module turns each wheel part of the way toward where it is going, which makes it as soft as the fitted tyre.
+//! each tyre is made as soft as the fitted one: rapier has a setting for that, and in the others the module turns each wheel
+//! part of the way toward where it is going.
 
 use glam::Vec3;
 use serde_json::{Value, json};
@@ -31,14 +32,20 @@ impl Library {
         ["ammo.js", "cannon-es", "rapier"][self as usize]
     }
 
-    /// The roll influence that would corner as its tyre does. It stops a fifth of the sliding in each step: of the whole
-    /// body, or of the mass that the contact feels.
+    /// The roll influence that would corner as its tyre does. It stops a fifth of the sliding in each step: in ammo.js
+    /// of the mass that the contact feels, and in the others of the whole body.
     fn give(self, source: &Blueprint, wheel: &WheelPlan, rate: f32) -> f32 {
         let mass = source.mass();
         let arm = (wheel.hub.with_y(-source.resting_height()) - mass.centre).cross(Vec3::X);
-        let lightness = mass.total * arm.dot(mass.inverse_inertia() * arm);
-        5.0 / rate * if self == Self::Cannon { 1.0 } else { 1.0 + lightness }
+        let lightness = mass.total * arm.dot(arm / moments(source));
+        5.0 / rate * if self == Self::Ammo { 1.0 + lightness } else { 1.0 }
     }
+}
+
+/// The libraries take no products of inertia.
+fn moments(source: &Blueprint) -> Vec3 {
+    let inertia = source.mass().inertia;
+    Vec3::new(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z)
 }
 
 fn neatened(value: &Value) -> Value {
@@ -83,7 +90,7 @@ pub(super) fn module(translation: &Translation, library: Library) -> String {
         "rate": translation.rate,
         "gravity": source.vehicle().gravity,
         "mass": mass.total,
-        "inertia": [mass.inertia.x_axis.x, mass.inertia.y_axis.y, mass.inertia.z_axis.z],
+        "inertia": to_value(&moments(source)),
         "height": centre.y,
         "hull": to_value(&translation.hull().iter().map(|point| *point - centre).collect::<Vec<_>>()),
         "wheels": source.wheels.iter().map(wheel).collect::<Value>(),

@@ -27,6 +27,8 @@ impl Fingerprint {
     }
 }
 
+/// A second thread that wants the same result waits for the first. `None` if that was called off.
+type Awaited = OnceLock<Option<Vec<Outcome>>>;
 type Outcomes = HashMap<String, Vec<Outcome>>;
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -40,8 +42,7 @@ struct Stored {
 pub(crate) struct Kept {
     file: Option<PathBuf>,
     earlier: Outcomes,
-    /// A second thread that wants the same result waits for the first.
-    fresh: Mutex<HashMap<String, Arc<OnceLock<Option<Vec<Outcome>>>>>>,
+    fresh: Mutex<HashMap<String, Arc<Awaited>>>,
 }
 
 fn build() -> Option<String> {

@@ -261,6 +261,11 @@ impl Manoeuvre {
         MANOEUVRES.iter().find(|manoeuvre| manoeuvre.name == name)
     }
 
+    /// Every metric that does not depend on the vehicle, with the manoeuvre that gives it.
+    pub fn common_metrics() -> impl Iterator<Item = (&'static Self, Metric)> {
+        MANOEUVRES.iter().flat_map(|manoeuvre| manoeuvre.metrics.iter().map(move |metric| (manoeuvre, *metric)))
+    }
+
     /// Which of [`GROUPS`] its results are listed under.
     pub fn group(&self) -> usize {
         match self.name {

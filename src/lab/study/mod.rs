@@ -1,5 +1,6 @@
 //! Running the bench on many tunes: which properties matter, what lies between two values, and what meets a target.
 
+pub(crate) mod imitation;
 pub(crate) mod influence;
 pub(crate) mod reasons;
 pub(crate) mod sweep;
@@ -105,6 +106,8 @@ pub(crate) struct Knob {
     pub unit: &'static str,
     /// For a position, or a value that is zero, which a share of itself says nothing about: its usual range's width.
     span: Option<f64>,
+    /// The numbers that move with it, each with its ratio to this one.
+    twins: Vec<(Path, f64)>,
 }
 
 impl Knob {
@@ -125,7 +128,39 @@ impl Knob {
             high: four_figures(a.max(b)).min(valid.1),
             unit,
             span,
+            twins: Vec::new(),
         }
+    }
+
+    /// One knob that moves all these in proportion, or alike where the first is zero.
+    fn ganged(mut knobs: Vec<Self>) -> Option<Self> {
+        let lead = knobs.iter().position(|knob| knob.value != 0.0).unwrap_or(0);
+        let first = (lead < knobs.len()).then(|| knobs.remove(lead))?;
+        let ratio = |other: &Self| if first.value == 0.0 { 1.0 } else { other.value / first.value };
+        Some(Self { twins: knobs.iter().map(|other| (other.path.clone(), ratio(other))).collect(), ..first })
+    }
+
+    /// With bounds that are so many times smaller and larger, as far as every one of its numbers is valid.
+    fn reaching(self, times: f64, document: &Document) -> Self {
+        let mut scales = (times.recip(), times);
+        for (path, value) in self.settings(self.value).filter(|(_, value)| *value != 0.0) {
+            let Ok((_, slot, _)) = document.find(&path) else { continue };
+            let ends = [slot.meta.scale.valid.0, slot.meta.scale.valid.1].map(|end| end / value);
+            scales = (scales.0.max(ends[0].min(ends[1]) * 1.001), scales.1.min(ends[0].max(ends[1]) * 0.999));
+        }
+        let [a, b] = [scales.0.min(1.0), scales.1.max(1.0)].map(|scale| four_figures(self.value * scale));
+        Self { low: a.min(b), high: a.max(b), ..self }
+    }
+
+    /// Its own number at this value, and then those that move with it.
+    pub fn settings(&self, value: f64) -> impl Iterator<Item = (Path, f64)> {
+        let twins = self.twins.iter().map(move |(path, ratio)| (path.clone(), four_figures(value * ratio)));
+        [(self.path.clone(), value)].into_iter().chain(twins)
+    }
+
+    /// How many other numbers move with it.
+    pub fn followers(&self) -> usize {
+        self.twins.len()
     }
 
     /// Every number of the document that has an effect. It walks the whole tree, so keep what it gives.
@@ -160,11 +195,27 @@ impl Knob {
         Ok(knobs)
     }
 
-    /// `PATH`, which may be a group, or `PATH=LOW..HIGH`.
+    /// `PATH`, which may be a group, or `PATH=LOW..HIGH`. The numbers that a `[*]` stands for move together.
     pub fn parse(document: &Document, typed: &str) -> Result<Vec<Self>, Error> {
         let fault = |problem| Error::new(document.label(), problem);
         let (path, range) = typed.split_once('=').map_or((typed, None), |(path, range)| (path, Some(range)));
-        let knobs = Self::below(document, &path.parse().map_err(fault)?)?;
+        let found: Vec<_> = document.matches(path)?.iter().map(|path| Self::below(document, path)).collect();
+        let mut knobs: Vec<_> = found.iter().flatten().flatten().cloned().collect();
+        if knobs.is_empty() {
+            return found.into_iter().next().unwrap_or(Ok(knobs));
+        } else if path.contains("[*]") {
+            let mut kinds: Vec<Vec<Self>> = Vec::new();
+            // What follows the last `[*]` tells the kinds apart.
+            let depth = path.rsplit_once("[*]").map_or(0, |(head, _)| head.matches(['.', '[']).count() + 2);
+            for knob in knobs {
+                match kinds.iter_mut().find(|kind| kind[0].path.steps().get(depth..) == knob.path.steps().get(depth..))
+                {
+                    Some(kind) => kind.push(knob),
+                    None => kinds.push(vec![knob]),
+                }
+            }
+            knobs = kinds.into_iter().filter_map(Self::ganged).collect();
+        }
         let Some(range) = range else { return Ok(knobs) };
         // In `1...5` the third point could be either number's.
         let ends = range.split_once("..").filter(|(_, high)| !high.starts_with('.'));
@@ -207,7 +258,7 @@ impl Knob {
 /// What setting the knobs to these values changes.
 pub(crate) fn changes(knobs: &[Knob], values: &[f64]) -> Vec<(Path, Value)> {
     let changed = knobs.iter().zip(values).filter(|(knob, value)| knob.value != **value);
-    changed.map(|(knob, &value)| (knob.path.clone(), value.into())).collect()
+    changed.flat_map(|(knob, &value)| knob.settings(value)).map(|(path, value)| (path, value.into())).collect()
 }
 
 pub(crate) fn tuned(document: &Document, knobs: &[Knob], values: &[f64]) -> Result<Arc<Blueprint>, Error> {

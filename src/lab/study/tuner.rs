@@ -24,7 +24,7 @@ const CLOSE: f64 = 0.004;
 /// A change that brings a result closer by less than this share of its target is not worth making.
 const NO_GAIN: f64 = 0.001;
 /// A result that cannot be measured counts as this much further from its target than any that can.
-const NO_RESULT: f64 = 3.0;
+pub(super) const NO_RESULT: f64 = 3.0;
 /// Each search's interval for slopes, as a share of a knob's range, and its pull toward the start.
 const SEARCHES: [(f64, f64); 6] =
     [(0.03, 0.02), (0.08, 0.004), (0.01, 0.002), (0.05, 0.002), (0.02, 0.002), (0.005, 0.001)];
@@ -282,6 +282,10 @@ pub(crate) fn solve(make: Make, ranges: &[Range], targets: &[Target], progress: 
 }
 
 pub(crate) fn tune(document: &Document, knobs: &[Knob], targets: &[Target], progress: &Progress) -> Option<Trial> {
+    if knobs.is_empty() {
+        let metrics: Vec<_> = targets.iter().map(|target| target.metric).collect();
+        return Some(Trial { values: Vec::new(), outcomes: progress.measure(document.blueprint(), &metrics)? });
+    }
     let range = |knob: &Knob| Range { start: knob.value, low: knob.low.min(knob.high), high: knob.low.max(knob.high) };
     let ranges: Vec<Range> = knobs.iter().map(range).collect();
     let make = |values: &[f64]| tuned(document, knobs, values);

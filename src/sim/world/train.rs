@@ -12,6 +12,8 @@ use crate::sim::{
 const REACH: f32 = 4.0;
 /// And it is straightened to within this angle, in radians.
 const STRAIGHT: f32 = 0.7;
+/// A trailer that is pitched more than this sine may not stand on its wheels alone.
+const STEEPEST: f32 = 0.06;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Train {
@@ -104,19 +106,31 @@ impl World {
         let mut height = self.vehicle.blueprint().resting_height();
         let level = tower.rotation;
         let mut heading = Quat::IDENTITY;
+        let ground = tower.origin - tower.up() * height;
+        let mut sunk = 0.0f32;
         for (&index, coupling) in self.train.towed.iter().zip(&mut self.train.couplings) {
             let trailer = &mut self.others[index];
             let [hitch, coupler] = coupling.points;
             let own_height = trailer.blueprint().resting_height();
             // It is pitched so that its wheels stay on the ground.
             let length = (coupler.z - trailer.blueprint().axle_span().0).max(0.1);
-            let pitch = ((hitch.y + height - coupler.y - own_height) / length).clamp(-0.5, 0.5).asin();
+            let slope = (hitch.y + height - coupler.y - own_height) / length;
+            let pitch = slope.clamp(-0.5, 0.5).asin();
             heading *= Quat::from_rotation_y(std::mem::take(&mut fold));
             let rotation = level * heading * Quat::from_rotation_x(-pitch);
             trailer.place(&mut self.physics, tower.point(hitch) - rotation * coupler, rotation, tower.velocity);
             coupling.impulses = [0.0; 6];
             tower = *trailer.chassis();
             height = own_height;
+            if slope.abs() > STEEPEST {
+                let (low, high) = trailer.blueprint().bounds();
+                let ends = [low.z, high.z].map(|z| tower.point(Vec3::new(0.0, -own_height, z)));
+                sunk = ends.map(|end| (ground - end).dot(level * Vec3::Y)).into_iter().fold(sunk, f32::max);
+            }
+        }
+        // A coupler that is far from the hitch's height would have the trailer start in the ground. So all start above it.
+        if sunk > 0.0 {
+            self.place(self.origin + (level * Vec3::Y * sunk).as_dvec3(), level, self.vehicle.chassis().velocity);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod controls;
 mod curve;
+mod evidence;
 mod live;
 mod rows;
 

@@ -3,14 +3,14 @@
 use egui::{Align, Color32, Rect, Sense, Ui, vec2};
 use serde_json::Value;
 
-use super::{controls, curve, live};
+use super::{controls, curve, evidence, live};
 use crate::{
     Document, Origin,
     document::{Edit, Remark, Source, diff::brief},
     editor::{
         commands::Command,
         names,
-        outline::{is_component, is_removable},
+        outline::{is_component, is_removable, is_resizable},
         theme::{self, ROW},
         units::Units,
         widgets::{self, Icon},
@@ -144,9 +144,9 @@ impl<'a> Rows<'a> {
     fn component(&mut self, ui: &mut Ui, item: &Item<'a>) {
         if item.slot.kind.holds_groups() {
             item.members(0.0).for_each(|member| self.component(ui, &member));
-            if let Kind::List(kind) = item.slot.kind {
+            if is_resizable(self.document, &item.path) {
                 ui.add_space(6.0);
-                ui.push_id(&item.path, |ui| self.add_button(ui, item, kind));
+                ui.push_id(&item.path, |ui| self.add_button(ui, item));
             }
             return;
         }
@@ -204,7 +204,8 @@ impl<'a> Rows<'a> {
     }
 
     /// Where there are many kinds to choose from, it asks which.
-    fn add_button(&mut self, ui: &mut Ui, list: &Item, kind: &Kind) {
+    fn add_button(&mut self, ui: &mut Ui, list: &Item) {
+        let kind = if let Kind::List(kind) = list.slot.kind { kind } else { list.slot.kind };
         let text = format!("Add to {}", names::of(self.document, &list.path));
         let button = widgets::button(ui, Icon::Plus, &text).on_hover_text(list.slot.help);
         let Some((tag, variants)) =
@@ -335,7 +336,7 @@ impl<'a> Rows<'a> {
                 if !self.unfolds_list(ui, item, add) {
                     return;
                 }
-                if matches!(item.slot.kind, Kind::List(_))
+                if is_resizable(self.document, &item.path)
                     && widgets::end_button(ui, add, Icon::Plus, &format!("Add to {}", item.path), theme::TEXT)
                 {
                     self.edit(&item.path, Edit::Append);
@@ -404,6 +405,8 @@ impl<'a> Rows<'a> {
             }
             if changed && !is_component(item.slot, &item.path) {
                 self.revert_button(ui, line, &item.path);
+            } else if item.has_control() && self.why_idle(&item.path).is_none() {
+                evidence::mark(ui, widgets::right_end(line, ROW), &item.path, item.slot.meta.evidence);
             }
         }
         widgets::inset(line, column, ROW)
@@ -466,6 +469,9 @@ impl<'a> Rows<'a> {
         ui.label(item.slot.help);
         if let Some(why) = self.why_idle(&item.path) {
             ui.colored_label(theme::CHANGED, format!("No effect here: {why}."));
+        }
+        if let Some(words) = evidence::in_words(item.slot.meta.evidence) {
+            ui.weak(words);
         }
         if matches!(item.slot.kind, Kind::Number) {
             ui.weak(format!("Usually {} to {} {}", scale.usual.0, scale.usual.1, scale.unit));

@@ -10,6 +10,8 @@ use self::results::Found;
 use crate::{
     Document,
     editor::{
+        commands::{Command, Purpose, Spawn},
+        garage::Garage,
         job::Job,
         names, theme,
         view::View,
@@ -19,7 +21,7 @@ use crate::{
         bench::Metric,
         session::Id,
         study::{
-            Knob, Progress, influence, metrics_of, sweep,
+            Knob, Progress, imitation, influence, metrics_of, sweep,
             tuner::{self, Bound, Target},
         },
     },
@@ -97,12 +99,29 @@ impl Study {
         knob.add_to(&mut self.knobs);
     }
 
+    /// Takes the results of `other` as targets, finds the numbers that move them, and tunes.
+    pub fn imitate(&mut self, vehicle: Id, document: &Document, other: Arc<Blueprint>) {
+        self.follow(vehicle);
+        self.mode = Mode::Targets;
+        self.found = None;
+        self.of = Some(document.blueprint().clone());
+        self.targets.clear();
+        self.knobs.clear();
+        let document = document.clone();
+        self.job = Some(Job::start(move |progress| {
+            let targets = imitation::targets(document.blueprint(), &other, &[], progress)?;
+            let knobs = imitation::knobs(&document, &targets, progress)?;
+            let trial = tuner::tune(&document, &knobs, &targets, progress)?;
+            Some(Found::Tune(knobs, targets, trial))
+        }));
+    }
+
     fn lacks(&self) -> Option<&'static str> {
         match self.mode {
             Mode::Sweep if !(1..=2).contains(&self.knobs.len()) => Some("Choose one property to sweep, or two."),
-            Mode::Targets if self.targets.is_empty() => {
-                Some("Add the results that you want, and the properties that may change.")
-            }
+            Mode::Targets if self.targets.is_empty() => Some(
+                "Add the results that you want and the properties that may change, or choose a vehicle to drive like.",
+            ),
             Mode::Targets if self.knobs.is_empty() => Some("Add the properties that may change."),
             _ => None,
         }
@@ -240,11 +259,27 @@ pub(super) fn metric_menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, metri
     chosen
 }
 
+fn like_menu(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>) {
+    let others = garage.entries().iter().filter(|entry| entry.id != garage.driven().id);
+    let open = others.map(|entry| (entry.title(), Command::DriveLike(Spawn::Open(entry.id))));
+    let file = ("A file…".to_owned(), Command::Ask(Purpose::DriveLike));
+    let presets = garage.presets.iter().map(|it| (it.title.clone(), Command::DriveLike(Spawn::Preset(it.name))));
+    egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
+        for (title, command) in open.chain([file]).chain(presets) {
+            commands.extend(widgets::option(ui, false, &title).then_some(command));
+        }
+    });
+}
+
 pub fn show(ui: &mut Ui, view: &mut View, study: &mut Study) {
     let View { garage, bench, commands, .. } = view;
     let document = &garage.driven().document;
     study.follow(garage.driven().id);
     if let Some(found) = study.job.as_ref().and_then(Job::take) {
+        if let (Found::Tune(knobs, targets, _), true) = (&found, study.targets.is_empty()) {
+            study.knobs = knobs.clone();
+            study.targets = targets.clone();
+        }
         (study.found, study.job) = (Some(found), None);
     }
     let metrics = metrics_of(document.blueprint());
@@ -258,6 +293,8 @@ pub fn show(ui: &mut Ui, view: &mut View, study: &mut Study) {
         if study.mode != Mode::Targets {
             metric = metric_menu(ui, Icon::Gauge, metric.label, "Result", &metrics).unwrap_or(metric);
             study.metric = Some(metric);
+        } else {
+            widgets::menu(ui, Icon::WandSparkles, "Drive like", "Drive like", |ui| like_menu(ui, garage, commands));
         }
         if let Some(job) = &study.job {
             let cancelled = widgets::button(ui, Icon::Square, "Cancel").clicked();

@@ -46,7 +46,8 @@ pub fn measured_with(blueprint: &Blueprint, metric: Metric) -> Vec<Metric> {
 
 /// A property's name with its unit.
 pub fn axis(document: &Document, knob: &Knob) -> String {
-    let name = names::brief_trail(document, &knob.path);
+    let others = if knob.followers() > 0 { format!(" and {} more", knob.followers()) } else { String::new() };
+    let name = format!("{}{others}", names::brief_trail(document, &knob.path));
     if knob.unit.is_empty() { name } else { format!("{name} ({})", knob.unit) }
 }
 
@@ -79,7 +80,8 @@ impl Found {
                 };
                 let chosen = if knobs.len() == 1 { sweep.line(ui) } else { sweep.grid(ui, *steps) };
                 let set = |point: &Point| {
-                    knobs.iter().zip(&point.values).map(|(knob, &value)| (knob.path.clone(), value.into())).collect()
+                    let settings = knobs.iter().zip(&point.values).flat_map(|(knob, &value)| knob.settings(value));
+                    settings.map(|(path, value)| (path, value.into())).collect()
                 };
                 commands.extend(chosen.map(|point| Command::Edit(Path::ROOT, Edit::SetAll(set(point)))));
             }
@@ -282,6 +284,9 @@ fn tune(
     trial: &Trial,
     commands: &mut Vec<Command>,
 ) {
+    if targets.is_empty() {
+        return widgets::hint(ui, "The two vehicles have no result in common.");
+    }
     for (target, outcome) in targets.iter().zip(&trial.outcomes) {
         let (icon, colour, verdict) = match (target.is_met(outcome), outcome) {
             (true, _) => (Icon::Check, theme::GOOD, "met".to_owned()),

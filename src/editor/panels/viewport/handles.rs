@@ -24,6 +24,8 @@ use crate::{
 
 /// How long an arrow is on screen, at its longest.
 const ARROW: f32 = 64.0;
+/// The width of a spot that can be dragged.
+const GRIP: f32 = 18.0;
 const AXES: [(&str, Color32); 3] = [("sideways", theme::BAD), ("up", theme::GOOD), ("forward", theme::ACCENT)];
 
 /// A drag, as it began. Working from there keeps rounding from adding up, and holds while the vehicle drives on.
@@ -87,12 +89,14 @@ pub(super) fn show(
     let middle = pen.point(centre)?;
     let metre = |at: Vec3, way: Vec3| Some((pen.point(at + way * 0.05)? - pen.point(at)?) / 0.05);
     let longest = Vec3::AXES.iter().filter_map(|way| metre(centre, *way)).map(Vec2::length).fold(1e-3, f32::max);
+    // An axis that points at the camera cannot be dragged along.
+    let usable = |metre: &Vec2| metre.length() > 0.15 * longest;
     let mut edit = None;
+    let mut taken = Vec::new();
     for (axis, (name, colour)) in AXES.into_iter().enumerate() {
-        // An axis that points at the camera cannot be dragged along.
-        let usable = |metre: &Vec2| metre.length() > 0.15 * longest;
         if let Some(metre) = metre(centre, Vec3::AXES[axis]).filter(usable).filter(|_| handle.position.is_some()) {
             let tip = middle + metre * (ARROW / longest);
+            taken.push(tip);
             pen.painter.line_segment([middle, tip], (4.5, theme::SMOKE));
             pen.painter.line_segment([middle, tip], (2.0, colour));
             let (radius, moved) = grip(ui, pen, (tip, metre), &format!("Move {name}"), (handle, document), drag);
@@ -102,10 +106,17 @@ pub(super) fn show(
             pen.painter.text(tip, Align2::CENTER_CENTER, theme::AXES[in_file].0, theme::bold(10.0), theme::WELL);
             edit = edit.or(moved.map(|(drag, metres)| drag.handle.moved(&drag.values, Vec3::AXES[axis] * metres)));
         }
+    }
+    for (axis, (name, colour)) in AXES.into_iter().enumerate() {
         let outward = rotation * -Vec3::AXES[axis];
         let face = centre + outward * handle.half[axis];
         if let Some(metre) = metre(face, outward).filter(usable).filter(|_| handle.sizes[axis].is_some()) {
-            let knob = pen.point(face)? + metre.normalized() * 10.0;
+            // It stands further out if it would hide another.
+            let on_face = pen.point(face)?;
+            let mut places = (0..8).map(|step| on_face + metre.normalized() * (10.0 + 6.0 * step as f32));
+            let is_free = |place: &Pos2| taken.iter().all(|other| (*other - *place).abs().max_elem() >= GRIP);
+            let knob = places.find(is_free).unwrap_or(on_face);
+            taken.push(knob);
             let (radius, moved) = grip(ui, pen, (knob, metre), &format!("Size {name}"), (handle, document), drag);
             pen.painter.rect(
                 Rect::from_center_size(knob, Vec2::splat(1.8 * radius)),
@@ -147,7 +158,7 @@ fn grip<'a>(
     drag: &'a mut Option<Drag>,
 ) -> (f32, Option<(&'a Drag, f32)>) {
     let response = ui.interact(
-        Rect::from_center_size(at, Vec2::splat(18.0)).intersect(pen.rect),
+        Rect::from_center_size(at, Vec2::splat(GRIP)).intersect(pen.rect),
         ui.make_persistent_id(name),
         Sense::drag(),
     );

@@ -18,8 +18,10 @@ export function createVehicle(RAPIER, world, position = [0, tune.height, 0]) {
     vehicle.setWheelMaxSuspensionTravel(index, wheel.travel);
     vehicle.setWheelMaxSuspensionForce(index, wheel.maxForce);
     vehicle.setWheelFrictionSlip(index, wheel.friction);
+    vehicle.setWheelSideFrictionStiffness(index, 1 - wheel.yielding);
   });
   const update = driver({
+    yieldsItself: true,
     runWheels: () => vehicle.updateVehicle(1 / tune.rate, undefined, undefined, (other) => other.handle !== collider.handle),
     motion() {
       const [q, v, w] = [body.rotation(), body.linvel(), body.angvel()];

@@ -14,7 +14,7 @@ use crate::{
     document::{
         Format, Handle, Patch, Reading, Remark, Text,
         fit::{Fit, FittedWheel},
-        format::{About, typed},
+        format::{About, Glance, typed},
         lines::{Lines, line_at, line_end, spliced},
         nested::{self, RON},
     },
@@ -142,6 +142,11 @@ impl Format for Tir {
             binary: None,
             remedies: |_| &[],
         }
+    }
+
+    /// A tyre is no vehicle.
+    fn glance(&self, _: &Text) -> Glance {
+        Glance::Other
     }
 
     fn read(&self, texts: &[Text]) -> Result<Reading, Problem> {
