@@ -117,7 +117,7 @@ pub(super) fn tune(
     json: bool,
 ) -> Result<(), Failure> {
     let document = crate::open(file)?;
-    let mut knobs = knobs(&document, vary)?;
+    let knobs = knobs(&document, vary)?;
     let fault = |problem| Error::new(document.label(), problem);
     if knobs.len() > MAX_KNOBS {
         let why = format!("up to {MAX_KNOBS} numbers can be varied, and these are {}", knobs.len());
@@ -142,13 +142,15 @@ pub(super) fn tune(
         targets.extend(taken);
         if targets.is_empty() {
             return Err(fault(Problem::error(format!("it has no result in common with {}", other.label()))).into());
-        } else if knobs.is_empty() {
-            knobs = watched(|progress| imitation::knobs(&document, &targets, progress))?;
         }
     }
     let metrics: Vec<_> = targets.iter().map(|target| target.metric).collect();
-    let (before, found) = watched(|progress| {
-        progress.measure(document.blueprint(), &metrics).zip(tuner::tune(&document, &knobs, &targets, progress))
+    let (before, (knobs, found)) = watched(|progress| {
+        let found = match &knobs[..] {
+            [] => imitation::tune(&document, &targets, progress),
+            given => tuner::tune(&document, given, &targets, progress).map(|found| (knobs.clone(), found)),
+        };
+        progress.measure(document.blueprint(), &metrics).zip(found)
     })?;
     if let Some(output) = output {
         save(&mut document.with(study::changes(&knobs, &found.values))?, output)?;

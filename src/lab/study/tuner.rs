@@ -282,10 +282,6 @@ pub(crate) fn solve(make: Make, ranges: &[Range], targets: &[Target], progress: 
 }
 
 pub(crate) fn tune(document: &Document, knobs: &[Knob], targets: &[Target], progress: &Progress) -> Option<Trial> {
-    if knobs.is_empty() {
-        let metrics: Vec<_> = targets.iter().map(|target| target.metric).collect();
-        return Some(Trial { values: Vec::new(), outcomes: progress.measure(document.blueprint(), &metrics)? });
-    }
     let range = |knob: &Knob| Range { start: knob.value, low: knob.low.min(knob.high), high: knob.low.max(knob.high) };
     let ranges: Vec<Range> = knobs.iter().map(range).collect();
     let make = |values: &[f64]| tuned(document, knobs, values);

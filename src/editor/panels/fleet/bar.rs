@@ -62,7 +62,7 @@ fn status(fleet: &Fleet, listing: &Listing) -> String {
 
 fn changing(ui: &mut Ui, view: &mut View, fleet: &Fleet, listing: &mut Listing) {
     ui.label("Change all shown");
-    let field = TextEdit::singleline(&mut listing.assignment).hint_text("PATH=20, PATH*=1.1 or PATH+=5, then Enter");
+    let field = TextEdit::singleline(&mut listing.assignment).hint_text("Key=20, Key*=1.1 or Key+=5");
     let field = ui.add(field.id(assignment_field()).desired_width(250.0)).accessible_name("Change all shown");
     if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && !listing.assignment.is_empty() {
         view.commands.push(change_all(fleet, listing));

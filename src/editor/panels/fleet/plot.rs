@@ -44,6 +44,8 @@ pub fn show(ui: &mut Ui, fleet: &Fleet, listing: &mut Listing) {
     let dots: Vec<_> = vehicles.filter_map(|it| Some((it, [number(it, 0)?, number(it, 1)?]))).collect();
     let [x, y] = axes.map(|axis| fleet.columns[axis].title());
     let mut figure = Figure::new(intern(y.0), y.1, (intern(x.0), x.1));
+    // The dots are named here, in place of the usual readout.
+    figure.holds_still = true;
     let is_selected = |file| listing.selected.as_ref() == Some(file);
     for (vehicle, point) in &dots {
         let colour = if vehicle.is_edited() { theme::CHANGED } else { theme::ACCENT };

@@ -25,7 +25,8 @@ use crate::{
 const HEADER: f32 = 32.0;
 /// The room for the mark of a fault, before the file's name.
 const MARK: f32 = 20.0;
-const LEAST_NAMES: f32 = 300.0;
+/// The least and the most room for the file's name and the vehicle's.
+const NAMES: (f32, f32) = (300.0, 520.0);
 
 struct Table<'a, 'v> {
     view: &'a mut View<'v>,
@@ -42,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View, fleet: &Fleet, listing: &mut Li
     let width =
         |column: &Column| (widgets::text_width(ui, column.title().0, theme::bold(11.0)) + 28.0).clamp(76.0, 190.0);
     let mut widths: Vec<f32> = fleet.columns.iter().map(width).collect();
-    let names = (ui.available_width() - 12.0 - widths.iter().sum::<f32>()).max(LEAST_NAMES);
+    let names = (ui.available_width() - 12.0 - widths.iter().sum::<f32>()).clamp(NAMES.0, NAMES.1);
     widths.splice(0..0, [0.55 * names, 0.45 * names]);
     let mut table = Table { view, fleet, listing, widths };
     ui.spacing_mut().item_spacing.y = 0.0;

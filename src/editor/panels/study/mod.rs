@@ -110,8 +110,7 @@ impl Study {
         let document = document.clone();
         self.job = Some(Job::start(move |progress| {
             let targets = imitation::targets(document.blueprint(), &other, &[], progress)?;
-            let knobs = imitation::knobs(&document, &targets, progress)?;
-            let trial = tuner::tune(&document, &knobs, &targets, progress)?;
+            let (knobs, trial) = imitation::tune(&document, &targets, progress)?;
             Some(Found::Tune(knobs, targets, trial))
         }));
     }
