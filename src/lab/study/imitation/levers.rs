@@ -1,12 +1,14 @@
 //! Which kinds of number move each result, and little else.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use crate::{
     Document, Origin,
     lab::{
         bench::{Metric, Outcome},
-        study::{Knob, Progress, influence::essentials, metric_named, tuned},
+        study::{Knob, Progress, changes, influence::essentials, metric_named},
     },
     model::{Blueprint, Path, Step, schema::Kind, units::four_figures},
 };
@@ -61,13 +63,19 @@ pub(super) fn knobs(document: &Document) -> Vec<Knob> {
     gangs.into_iter().filter_map(|gang| Some(Knob::ganged(gang.1)?.reaching(REACH, document))).collect()
 }
 
+/// The vehicle with these values, worked out without editing its text, which is slow for many numbers.
+pub(super) fn sketch(document: &Document, knobs: &[Knob], values: &[f64]) -> Option<Arc<Blueprint>> {
+    document.probe()(&changes(knobs, values)).map(Arc::new)
+}
+
 /// Whether it is still the same body in the same world. Grip on the bench's asphalt alone would fool the bench.
 fn is_same_body(one: &Blueprint, other: &Blueprint) -> bool {
-    let world = |it: &Blueprint| (it.vehicle().gravity, it.vehicle().step_rate, it.mass().total, it.bounds());
+    let world = |it: &Blueprint| (it.vehicle().gravity, it.vehicle().step_rate, it.bounds());
+    let mass = |it: &Blueprint| (it.mass().total, it.mass().centre, it.mass().inertia);
     let wheels = |it: &Blueprint| {
-        it.wheels.iter().map(|wheel| (wheel.radius, it.tyre(wheel).surfaces.asphalt)).collect::<Vec<_>>()
+        it.wheels.iter().map(|wheel| (wheel.radius, it.tyre(wheel).surfaces.clone())).collect::<Vec<_>>()
     };
-    world(one) == world(other) && wheels(one) == wheels(other)
+    world(one) == world(other) && mass(one) == mass(other) && wheels(one) == wheels(other)
 }
 
 /// For each metric, its levers with the best first. `None` if it was called off.
@@ -84,7 +92,7 @@ pub(super) fn find(
     let before = progress.measure(document.blueprint(), &all)?;
     let unchanged = essentials(document.blueprint(), any);
     let slopes = |(index, knob): (usize, &Knob)| {
-        let tune = tuned(document, std::slice::from_ref(knob), &[four_figures(knob.value * PROBE)]).ok()?;
+        let tune = sketch(document, std::slice::from_ref(knob), &[four_figures(knob.value * PROBE)])?;
         (is_same_body(&tune, document.blueprint()) && essentials(&tune, any) != unchanged).then_some(())?;
         let slope = |(after, before): (&Outcome, &Outcome)| match (after, before) {
             (Ok(after), Ok(before)) if after * before > 0.0 => f64::from(after / before).ln() / PROBE.ln(),

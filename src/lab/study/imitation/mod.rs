@@ -7,7 +7,7 @@ mod levers;
 
 use std::sync::{Arc, atomic::Ordering};
 
-use self::levers::Lever;
+use self::levers::{Lever, sketch};
 use super::{
     Knob, Progress, metrics_of, tuned,
     tuner::{MET, NO_RESULT, Target, Trial},
@@ -22,8 +22,8 @@ use crate::{
 const CHARACTER: [&[&str]; 9] = [
     &["max_lateral_g"],
     &["roll_deg"],
-    &["time_to_60_kmh_s", "speed_at_20_s_kmh"],
     &["top_speed_kmh"],
+    &["time_to_60_kmh_s", "speed_at_20_s_kmh"],
     &["brake_80_kmh_m"],
     &["turning_circle_m"],
     &["pivot_rate_deg_s"],
@@ -79,6 +79,14 @@ impl Search<'_> {
         self.progress.attempt(tuned(self.document, self.knobs, values), metrics)
     }
 
+    /// Like [`Self::outcomes`], without editing the text.
+    fn sketched(&self, values: &[f64], metric: Metric) -> Option<Outcome> {
+        let Some(tune) = sketch(self.document, self.knobs, values) else {
+            return Some(Err("it is refused".to_owned()));
+        };
+        self.progress.measure(&tune, &[metric])?.pop()
+    }
+
     /// Moves one lever toward the target by the secant method, and gives the miss that is left if that did any good.
     fn pull(&mut self, Lever { knob: index, mut slope }: Lever, target: &Target, start: f64) -> Option<f64> {
         let knob = &self.knobs[index];
@@ -95,7 +103,7 @@ impl Search<'_> {
             let next = if step > low && step < high { step } else { (low + high) / 2.0 };
             let mut values = self.values.clone();
             values[index] = value(next);
-            let outcome = self.outcomes(&values, &[target.metric])?.remove(0);
+            let outcome = self.sketched(&values, target.metric)?;
             // Having lost the result, it has gone too far.
             let lost = outcome.is_err() && start.abs() < NO_RESULT;
             let now = if lost { -start.signum() * NO_RESULT } else { miss(target, &outcome) };
@@ -133,7 +141,7 @@ pub(crate) fn tune(document: &Document, targets: &[Target], progress: &Progress)
     for _ in 0..ROUNDS {
         let before = search.values.clone();
         for (index, target) in targets.iter().enumerate() {
-            let mut off = miss(target, &search.outcomes(&search.values, &[target.metric])?[0]);
+            let mut off = miss(target, &search.sketched(&search.values, target.metric)?);
             levers[index].retain(|&lever| {
                 let owned = owners.iter().filter(|owner| **owner == Some(index)).count();
                 let is_own = owners[lever.knob] == Some(index);
