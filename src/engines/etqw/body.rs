@@ -15,6 +15,8 @@ use crate::{
 const INERTIA_SCALE: f32 = 6.0;
 /// What a vehicle with no mass of its own is given so that it can stand on the ground, in kg.
 const STAND_IN_MASS: f32 = 1000.0;
+/// The game's shapes have at most 32 edges, and a prism has three for each side.
+const MAX_SIDES: f32 = 10.0;
 const THINNEST: f32 = 0.01;
 
 /// Nothing in it is drawn. That is left to the mesh, or to [`super::looks`].
@@ -95,12 +97,12 @@ fn solid(root: Block, part: Block, estimates: &Estimates) -> (Vec3, Shape) {
 }
 
 fn prism(part: Block, size: Vec3) -> Shape {
-    let sides = part.number("sides").clamp(3.0, 64.0) as u32;
+    let sides = part.number("sides").clamp(3.0, MAX_SIDES) as u32;
     let corner = |side: u32, end: f32| {
         let round = Vec2::from_angle(part.number("angleOffset").to_radians() + TAU * side as f32 / sides as f32);
         let unit = match part.number("option") as i32 {
-            1 => vec3(round.x, round.y, end),
-            2 => vec3(end, round.y, round.x),
+            1 => vec3(end, round.x, round.y),
+            2 => vec3(round.x, round.y, end),
             _ => vec3(round.y, end, round.x),
         };
         unit * size / 2.0

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-/// The most that the game takes from the mouse for a rotor, which stands for full input.
+/// The most that the game takes from the mouse for a main rotor, which stands for full input.
 const FULL_STICK: f32 = 2.0;
 /// A hover tank's top speeds, plain and boosting, in inches a second. No key changes them.
 const HOVER_SPEEDS: (f32, f32) = (380.0, 605.0);
@@ -44,21 +44,26 @@ pub(super) fn components(root: Block, estimates: &Estimates) -> Vec<Component> {
                     Some(rotor(entity, block, name, joint(block, "joint"), mass))
                 }
                 "thruster" => thruster(root, block, name),
-                "airBrake" if is_air_brake(block) => Some(Component::AirBrake(AirBrake {
-                    name,
-                    strength: per_second(block.number("factor")),
-                    max_deceleration: block.si("max_speed") / TICK,
-                })),
-                "pseudoHover" if index == 0 => Some(hover(root, block, name, estimates)),
+                "airBrake" if is_air_brake(block) && controller == Controller::Aircraft => {
+                    Some(Component::AirBrake(AirBrake {
+                        name,
+                        strength: per_second(block.number("factor")),
+                        max_deceleration: block.si("max_speed") / TICK,
+                    }))
+                }
+                "pseudoHover" if index == 0 && controller == Controller::Hover => {
+                    Some(hover(root, block, name, estimates))
+                }
                 "dragPlane" | "rudder" => Some(law(name, plane(block, kind == "rudder"))),
                 "antiRoll" | "antiPitch" => Some(law(name, upright(block, kind == "antiPitch"))),
                 _ => None,
             });
         }
     }
-    if controller.has_gears() && entity.number("overdrive_factor") != 1.0 {
+    if root.boosts_gears() && entity.number("overdrive_factor") != 1.0 {
         all.push(Component::Boost(Boost {
-            engine_scale: entity.number("overdrive_factor"),
+            // Tracks gain speed, and no force.
+            engine_scale: if controller == Controller::Tracks { 1.0 } else { entity.number("overdrive_factor") },
             duration: 0.0,
             ..Boost::default()
         }));
@@ -86,12 +91,11 @@ pub(super) fn is_air_brake(brake: Block) -> bool {
     brake.text("name").eq_ignore_ascii_case("air_brake")
 }
 
-/// Whether it is the left one, if it is one of the two that controllers look for.
-pub(super) fn thruster_side(thruster: Block) -> Option<bool> {
-    ["left_thruster", "right_thruster"]
-        .iter()
-        .position(|name| thruster.text("name").eq_ignore_ascii_case(name))
-        .map(|side| side == 0)
+/// Whether it is the left one, if it is one of the two that controllers look for. They work neither without the other.
+pub(super) fn thruster_side(root: Block, thruster: Block) -> Option<bool> {
+    let first = |name: &str| root.all("thruster").find(|other| other.text("name").eq_ignore_ascii_case(name));
+    let pair = [first("left_thruster")?, first("right_thruster")?];
+    pair.iter().position(|one| std::ptr::eq(one.0, thruster.0)).map(|side| side == 0)
 }
 
 fn upright(block: Block, pitch: bool) -> Action {
@@ -114,7 +118,7 @@ fn plane(block: Block, rudder: bool) -> Action {
 
 fn thruster(root: Block, block: Block, name: String) -> Option<Component> {
     let entity = root.entity();
-    let left = thruster_side(block)?;
+    let left = thruster_side(root, block)?;
     let needs_water = block.flag("need_water");
     let position = block.place("origin");
     let force = block.si("force");
@@ -178,7 +182,8 @@ fn leg(root: Block, block: Block, name: String, (top, foot): (Vec3, Vec3), mass:
 
 fn rotor(entity: Block, block: Block, name: String, hub: Vec3, mass: f32) -> Component {
     if block.is_tail() {
-        let force = -0.5 * FULL_STICK * block.si("lift");
+        // A key gives an input of 1, of which the game takes half.
+        let force = -0.5 * block.si("lift");
         return Component::TailRotor(TailRotor { name, position: hub + Vec3::Y * block.si("z_offset"), force });
     }
     // The stick moves the lift off the centre of mass.

@@ -15,6 +15,11 @@ use crate::{
     },
 };
 
+/// What the stock game's `dmg_water` does each second: 400 in every three.
+const DROWNING: f32 = 400.0 / 3.0;
+/// What the game gives a vehicle whose health is 0.
+const SPARE_HEALTH: f32 = 2000.0;
+
 pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
     // The game's exits are at the feet, and these are at the hips.
     let exits = root.all("exitDef").filter_map(|exit| estimates.point(exit.text("joint")));
@@ -106,14 +111,14 @@ fn damage(root: Block) -> Damage {
         |key, look| trigger(1.0 - entity.number(key) / 100.0, Behaviour::Effect(Effect { look, ..Effect::default() }));
     let triggers = vec![
         effect("damage_smoke", Particles::Smoke),
-        effect("damage_level2", Particles::Fire),
+        effect("damage_level1", Particles::Fire),
         trigger(1.0, Behaviour::Destroy(Destroy {})),
         trigger(1.0, Behaviour::Explosion(Explosion::default())),
         trigger(1.0, Behaviour::SpawnDebris(SpawnDebris {})),
     ];
-    let health = entity.number("health").max(0.0);
+    let health = if entity.number("health") == 0.0 { SPARE_HEALTH } else { entity.number("health").max(0.0) };
     let hull = Zone { name: "hull".to_owned(), health, hull: true, whole_vehicle: true, triggers, ..Zone::default() };
-    let water_damage = if entity.flag("amphibious") { 0.0 } else { entity.number("water_damage") };
+    let water_damage = if entity.flag("amphibious") { 0.0 } else { DROWNING };
     let mut damage = Damage { water_damage, zones: vec![hull], ..Damage::default() };
     if let Some(part) = root.all("part").next() {
         damage.collision_min_speed = part.si("collisionMinSpeed");
@@ -140,9 +145,9 @@ fn breakables(vehicle: &mut Vehicle, root: Block, estimates: &Estimates) {
     let mut zone = |name: &str, piece: Block, position, size| {
         let triggers = vec![trigger(1.0, Behaviour::DetachPart(DetachPart { part: name.to_owned() }))];
         let name = name.to_owned();
-        let health = piece.number("health");
-        let hull_share = piece.number("damageScale");
-        vehicle.damage.zones.push(Zone { name, health, position, size, hull_share, triggers, ..Zone::default() });
+        // The scale is on what the piece takes. The vehicle takes the whole hit either way.
+        let health = (piece.number("health") / piece.number("damageScale").max(1e-6)).min(1e9);
+        vehicle.damage.zones.push(Zone { name, health, position, size, triggers, ..Zone::default() });
     };
     for (mount, axle) in root.mounts().iter().zip(&mut vehicle.axles) {
         if mount.in_track.is_none() && !axle.visual_only && mount.block.number("health") > 0.0 {

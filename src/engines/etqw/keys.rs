@@ -122,7 +122,7 @@ pub(super) enum Controller {
 }
 
 impl Controller {
-    const NAMES: [(&str, Self); 11] = [
+    pub const NAMES: [(&str, Self); 13] = [
         ("wheeled", Self::Wheels),
         ("husky", Self::Wheels),
         ("hog", Self::Wheels),
@@ -133,11 +133,19 @@ impl Controller {
         ("desecrator", Self::Hover),
         ("anansi", Self::Aircraft),
         ("hornet", Self::Aircraft),
-        ("", Self::None),
+        ("hovercopter", Self::Aircraft),
+        ("script", Self::None),
+        ("walker", Self::None),
     ];
 
+    /// The game minds the letter case of this one name.
     pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|known| known.0.eq_ignore_ascii_case(name.trim())).map(|known| known.1)
+        Self::NAMES.iter().find(|known| known.0 == name).map(|known| known.1)
+    }
+
+    /// For an entityDef with this `vehicle_control` and `spawnclass`.
+    pub fn of(control: &str, class: &str) -> Self {
+        Self::named(control).filter(|_| !moves_itself(class)).unwrap_or(Self::None)
     }
 
     /// The one that suits a vehicle, which `has` some kinds of component.
@@ -157,16 +165,30 @@ impl Controller {
         matches!(self, Self::Wheels | Self::Amphibian | Self::Tracks)
     }
 
-    /// What stands in for a key that the entityDef lacks. `lone` is whether there is no entityDef at all.
-    pub fn default(self, key: &str, lone: bool) -> Option<&'static str> {
-        match (key, self) {
-            ("vehicle_control", _) => Self::NAMES.iter().find(|known| known.1 == self).map(|known| known.0),
-            ("linear_friction" | "angular_friction", Self::Aircraft) => Some("0.95"),
-            ("linear_friction", Self::Hover) => Some("0.6"),
-            ("overdrive_factor", Self::Aircraft) if lone => Some("10"),
-            ("overdrive_factor" | "thrust_scale", _) if lone => Some("1.5"),
-            ("amphibious", Self::Boat | Self::Amphibian) if lone => Some("1"),
-            _ => None,
-        }
+    /// What stands in for a key that an entityDef which was not found may give.
+    pub fn typical(self, key: &str) -> Option<&'static str> {
+        Some(match (key, self) {
+            ("vehicle_control", _) => Self::NAMES.iter().find(|known| known.1 == self)?.0,
+            ("linear_friction" | "angular_friction", Self::Aircraft) => "0.95",
+            ("linear_friction", Self::Hover) => "0.6",
+            ("linear_friction", _) => "0.1",
+            ("angular_friction", _) => "0.5",
+            ("linear_friction_water" | "angular_friction_water", _) => "0.99",
+            ("steering_angle", _) => "40",
+            ("collective_min", _) => "-0.3",
+            ("collective_max", _) => "0.3",
+            ("overdrive_factor", Self::Aircraft) => "10",
+            ("overdrive_factor" | "thrust_scale", _) => "1.5",
+            ("collective_rate", _) | ("amphibious", Self::Boat | Self::Amphibian) => "1",
+            ("health", _) => "1000",
+            ("damage_smoke", _) => "70",
+            ("damage_level1", _) => "50",
+            _ => return None,
+        })
     }
+}
+
+/// Whether this `spawnclass` is no rigid body, and so takes no forces from components.
+pub(super) fn moves_itself(class: &str) -> bool {
+    ["sdWalker", "sdJetPack"].iter().any(|own| own.eq_ignore_ascii_case(class))
 }

@@ -23,6 +23,7 @@ pub mod settings;
 mod template;
 mod translate;
 mod tree;
+mod usable;
 mod values;
 mod wheels;
 
@@ -111,7 +112,8 @@ impl Game for Etqw {
         estimates: &Estimates,
     ) -> Result<(Vehicle, Vec<Problem>), Vec<Problem>> {
         let locate = |problems| read::locate(files.texts, files.variant, problems);
-        let (values, odd) = translate::usable(&reading.values);
+        let (values, mut odd) = usable::usable(&reading.values);
+        odd.extend(doubts::of_keys(Block(&values)));
         let (vehicle, mut warnings) = translate::vehicle(Block(&values), files.texts, estimates).map_err(locate)?;
         warnings.extend(doubts::of(Block(&values), &files.texts[0].file, &vehicle));
         if !odd.is_empty() {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    keys::{Controller, Type},
+    keys::Type,
     lexer::{self, Place, Sort, Token},
     library::Library,
     tree::{Group, MAX_ENTRIES, Node, Row, Tree},
@@ -35,11 +35,8 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     let mut cleared = Vec::new();
     (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
     let tree = Tree::whole(&library, variant)?;
-    let gears =
-        ["table_gearspeeds", "table_gearforces"].map(|key| match tree.entity().and_then(|entity| entity.get(key)) {
-            Some(Node::Row(row)) => row.text().to_owned(),
-            _ => String::new(),
-        });
+    let gears = ["table_gearspeeds", "table_gearforces"]
+        .map(|key| tree.entity().map_or("", |entity| entity.text(key)).to_owned());
     let reading = Reading { problems: absences(&library, &tree), ..Reading::empty() };
     let mut reader = Reader { texts, gears, reading };
     let root = reader.group(&tree.root, &Path::ROOT);
@@ -92,14 +89,6 @@ fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
              health are typical values",
             tree.name
         )));
-    }
-    let control = entity.and_then(|entity| entity.value("vehicle_control"));
-    if let Some(name) =
-        control.filter(|name| Controller::named(&name.text).is_none() && tree.controller() != Controller::None)
-    {
-        let message =
-            format!("Skidpad does not know the controller `{:.60}`, and chooses one by the components", name.text);
-        problems.push(name.at.locate(library.texts, Problem::warning(message)));
     }
     problems
 }

@@ -99,25 +99,31 @@ fn idle_here(root: Block, kind: &str, block: Block, key: &str) -> Option<&'stati
             !is(&["joint", "noPhysics", "radius", "noRotation", "turn", "inverseturn", "steerScale"]),
             "This wheel is only drawn.",
         ),
+        "wheel" | "track" if is(&["slowOnLeft", "slowOnRight", "steerScale"]) => {
+            (!block.flag("turn") && !block.flag("inverseturn"), "It acts only on a wheel that steers.")
+        }
+        "wheel" | "track" if key == "inverseturn" => (block.flag("turn"), "turn takes its place."),
         "wheel" | "track" => {
             (key.starts_with("traction_") && !keys::TRACTION.contains(&key), "Skidpad has no such surface.")
         }
+        "airBrake" | "rotor" if controller != Controller::Aircraft => (true, OTHER_CONTROLLER),
         "rotor" if block.is_tail() => (
             key.starts_with("cyclic") || key.ends_with("Deflect") || key == "force_side_scale",
             "Only a main rotor uses it.",
         ),
         "rotor" => {
-            (is(&["lift", "z_offset"]), "A main rotor carries the weight at the centre of mass, whatever this is.")
+            (is(&["lift", "z_offset"]), "A main rotor with any lift but 0 carries the weight, at the centre of mass.")
         }
         "suspension" => (
             block.flag("aggressiveDampening") && is(&["suspensionVelocityScale", "suspensionDamping"]),
             "aggressiveDampening takes its place.",
         ),
         "thruster" => (
-            components::thruster_side(block).is_none()
+            components::thruster_side(root, block).is_none()
                 || !matches!(controller, Controller::Aircraft | Controller::Boat | Controller::Amphibian),
             OTHER_CONTROLLER,
         ),
+        "pseudoHover" => (controller != Controller::Hover, OTHER_CONTROLLER),
         "airBrake" => (!components::is_air_brake(block), "Controllers work only the one named air_brake."),
         "simplePart" | "scriptedPart" => {
             (block.number("health") <= 0.0 && key != "health", "Skidpad takes off only the pieces that have health.")
@@ -125,6 +131,9 @@ fn idle_here(root: Block, kind: &str, block: Block, key: &str) -> Option<&'stati
         "hover" | "vtol" | "antigrav" => (true, "It is only for show."),
         "entityDef" if key.starts_with("collective_") => (controller != Controller::Aircraft, OTHER_CONTROLLER),
         "entityDef" if key == "thrust_scale" => (controller != Controller::Boat, OTHER_CONTROLLER),
+        "entityDef" if is(&["simplesteer_centering_speed_max", "simplesteer_centering_ramp_threshold"]) => {
+            (!matches!(controller, Controller::Wheels | Controller::Amphibian), OTHER_CONTROLLER)
+        }
         "entityDef" if key == "overdrive_factor" => {
             (!controller.has_gears() && controller != Controller::Aircraft, OTHER_CONTROLLER)
         }

@@ -1,10 +1,6 @@
 //! From the properties to a vehicle in SI.
 
-use std::borrow::Cow;
-
-use serde_json::Value;
-
-use super::{body, companions, components, crew, keys::Controller, looks, values::Block, wheels};
+use super::{body, companions, components, crew, looks, values::Block, wheels};
 use crate::{
     document::{
         Text,
@@ -13,36 +9,6 @@ use crate::{
     geometry::loading,
     model::{Model, Path, Problem, Severity, Vehicle},
 };
-
-/// Keys that the game needs above 0, each with what stands in for a value that is not.
-const POSITIVE: [(&str, &str, f64); 5] = [
-    ("part", "mass", 1.0),
-    ("mass", "mass", 1.0),
-    ("wheel", "footprint", 8.0),
-    ("track", "footprint", 8.0),
-    ("entityDef", "gravity", 1066.0),
-];
-
-/// The values with a stand-in for each that must be above 0 and is not, and a warning for each of those.
-pub(super) fn usable(values: &Value) -> (Cow<'_, Value>, Vec<Problem>) {
-    let mut usable = Cow::Borrowed(values);
-    let mut warnings = Vec::new();
-    for (kind, key, stand_in) in POSITIVE {
-        let blocks = match values[kind].as_array() {
-            Some(all) => (0..all.len()).map(|index| Path::of(kind).index(index)).collect(),
-            None => vec![Path::of(kind)],
-        };
-        for path in blocks.iter().map(|block| block.key(key)) {
-            if path.get(values).and_then(Value::as_f64).is_some_and(|number| number <= 0.0) {
-                path.get_mut(usable.to_mut()).into_iter().for_each(|value| *value = stand_in.into());
-                warnings.push(
-                    Problem::warning(format!("the game needs this to be above 0, so {stand_in} is used here")).at(path),
-                );
-            }
-        }
-    }
-    (usable, warnings)
-}
 
 pub(super) fn vehicle(
     root: Block,
@@ -66,32 +32,15 @@ pub(super) fn vehicle(
     wheels::fit(&mut vehicle, root, estimates, &mut problems);
     crew::fit(&mut vehicle, root, estimates);
     looks::fit(&mut vehicle, root, estimates);
-    problems.extend(warnings(root));
+    problems.extend(estimated_hulls(root));
     Ok((vehicle, problems))
 }
 
-fn warnings(root: Block) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    if root.is_massless() || root.controller() == Controller::None {
-        let class = Some(root.entity().text("spawnclass")).filter(|class| !class.is_empty());
-        let mover = class.map_or("other code".to_owned(), |class| format!("its own code, `{class}`"));
-        let lacks = if root.is_massless() { "part or mass" } else { "wheel, track, rotor, thruster or pseudoHover" };
-        problems.push(Problem::warning(format!(
-            "this vehicle cannot be driven: it has no {lacks} component, and the game moves it with {mover}. Its keys \
-             can still be edited"
-        )));
-    }
-    for (index, part) in root.all("part").enumerate().filter(|(_, part)| !part.text("cm_model").is_empty()) {
+fn estimated_hulls(root: Block) -> impl Iterator<Item = Problem> {
+    root.all("part").enumerate().filter(|(_, part)| !part.text("cm_model").is_empty()).map(|(index, part)| {
         let message = format!("Skidpad does not read `{}`, so this hull is estimated", part.text("cm_model"));
-        problems.push(Problem::new(Severity::Note, message).at(Path::of("part").index(index).key("cm_model")));
-    }
-    for (index, _) in
-        root.all("thruster").enumerate().filter(|(_, thruster)| components::thruster_side(*thruster).is_none())
-    {
-        let message = "controllers work only `left_thruster` and `right_thruster`, so this one stays off";
-        problems.push(Problem::warning(message).at(Path::of("thruster").index(index).key("name")));
-    }
-    problems
+        Problem::new(Severity::Note, message).at(Path::of("part").index(index).key("cm_model"))
+    })
 }
 
 /// The file that is drawn as the body, or nothing.

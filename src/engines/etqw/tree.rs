@@ -74,6 +74,11 @@ impl<'a> Group<'a> {
         if let Node::Row(row) = self.get(key)? { row.written.as_ref().map(|written| &written.value) } else { None }
     }
 
+    /// What this key is set to, or else its default.
+    pub fn text(&self, key: &str) -> &str {
+        if let Some(Node::Row(row)) = self.get(key) { row.text() } else { "" }
+    }
+
     /// Where the value at these steps is written, or else the end of the block that lacks it.
     pub fn place(&self, steps: &[Step]) -> Option<Place> {
         let [Step::Key(name), rest @ ..] = steps else { return self.close };
@@ -336,14 +341,15 @@ impl<'a> Tree<'a> {
     }
 
     pub fn controller(&self) -> Controller {
-        let named = self.entity().and_then(|entity| Controller::named(&entity.value("vehicle_control")?.text));
-        named.unwrap_or_else(|| Controller::guess(|kind| self.root.get(kind).is_some()))
+        let text = |key| self.entity().map_or("", |entity| entity.text(key));
+        Controller::of(text("vehicle_control"), text("spawnclass"))
     }
 
     fn add_entity(&mut self, library: &Library<'a>, declaration: Option<&Declaration<'a>>) -> Result<(), Problem> {
         let lineage =
             declaration.map(|own| library.lineage(own, &mut self.missing[1])).transpose()?.unwrap_or_default();
         let close = lineage.first().map(|own| own.close);
+        let is_partial = lineage.is_empty() || !self.missing[1].is_empty();
         let mut written = Vec::new();
         for (depth, entity) in lineage.into_iter().enumerate() {
             written.extend(own(entity.pairs, (depth > 0).then_some(entity.name)));
@@ -362,7 +368,7 @@ impl<'a> Tree<'a> {
             let stand_in = match *name {
                 "table_gearspeeds" => table("speed"),
                 "table_gearforces" => table("force"),
-                name => controller.default(name, close.is_none()),
+                name => controller.typical(name).filter(|_| is_partial),
             };
             if let (Node::Row(row), Some(default)) = (node, stand_in) {
                 row.default = default;

@@ -106,8 +106,14 @@ impl<'a> Block<'a> {
     }
 
     pub fn controller(self) -> Controller {
-        Controller::named(self.entity().text("vehicle_control"))
-            .unwrap_or_else(|| Controller::guess(|kind| self.has(kind)))
+        let entity = self.entity();
+        let controller = Controller::of(entity.text("vehicle_control"), entity.text("spawnclass"));
+        if self.is_massless() { Controller::None } else { controller }
+    }
+
+    /// Whether boosting multiplies its gears by `overdrive_factor`.
+    pub fn boosts_gears(self) -> bool {
+        self.controller().has_gears() && self.entity().text("vehicle_control") != "mcp"
     }
 
     /// Whether it lacks the components that give a body its mass.

@@ -48,7 +48,7 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates, pro
     let at_front: f32 = real.iter().zip(front).filter(|pair| pair.1).map(|pair| pair.0.brake).sum();
     vehicle.brakes = Brakes { torque, front_bias: at_front / torque.max(1e-6), ..Brakes::default() };
     let drive = drive(root, vehicle, real.iter().filter(|axle| axle.drive > 0.0).count(), problems);
-    vehicle.steering = steering(root.entity(), &drive, &real);
+    vehicle.steering = steering(root, &drive, &real);
     vehicle.drivetrain = Drivetrain::Etqw { law: drive };
     if controller == Controller::Tracks {
         // It marks the wheels as tracks, and draws the belts. The steering is the drive's.
@@ -67,7 +67,7 @@ fn axle(mount: &Mount, joint: Vec3, settings: String) -> Axle {
     let visual_only = block.flag("noPhysics");
     let offset = block.place("base_org_offset");
     let hub = joint + offset + Vec3::Y * (radius - block.si("suspensionDownTrace"));
-    let way = if block.flag("inverseturn") { -1.0 } else { f32::from(block.flag("turn")) };
+    let way = if block.flag("turn") { 1.0 } else { -f32::from(block.flag("inverseturn")) + 0.0 };
     let brake = block.si("brakingForce") * radius;
     Axle {
         name: mount.joint.replace('_', " "),
@@ -106,7 +106,7 @@ fn suspension(wheel: Block, name: &str) -> Suspension {
         rest_speed: wheel.si("suspensionMaxRestVelocity"),
         slow_scale: wheel.number("slowScale"),
         slow_speed: wheel.si("slowScaleSpeed"),
-        hard_stop_time: wheel.number("hardStopFrames") * TICK,
+        hard_stop_time: wheel.number("hardStopFrames").max(1.0) * TICK,
         trace_length: wheel.si("suspensionUpTrace") + wheel.si("suspensionDownTrace"),
     };
     let name = name.to_owned();
@@ -163,31 +163,40 @@ fn drive(root: Block, vehicle: &Vehicle, driven: usize, problems: &mut Vec<Probl
             );
         }
     }
+    let mut overdrive = entity.number("overdrive_factor");
+    if !root.boosts_gears() {
+        // Tracks have their force divided by it, even where they cannot boost.
+        forces.iter_mut().for_each(|force| *force /= overdrive);
+        overdrive = 1.0;
+    }
     settings::Drive {
         speeds_kmh,
         forces,
         stepped: root.declared("table", entity.text("table_gearspeeds")).is_some_and(|table| table.flag("snap")),
         power_curve: entity.number("power_curve_scale"),
-        overdrive: entity.number("overdrive_factor"),
+        overdrive,
         steer_rate: entity.number("simplesteer_forward_speed"),
         reverse_steer_rate: entity.number("simplesteer_reverse_speed"),
         reverse_steer_scale: entity.number("simplesteer_reverse_angle_scale"),
         centring: entity.number("simplesteer_centering_speed_min"),
         centring_at_rest: entity.number("simplesteer_centering_speed_max"),
         centring_in_air: entity.number("simplesteer_centering_speed_air"),
-        centring_speed: entity.si("simplesteer_centering_ramp_threshold"),
+        centring_speed: entity.number("simplesteer_centering_ramp_threshold") / KMH,
     }
 }
 
 /// The drive steers. The lock at each speed is where its servo settles, which tells the autopilot what input gives.
-fn steering(entity: Block, drive: &settings::Drive, axles: &[&Axle]) -> Steering {
+fn steering(root: Block, drive: &settings::Drive, axles: &[&Axle]) -> Steering {
     let along = || axles.iter().map(|axle| axle.position.z);
     let wheelbase = (along().fold(f32::MIN, f32::max) - along().fold(f32::MAX, f32::min)).max(0.5);
-    let settled =
-        |kmh: f32| (kmh, (drive.steer_rate / (drive.centring + kmh / KMH / wheelbase).max(1e-3)).clamp(0.0, 1.0));
+    let tracked = root.controller() == Controller::Tracks;
+    let settled = |kmh: f32| {
+        let giving_way = drive.centring_at(kmh / KMH, tracked) + kmh / KMH / wheelbase;
+        (kmh, (drive.steer_rate / giving_way.max(1e-3)).clamp(0.0, 1.0))
+    };
     let lock_at_speed = Curve::new([0.0, 10.0, 20.0, 40.0, 60.0, 90.0, 140.0].map(settled));
     Steering {
-        max_angle_deg: entity.number("steering_angle"),
+        max_angle_deg: root.entity().number("steering_angle"),
         lock_at_speed,
         rate_deg_s: 0.0,
         ackermann: 0.0,

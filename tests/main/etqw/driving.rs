@@ -116,7 +116,11 @@ fn the_steering_settles_where_the_servo_balances() {
     assert_near!(drive.yaw_rate().to_degrees(), input * 60.0 * gain / (gain + 2.0), percent = 5.0);
     let backing =
         mule(&[]).with_throttle(0.3).with(|controls| (controls.steer, controls.lever) = (1.0, Lever::Reverse));
-    assert!(after(backing, 3.0).yaw_rate() < -0.1);
+    // At 9 km/h the centring is 9.15, the heading moves twice as fast, and the wheels take half of its error.
+    let backing = after(backing, 3.0);
+    let to_the_left = -backing.yaw_rate().to_degrees();
+    assert!(to_the_left > 0.0);
+    assert_near!(backing.wheel(0).steer.to_degrees(), 0.5 * (120.0 - to_the_left) / 9.15, percent = 2.0);
 }
 
 #[test]
@@ -232,13 +236,4 @@ fn a_wheel_that_is_shot_off_carries_nothing_and_the_entity_gives_the_health() {
         drive.run(0.1);
         assert_eq!(drive.world.vehicle().is_destroyed(), destroyed);
     }
-}
-
-#[test]
-fn a_wheel_that_slows_in_a_turn_holds_back_as_hard_as_the_others_pull() {
-    let turning =
-        mule(&["wheel[3].slowOnRight=true"]).at(16.0).with_throttle(1.0).with(|controls| controls.steer = 1.0);
-    let turning = after(turning, 0.02);
-    assert_near!(turning.wheel(3).longitudinal_force, -200_000.0 * INCH, percent = 1.0);
-    assert_near!(turning.wheel(2).longitudinal_force, 200_000.0 * INCH, percent = 1.0);
 }

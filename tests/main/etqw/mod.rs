@@ -3,6 +3,7 @@
 mod driving;
 mod editing;
 mod faults;
+mod laws;
 mod samples;
 
 use std::{

@@ -73,6 +73,16 @@ fn they_park_within_their_bands() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn the_badger_turns_as_its_servo_allows_at_a_crawl() {
+    // At 10 km/h the centring is 8.5, and the wheels are 134.7 inches apart.
+    let wheelbase = 134.7 * INCH;
+    let angle = 2.0 * 40f32.to_radians() / (8.5 + 10.0 / 3.6 / wheelbase);
+    let circle = number(&bench(&file("badger"), "turning_circle", &[])["turning_circle_m"]);
+    assert_near!(circle, 2.0 * wheelbase / angle.tan(), percent = 10.0);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn they_reach_their_top_speeds() {
     for (name, kmh) in
         [("badger", 82), ("husky", 60), ("trojan", 60), ("titan", 40), ("platypus", 85), ("desecrator", 35)]

@@ -8,40 +8,48 @@ use crate::{
 
 /// With no throttle the brakes go on below this speed, in m/s.
 const AUTO_BRAKE: f32 = 10.0 / KMH;
-/// Rolling against the throttle faster than this brakes, in m/s.
-const WRONG_WAY: f32 = 0.5;
+/// Rolling against the throttle faster than this brakes, in m/s: on wheels, and on tracks.
+const WRONG_WAY: [f32; 2] = [2.0 / KMH, 5.0 / KMH];
+/// Up to this speed the handbrake's key works the footbrake, in m/s: on wheels, and on tracks.
+const HANDBRAKE_FROM: [f32; 2] = [5.0 / KMH, 20.0 / KMH];
+/// With no throttle the brakes go on downhill, once the body's up axis rises less than this.
+const STEEP: f32 = 0.95;
+/// The game backs up at any speed below 0. This keeps a standing vehicle's tremor from counting, in m/s.
+const BACKING: f32 = 0.05;
 /// Tracks answer the fourth root of the heading's error, which would chatter about zero. Below this it is a line.
 const LINEAR_ERROR: f32 = 0.15;
 
 /// The steering. Input moves a wanted heading, and the wheels point by how far that is from the real one.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Servo {
-    /// In radians to the right.
-    angle: f32,
+    /// From the real heading to the wanted one, in radians to the right.
+    error: f32,
 }
 
 impl Servo {
+    /// The wheels' angle, in radians to the right.
     pub fn steer(&mut self, drive: &Drive, step: &Step) -> f32 {
         let controls = step.controls;
-        let chassis = &*step.chassis;
         let tracked = step.blueprint.can.tracked;
         let lock = step.blueprint.vehicle().steering.max_angle_deg.to_radians();
-        let speed = chassis.forward_speed();
-        let direct = (controls.handbrake > 0.5 && !tracked).then_some(controls.steer * lock);
-        self.angle = controls.steer_angle.or(direct).unwrap_or_else(|| {
-            let (input, rate, scale) = match () {
-                () if tracked => (controls.turn(speed), drive.steer_rate, 1.0),
-                () if speed < -WRONG_WAY => (controls.steer, drive.reverse_steer_rate, drive.reverse_steer_scale),
-                () => (controls.steer, drive.steer_rate, 1.0),
-            };
-            let at_rest = (1.0 - speed.abs() / drive.centring_speed.max(1e-6)).max(0.0);
-            let on_ground = drive.centring + (drive.centring_at_rest - drive.centring) * at_rest;
-            let centring = if step.situation.landed { on_ground } else { drive.centring_in_air };
-            let gained = scale * (input * rate * lock - turn_rate(step)) * step.dt;
-            ((self.angle + gained) / (1.0 + centring * step.dt)).clamp(-lock, lock)
-        });
-        self.angle
+        let direct = (is_handbraking(step) && !tracked).then_some(controls.steer * lock);
+        if let Some(angle) = controls.steer_angle.or(direct) {
+            self.error = angle;
+            return angle;
+        }
+        let speed = step.chassis.forward_speed();
+        let backs = speed < -BACKING && (!tracked || controls.push() < 0.0);
+        let rate = if backs { drive.reverse_steer_rate } else { drive.steer_rate };
+        let centring = if step.situation.landed { drive.centring_at(speed, tracked) } else { drive.centring_in_air };
+        let gained = (controls.steer * rate * lock - turn_rate(step)) * step.dt;
+        self.error = ((self.error + gained) / (1.0 + centring * step.dt)).clamp(-lock, lock);
+        if backs { self.error * drive.reverse_steer_scale } else { self.error }
     }
+}
+
+fn is_handbraking(step: &Step) -> bool {
+    let least = HANDBRAKE_FROM[usize::from(step.blueprint.can.tracked)];
+    step.controls.handbrake > 0.5 && step.chassis.forward_speed().abs() > least
 }
 
 /// To the right, in rad/s.
@@ -57,8 +65,6 @@ pub(super) struct Orders {
     /// Of all driven wheels together, in N.
     pub force: f32,
     pub brake: f32,
-    /// The steering input, for wheels that slow on the inside of a turn.
-    pub turn: f32,
     /// 1 is first, 0 neutral and −1 reverse.
     pub gear: i32,
 }
@@ -81,12 +87,15 @@ impl Orders {
         let idle = throttle == 0.0 && !steers_tracks;
         // The game has no neutral. Here it lets tracks coast, as wheels do.
         let stops = idle && (speed.abs() < AUTO_BRAKE || tracked && way != 0 && controls.brake == 0.0);
-        let against = throttle != 0.0 && speed * throttle.signum() < -WRONG_WAY;
-        let brake = if stops || against { 1.0 } else { controls.brake };
+        let runs_away = idle && way != 0 && step.chassis.up().y < STEEP && step.chassis.velocity.y < 0.0;
+        let against = throttle != 0.0 && speed * throttle.signum() < -WRONG_WAY[usize::from(tracked)];
+        let parks = controls.handbrake > 0.5 && !is_handbraking(step);
+        let brake = if stops || runs_away || against || parks { 1.0 } else { controls.brake };
 
         // Part throttle asks for a lower speed. A test pilot taps the key instead, which comes to a part of the force.
         let asked = if controls.test_pilot && !tracked { way as f32 } else { throttle };
         let target = drive.speed(gear) * asked * if controls.boost { drive.overdrive } else { 1.0 };
+        let gear = if tracked && throttle == 0.0 { 0.0 } else { gear };
         let full = if controls.handbrake > 0.5 || idle { 0.0 } else { drive.force(gear) * power };
         let (speeds, force) = if tracked {
             let (speeds, effort) = tracks(drive, step, throttle, target);
@@ -94,7 +103,7 @@ impl Orders {
         } else {
             ([target; 2], full * throttle.abs())
         };
-        Self { speeds, force, brake, turn: controls.steer, gear: way * (gear as i32 + 1) }
+        Self { speeds, force, brake, gear: way * (gear as i32 + 1) }
     }
 }
 
@@ -109,9 +118,9 @@ fn tracks(drive: &Drive, step: &Step, throttle: f32, target: f32) -> ([f32; 2], 
         let speed = 2.0 * right * drive.speed(0.0);
         return ([speed, -speed], 4.0 * effort);
     }
-    // Backing up, slowing the other track turns the nose the same way.
     let mut speeds = [target; 2];
-    let inner = usize::from(right * throttle > 0.0);
-    speeds[inner] *= 1.0 - right.abs() / 2.0;
-    (speeds, effort * (1.0 + (error.abs() / LINEAR_ERROR).min(1.0)))
+    speeds[usize::from(right > 0.0)] *= 1.0 - right.abs() / 2.0;
+    let boosts = step.controls.boost && drive.overdrive != 1.0;
+    let doubling = if boosts { 0.0 } else { (error.abs() / LINEAR_ERROR).min(1.0) };
+    (speeds, effort * (1.0 + doubling))
 }

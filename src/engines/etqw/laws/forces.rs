@@ -22,7 +22,7 @@ pub(super) fn apply(action: &Action, state: &mut ComponentState, start: &Chassis
             };
             let size = angle.abs().to_degrees();
             let acts = situation.power > 0.0 && (situation.landed || !needs_ground);
-            state.level = f32::from(acts) * ((size - start_deg) / (end_deg - start_deg).max(1e-3)).clamp(0.0, 1.0);
+            state.level = f32::from(acts) * ((size - start_deg) / (end_deg - start_deg).max(0.1)).clamp(0.0, 1.0);
             let rate = start.angular_velocity.dot(axis);
             let back = (size - end_deg).clamp(0.0, 5.0).to_radians().copysign(-angle) / TICK;
             // The game's torque limit uses the true inertia, and the body turns with six times that.
@@ -43,9 +43,10 @@ pub(super) fn apply(action: &Action, state: &mut ComponentState, start: &Chassis
             let normal = start.rotation * normal.normalize_or_zero();
             let face_on = start.velocity.dot(normal);
             let steer = if steering_lever > 0.0 { controls.steer } else { 1.0 };
-            let size = (coefficient * steer.abs() * face_on * face_on).min(max_force);
+            let drag = coefficient * steer.abs() * face_on * face_on;
             let fade = if fades { (1.0 - start.pitch().abs().to_degrees() / 7.5).max(0.0) } else { 1.0 };
-            let size = if size > min_force && (face_on >= 0.0 || double_sided) { size * fade } else { 0.0 };
+            let acts = drag > min_force.min(max_force) && (face_on >= 0.0 || double_sided);
+            let size = if acts { drag.min(max_force) * fade } else { 0.0 };
             state.level = size / max_force.max(1e-6);
             state.push(step, normal * -size, position - Vec3::X * (steering_lever * steer));
         }

@@ -63,6 +63,7 @@ impl Laws for State {
     fn command(&mut self, step: &mut Step) {
         if let Some(drive) = drive_of(step.blueprint.vehicle()).filter(|_| step.blueprint.can.drives_on_wheels()) {
             step.controls.steer_angle = Some(self.servo.steer(drive, step));
+            step.controls.boost &= step.controls.push() > 0.0;
         }
     }
 

@@ -31,7 +31,9 @@ pub(super) fn prepare(law: &Spring, wheel: &mut Wheel, plan: &WheelPlan, corner:
     let (limit, extension) = if compression > travel {
         (UNLIMITED * step.blueprint.weight(), (compression - travel).max(0.1 * travel) / law.hard_stop_time)
     } else {
-        let share = step.mass.total / step.blueprint.wheels.len() as f32;
+        // The game counts the wheels that are only drawn too.
+        let drawn = step.blueprint.vehicle().axles.iter().filter(|axle| axle.visual_only).count();
+        let share = step.mass.total / (step.blueprint.wheels.len() + drawn) as f32;
         within_travel(law, (compression, travel), rising, law.stiffening(chassis.velocity.length()), share)
     };
     corner.extension = extension;

@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// The game slows a wheel at any steering angle at all, which would chatter about zero. It is eased in up to this, in rad.
+const SLOWED_FROM: f32 = 0.004;
+
 fn grounded(wheel: &Wheel) -> Option<GroundContact> {
     wheel.contact.filter(|contact| contact.overlap > 0.0)
 }
@@ -31,8 +34,8 @@ pub(super) fn track_shares(wheels: &[Wheel], plans: &[WheelPlan]) -> [f32; 2] {
     })
 }
 
-/// The speed and the share of the force for a wheel on the inside of a turn. The game halves its `target` while a key
-/// is down, so part steering is taken as the key being down for that share of the time.
+/// The speed and the share of the force for a wheel on the inside of a turn. The game halves its `target`,
+/// here for a `share` of the time.
 fn slowing(target: f32, speed: f32, share: f32) -> (f32, f32) {
     match () {
         () if share == 0.0 => (target, 1.0),
@@ -56,9 +59,9 @@ pub(super) fn prepare(
     let tread = &mut wheel.tread;
     let handbrake = if plan.handbrake_torque > 0.0 { controls.handbrake } else { 0.0 };
     corner.braking = orders.brake > 0.0 || handbrake > 0.0;
-    let slowed = law.slow_on_left && orders.turn < 0.0 || law.slow_on_right && orders.turn > 0.0;
-    let (speed, effort) =
-        slowing(orders.speeds[side(plan)], chassis.forward_speed(), f32::from(slowed) * orders.turn.abs());
+    let slowed = law.slow_on_left && wheel.steer < 0.0 || law.slow_on_right && wheel.steer > 0.0;
+    let share = if slowed { (wheel.steer.abs() / SLOWED_FROM).min(1.0) } else { 0.0 };
+    let (speed, effort) = slowing(orders.speeds[side(plan)], chassis.forward_speed(), share);
     corner.motor_speed = if corner.braking { 0.0 } else { speed };
     let Some(contact) = contact else {
         *tread = Tread::default();
@@ -74,9 +77,9 @@ pub(super) fn prepare(
         (orders.brake * plan.brake_torque * slope).max(handbrake * plan.handbrake_torque) / plan.radius
     } else {
         let made_up = if plan.in_track { track_shares[side(plan)] } else { 1.0 };
-        orders.force * effort * plan.drive / plan.radius * made_up * law.traction.on(contact.surface)
+        orders.force * effort * plan.drive / plan.radius * made_up
     };
-    corner.motor_limit = force * footing(contact.normal.y) * step.dt;
+    corner.motor_limit = force * law.traction.on(contact.surface) * footing(contact.normal.y) * step.dt;
 
     let swing = chassis.angular_velocity.cross(contact.arm).dot(contact.left).abs();
     let (scale, fall) = if handbrake > 0.0 { (law.handbrake_slip, 0.6) } else { (1.0, 0.2) };

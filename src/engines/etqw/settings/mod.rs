@@ -107,11 +107,11 @@ record! {
         max_slip: f32 = 2540.0 => num("m/s", (1.0, 30.0), (1e-3, 1e9)),
         /// Multiplies that sideways speed under the handbrake, when friction falls to 40%.
         handbrake_slip: f32 = 1.0 => num("×", (1.0, 20.0), (0.0, 1e6)),
-        /// Halves the speed that it is driven at while steering left.
+        /// Halves the speed that it is driven at while it is itself steered to the left.
         slow_on_left: bool = false,
-        /// The same while steering right.
+        /// The same while it is steered to the right.
         slow_on_right: bool = false,
-        /// Multiplies the drive on each surface.
+        /// Multiplies the drive and the brakes on each surface.
         traction: SurfaceGrip = SurfaceGrip::default(),
     }
 }
@@ -155,11 +155,11 @@ record! {
         reverse_steer_scale: f32 = -0.5 => num("×", (-1.0, 0.0), (-100.0, 100.0)),
         /// How fast the wanted heading gives way to the real one.
         centring: f32 = 2.0 => CENTRING,
-        /// The same at rest.
+        /// The same at rest, on wheels.
         centring_at_rest: f32 = 15.0 => CENTRING,
         /// The same in the air.
         centring_in_air: f32 = 0.5 => CENTRING,
-        /// Above this speed it no longer counts as at rest.
+        /// The centring at rest has faded into the usual one at this speed.
         centring_speed: f32 = 0.508 => SPEED,
     }
 }
@@ -183,6 +183,13 @@ impl Drive {
         (own + if self.stepped { 0.0 } else { (next - own) * gear.fract() }) / KMH
     }
 
+    /// How fast the wanted heading gives way on the ground, at a speed in m/s.
+    pub(crate) fn centring_at(&self, speed: f32, tracked: bool) -> f32 {
+        let at_rest = if tracked { 0.0 } else { (1.0 - speed.abs() / self.centring_speed.max(1e-6)).max(0.0) };
+        // The game takes off at most half of the error in a tick.
+        self.centring + (self.centring_at_rest.min(0.5 / TICK) - self.centring) * at_rest
+    }
+
     /// Why it never nears its highest speed, if it does not.
     pub(crate) fn stall(&self) -> Option<String> {
         let fastest = self.fastest_kmh();
@@ -196,6 +203,9 @@ impl Drive {
 
     /// What it pulls with in this gear, in N.
     pub(crate) fn force(&self, gear: f32) -> f32 {
+        // The game spreads the forces over the range of speeds by their own number.
+        let [forces, speeds] = [&self.forces, &self.speeds_kmh].map(|table| table.len().saturating_sub(1) as f32);
+        let gear = gear * (forces / speeds.max(1.0));
         entry(&self.forces, gear) * (1.0 + gear.fract() * self.power_curve)
     }
 
