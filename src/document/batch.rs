@@ -140,17 +140,39 @@ impl Subject {
     }
 }
 
-/// The first text that has changed and is not the vehicle's to change, such as a base game's template.
-fn borrowed_change<'a>(before: &Draft, after: &'a Draft) -> Option<&'a FilePath> {
+/// The texts that have changed and are not the vehicle's to change, such as a base game's template.
+fn borrowed_changes<'a>(before: &Draft, after: &'a Draft) -> Vec<&'a FilePath> {
     let is_changed = |&index: &usize| before.texts[index] != after.texts[index];
-    let index = (0..after.texts.len()).filter(is_changed).find(|&index| after.format.is_borrowed(&after.texts, index));
-    index.map(|index| &*after.texts[index].file)
+    let changed = (0..after.texts.len()).filter(is_changed);
+    changed
+        .filter(|&index| after.format.is_borrowed(&after.texts, index))
+        .map(|index| &*after.texts[index].file)
+        .collect()
+}
+
+/// Where the vehicle's mod would keep its own version of a borrowed `file`, if its game then loads that instead.
+fn own_version(draft: &Draft, file: &FilePath) -> Option<PathBuf> {
+    let edited = draft.texts.iter().find(|text| text.file == file)?;
+    let copy = draft.format.copy(&draft.texts, &draft.reading, &draft.texts[0].file).ok()?;
+    let is_it = |text: &Text| !text.stored && text == edited && !text.file.exists();
+    copy.texts.into_iter().skip(1).find(is_it).map(|text| text.file)
+}
+
+/// The draft with each of the `moved` files bound for its new place.
+fn rebound(mut draft: Draft, moved: &HashMap<PathBuf, PathBuf>) -> Draft {
+    for text in &mut draft.texts {
+        if let Some(home) = moved.get(&text.file) {
+            *text = text.bound_for(home);
+        }
+    }
+    draft
 }
 
 /// Each vehicle with its own changes, and with those of the others to the files that they share. `None` for one
 /// that stays as it was.
 pub(crate) fn change(vehicles: &[(&Subject, &Changes)]) -> Vec<Option<Result<Document, Error>>> {
     let mut changed = Changed::default();
+    let mut moved = HashMap::new();
     let mut drafts: Vec<_> = vehicles.iter().map(|(vehicle, _)| Ok(vehicle.draft.clone())).collect();
     // A parent is spread over fewer files than its children, and goes before them.
     let mut order: Vec<usize> = (0..vehicles.len()).filter(|&index| *vehicles[index].1 != Changes::default()).collect();
@@ -159,15 +181,17 @@ pub(crate) fn change(vehicles: &[(&Subject, &Changes)]) -> Vec<Option<Result<Doc
         let (Subject { draft: alone, .. }, changes) = vehicles[index];
         drafts[index] = changed.laid_over(alone).and_then(|before| {
             let mut after = changes.make(alone, &before, changes.inline)?;
-            if borrowed_change(&before, &after).is_some() {
+            if !borrowed_changes(&before, &after).is_empty() {
                 after = changes.make(alone, &before, true)?;
             }
-            if let Some(file) = borrowed_change(&before, &after) {
-                let why = format!(
-                    "this would change {}, which is not in its mod. Change this vehicle by itself",
-                    file.display()
-                );
-                return Err(Problem::error(why));
+            for file in borrowed_changes(&before, &after) {
+                let home = own_version(&after, file);
+                if home.is_none_or(|home| *moved.entry(file.to_owned()).or_insert(home.clone()) != home) {
+                    let file = file.display();
+                    let why =
+                        format!("this would change {file}, which is not in its mod. Change this vehicle by itself");
+                    return Err(Problem::error(why));
+                }
             }
             changed.note(&before, &after);
             Ok(after)
@@ -177,7 +201,10 @@ pub(crate) fn change(vehicles: &[(&Subject, &Changes)]) -> Vec<Option<Result<Doc
         .and_then(|draft| changed.laid_over(&draft))
     {
         Ok(draft) if draft.texts == vehicle.draft.texts => None,
-        Ok(draft) => Some(Document::new(vehicle.label.clone(), vehicle.file.clone(), vehicle.on_disk.clone(), draft)),
+        Ok(draft) => {
+            let [on_disk, draft] = [vehicle.on_disk.clone(), draft].map(|draft| rebound(draft, &moved));
+            Some(Document::new(vehicle.label.clone(), vehicle.file.clone(), on_disk, draft))
+        }
         Err(problem) => Some(Err(Error::new(&vehicle.label, problem))),
     };
     drafts.into_par_iter().zip(vehicles).map(finish).collect()
@@ -206,6 +233,9 @@ pub(crate) fn save(documents: &[&Document]) -> Result<Saved, Error> {
         files.extend(due.into_iter().filter(|(file, _)| seen.insert(storage::real(file))));
     }
     let Some(&(first, _)) = files.first() else { return Ok(Saved::default()) };
+    for folder in files.iter().filter_map(|(file, _)| file.parent()) {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, "make this folder", cause))?;
+    }
     let _lock = storage::lock_folder_of(first);
     let mut saved = Saved { written: storage::write_together(first, &files)?, remarks: Vec::new() };
     saved.count_as_own();
