@@ -81,9 +81,13 @@ pub(super) fn of(block: &str) -> &'static [Key] {
 pub(super) fn position(keys: &[Key], name: &str) -> Option<usize> {
     let same = |part: Option<&str>, known: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(known));
     let fits = |key: &Key| {
-        key.name.split_once('*').is_some_and(|(start, end)| {
-            same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
-        })
+        // Most keys of an entityDef are unknown, and their first letter rules out most patterns.
+        let first = key.name.get(..1).unwrap_or_default();
+        let may_fit = first == "*" || same(name.get(..1), first);
+        may_fit
+            && key.name.split_once('*').is_some_and(|(start, end)| {
+                same(name.get(..start.len()), start) && same(name.get(name.len().saturating_sub(end.len())..), end)
+            })
     };
     keys.iter().position(|key| key.name.eq_ignore_ascii_case(name)).or_else(|| keys.iter().position(fits))
 }

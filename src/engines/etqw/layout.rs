@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{companions, library::Library, rename, values::Block};
+use super::{base::Base, companions, library::Library, rename, values::Block};
 use crate::{
     document::{
         Text,
-        game::{Estimates, Finder, Layout, Placement, Request},
+        game::{Estimates, Finder, Layout, Placement, Request, bases},
         storage,
     },
     model::Problem,
@@ -34,10 +34,14 @@ fn within(root: &Path, relative: &Path) -> PathBuf {
 
 /// Where a mod keeps a file like this companion.
 fn usual_place(companion: &Path) -> PathBuf {
+    // Only at the very same path does a mod's file take the place of the base game's.
+    let game = companion.ancestors().take(4).find(|folder| is_named(folder, "def")).and_then(Path::parent);
+    if let Some(relative) = game.and_then(|game| companion.strip_prefix(game).ok()) {
+        return relative.to_owned();
+    }
     let name = companion.file_name().unwrap_or_default();
     let folder = companion.parent().unwrap_or(companion);
     let own_folder = match companion.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        _ if is_named(folder, "def") => "def",
         _ if is_named(folder, "templates") => "templates",
         Some("def") => "def/vehicles",
         Some("template") => "templates",
@@ -65,6 +69,8 @@ pub(super) fn layout(request: &Request, estimates: &mut Estimates) -> Result<Lay
     let included: Vec<usize> =
         library.tokens.iter().flatten().filter_map(|token| library.included(token.included()?)).collect();
     let same_mod = mod_folder(&original, true).or(original.parent()) == Some(root);
+    let bases = bases::current();
+    let base = Base::new(&bases);
     for (index, placement) in (1..).zip(&mut layout.companions) {
         let companion = &files.texts[index].file;
         let beside_script = original.parent().and_then(|home| companion.strip_prefix(home).ok());
@@ -72,7 +78,12 @@ pub(super) fn layout(request: &Request, estimates: &mut Estimates) -> Result<Lay
             Some(relative) => within(folder, relative),
             None => within(root, &usual_place(companion)),
         };
-        *placement = if entities.contains(&index) && new_name.is_none() {
+        let is_in_base = base.rank(companion).is_some() && !companions::is_around(file, companion);
+        let is_own = entities.contains(&index) && new_name.is_none();
+        let is_edited = || Text::read(companion).is_ok_and(|stored| stored != files.texts[index]);
+        *placement = if is_in_base && !(is_own && is_edited()) {
+            Placement::Left
+        } else if is_own {
             Placement::Own(home)
         } else if same_mod && companion.starts_with(root) && !included.contains(&index) {
             Placement::Shared(companion.clone())

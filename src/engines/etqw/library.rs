@@ -101,6 +101,19 @@ impl<'a> Library<'a> {
         &self.tokens[declaration.at.file][declaration.body.clone()]
     }
 
+    /// From its type to its closing brace.
+    pub fn extent(&self, declaration: &Declaration) -> Place {
+        Place { end: self.body(declaration).last().map_or(declaration.at, |close| close.at).end, ..declaration.at }
+    }
+
+    /// Its text, under another name.
+    pub fn excerpt(&self, declaration: &Declaration, name: &str) -> String {
+        let extent = self.extent(declaration);
+        let before = Place { end: declaration.name_at.start, ..extent };
+        let after = Place { start: declaration.name_at.end, ..extent };
+        [before.of(self.texts), name, after.of(self.texts)].concat()
+    }
+
     pub fn cursor<'t>(&self, rest: &'t [Token<'a>], last: Place) -> Cursor<'t, 'a> {
         Cursor { rest, last, texts: self.texts }
     }

@@ -3,23 +3,27 @@
 //! Texts become tokens (`lexer`), declarations (`library`, `template`) and groups of keys (`tree`), which `read` and
 //! `patch` work on. All that follows works from the properties alone (`values`).
 
+mod base;
 mod body;
 mod companions;
 mod components;
 mod crew;
 mod doubts;
 mod estimate;
+mod inline;
 mod keys;
 mod laws;
 mod layout;
 mod lexer;
 mod library;
 mod looks;
+mod overrides;
 mod patch;
 mod read;
 mod remarks;
 mod rename;
 pub mod settings;
+mod splice;
 mod template;
 mod translate;
 mod tree;
@@ -34,7 +38,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Handle, Patch, Reading, Remark, Text,
-        format::About,
+        format::{About, Glance},
         game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
     },
     geometry::{loading, scene::Scene},
@@ -65,6 +69,15 @@ impl Game for Etqw {
             _ => &[],
         },
     };
+
+    /// Whatever is not plainly a script of other declarations is listed, so that its fault is told.
+    fn glance(main: &Text) -> Glance {
+        let Ok(library) = Library::new(std::slice::from_ref(main)) else { return Glance::Vehicle };
+        let is_meant =
+            |kind: &str| strsim::damerau_levenshtein(&format!("{kind:.20}").to_lowercase(), "vehicledef") <= 2;
+        let is_vehicle = library.tokens[0].is_empty() || library.declarations.iter().any(|own| is_meant(own.kind));
+        if is_vehicle { Glance::Vehicle } else { Glance::Other }
+    }
 
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
         companions::gather(main, finder)

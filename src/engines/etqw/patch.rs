@@ -3,46 +3,44 @@
 use serde_json::Value;
 
 use super::{
+    inline::inline,
     keys::Type,
-    lexer::{self, Place, Sort, Token},
+    lexer::{self, Place, Token},
     library::Library,
-    read,
-    tree::{Group, Node, Row, Tree, Written},
+    overrides, read,
+    splice::{self, Change, insertion, with_blanks},
+    tree::{Group, Node, Row, Tree},
 };
 use crate::{
-    document::{
-        Patch, Text,
-        lines::{indent_at, line_before, line_end},
-    },
+    document::{Patch, Text},
     model::{Path, Problem, Step},
 };
 
-/// What is to stand in a place.
-type Change = (Place, String);
-
-pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {
-    let mut changes = {
-        let library = Library::new(texts)?;
-        let tree = Tree::new(&library, variant)?;
-        let suffices = matches!(path.steps(), [Step::Key(first), ..] if tree.root.get(first).is_some());
-        let tree = if suffices { tree } else { Tree::whole(&library, variant)? };
-        within(&library, &tree.root, path.steps(), patch).map_err(|why| Problem::error(why).at(path.clone()))?
-    };
-    changes.sort_by_key(|change| std::cmp::Reverse((change.0.file, change.0.start)));
+pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, how: Patch) -> Result<(), Problem> {
+    let library = Library::new(texts)?;
+    let tree = Tree::reaching(&library, variant, path)?;
+    let mut changes =
+        within(&library, &tree.root, path.steps(), how).map_err(|why| Problem::error(why).at(path.clone()))?;
+    changes.sort_by_key(|change| (change.0.file, change.0.start));
     changes.dedup();
-    if changes.windows(2).any(|pair| pair[0].0.file == pair[1].0.file && pair[0].0.start < pair[1].0.end) {
+    if changes.windows(2).any(|pair| pair[0].0.file == pair[1].0.file && pair[1].0.start < pair[0].0.end) {
         let message = "a template gives several of these one value, so inline the template first";
         return Err(Problem::error(message).at(path.clone()));
     }
-    for (place, new) in changes {
-        let old = &texts[place.file].text;
-        texts[place.file].text = [&old[..place.start], &new, &old[place.end..]].concat().into();
+    let own: Vec<_> = changes.iter().filter(|change| !overrides::is_lent(&library, change.0)).cloned().collect();
+    if own.len() == changes.len() {
+        splice::apply(texts, own);
+        return Ok(());
     }
-    Ok(())
+    let mut wanted = texts.to_vec();
+    splice::apply(&mut wanted, changes);
+    splice::apply(texts, own);
+    let rename = |texts: &mut [Text], user: &Path, name: &str| patch(texts, variant, user, Patch::Set(&name.into()));
+    overrides::take_over(texts, &wanted, variant, rename).map_err(|problem| problem.at(path.clone()))
 }
 
 fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Result<Vec<Change>, String> {
-    const ONLY_KEYS: &str = "blocks are added and removed in the file's text. Only their keys can be changed here";
+    const ONLY_KEYS: &str = "only its keys can be set. Blocks are added and removed one at a time";
     let (name, node, rest) = match (steps, patch) {
         ([Step::Key(name), rest @ ..], _) => (name, group.get(name).ok_or("there is no such property")?, rest),
         ([], Patch::Set(Value::Object(values))) => {
@@ -70,7 +68,7 @@ fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Res
             *Path::from_steps(rest).get_mut(&mut whole).ok_or("there is no such property")? = value.clone();
             set(library, group, name, row, &whole)
         }
-        (Node::Row(Row { written: Some(written @ Written { parent: None, .. }), .. }), _, Patch::Remove) => {
+        (Node::Row(Row { written: Some(written), .. }), _, Patch::Remove) if written.parent.is_none() => {
             if written.key.template.is_some() && written.value.template.is_none() {
                 return Err("a template gives this key to all its users, so inline the template first".to_owned());
             }
@@ -87,11 +85,9 @@ fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Res
             }
             Ok(vec![(with_blanks(library.texts, Place { end: value.end, ..key }), String::new())])
         }
-        (
-            Node::Row(Row { written: Some(Written { key: Token { site: Some(site), .. }, parent: None, .. }), .. }),
-            _,
-            Patch::Inline,
-        ) => inline(library, *site).map(|change| vec![change]),
+        (Node::Row(Row { written: Some(written), .. }), _, Patch::Inline) if written.parent.is_none() => {
+            written.key.site.map(|site| inline(library, site)).into_iter().collect()
+        }
         (Node::Row(_), ..) => Ok(Vec::new()),
     }
 }
@@ -158,73 +154,6 @@ fn set(library: &Library, group: &Group, name: &str, row: &Row, value: &Value) -
     }
     let needs_quotes = !library.is_quoted(token.source) && matches!(row.kind, Type::Text | Type::Vector);
     Ok(vec![(token.source, if needs_quotes { format!("\"{}\"", new.join(" ")) } else { new.join(" ") })])
-}
-
-/// Puts an entry last in the block that `close` ends, on a line of its own if the brace has one.
-fn insertion(texts: &[Text], close: Place, entry: &str) -> Change {
-    let text = &texts[close.file].text;
-    let before = &text[..close.start];
-    let at = |start| Place { start, end: start, ..close };
-    let own = line_before(text, close.start);
-    if !own.trim().is_empty() {
-        // Every other piece lies between quotes, and is somebody's text.
-        let spaced = |(index, piece): (usize, &str)| piece.replace('\t', if index % 2 == 0 { " " } else { "\t" });
-        return (
-            at(close.start),
-            format!(" {} ", entry.split('"').enumerate().map(spaced).collect::<Vec<_>>().join("\"")),
-        );
-    }
-    let above = indent_at(text, before.trim_end().len());
-    let depth = if above.len() > own.len() { above.to_owned() } else { format!("{own}\t") };
-    (at(close.start - own.len()), format!("{depth}{entry}{}", line_end(text).unwrap_or("\n")))
-}
-
-/// The place with its whole line, if nothing else is on that.
-fn with_blanks(texts: &[Text], place: Place) -> Place {
-    let text = &texts[place.file].text;
-    let before = line_before(text, place.start);
-    let after = text[place.end..].trim_start_matches([' ', '\t']);
-    match after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\n', '\r'])) {
-        Some(next) if before.trim().is_empty() => {
-            Place { start: place.start - before.len(), end: text.len() - next.len(), ..place }
-        }
-        _ => place,
-    }
-}
-
-/// Writes out the `useTemplate` at `site`, laid out as the template is.
-fn inline(library: &Library, site: Place) -> Result<Change, String> {
-    let texts = library.texts;
-    let before = |declaration: &&super::library::Declaration| {
-        declaration.at.file == site.file && declaration.at.start < site.start
-    };
-    let user = library.declarations.iter().rfind(before).ok_or("the template's user was not found")?;
-    let mut missing = Vec::new();
-    let tokens = library.expand(user, &mut missing).map_err(|problem| problem.message)?;
-    if let Some(missing) = missing.first() {
-        return Err(format!("the template `{}` was not found, so this cannot be written out", missing.name));
-    }
-    let text = &texts[site.file].text;
-    let margin = format!("{}{}", line_end(text).unwrap_or("\n"), indent_at(text, site.start));
-    let mut out = String::new();
-    let mut depth = 0usize;
-    let mut previous = None::<Place>;
-    for token in tokens.iter().filter(|token| token.site == Some(site)) {
-        depth = depth.saturating_sub(usize::from(token.is("}")));
-        if let Some(previous) = previous {
-            let gap =
-                texts[token.at.file].text.get(previous.end..token.at.start).filter(|_| previous.file == token.at.file);
-            match gap.filter(|gap| gap.chars().all(|letter| letter == ' ' || letter == '\t')) {
-                Some(gap) => out += gap,
-                None => out += &format!("{margin}{}", "\t".repeat(depth)),
-            }
-        }
-        let quote = if token.sort == Sort::Quoted || token.text.contains(char::is_whitespace) { "\"" } else { "" };
-        out += &format!("{quote}{}{quote}", token.text);
-        depth += usize::from(token.is("{"));
-        previous = Some(token.at);
-    }
-    Ok((site, out))
 }
 
 fn table(texts: &[Text], numbers: &[Token], steps: &[Step], patch: Patch) -> Result<Vec<Change>, String> {

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::{
+    base::HINT,
     keys::Type,
     lexer::{self, Place, Sort, Token},
     library::Library,
-    tree::{Group, MAX_ENTRIES, Node, Row, Tree},
+    tree::{GEARS, Group, MAX_ENTRIES, Node, Row, Tree},
 };
 use crate::{
     document::{
@@ -35,8 +36,7 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     let mut cleared = Vec::new();
     (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
     let tree = Tree::whole(&library, variant)?;
-    let gears = ["table_gearspeeds", "table_gearforces"]
-        .map(|key| tree.entity().map_or("", |entity| entity.text(key)).to_owned());
+    let gears = GEARS.map(|key| tree.entity().map_or("", |entity| entity.text(key)).to_owned());
     let reading = Reading { problems: absences(&library, &tree), ..Reading::empty() };
     let mut reader = Reader { texts, gears, reading };
     let root = reader.group(&tree.root, &Path::ROOT);
@@ -60,14 +60,14 @@ fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
     let outcomes = [
         (Severity::Error, ""),
         (Severity::Warning, ", so what it gives is estimated"),
-        (Severity::Note, ", so debris lacks its keys"),
+        (Severity::Note, ", which does not change how it drives"),
     ];
     for (missing, (severity, outcome)) in tree.missing.iter().zip(outcomes) {
         let mut told = Vec::new();
         for missing in missing {
             if told.len() < MAX_WARNINGS && !told.contains(&&missing.name) {
                 told.push(&missing.name);
-                let message = format!("the {} `{:.100}` was not found{outcome}", missing.kind, missing.name);
+                let message = format!("the {} `{:.100}` was not found{outcome}. {HINT}", missing.kind, missing.name);
                 problems.push(missing.at.locate(library.texts, Problem::new(severity, message)));
             }
         }
@@ -77,7 +77,7 @@ fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
     for token in directives.take(MAX_WARNINGS) {
         let message = match token.included() {
             Some(name) if library.included(name).is_some() => continue,
-            Some(name) => format!("the included file `{name:.100}` was not found"),
+            Some(name) => format!("the included file `{name:.100}` was not found. {HINT}"),
             None => "Skidpad follows only `#include`, so this line has no effect here".to_owned(),
         };
         problems.push(token.at.locate(library.texts, Problem::warning(message)));
@@ -86,17 +86,11 @@ fn absences(library: &Library, tree: &Tree) -> Vec<Problem> {
     if entity.is_none() {
         problems.push(Problem::warning(format!(
             "no entityDef for this vehicle was found, as in def/vehicles/{}.def, so its controller, drag, steering and \
-             health are typical values",
+             health are typical values. {HINT}",
             tree.name
         )));
     }
     problems
-}
-
-impl Row<'_> {
-    pub fn text(&self) -> &str {
-        self.written.as_ref().map_or(self.default, |written| &written.value.text)
-    }
 }
 
 /// A text as the game reads it for this type.

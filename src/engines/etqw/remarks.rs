@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 use super::{
     components,
     keys::{self, Controller},
-    tree::block_of,
+    tree::{GEARS, block_of},
     values::Block,
 };
 use crate::{
@@ -42,11 +42,8 @@ pub(super) fn remarks(root: Block, blueprint: &Blueprint) -> Vec<(Path, Remark)>
             all.extend(matches!(kind, "part" | "mass").then(|| (path.key("mass"), derived::weight(blueprint))));
         }
     }
-    let gears = |table: Block| {
-        ["table_gearspeeds", "table_gearforces"]
-            .iter()
-            .any(|key| root.entity().text(key).eq_ignore_ascii_case(table.text("declaration")))
-    };
+    let gears =
+        |table: Block| GEARS.iter().any(|key| root.entity().text(key).eq_ignore_ascii_case(table.text("declaration")));
     for (index, table) in root.all("table").enumerate() {
         let path = Path::of("table").index(index);
         all.push(match gears(table) && root.controller().has_gears() {

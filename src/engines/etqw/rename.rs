@@ -22,8 +22,8 @@ pub(super) struct Renamed {
 
 struct Renamer<'l, 'a> {
     library: &'l Library<'a>,
-    /// The vehicle's name as it was, in lower case, and as it is to be.
-    old: String,
+    /// The vehicle's name as it was, and as it is to be.
+    old: &'l str,
     new: &'l str,
     /// The declarations that the copy takes, each with its new name.
     own: Vec<(&'l Declaration<'a>, String)>,
@@ -45,18 +45,28 @@ fn kinds_named_after(before: &[Token]) -> &'static [&'static str] {
     }
 }
 
+/// The `old` vehicle's name is replaced where it stands as a word, and otherwise the `new` one's is put in front.
+pub(super) fn respelt(name: &str, old: &str, new: &str) -> String {
+    let lower = name.to_ascii_lowercase();
+    let is_word = |&(at, word): &(usize, &str)| {
+        !lower[..at].ends_with(char::is_alphanumeric) && !lower[at + word.len()..].starts_with(char::is_alphanumeric)
+    };
+    match lower.match_indices(&old.to_ascii_lowercase()).find(is_word) {
+        Some((at, word)) => [&name[..at], new, &name[at + word.len()..]].concat(),
+        None => format!("{new}_{name}"),
+    }
+}
+
+/// The name, or else the first that is not taken with a number after the `gap`.
+pub(super) fn unused(name: &str, gap: char, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix(gap).unwrap_or(name);
+    let numbered = (2..).map(|number: usize| format!("{stem}{gap}{number}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 impl<'l, 'a> Renamer<'l, 'a> {
-    /// The vehicle's name is replaced where it stands as a word, and otherwise put in front.
     fn respelt(&self, name: &str) -> String {
-        let lower = name.to_ascii_lowercase();
-        let is_word = |&(at, word): &(usize, &str)| {
-            !lower[..at].ends_with(char::is_alphanumeric)
-                && !lower[at + word.len()..].starts_with(char::is_alphanumeric)
-        };
-        match lower.match_indices(&self.old).find(is_word) {
-            Some((at, word)) => [&name[..at], self.new, &name[at + word.len()..]].concat(),
-            None => format!("{}_{name}", self.new),
-        }
+        respelt(name, self.old, self.new)
     }
 
     fn take(&mut self, declaration: &'l Declaration<'a>, name: String) {
@@ -130,11 +140,11 @@ impl<'l, 'a> Renamer<'l, 'a> {
 
     /// A declaration from another file than the script, by itself.
     fn excerpt(&self, declaration: &Declaration<'a>) -> String {
-        let start = declaration.at.start;
-        let end = self.library.body(declaration).last().map_or(start, |close| close.at.end);
+        let extent = self.library.extent(declaration);
+        let start = extent.start;
         let changes =
             self.changes(declaration).into_iter().map(|(range, new)| (range.start - start..range.end - start, new));
-        spliced(&self.library.texts[declaration.at.file].text[start..end], changes)
+        spliced(extent.of(self.library.texts), changes)
     }
 }
 
@@ -153,8 +163,7 @@ fn parameters<'l>(library: &'l Library) -> Vec<&'l str> {
 
 /// `vehicle` is the vehicleDef that takes the name `new`. Any others in the script are named after it.
 pub(super) fn renamed(library: &Library, vehicle: &str, new: &str, variant: &str) -> Renamed {
-    let old = vehicle.to_ascii_lowercase();
-    let mut renamer = Renamer { library, old, new, own: Vec::new(), parameters: parameters(library) };
+    let mut renamer = Renamer { library, old: vehicle, new, own: Vec::new(), parameters: parameters(library) };
     let in_script = || library.declarations.iter().filter(|declaration| declaration.at.file == 0);
     for vehicle in in_script().filter(|declaration| declaration.is("vehicleDef")) {
         let name = renamer.respelt(vehicle.name);

@@ -1,6 +1,7 @@
 //! Writing out `useTemplate`. The game replaces text. Doing so token by token gives the same, and keeps each value's place.
 
 use super::{
+    base::HINT,
     lexer::{Cursor, Place, Sort, Token},
     library::{Declaration, Library, Missing},
 };
@@ -71,7 +72,8 @@ impl<'a> Expansion<'_, 'a> {
                 self.count(token.at)?;
                 self.write_out(name, arguments, site.unwrap_or(Place { end: cursor.last.end, ..token.at }))?;
             } else if let Some(name) = token.included() {
-                let absent = || token.at.error(library.texts, format!("the included file `{name}` was not found"));
+                let absent =
+                    || token.at.error(library.texts, format!("the included file `{name}` was not found. {HINT}"));
                 let file = library.included(name).ok_or_else(absent)?;
                 self.count(token.at)?;
                 library.spend(16 * library.tokens[file].len(), token.at)?;

@@ -1,6 +1,6 @@
 //! From the properties to a vehicle in SI.
 
-use super::{body, companions, components, crew, looks, values::Block, wheels};
+use super::{base::HINT, body, companions, components, crew, looks, values::Block, wheels};
 use crate::{
     document::{
         Text,
@@ -52,7 +52,7 @@ fn mesh(root: Block, texts: &[Text], estimates: &Estimates, problems: &mut Vec<P
             let named = Some(root.text("mesh")).filter(|name| !name.is_empty());
             let what = named.map_or("the vehicle's .md5mesh".to_owned(), |name| format!("`{name}`"));
             problems.push(Problem::warning(format!(
-                "{what} was not found, so the joints and the body's shape are estimated"
+                "{what} was not found, so the joints and the body's shape are estimated. {HINT}"
             )));
         }
         return String::new();

@@ -11,7 +11,7 @@ use super::{
     library::{self, Declaration, Library, Missing},
 };
 use crate::model::{
-    Problem, Step,
+    Path, Problem, Step,
     problem::suggestion,
     schema::{clipped, intern},
 };
@@ -38,6 +38,8 @@ pub(super) struct Group<'a> {
     pub members: Vec<(&'static str, Node<'a>)>,
     /// Its closing brace, if it is written anywhere.
     pub close: Option<Place>,
+    /// From the word that begins it to its closing brace.
+    pub extent: Option<Place>,
     /// Whether its keys are keywords, without quotes.
     pub bare: bool,
 }
@@ -46,7 +48,7 @@ pub(super) struct Row<'a> {
     pub known: Option<&'static Key>,
     pub kind: Type,
     pub default: &'a str,
-    pub written: Option<Written<'a>>,
+    pub written: Option<Box<Written<'a>>>,
 }
 
 #[derive(Clone)]
@@ -61,11 +63,22 @@ pub(super) struct Tree<'a> {
     pub root: Group<'a>,
     /// The vehicleDef's name.
     pub name: &'a str,
-    /// What the vehicleDef needs and lacks, then what the entityDef does, then what only debris does.
+    /// What the vehicleDef needs and lacks, then what the entityDef does, then what only weapons and debris do.
     pub missing: [Vec<Missing>; 3],
 }
 
+impl Row<'_> {
+    pub fn text(&self) -> &str {
+        self.written.as_ref().map_or(self.default, |written| &written.value.text)
+    }
+}
+
 impl<'a> Group<'a> {
+    /// The blocks of this kind within it.
+    pub fn all(&self, kind: &str) -> &[Self] {
+        if let Some(Node::Series(items)) = self.get(kind) { items } else { &[] }
+    }
+
     pub fn get(&self, name: &str) -> Option<&Node<'a>> {
         self.members.iter().find(|member| member.0 == name).map(|member| &member.1)
     }
@@ -110,7 +123,7 @@ impl<'a> Group<'a> {
                 rows.push((
                     rank.unwrap_or(usize::MAX),
                     name,
-                    Row { known: key, kind, default, written: Some(written) },
+                    Row { known: key, kind, default, written: Some(Box::new(written)) },
                 ));
             }
         }
@@ -304,36 +317,97 @@ fn table<'a>(library: &Library<'a>, declaration: &Declaration<'a>) -> Result<Gro
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
+    /// The vehicleDef alone.
+    fn script(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
         let vehicle = library.vehicle(variant)?;
         let mut missing = <[Vec<Missing>; 3]>::default();
         let tokens = library.expand(vehicle, &mut missing[0])?;
         let root = blocks(library.cursor(&tokens, vehicle.at).block()?.0)?;
-        let mut tree = Self { root, name: vehicle.name, missing };
-        tree.add_entity(library, library.entity_of(vehicle.name))?;
+        Ok(Self { root, name: vehicle.name, missing })
+    }
+
+    /// With its entityDef and its tables.
+    pub fn new(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
+        let mut tree = Self::script(library, variant)?;
+        tree.add_entity(library, library.entity_of(tree.name))?;
         tree.add_tables(library)?;
-        tree.root.members.insert(0, ("name", Node::Fixed(vehicle.name.into(), "The vehicleDef's name.")));
+        tree.root.members.insert(0, ("name", Node::Fixed(tree.name.into(), "The vehicleDef's name.")));
         Ok(tree)
     }
 
     /// With the main text's other declarations, which are most of a stock file.
     pub fn whole(library: &Library<'a>, variant: &str) -> Result<Self, Problem> {
         let mut tree = Self::new(library, variant)?;
-        let entity = library.entity_of(tree.name);
+        let entity = library.entity_of(tree.name).map(|entity| entity.at);
         let others = [
             ("stringMap", "stringMap", "A weapon, or the animation of a suspension."),
             ("entityDef", "debris", "Another entityDef of this file: debris, as a rule, or a cockpit."),
         ];
         for (kind, list, about) in others {
-            let is_other = |other: &&Declaration| other.at.file == 0 && entity.is_none_or(|own| own.at != other.at);
-            for declaration in library.all(kind).filter(is_other).take(MAX_BLOCKS) {
+            for declaration in tree.listed(library, kind, 2).into_iter().filter(|other| Some(other.at) != entity) {
                 let other = library.entity(declaration, &mut tree.missing[2])?;
                 limited(other.pairs.len(), MAX_KEYS, "keys", library.cursor(&[], declaration.at))?;
                 let group = Group::new(list, own(other.pairs, None).collect(), Some(other.close));
-                tree.root.add(list, Group { about, ..group.declared(declaration.name) });
+                tree.root.add(
+                    list,
+                    Group { about, extent: Some(library.extent(declaration)), ..group.declared(declaration.name) },
+                );
             }
         }
         Ok(tree)
+    }
+
+    /// As much of it as this path needs.
+    pub fn reaching(library: &Library<'a>, variant: &str, path: &Path) -> Result<Self, Problem> {
+        let first = if let [Step::Key(first), ..] = path.steps() { first.as_str() } else { "" };
+        match first {
+            "entityDef" | "table" => Self::new(library, variant),
+            _ if COMPONENTS.iter().chain(&OTHER_BLOCKS).any(|kind| kind.0 == first) => Self::script(library, variant),
+            _ => Self::whole(library, variant),
+        }
+    }
+
+    /// The keys that name the tables of gears or the seats' weapons, each with that name.
+    pub fn users(&self, kind: &str) -> Vec<(Path, &str)> {
+        let mut all = Vec::new();
+        if let Some(entity) = self.entity().filter(|_| kind == "table" && self.controller().has_gears()) {
+            all.extend(GEARS.map(|key| (Path::of("entityDef").key(key), entity.text(key))));
+        }
+        for (index, seat) in self.root.all("positionDef").iter().enumerate().filter(|_| kind == "stringMap") {
+            let list = Path::of("positionDef").index(index).key("weapon");
+            let weapons = seat.all("weapon").iter().enumerate();
+            all.extend(weapons.map(|(index, weapon)| (list.index(index).key("weapon"), weapon.text("weapon"))));
+        }
+        all.retain(|user| !user.1.is_empty());
+        all
+    }
+
+    /// The main text's declarations of this type, and those of other files that it [uses](Self::users). Each of the latter
+    /// follows the one that is used before it, which is an order that copying it into the main text can keep.
+    /// `need` says which of `missing` one that is not found goes in.
+    fn listed<'l>(&mut self, library: &'l Library<'a>, kind: &'static str, need: usize) -> Vec<&'l Declaration<'a>> {
+        let mut all: Vec<_> = library.all(kind).filter(|own| own.at.file == 0).take(MAX_BLOCKS).collect();
+        let mut seen = Vec::new();
+        let mut missing = Vec::new();
+        let mut next = 0;
+        for (path, name) in self.users(kind) {
+            match library.find(kind, name) {
+                Some(used) if seen.contains(&used.at) => {}
+                Some(used) => {
+                    seen.push(used.at);
+                    match all.iter().position(|own| own.at == used.at) {
+                        Some(index) => next = index,
+                        None => all.insert(next, used),
+                    }
+                    next += 1;
+                }
+                None => {
+                    missing.extend(self.root.place(path.steps()).map(|at| Missing { kind, name: name.to_owned(), at }))
+                }
+            }
+        }
+        self.missing[need].extend(missing);
+        all
     }
 
     pub fn entity(&self) -> Option<&Group<'a>> {
@@ -385,19 +459,15 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    /// The main text's, and those of others that give the gears.
     fn add_tables(&mut self, library: &Library<'a>) -> Result<(), Problem> {
-        let entity = self.entity().filter(|_| self.controller().has_gears());
-        let named: Vec<Token> =
-            ["table_gearspeeds", "table_gearforces"].iter().filter_map(|key| entity?.value(key).cloned()).collect();
-        let absent = named.iter().filter(|name| library.find("table", &name.text).is_none());
-        self.missing[1].extend(absent.map(|name| Missing { kind: "table", name: name.text.to_string(), at: name.at }));
-        let is_named = |table: &Declaration| named.iter().any(|name| name.text.eq_ignore_ascii_case(table.name));
-        for declaration in library.all("table").filter(|table| table.at.file == 0 || is_named(table)).take(MAX_BLOCKS) {
-            self.root.add("table", table(library, declaration)?.declared(declaration.name));
+        for declaration in self.listed(library, "table", 1) {
+            let table = table(library, declaration)?.declared(declaration.name);
+            self.root.add("table", Group { extent: Some(library.extent(declaration)), ..table });
         }
         Ok(())
     }
 }
 
+/// The entityDef's keys for the tables of gear speeds and of gear forces.
+pub(super) const GEARS: [&str; 2] = ["table_gearspeeds", "table_gearforces"];
 const MESH: &str = "The model's mesh, as its declaration names it. It gives the joints and the hull, and is drawn.";

@@ -1,5 +1,6 @@
 //! ETQW's vehicle scripts.
 
+mod base_game;
 mod driving;
 mod editing;
 mod faults;
