@@ -23,7 +23,7 @@ const THINNEST: f32 = 0.01;
 pub(super) fn body(root: Block, estimates: &Estimates) -> Body {
     let entity = root.entity();
     let mut parts = Vec::new();
-    let weight: f32 = root.all("part").chain(root.all("mass")).map(|block| block.number("mass")).sum();
+    let weight = root.mass();
     for (kind, index, block) in ["part", "mass", "hurtZone"]
         .into_iter()
         .flat_map(|kind| root.all(kind).enumerate().map(move |(index, block)| (kind, index, block)))

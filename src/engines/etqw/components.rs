@@ -28,7 +28,7 @@ pub(super) fn components(root: Block, estimates: &Estimates) -> Vec<Component> {
     let entity = root.entity();
     let controller = root.controller();
     let mut all = Vec::new();
-    let mass: f32 = root.all("part").chain(root.all("mass")).map(|block| block.number("mass")).sum();
+    let mass = root.mass();
     let joint = |block: Block, key| estimates.point(block.text(key)).unwrap_or_default();
     for (kind, _) in super::keys::COMPONENTS {
         for (index, block) in root.all(kind).enumerate() {

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3, vec3};
 
 use super::{
     keys::Controller,
-    values::{Block, Mount},
+    values::{Block, Mount, ORIGIN},
 };
 use crate::{
     document::game::{Estimates, Hull, MAX_WHEELS, Point},
@@ -25,8 +25,10 @@ pub(super) fn estimate(root: Block, mesh: Option<&Scene>) -> Estimates {
     let frame = Frame::new(root, &estimates, hull);
     for (name, wheel, guess) in points(root, &frame) {
         if !name.is_empty() && estimates.point(&name).is_none() && estimates.points.len() < 512 {
-            let position = mesh.and_then(|mesh| Some(mesh.nodes[mesh.find(&name)?].position)).unwrap_or(guess);
-            estimates.points.push(Point { name, wheel, position });
+            let is_origin = name.eq_ignore_ascii_case(ORIGIN);
+            let found = mesh.and_then(|mesh| Some(mesh.nodes[mesh.find(&name)?].position));
+            let position = found.unwrap_or(if is_origin { Vec3::ZERO } else { guess });
+            estimates.points.push(Point { name, wheel: wheel && !is_origin, position });
         }
     }
     for (name, piece) in root.breakables() {
@@ -86,9 +88,8 @@ fn guessed_hull(root: Block) -> Bounds {
         let floor = low.y + 0.5 * (high.y - low.y);
         return (low.with_y(floor), high.with_y(floor + 0.7 * (high.x - low.x)));
     }
-    let mass: f32 = root.all("part").chain(root.all("mass")).map(|block| block.number("mass")).sum();
     // The game's vehicles are about 6 m long at 5 tonnes.
-    let length = 6.0 * (mass / 5000.0).clamp(0.03, 30.0).cbrt();
+    let length = 6.0 * (root.mass() / 5000.0).clamp(0.03, 30.0).cbrt();
     let (size, floor) = match root.controller() {
         Controller::Boat => (vec3(0.6, 0.25, 1.5) * length, -0.04 * length),
         Controller::Wheels | Controller::Amphibian | Controller::Tracks => {

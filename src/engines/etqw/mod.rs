@@ -16,12 +16,16 @@ mod laws;
 mod layout;
 mod lexer;
 mod library;
+mod limits;
 mod looks;
 mod overrides;
 mod patch;
+mod placing;
+mod plain;
 mod read;
 mod remarks;
 mod rename;
+mod resize;
 pub mod settings;
 mod splice;
 mod template;
@@ -38,7 +42,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Handle, Patch, Reading, Remark, Text,
-        format::{About, Glance},
+        format::{About, Glance, Resize},
         game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
     },
     geometry::{loading, scene::Scene},
@@ -99,6 +103,10 @@ impl Game for Etqw {
         patch::patch(texts, variant, path, patch)
     }
 
+    fn resize(texts: &mut [Text], variant: &str, reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
+        resize::resize(texts, variant, reading, list, how)
+    }
+
     /// A file with several vehicleDefs offers each.
     fn variants(texts: &[Text]) -> Vec<String> {
         if texts[0].text.to_ascii_lowercase().matches("vehicledef").nth(1).is_none() {
@@ -127,6 +135,7 @@ impl Game for Etqw {
         let locate = |problems| read::locate(files.texts, files.variant, problems);
         let (values, mut odd) = usable::usable(&reading.values);
         odd.extend(doubts::of_keys(Block(&values)));
+        odd.extend(limits::excesses(Block(&values)).into_iter().map(limits::Excess::warning));
         let (vehicle, mut warnings) = translate::vehicle(Block(&values), files.texts, estimates).map_err(locate)?;
         warnings.extend(doubts::of(Block(&values), &files.texts[0].file, &vehicle));
         if !odd.is_empty() {
@@ -140,6 +149,6 @@ impl Game for Etqw {
     }
 
     fn handles(reading: &Reading, _: &Blueprint) -> Vec<Handle> {
-        remarks::handles(Block(&reading.values))
+        remarks::handles(Block(&reading.values), &Estimates::of(reading))
     }
 }

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::{
     base::HINT,
-    keys::Type,
+    keys::{COMPONENTS, OTHER_BLOCKS, Type},
     lexer::{self, Place, Sort, Token},
     library::Library,
-    tree::{GEARS, Group, MAX_ENTRIES, Node, Row, Tree},
+    tree::{DECLARED, GEARS, Group, MAX_ENTRIES, Node, Row, Tree},
 };
 use crate::{
     document::{
@@ -24,6 +24,9 @@ use crate::{
 /// More warnings than this of one kind tell nothing new.
 const MAX_WARNINGS: usize = 50;
 
+/// The blocks that a seat may have several of.
+pub(super) const IN_SEATS: [&str; 3] = ["view", "weapon", "ik"];
+
 struct Reader<'a> {
     texts: &'a [Text],
     /// The names of the tables of gear speeds and of gear forces.
@@ -37,10 +40,17 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
     let tree = Tree::whole(&library, variant)?;
     let gears = GEARS.map(|key| tree.entity().map_or("", |entity| entity.text(key)).to_owned());
-    let reading = Reading { problems: absences(&library, &tree), ..Reading::empty() };
+    let reading = Reading { problems: absences(&library, &tree), resizable: lists(&tree.root), ..Reading::empty() };
     let mut reader = Reader { texts, gears, reading };
     let root = reader.group(&tree.root, &Path::ROOT);
     Ok(reader.reading.with_root(root))
+}
+
+/// Every list of blocks, whether or not it has any yet.
+fn lists(root: &Group) -> Vec<Path> {
+    let top = COMPONENTS.iter().chain(&OTHER_BLOCKS).chain(&DECLARED).map(|kind| Path::of(kind.0));
+    let seats = (0..root.all("positionDef").len()).map(|index| Path::of("positionDef").index(index));
+    top.chain(seats.flat_map(|seat| IN_SEATS.map(|kind| seat.key(kind)))).collect()
 }
 
 /// Gives problems the file and line of their key, which may be a template's or a parent's, or else of their block.

@@ -9,7 +9,7 @@ use super::{
     values::Block,
 };
 use crate::{
-    document::{Handle, Remark, derived},
+    document::{Handle, Remark, derived, game::Estimates},
     geometry::md5::INCH,
     model::{Blueprint, Path, Step, units::STANDARD_GRAVITY},
 };
@@ -93,7 +93,16 @@ fn idle_here(root: Block, kind: &str, block: Block, key: &str) -> Option<&'stati
             "It is for another type of shape.",
         ),
         "wheel" if block.flag("noPhysics") => (
-            !is(&["joint", "noPhysics", "radius", "noRotation", "turn", "inverseturn", "steerScale"]),
+            !is(&[
+                "joint",
+                "noPhysics",
+                "radius",
+                "noRotation",
+                "turn",
+                "inverseturn",
+                "steerScale",
+                "base_org_offset",
+            ]),
             "This wheel is only drawn.",
         ),
         "wheel" | "track" if is(&["slowOnLeft", "slowOnRight", "steerScale"]) => {
@@ -144,7 +153,7 @@ fn idle_here(root: Block, kind: &str, block: Block, key: &str) -> Option<&'stati
     idle.then_some(why)
 }
 
-pub(super) fn handles(root: Block) -> Vec<Handle> {
+pub(super) fn handles(root: Block, estimates: &Estimates) -> Vec<Handle> {
     let file_from_body = Mat3::from_cols(Vec3::Y, Vec3::Z, Vec3::X) / INCH;
     let mut all = Vec::new();
     for kind in ["part", "hurtZone", "mass", "thruster", "dragPlane", "rudder"] {
@@ -158,6 +167,11 @@ pub(super) fn handles(root: Block) -> Vec<Handle> {
             let handle = Handle::new(Path::of(kind).index(index), centre, half, false);
             all.push(Handle { position: Some((Path::of(key), file_from_body)), pickable: kind == "part", ..handle });
         }
+    }
+    for mount in root.mounts().into_iter().filter(|mount| mount.shares_joint && mount.in_track.is_none()) {
+        let centre = estimates.point(&mount.joint).unwrap_or_default() + mount.block.place("base_org_offset");
+        let handle = Handle::new(mount.path, centre, Vec3::splat(0.25), false);
+        all.push(Handle { position: Some((Path::of("base_org_offset"), file_from_body)), ..handle });
     }
     all
 }

@@ -40,6 +40,8 @@ pub(super) struct Group<'a> {
     pub close: Option<Place>,
     /// From the word that begins it to its closing brace.
     pub extent: Option<Place>,
+    /// The outermost `useTemplate` that gives either end of it.
+    pub site: Option<Place>,
     /// Whether its keys are keywords, without quotes.
     pub bare: bool,
 }
@@ -90,6 +92,15 @@ impl<'a> Group<'a> {
     /// What this key is set to, or else its default.
     pub fn text(&self, key: &str) -> &str {
         if let Some(Node::Row(row)) = self.get(key) { row.text() } else { "" }
+    }
+
+    /// The block at these steps.
+    pub fn find(&self, steps: &[Step]) -> Option<&Self> {
+        match steps {
+            [] => Some(self),
+            [Step::Key(kind), Step::Index(index), rest @ ..] => self.all(kind).get(*index)?.find(rest),
+            _ => None,
+        }
     }
 
     /// Where the value at these steps is written, or else the end of the block that lacks it.
@@ -153,6 +164,12 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// With the word that begins it.
+    fn headed(self, word: &Token) -> Self {
+        let close = self.close.filter(|close| close.file == word.at.file && close.start >= word.at.end);
+        Self { extent: close.map(|close| Place { end: close.end, ..word.at }), site: word.site.or(self.site), ..self }
+    }
+
     fn declared(mut self, name: &str) -> Self {
         self.members.retain(|member| member.0 != "declaration");
         self.members.insert(0, ("declaration", Node::Fixed(name.into(), "The name that it is declared under.")));
@@ -203,7 +220,7 @@ fn dict<'a>(block: &str, cursor: &mut Cursor<'_, 'a>) -> Result<Group<'a>, Probl
             return Err(own.at.error(cursor.texts, [message, cause.unwrap_or_default()].concat()));
         }
     }
-    Ok(Group::new(block, own(pairs, None).collect(), Some(close.at)))
+    Ok(Group { site: close.site, ..Group::new(block, own(pairs, None).collect(), Some(close.at)) })
 }
 
 /// In the order written, with the last value of a key that is repeated.
@@ -234,7 +251,7 @@ fn keywords<'a>(block: &str, cursor: &mut Cursor<'_, 'a>, depth: usize) -> Resul
         } else if key.is("data") || key.is("parms") {
             nested.members.push((name(), Node::Group(dict(name(), &mut inside)?)));
         } else if next.is_some_and(|next| next.is("{")) {
-            nested.add(name(), keywords(name(), &mut inside, depth + 1)?);
+            nested.add(name(), keywords(name(), &mut inside, depth + 1)?.headed(key));
         } else if inside.take("(") {
             let mut parts = Vec::new();
             while !inside.take(")") {
@@ -250,7 +267,7 @@ fn keywords<'a>(block: &str, cursor: &mut Cursor<'_, 'a>, depth: usize) -> Resul
             flags.push((if key.is("thirdPerson") { "thirdPerson" } else { name() }, true.into()));
         }
     }
-    let mut group = Group { bare: true, ..Group::new(block, written, Some(close.at)) };
+    let mut group = Group { bare: true, site: close.site, ..Group::new(block, written, Some(close.at)) };
     let flags = flags.into_iter().map(|(name, value)| (name, Node::Fixed(value, "It is kept as it is written.")));
     for member in flags.chain(nested.members) {
         if group.get(member.0).is_none() {
@@ -284,7 +301,7 @@ fn blocks<'a>(mut cursor: Cursor<'_, 'a>) -> Result<Group<'a>, Problem> {
         if let Some(name) = ["name", "joint", "sound"].iter().find_map(|key| group.value(key)) {
             group.title = name.text.rsplit('/').next().unwrap_or_default().to_owned();
         }
-        root.add(kind, Group { about, ..group });
+        root.add(kind, Group { about, ..group.headed(word) });
     }
     root.members.sort_by_key(|member| kinds().position(|kind| kind.0 == member.0));
     Ok(root)
@@ -468,6 +485,9 @@ impl<'a> Tree<'a> {
     }
 }
 
+/// The lists of a script's other declarations, each with their type.
+pub(super) const DECLARED: [(&str, &str); 3] =
+    [("table", "table"), ("stringMap", "stringMap"), ("debris", "entityDef")];
 /// The entityDef's keys for the tables of gear speeds and of gear forces.
 pub(super) const GEARS: [&str; 2] = ["table_gearspeeds", "table_gearforces"];
 const MESH: &str = "The model's mesh, as its declaration names it. It gives the joints and the hull, and is drawn.";

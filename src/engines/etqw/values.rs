@@ -1,5 +1,7 @@
 //! The properties as the rest needs them: in metres and the body's axes, and block by block.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 use serde_json::Value;
 
@@ -8,6 +10,9 @@ use crate::{
     geometry::md5::{INCH, turned},
     model::Path,
 };
+
+/// The joint that every model has, at its origin.
+pub(super) const ORIGIN: &str = "origin";
 
 /// A group of properties. What it lacks reads as nothing.
 #[derive(Clone, Copy)]
@@ -18,6 +23,8 @@ pub(super) struct Mount<'a> {
     pub block: Block<'a>,
     pub path: Path,
     pub joint: String,
+    /// Whether the joint is the origin or an earlier wheel's, so that `base_org_offset` is what places it.
+    pub shares_joint: bool,
     /// In a track, how far back it is, from 0 for the first to 1 for the last.
     pub in_track: Option<f32>,
 }
@@ -116,6 +123,11 @@ impl<'a> Block<'a> {
         self.controller().has_gears() && self.entity().text("vehicle_control") != "mcp"
     }
 
+    /// Of its parts and masses, in kg.
+    pub fn mass(self) -> f32 {
+        self.all("part").chain(self.all("mass")).map(|block| block.number("mass")).sum()
+    }
+
     /// Whether it lacks the components that give a body its mass.
     pub fn is_massless(self) -> bool {
         !self.has("part") && !self.has("mass")
@@ -131,7 +143,7 @@ impl<'a> Block<'a> {
         let named = |joint: &str, place: String| if joint.is_empty() { place } else { joint.to_owned() };
         let wheels = self.all("wheel").enumerate().map(|(index, block)| {
             let joint = named(block.text("joint"), block.label("wheel", index));
-            Mount { block, path: Path::of("wheel").index(index), joint, in_track: None }
+            Mount { block, path: Path::of("wheel").index(index), joint, shares_joint: false, in_track: None }
         });
         let tracks = self.all("track").enumerate().flat_map(|(index, block)| {
             let count = block.number("num_true_wheels").clamp(0.0, TRACK_JOINTS.len() as f32) as usize;
@@ -139,10 +151,13 @@ impl<'a> Block<'a> {
                 block,
                 path: Path::of("track").index(index),
                 joint: named(block.text(TRACK_JOINTS[wheel]), format!("track {index} wheel {wheel}")),
+                shares_joint: false,
                 in_track: Some(if count > 1 { wheel as f32 / (count - 1) as f32 } else { 0.5 }),
             })
         });
-        wheels.chain(tracks).collect()
+        let mut seen = HashSet::from([ORIGIN.to_owned()]);
+        let marked = |mount: Mount<'a>| Mount { shares_joint: !seen.insert(mount.joint.to_lowercase()), ..mount };
+        wheels.chain(tracks).map(marked).collect()
     }
 
     /// The pieces that can be shot off, each with its name.

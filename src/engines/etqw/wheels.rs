@@ -36,7 +36,7 @@ pub(super) fn fit(vehicle: &mut Vehicle, root: Block, estimates: &Estimates, pro
         }
         axle.in_track = controller == Controller::Tracks;
         axle.drive *= f32::from(controller.has_gears());
-        axle.node = if vehicle.model.file.is_empty() { String::new() } else { mount.joint };
+        axle.node = if vehicle.model.file.is_empty() || mount.shares_joint { String::new() } else { mount.joint };
         vehicle.axles.push(axle);
     }
     let real: Vec<&Axle> = vehicle.axles.iter().filter(|axle| !axle.visual_only).collect();
@@ -71,8 +71,8 @@ fn axle(mount: &Mount, joint: Vec3, settings: String) -> Axle {
     let brake = block.si("brakingForce") * radius;
     Axle {
         name: mount.joint.replace('_', " "),
-        position: if visual_only { joint } else { hub },
-        drawn_offset: if visual_only { Vec3::ZERO } else { -offset.with_y(0.0) },
+        position: if visual_only { joint + offset * f32::from(mount.shares_joint) } else { hub },
+        drawn_offset: if visual_only || mount.shares_joint { Vec3::ZERO } else { -offset.with_y(0.0) },
         mirror: false,
         suspension: settings.clone(),
         tyre: settings,

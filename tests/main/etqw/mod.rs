@@ -1,6 +1,7 @@
 //! ETQW's vehicle scripts.
 
 mod base_game;
+mod blocks;
 mod driving;
 mod editing;
 mod faults;
