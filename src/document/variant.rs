@@ -9,7 +9,7 @@ use super::{
     save::{OnConflict, Saved, require_ending},
     storage,
 };
-use crate::model::Problem;
+use crate::model::{Path, Problem};
 
 impl Document {
     /// Where a variant is kept: beside the original, unless its name is a path.
@@ -64,9 +64,20 @@ impl Document {
     fn with_edits_in(&self, texts: &[Text], is_own: impl Fn(usize) -> bool) -> Result<Draft, Error> {
         let fault = |problem| Error::new(&self.label, problem);
         let mut draft = Draft::new(self.format(), texts.to_vec()).map_err(fault)?;
-        merge::carry(&self.on_disk, &self.present.draft, &mut draft, Templates::Inlined).map_err(|problem| {
-            fault(Problem { message: format!("a variant cannot take this edit: {}", problem.message), ..problem })
-        })?;
+        let collisions =
+            merge::carry(&self.on_disk, &self.present.draft, &mut draft, Templates::Inlined).map_err(|problem| {
+                fault(Problem { message: format!("a variant cannot take this edit: {}", problem.message), ..problem })
+            })?;
+        if let Some(lost) = collisions.into_iter().find(|collision| collision.there.is_none()) {
+            return Err(fault(
+                Problem::error("a variant shares this with its original, and cannot change it").at(lost.path),
+            ));
+        }
+        let has = |draft: &Draft, list: &Path| list.get(&draft.reading.values).is_some();
+        let is_lost = |list: &&Path| has(&self.present.draft, list) && !has(&self.on_disk, list) && !has(&draft, list);
+        if let Some(list) = self.resizable().iter().find(is_lost) {
+            return Err(fault(Problem::error("make the variant first, and then add this to it").at(list.clone())));
+        }
         let last = texts.len() - 1;
         if let Some(index) = (0..last).find(|&index| !is_own(index) && draft.texts[index] != texts[index]) {
             let why = format!("a variant cannot change what {} gives", texts[index].file.display());
