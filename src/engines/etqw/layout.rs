@@ -32,6 +32,12 @@ fn within(root: &Path, relative: &Path) -> PathBuf {
     })
 }
 
+/// Where the entityDef of a new vehicle goes.
+pub(super) fn definition_of(script: &Path, name: &str) -> PathBuf {
+    let root = mod_folder(script, true).or(script.parent()).unwrap_or(script);
+    within(root, &Path::new("def/vehicles").join(format!("{name}.def")))
+}
+
 /// Where a mod keeps a file like this companion.
 fn usual_place(companion: &Path) -> PathBuf {
     // Only at the very same path does a mod's file take the place of the base game's.
@@ -99,7 +105,7 @@ pub(super) fn layout(request: &Request, estimates: &mut Estimates) -> Result<Lay
         layout.main = renamed.script;
         estimates.modification = renamed.variant;
         if let Some((text, &index)) = renamed.definition.zip(entities.iter().find(|&&index| index > 0)) {
-            let home = within(root, &Path::new("def/vehicles").join(format!("{name}.def")));
+            let home = definition_of(file, name);
             layout.added.push(Text { text: text.into(), ..files.texts[index].bound_for(home) });
             drop_if_needless(&mut layout, files.texts, index);
         }
@@ -120,7 +126,7 @@ fn drop_if_needless(layout: &mut Layout, texts: &[Text], index: usize) {
 }
 
 /// Names the original's mesh as the copy's skeleton, if the copy would not find it.
-fn keep_mesh(request: &Request, estimates: &mut Estimates) {
+pub(super) fn keep_mesh(request: &Request, estimates: &mut Estimates) {
     let named = Block(&request.reading.values).text("mesh");
     let mesh = |texts: &[Text]| companions::mesh(named, texts, std::iter::empty());
     let found = mesh(request.files.texts).filter(|_| estimates.skeleton.is_empty());

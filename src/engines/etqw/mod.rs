@@ -33,6 +33,7 @@ mod translate;
 mod tree;
 mod usable;
 mod values;
+mod variant;
 mod wheels;
 
 use glam::Mat3;
@@ -42,7 +43,7 @@ use super::entry::Entry;
 use crate::{
     document::{
         Handle, Patch, Reading, Remark, Text,
-        format::{About, Glance, Resize},
+        format::{About, Glance, Resize, Variant},
         game::{Adapted, Estimates, Files, Finder, Game, Layout, Request},
     },
     geometry::{loading, scene::Scene},
@@ -89,6 +90,10 @@ impl Game for Etqw {
 
     fn layout(request: &Request, estimates: &mut Estimates) -> Result<Layout, Problem> {
         layout::layout(request, estimates)
+    }
+
+    fn variant(request: &Request, estimates: &mut Estimates) -> Result<Variant<Vec<Text>>, Problem> {
+        variant::texts(request, estimates).map(Variant::Files)
     }
 
     fn has_more(made: &Text, main: &std::path::Path, new: &[Text]) -> bool {

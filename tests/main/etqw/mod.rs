@@ -7,6 +7,7 @@ mod editing;
 mod faults;
 mod laws;
 mod samples;
+mod variants;
 
 use std::{
     fs,
