@@ -81,6 +81,7 @@ pub(super) fn replica<G: Game>(texts: &[Text], reading: &Reading, file: &FilePat
             *placement = Placement::Own(text.file.clone());
             replica.replaceable.push(text.file.clone());
         }
+        replica.replaceable.push(storage::sidecar_of(file));
     }
     let mut made: Vec<PathBuf> = layout.added.iter().map(|text| text.file.clone()).collect();
     let mut left = Vec::new();
