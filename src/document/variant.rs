@@ -53,8 +53,11 @@ impl Document {
                 draft.texts[copy.texts.len() - 1].stored = false;
                 let planned = Revision::new(draft, Some(file), self.present.era)
                     .map_err(|problems| Error::of(file.display(), problems))?;
-                let saved = self.become_copy(copy, planned, file)?;
-                self.label = file.display().to_string();
+                // What is read back is compared with the plan, since a variant need not have all of its original's lists.
+                let mut variant = self.clone();
+                variant.begin_era(&planned);
+                let saved = variant.become_copy(copy, planned, file)?;
+                *self = Self { label: file.display().to_string(), ..variant };
                 Ok(saved)
             }
         }
