@@ -105,6 +105,11 @@ pub(crate) trait Game: Sync {
     /// first call has a `finder` that finds anything. A `skeleton` that it names is applied.
     fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates;
 
+    /// Moves the guesses in `fresh` that `kept` lacks, such as that of a new wheel, to suit those that it has.
+    fn fit_estimates(_reading: &Reading, _kept: &Estimates, fresh: Estimates) -> Estimates {
+        fresh
+    }
+
     /// Takes a skeleton's positions to the body's axes and metres.
     fn body_from_skeleton(_reading: &Reading, _skeleton: &scene::Scene) -> glam::Mat3 {
         glam::Mat3::IDENTITY
@@ -269,7 +274,8 @@ impl<G: Game> Format for Adapted<G> {
         let kept = sidecar::parse(sidecar)?;
         let files = Files { texts, variant: &kept.modification };
         let mut reading = G::read(files)?;
-        let estimates = kept.completed(G::estimate(files, &reading, &Finder::at([])).rounded());
+        let fresh = G::fit_estimates(&reading, &kept, G::estimate(files, &reading, &Finder::at([])));
+        let estimates = kept.completed(fresh.rounded());
         let name = sidecar.file.file_name().unwrap_or_default().display().to_string();
         let source = Source { origin: Origin::Estimated, name };
         if let (Kind::Record(all), true) = (reading.schema.to_mut(), estimates.driver.exists()) {
