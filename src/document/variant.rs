@@ -33,9 +33,10 @@ impl Document {
         let file = &self.variant_file(named)?;
         let about = self.format().about();
         require_ending(file, &about.endings[..1], &format!("this vehicle is in the {} format", about.name))?;
-        match self.format().variant(&self.on_disk.texts, &self.on_disk.reading, file)? {
+        let base = self.saved_as_chosen()?;
+        match self.format().variant(&base.texts, &base.reading, file)? {
             Variant::Modification(texts) => {
-                let draft = self.with_edits_in(&texts, |index| index == 0)?;
+                let draft = self.with_edits_in(&base, &texts, |index| index == 0)?;
                 let own = self.home(0, &texts[0]).to_owned();
                 let mut variant = self.clone();
                 variant.begin_era(&*self.revision(draft)?);
@@ -48,7 +49,7 @@ impl Document {
                 if file.exists() {
                     return Err(Error::io(file, "save the variant", "that name is taken. Choose another"));
                 }
-                let mut draft = self.with_edits_in(&copy.texts, |index| !copy.texts[index].stored)?;
+                let mut draft = self.with_edits_in(&base, &copy.texts, |index| !copy.texts[index].stored)?;
                 // Its estimates are written down, or they would be made afresh from its own tune.
                 draft.texts[copy.texts.len() - 1].stored = false;
                 let planned = Revision::new(draft, Some(file), self.present.era)
@@ -63,12 +64,22 @@ impl Document {
         }
     }
 
+    /// The saved vehicle under the modification that is chosen now, which a variant starts from.
+    fn saved_as_chosen(&self) -> Result<Draft, Error> {
+        let mut base = self.on_disk.clone();
+        let path = Path::of("estimates.modification");
+        if let Some(name) = path.get(self.values()).filter(|&name| Some(name) != path.get(&base.reading.values)) {
+            base.set(&path, name).map_err(|problem| Error::new(&self.label, problem))?;
+        }
+        Ok(base)
+    }
+
     /// A variant's `texts` with the unsaved edits, which may change only the sidecar and those that are its own.
-    fn with_edits_in(&self, texts: &[Text], is_own: impl Fn(usize) -> bool) -> Result<Draft, Error> {
+    fn with_edits_in(&self, base: &Draft, texts: &[Text], is_own: impl Fn(usize) -> bool) -> Result<Draft, Error> {
         let fault = |problem| Error::new(&self.label, problem);
         let mut draft = Draft::new(self.format(), texts.to_vec()).map_err(fault)?;
         let collisions =
-            merge::carry(&self.on_disk, &self.present.draft, &mut draft, Templates::Inlined).map_err(|problem| {
+            merge::carry(base, &self.present.draft, &mut draft, Templates::Inlined).map_err(|problem| {
                 fault(Problem { message: format!("a variant cannot take this edit: {}", problem.message), ..problem })
             })?;
         if let Some(lost) = collisions.into_iter().find(|collision| collision.there.is_none()) {
@@ -77,7 +88,7 @@ impl Document {
             ));
         }
         let has = |draft: &Draft, list: &Path| list.get(&draft.reading.values).is_some();
-        let is_lost = |list: &&Path| has(&self.present.draft, list) && !has(&self.on_disk, list) && !has(&draft, list);
+        let is_lost = |list: &&Path| has(&self.present.draft, list) && !has(base, list) && !has(&draft, list);
         if let Some(list) = self.resizable().iter().find(is_lost) {
             return Err(fault(Problem::error("make the variant first, and then add this to it").at(list.clone())));
         }
