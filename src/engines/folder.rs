@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::formats_named;
 use crate::document::{
-    Error, Text,
+    Encoding, Error, Text,
     format::Glance,
     game::bases::{self, MAX_ENTRIES},
 };
@@ -30,8 +30,11 @@ fn glance(file: &Path) -> Glance {
     if formats.is_empty() || !file.is_file() {
         return Glance::Other;
     }
-    // One that cannot be read is listed, so that its fault is told.
-    let Ok(text) = Text::read(file) else { return Glance::Vehicle };
+    // One that cannot be read is listed, so that its fault is told. A game has much other XML that is binary or huge,
+    // so there the file's place decides.
+    let is_xml = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xml"));
+    let blank = || is_xml.then(|| Text::new(file, Encoding::PLAIN, ""));
+    let Some(text) = Text::read(file).ok().or_else(blank) else { return Glance::Vehicle };
     formats.iter().map(|format| format.glance(&text)).find(|seen| *seen != Glance::Other).unwrap_or(Glance::Other)
 }
 
