@@ -1,8 +1,11 @@
 //! CryEngine's vehicle files. Expected values are worked out from the formulas in docs/cryengine.md.
 
+mod bases;
 mod files;
 mod laws;
+mod lists;
 mod samples;
+mod variants;
 
 use serde_json::Value;
 use skidpad::{
@@ -10,9 +13,10 @@ use skidpad::{
     glam::{DVec3, Quat, Vec3},
 };
 
-use crate::support::{Drive, edited, scene};
+use crate::support::{Drive, Workspace, edited, scene};
 
 const JEEP: &str = include_str!("../fixtures/cry/Scripts/Entities/Vehicles/Implementations/Xml/Jeep.xml");
+const WRECKS: &str = include_str!("../fixtures/cry/Scripts/Entities/Vehicles/DamagesTemplates/Wrecks.xml");
 const WHEELED: &str = "MovementParams.StdWheeled.Wheeled";
 
 fn read(text: &str) -> Document {
@@ -21,6 +25,13 @@ fn read(text: &str) -> Document {
 
 fn jeep(edits: &[&str]) -> Document {
     edited(read(JEEP), edits)
+}
+
+/// A folder that has this text as `Jeep.xml`.
+fn workspace(text: &str) -> Workspace {
+    let work = Workspace::with_fixtures();
+    work.write("Jeep.xml", text);
+    work
 }
 
 fn property(document: &Document, path: &str) -> (Value, Origin) {

@@ -79,10 +79,8 @@ impl Translator<'_, '_> {
             parts[homes[index]].mass += part.mass;
         }
         if outline.mass() < 1.0 {
-            parts[0].mass = Some(physics.number("mass")).filter(|&mass| mass >= 1.0).unwrap_or_else(|| {
-                outline.root.get("Parts").warn(format!("no part has a `mass`, so {STAND_IN_MASS} kg stands in"));
-                STAND_IN_MASS
-            });
+            outline.root.get("Parts").warn(format!("no part has a `mass`, so {STAND_IN_MASS} kg stands in"));
+            parts[0].mass = STAND_IN_MASS;
         }
         note_densities(outline);
         if let Some(flotation) = self.estimates.hull(FLOTATION) {
@@ -93,7 +91,10 @@ impl Translator<'_, '_> {
             let shape = Shape::Box { size: flotation.size };
             parts.push(Part { in_water, ..piece(FLOTATION, flotation.position, shape, Finish::Hidden) });
         }
-        let damping = physics.number("damping").max(0.0);
+        // Wheeled movements have a damping of their own, and the Crysis aircraft set theirs to next to nothing.
+        let has_own = outline.movement.wheeled.is_some()
+            || outline.movement.flight.is_some_and(|flight| !flight.get("HandlingArcade").exists());
+        let damping = if has_own { 0.0 } else { physics.number("dampingFreefall").max(0.0) };
         Body {
             colour: paint(outline.build),
             face: Face::Utility,

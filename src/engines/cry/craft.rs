@@ -1,18 +1,25 @@
 //! The movements that need no wheels.
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, vec3};
 
 use super::{
     Translator,
     cursor::Cursor,
     estimate::{CUSHION, FLOTATION},
-    movement::{Tweaks, add_boost, air_damp},
+    movement::{HOVERING_AIR, Tweaks, add_boost, air_damp},
     settings::{ArcadeFlight, Boat, Craft, CryLaw, Flight, Hover, Propulsion},
 };
-use crate::model::{Component, Mass, Vehicle, units::STANDARD_GRAVITY};
+use crate::model::{Component, Mass, Severity, Vehicle, units::STANDARD_GRAVITY};
 
 /// The game's water pushes on each face of the mesh. A sloping bow meets this share of what a flat one would.
 const STREAMLINING: f32 = 0.25;
+/// The share of its speed that a Crysis helicopter loses each second, and twice that for a VTOL.
+const AIR_DRAG: f32 = 0.25;
+/// A helicopter's up and down, and what a VTOL adds to hold its height, in 1/s.
+const CLIMB_DRAG: f32 = 1.125;
+const HOLDING_DRAG: f32 = 1.0;
+/// How far Skidpad's pilot tips an aircraft whose file sets no limit, in degrees.
+const USUAL_TILT: f32 = 25.0;
 
 impl Translator<'_, '_> {
     pub fn add_craft(&self, vehicle: &mut Vehicle, mass: &Mass) {
@@ -21,7 +28,7 @@ impl Translator<'_, '_> {
         let laws: [(Option<Cursor>, &str, Law); 3] = [
             (kind.boat, "boat", &|at, boosting| Craft::Boat { model: self.boat(at, boosting, mass) }),
             (kind.hover, "hovercraft", &|at, boosting| Craft::Hover { model: self.hover(at, boosting, mass) }),
-            (kind.flight, "flight", &|at, _| flight(at)),
+            (kind.flight, "flight", &|at, _| flight(at, kind.vtol)),
         ];
         for (written, name, law) in laws {
             let Some(written) = written else { continue };
@@ -47,23 +54,28 @@ impl Translator<'_, '_> {
         let propulsion = |at: Cursor| Propulsion {
             top_share: at.number("accelerationVelMax"),
             reverse_pedal: at.number("pedalLimitReverse").min(1.0),
+            damps_steering: !self.outline.is_crysis,
             push_at: place("pushHelper").with_x(mass.centre.x),
             corner_at: place("cornerHelper").with_x(mass.centre.x),
             ..propulsion(at)
         };
         let per_metre = self.outline.root.get("Physics").get("Buoyancy").number("waterResistance").max(0.0) * draught;
+        // The box that floats it has the mesh's volume, and so tells its length better than a MassBox does.
+        let length = size.z.max(flotation.1.z);
         Boat {
             propulsion: propulsion(at),
             boosted: propulsion(boosting),
             resistance: per_metre * size.x * STREAMLINING,
-            side_resistance: per_metre * size.z,
-            turn_resistance: per_metre * size.z.powi(3) / 12.0,
+            side_resistance: per_metre * length,
+            turn_resistance: per_metre * length.powi(3) / 12.0,
+            propeller_reach: if self.outline.is_crysis { 0.5 } else { 0.15 },
         }
     }
 
     fn hover(&self, at: Cursor, boosting: Cursor, mass: &Mass) -> Hover {
         let propulsion = |at: Cursor| Propulsion {
             reverse_turn_rate: at.number("turnRateReverse"),
+            damps_steering: false,
             push_at: at.point("pushOffset") + mass.centre.with_y(0.0),
             corner_at: at.point("cornerOffset") + mass.centre.with_y(0.0),
             ..propulsion(at)
@@ -88,7 +100,7 @@ impl Translator<'_, '_> {
             damping: at.number("damping"),
             damping_limit: at.number("dampingLimit"),
             coasting: at.number("linearDamping"),
-            air: air_damp(at, 1.0),
+            air: air_damp(at, HOVERING_AIR),
         }
     }
 }
@@ -99,7 +111,7 @@ fn propulsion(at: Cursor) -> Propulsion {
         braking_scale: at.number("accelerationMultiplier"),
         top_speed: at.number("velMax"),
         reverse_speed: at.number("velMaxReverse"),
-        push_tilt_deg: at.number("pushTilt"),
+        push_tilt_deg: 0.0 - at.number("pushTilt"),
         turn_acceleration: at.number("turnAccel"),
         counter_scale: at.number("turnAccelMultiplier"),
         turn_rate: at.number("turnRateMax"),
@@ -111,49 +123,72 @@ fn propulsion(at: Cursor) -> Propulsion {
     }
 }
 
-fn flight(at: Cursor) -> Craft {
-    let warm_up = at.number("engineWarmupDelay");
-    let ceiling = at.number("altitudeMax");
-    let arcade = at.get("HandlingArcade");
-    if arcade.exists() {
-        let speed = arcade.get("Speed");
-        let lean = arcade.get("AutoPitch");
-        let model = ArcadeFlight {
-            forward_speed: speed.number("maxSpeedForward"),
-            backward_speed: speed.number("maxSpeedBackward"),
-            side_speed: speed.number("maxSpeedLeftRight"),
-            vertical_speed: speed.number("maxSpeedUpDown"),
-            turn_rate: speed.number("maxYawSpeed"),
-            response: speed.number("accelerationStrength"),
-            acceleration: speed.number("acceleration"),
-            forward_tilt_deg: lean.number("autoPitchForward"),
-            back_tilt_deg: lean.number("autoPitchBack"),
-            roll_deg: lean.number("autoRoll"),
-            lean_rate: lean.number("changeSpeed"),
-            warm_up,
-            ceiling,
-        };
-        return Craft::ArcadeFlight { model };
+fn flight(at: Cursor, vtol: bool) -> Craft {
+    if at.get("HandlingArcade").exists() {
+        return Craft::ArcadeFlight { model: arcade_flight(at) };
     }
-    let lift = at.number("enginePowerMax") * STANDARD_GRAVITY;
-    let drag = at.number("velDamping");
-    let forward_push = at.number("horizFwdForce");
-    let model = Flight {
-        lift,
-        forward_push,
-        side_push: at.number("horizLeftForce"),
-        top_speed: if forward_push > 0.0 { at.number("maxFwdSpeed") } else { 0.0 },
-        drag,
-        vertical_drag: (lift / at.number("maxUpSpeed").max(0.1)).max(drag),
-        response: Vec3::from_array(
-            ["pitchResponsiveness", "yawResponsiveness", "rollResponsiveness"].map(|key| at.number(key)),
+    let power = at.number("enginePowerMax");
+    let limited = |key| at.number(key).min(at.number("maxYawRate"));
+    let helicopter = Flight {
+        lift: power * STANDARD_GRAVITY,
+        top_speed: 1000.0,
+        drag: AIR_DRAG,
+        vertical_drag: CLIMB_DRAG,
+        response: vec3(
+            at.number("pitchResponsiveness") * limited("pitchInputConst"),
+            at.number("yawResponsiveness") * limited("yawInputConst"),
+            at.number("rollResponsiveness") * at.number("pitchActionPerTilt").min(10.0),
         ),
         rotation_damping: at.number("rotationDamping"),
-        max_input: at.number("maxYawRate").min(1.0),
-        tilt_deg: at.number("maxTiltAngle").to_degrees().min(60.0),
+        tilt_deg: USUAL_TILT,
         max_roll_deg: at.number("maxRollAngle").min(80.0),
-        warm_up,
-        ceiling,
+        ..Flight::default()
+    };
+    let model = if vtol {
+        Flight {
+            // While it rises, nothing else carries its weight.
+            lift: (power * (1.0 + at.number("powerInputConst")) - 1.0).max(0.0) * STANDARD_GRAVITY,
+            forward_push: power * at.number("horizFwdForce"),
+            reverse_share: 0.2,
+            side_push: power * at.number("horizLeftForce") * at.number("strafeForce"),
+            drag: 2.0 * AIR_DRAG,
+            vertical_drag: AIR_DRAG,
+            holding_drag: HOLDING_DRAG,
+            warm_up: at.number("engineIgnitionTime"),
+            ..helicopter
+        }
+    } else {
+        // The game begins to resist at half of its limit, and the rotor tips further than the body.
+        let pitch = Some(at.number("maxPitchAngleMov") / 2.0).filter(|&pitch| pitch > 0.0).unwrap_or(USUAL_TILT);
+        let tilt_deg = (pitch * (1.0 + at.number("rotorDiskTiltScale"))).clamp(0.0, 45.0);
+        Flight { tilt_deg, warm_up: at.number("engineWarmupDelay"), ..helicopter }
     };
     Craft::Flight { model }
+}
+
+fn arcade_flight(at: Cursor) -> ArcadeFlight {
+    let speed = at.get("HandlingArcade").get("Speed");
+    let lean = at.get("HandlingArcade").get("AutoPitch");
+    if speed.number("damping") <= 0.0 {
+        let message = "with no `damping` here, a player flies on past `maxSpeedForward`, and hardly slows again";
+        speed.report(Severity::Note, message);
+    }
+    ArcadeFlight {
+        forward_speed: speed.number("maxSpeedForward"),
+        backward_speed: speed.number("maxSpeedBackward"),
+        side_speed: speed.number("maxSpeedLeftRight"),
+        vertical_speed: speed.number("maxSpeedUpDown"),
+        turn_rate: speed.number("maxYawSpeed"),
+        response: speed.number("accelerationStrength"),
+        acceleration: speed.number("acceleration"),
+        pushed_by_lean: true,
+        damping: speed.number("damping"),
+        turn_damping: speed.number("angDamping"),
+        forward_tilt_deg: lean.number("autoPitchForward"),
+        back_tilt_deg: lean.number("autoPitchBack"),
+        roll_deg: lean.number("autoRoll"),
+        lean_rate: lean.number("changeSpeed"),
+        warm_up: at.number("engineIgnitionTime"),
+        ceiling: 0.0,
+    }
 }

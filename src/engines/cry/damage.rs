@@ -53,13 +53,10 @@ impl Translator<'_, '_> {
         // What a crash does is in the game's code. The native line stands in for it, and the threshold shifts that.
         let per_point = (usual.collision_max_speed - usual.collision_min_speed) / usual.collision_damage;
         let shift = (settings.number("collDamageThreshold") * per_point).clamp(0.0, 500.0);
-        let floats = vehicle.body.parts.iter().any(|part| part.in_water.buoyancy > 0.0);
         Damage {
             collision_min_speed: usual.collision_min_speed + shift,
             collision_max_speed: usual.collision_max_speed + shift,
-            water_damage: hull
-                .filter(|_| !floats)
-                .map_or(0.0, |hull| hull.health * settings.number("submergedDamageMult").max(0.0)),
+            water_damage: 0.0,
             multipliers: multipliers(settings),
             groups: groups.collect(),
             zones,
@@ -128,7 +125,8 @@ impl Translator<'_, '_> {
                 let outcome =
                     if destroys { "plain destruction stands in for it" } else { "its behaviours are left out" };
                 user.get("useTemplate").warn(format!(
-                    "the damage template `{name}` is missing, so {outcome}. It is looked for in Scripts/Entities/Vehicles/DamagesTemplates"
+                    "the damage template `{name}` is missing, so {outcome}. If the base game has it, point at that with \
+                     --base, or with Base games in the editor's File menu. Its .pak archives must be unpacked first"
                 ));
                 let stand_ins = [Behaviour::Destroy(Destroy {}), Behaviour::SpawnDebris(SpawnDebris {})];
                 steps.extend(
@@ -150,6 +148,15 @@ impl Translator<'_, '_> {
             );
         }
         Sequence { name: group.text("name").to_owned(), steps }
+    }
+
+    /// The share of its drive that a ruined component takes away. An arcade car's damage never reaches its wheels.
+    fn power_loss(&self) -> f32 {
+        match (self.outline.movement.arcade, self.outline.movement.tracked) {
+            (true, true) => 0.4,
+            (true, false) => 0.0,
+            _ => MovementNotification::default().loss,
+        }
     }
 
     /// None for a class that is not simulated, and one for each wheel of a track.
@@ -177,7 +184,7 @@ impl Translator<'_, '_> {
             "movementnotification" => {
                 vec![Behaviour::MovementNotification(MovementNotification {
                     steering: at.flag("isSteering"),
-                    ..MovementNotification::default()
+                    loss: self.power_loss(),
                 })]
             }
             "burn" => vec![Behaviour::Burn(Burn {

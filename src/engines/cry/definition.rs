@@ -15,12 +15,13 @@ pub(super) const FILE: &str = "def_vehicle.xml";
 /// Every attribute that it describes holds a copy.
 const LONGEST_HELP: usize = 2000;
 
-/// By element and attribute, in lower case.
+/// By element, in lower case.
 #[derive(Debug, Default)]
-pub(super) struct Definition(HashMap<String, HashMap<String, Entry>>);
+pub(super) struct Definition(HashMap<String, Vec<Entry>>);
 
 #[derive(Debug, Default)]
 struct Entry {
+    attribute: String,
     help: String,
     range: Option<(f64, f64)>,
 }
@@ -47,7 +48,13 @@ impl Definition {
                 _ => xml::text(owner, "name"),
             };
             let entries = definition.0.entry(element.to_lowercase()).or_default();
-            let entry = entries.entry(xml::text(property, "name").to_lowercase()).or_default();
+            let attribute = xml::text(property, "name");
+            let index = entries.iter().position(|entry| entry.attribute.eq_ignore_ascii_case(attribute));
+            let index = index.unwrap_or_else(|| {
+                entries.push(Entry { attribute: attribute.to_owned(), ..Entry::default() });
+                entries.len() - 1
+            });
+            let entry = &mut entries[index];
             if entry.help.is_empty() {
                 entry.help = xml::text(property, "desc").trim().chars().take(LONGEST_HELP).collect();
             }
@@ -58,12 +65,15 @@ impl Definition {
     }
 
     /// Adds what it says about these attributes of an element.
-    pub fn describe(&self, element: &str, fields: &mut [Field]) {
+    pub fn describe<'f>(&self, element: &str, fields: impl Iterator<Item = &'f mut Field>) {
         let Some(entries) = self.0.get(&element.to_lowercase()) else { return };
         for field in fields {
-            let Some(entry) = entries.get(&field.name.to_lowercase()) else { continue };
+            let Some(entry) = entries.iter().find(|entry| entry.attribute.eq_ignore_ascii_case(field.name)) else {
+                continue;
+            };
             if !entry.help.is_empty() {
-                field.help = format!("{} From {FILE}: {}", field.help, entry.help).trim_start().to_owned();
+                let gap = if field.help.is_empty() { "" } else { " " };
+                field.help = [&field.help, gap, "From ", FILE, ": ", &entry.help].concat();
             }
             if let (Some(range), Kind::Number | Kind::Integer) = (entry.range, &field.kind) {
                 field.meta.scale.usual = range;

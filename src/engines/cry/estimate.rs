@@ -9,6 +9,7 @@ use super::{
 use crate::{
     document::game::{Estimates, Hull, Point},
     geometry::scene::{Scene, bounds},
+    model::units::RPM,
 };
 
 pub(super) const BODY: &str = "body";
@@ -38,8 +39,7 @@ struct Guess<'o, 'a> {
 
 pub(super) fn estimate(outline: &Outline) -> Estimates {
     let seats = outline.seats().filter_map(|seat| outline.helper(seat.text("sitHelper"))).collect();
-    let masses = [outline.mass(), outline.root.get("Physics").number("mass")];
-    let mass = masses.into_iter().find(|&mass| mass >= 1.0).unwrap_or(STAND_IN_MASS);
+    let mass = Some(outline.mass()).filter(|&mass| mass >= 1.0).unwrap_or(STAND_IN_MASS);
     let mut guess = Guess { outline, estimates: Estimates::default(), seats, mass };
     let rough = guess.rough_box();
     let wheels = guess.wheels(rough);
@@ -67,6 +67,13 @@ pub(super) fn body_from_skeleton(outline: &Outline, skeleton: &Scene) -> Mat3 {
     } else {
         Mat3::IDENTITY
     }
+}
+
+/// The radius at which the top gear ends at `maxSpeed`, which real files keep near. 0 if the file does not tell.
+fn geared_radius(outline: &Outline) -> f32 {
+    let Some(wheeled) = outline.movement.wheeled.map(|movement| movement.get("Wheeled")) else { return 0.0 };
+    let ratio = wheeled.values("gearRatios").last().map_or(0.0, |ratio| ratio.as_number());
+    wheeled.number("maxSpeed") * ratio * RPM / wheeled.number("engineMaxRPM").max(1.0)
 }
 
 impl Guess<'_, '_> {
@@ -123,7 +130,7 @@ impl Guess<'_, '_> {
         let mut corners = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let at = row[0].at;
-            let usual = if outline.movement.tracked { 0.35 } else { 0.4 };
+            let usual = if outline.movement.tracked { 0.35 } else { geared_radius(outline).clamp(0.4, 0.7) };
             let radius = Some(1.4 * at.number("rimRadius")).filter(|&radius| radius > 0.05).unwrap_or(usual).min(5.0);
             let slimness = if outline.build == Build::Bike {
                 0.3

@@ -13,30 +13,33 @@ mod laws;
 mod layout;
 mod modifications;
 mod movement;
+mod names;
+mod new_wheels;
 mod outline;
+mod overriding;
 mod patch;
 mod place;
 mod remarks;
+mod resize;
 mod seats;
 pub mod settings;
+mod splice;
 mod tree;
+mod wheel_order;
 mod wheels;
 mod xml;
-
-use std::collections::HashMap;
 
 use glam::Mat3;
 
 use self::{
     cursor::{Cursor, Log},
     outline::Outline,
-    place::Place,
 };
 use super::entry::Entry;
 use crate::{
     document::{
-        Handle, Patch, Reading, Remark, Text,
-        format::About,
+        Handle, Patch, Reading, Remark, Resize, Text,
+        format::{About, Glance, Variant},
         game::{Adapted, Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels},
     },
     geometry::scene::Scene,
@@ -60,7 +63,7 @@ impl Game for Cry {
         recognises: |text| text.contains("<movementparams"),
         binary: Some((b"CryXmlB", "it is CryEngine's binary XML. Convert it to text first")),
         remedies: |ailment| match ailment {
-            Ailment::BumpStops => &["stiffness", "lenMax"],
+            Ailment::BumpStops => &["stiffness", "suspLength", "lenMax"],
             Ailment::Bouncy => &["damping suspDampingMin suspDampingMax"],
             Ailment::Rollover => &["position[2]", "maxFriction"],
             Ailment::TopGear => &["engineShiftUpRPM"],
@@ -72,6 +75,10 @@ impl Game for Cry {
         },
     };
 
+    fn glance(main: &Text) -> Glance {
+        layout::glance(main)
+    }
+
     fn companions(_: &Text, finder: &Finder) -> Vec<Text> {
         layout::companions(finder)
     }
@@ -80,28 +87,40 @@ impl Game for Cry {
         layout::layout(request)
     }
 
+    fn variant(request: &Request, _: &mut Estimates) -> Result<Variant<Vec<Text>>, Problem> {
+        let Files { texts, variant } = request.files;
+        let mut texts = texts.to_vec();
+        texts[0].text =
+            overriding::add_modification(&texts[0].text, request.new_name.unwrap_or_default(), variant)?.into();
+        Ok(Variant::Modification(texts))
+    }
+
     fn read(files: Files) -> Result<Reading, Problem> {
-        let tree = tree::read(files, None)?;
-        let mut spans = HashMap::with_capacity(tree.places.len());
-        spans.extend(tree.places.into_iter().filter_map(|(path, text, place)| match place {
-            Place::Written { value: span, .. } | Place::Element(span) if text == 0 => Some((path, span)),
-            _ => None,
-        }));
-        Ok(Reading { spans, ..tree.reading })
+        tree::read(files)
     }
 
     fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
         patch::patch(texts, variant, path, patch)
     }
 
+    fn resize(texts: &mut [Text], variant: &str, reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
+        texts[0].text = resize::resize(Files { texts, variant }, reading, list, how)?.into();
+        Ok(())
+    }
+
     fn variants(texts: &[Text]) -> Vec<String> {
-        let Ok(document) = xml::parse(&texts[0].text) else { return Vec::new() };
-        let names = modifications::all(document.root_element()).map(|modification| xml::text(modification, "name"));
-        names.filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned).collect()
+        modifications::names(&texts[0].text)
     }
 
     fn estimate(_: Files, reading: &Reading, _: &Finder) -> Estimates {
         estimate::estimate(&Outline::of(Cursor::new(&reading.values, &Log::default())))
+    }
+
+    fn fit_estimates(reading: &Reading, kept: &Estimates, fresh: Estimates) -> Estimates {
+        if fresh.points.iter().all(|point| !point.wheel || kept.point(&point.name).is_some()) {
+            return fresh;
+        }
+        new_wheels::fit(&Outline::of(Cursor::new(&reading.values, &Log::default())), kept, fresh)
     }
 
     fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {
@@ -117,6 +136,10 @@ impl Game for Cry {
         let outline = Outline::of(Cursor::new(&reading.values, &log));
         if outline.wheels.len() > MAX_WHEELS {
             return Err(vec![too_many_wheels(outline.wheels.len()).at(Path::of("Parts"))]);
+        }
+        let most = wheel_order::most_wheels(outline.movement.arcade);
+        if outline.wheels.len() > most {
+            outline.root.get("Parts").warn(format!("the game drives no more than {most} wheels with this movement"));
         }
         let mut vehicle = translate(&outline, estimates);
         if vehicle.name.is_empty() {

@@ -17,6 +17,21 @@ pub(super) fn all<'a, 't>(vehicle: Node<'a, 't>) -> impl Iterator<Item = Node<'a
     xml::items(vehicle, "Modifications")
 }
 
+/// The names of those in a vehicle's text that can be chosen.
+pub(super) fn names(text: &str) -> Vec<String> {
+    let of = |list: Node| -> Vec<String> {
+        let names = xml::elements(list).map(|modification| xml::text(modification, "name"));
+        names.filter(|name| !name.is_empty() && !name.contains(',')).map(str::to_owned).collect()
+    };
+    // This is asked at every edit. The list nearly always ends the file, and can then be parsed by itself.
+    let last = text.trim_end().strip_suffix("</Vehicle>").and_then(|body| Some(&body[body.find("<Modifications>")?..]));
+    if let Some(Ok(list)) = last.map(xml::parse) {
+        return of(list.root_element());
+    }
+    let document = xml::parse(text).ok();
+    document.iter().filter_map(|whole| xml::child(whole.root_element(), "Modifications")).flat_map(of).collect()
+}
+
 /// Elements by their `name`, in any letter case. Of two with one name, the first counts.
 pub(super) struct ByName<'a, 't>(HashMap<String, Node<'a, 't>>);
 
@@ -25,7 +40,7 @@ impl<'a, 't> ByName<'a, 't> {
         Self(all.iter().rev().map(|&node| (xml::text(node, "name").to_ascii_lowercase(), node)).collect())
     }
 
-    fn get(&self, name: &str) -> Option<&Node<'a, 't>> {
+    pub fn get(&self, name: &str) -> Option<&Node<'a, 't>> {
         self.0.get(&name.to_ascii_lowercase()).filter(|_| !name.is_empty())
     }
 }

@@ -6,6 +6,9 @@ use glam::Vec3;
 
 use super::cursor::Cursor;
 
+/// No more than a native vehicle can have.
+pub(super) const MOST_SEATS: usize = 64;
+
 /// What the body looks like, which follows from how it moves.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Build {
@@ -64,6 +67,8 @@ pub(super) struct Outline<'a> {
     pub wheels: Vec<Wheel<'a>>,
     pub turrets: Vec<Turret<'a>>,
     pub build: Build,
+    /// Whether its helpers are inside its parts, where only Crysis looks for them. A few laws differ there.
+    pub is_crysis: bool,
     helpers: Vec<Cursor<'a>>,
 }
 
@@ -88,7 +93,7 @@ impl<'a> Movement<'a> {
                 model.fields().for_each(|(name, inner)| _ = movement.take(name, inner));
             }
             Some((name, model)) if !movement.take(name, model) => {
-                model.warn(format!("Skidpad does not know the movement `{name}`, so nothing drives the vehicle"));
+                model.warn(format!("the movement `{name}` is not simulated, so nothing drives the vehicle"));
             }
             Some(_) => {}
             None => params.warn("there is no movement in `MovementParams`, so nothing drives the vehicle"),
@@ -100,8 +105,11 @@ impl<'a> Movement<'a> {
     fn take(&mut self, name: &str, model: Cursor<'a>) -> bool {
         match name.to_lowercase().as_str() {
             name @ ("stdwheeled" | "arcadewheeled" | "tank" | "stdtank") => {
-                self.tracked = name.ends_with("tank");
-                self.arcade = name == "arcadewheeled" || self.tracked && model.get("Handling").exists();
+                self.arcade = name == "arcadewheeled" || name == "tank" && model.get("Handling").exists();
+                self.tracked = match self.arcade {
+                    true => model.get("TankHandling").number("additionalSteeringAtMaxSpeed") > 0.0,
+                    false => name.ends_with("tank"),
+                };
                 self.wheeled = Some(model);
             }
             "stdboat" => self.boat = Some(model),
@@ -113,10 +121,19 @@ impl<'a> Movement<'a> {
     }
 }
 
+/// Only a MassBox has a volume that the file gives.
+fn mass_of(part: Cursor) -> f32 {
+    let mass = part.number("mass");
+    if mass != 0.0 || !part.says("class", "MassBox") {
+        return mass.max(0.0);
+    }
+    (part.number("density") * 8.0 * part.get("MassBox").extents("size").abs().element_product()).clamp(0.0, 1e9)
+}
+
 fn flatten<'a>(holder: Cursor<'a>, parent: Option<usize>, namer: &mut Namer, parts: &mut Vec<Part<'a>>) {
     for at in holder.items("Parts") {
         let name = namer.unique(at.text("name"), "part");
-        parts.push(Part { at, name, class: at.text("class"), parent, mass: at.number("mass").max(0.0) });
+        parts.push(Part { at, name, class: at.text("class"), parent, mass: mass_of(at) });
         flatten(at, Some(parts.len() - 1), namer, parts);
     }
 }
@@ -134,8 +151,10 @@ impl<'a> Outline<'a> {
             let at = found.at.get("SubPartWheel");
             Wheel { part, at, axle: at.number("axle") as i32, outrigger: index < 64 && (mask >> index) & 1 == 1 }
         });
+        let wheels = wheels.collect();
+        let is_crysis = !root.get("Helpers").exists() && parts.iter().any(|part| part.at.get("Helpers").exists());
         let mut outline =
-            Self { root, movement, wheels: wheels.collect(), parts, turrets: Vec::new(), build: Build::Car, helpers };
+            Self { root, movement, wheels, parts, turrets: Vec::new(), build: Build::Car, is_crysis, helpers };
         outline.turrets = outline.seats().flat_map(|seat| outline.turrets_of(seat)).collect();
         outline.build = outline.guess_build();
         outline
@@ -176,9 +195,8 @@ impl<'a> Outline<'a> {
         self.parts.iter().map(|part| part.mass).sum()
     }
 
-    /// No more than a native vehicle can have.
     pub fn seats(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
-        self.root.items("Seats").take(64)
+        self.root.items("Seats").take(MOST_SEATS)
     }
 
     pub fn part(&self, name: &str) -> Option<usize> {
@@ -231,12 +249,13 @@ pub(super) fn own_box(component: Cursor) -> Option<(Vec3, Vec3)> {
     if component.flag("useBoundsFromParts") {
         return None;
     }
-    let low = component.point("minBound");
-    let high = component.point("maxBound");
-    let found = if low == high {
-        (component.point("position"), component.extents("size"))
-    } else {
+    let size = component.extents("size");
+    let found = if size == Vec3::ZERO {
+        let low = component.point("minBound");
+        let high = component.point("maxBound");
         (low.midpoint(high), high - low)
+    } else {
+        (component.point("position"), size)
     };
     (found.1 != Vec3::ZERO).then(|| (found.0, found.1.abs()))
 }

@@ -1,14 +1,14 @@
 //! What the inspector and the viewport show beside the file's own properties.
 
-use std::collections::HashSet;
-
 use glam::Vec3;
 use serde_json::Value;
 
 use super::{
     cursor::{Cursor, FILE_FROM_BODY, Log, address, paths},
+    keys,
     outline::{Outline, own_box},
     translate,
+    tree::{DANGLING, MODIFICATIONS},
 };
 use crate::{
     document::{Handle, Reading, Remark, derived, game::Estimates},
@@ -20,8 +20,7 @@ pub(super) fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Re
     let log = Log::default();
     let outline = Outline::of(Cursor::new(values, &log));
     translate(&outline, &Estimates::of(reading));
-    let mut found = figures(&outline, blueprint);
-    found.extend(dangling(outline.root));
+    let found = figures(&outline, blueprint);
     let paths = paths(values, found.iter().map(|(about, _)| address(about.value)));
     let placed = found.into_iter().filter(|(about, _)| about.exists());
     let mut all: Vec<_> =
@@ -57,23 +56,15 @@ fn figures<'a>(outline: &Outline<'a>, blueprint: &Blueprint) -> Vec<(Cursor<'a>,
     all
 }
 
-/// The overrides that reach nothing.
-fn dangling(root: Cursor) -> Vec<(Cursor, Remark)> {
-    fn gather<'a>(at: Cursor<'a>, ids: &mut HashSet<&'a str>) {
-        ids.extend(at.get("id").value.as_str());
-        at.fields().map(|field| field.1).chain(at.entries()).for_each(|child| gather(child, ids));
-    }
-    let mut ids = HashSet::new();
-    gather(root, &mut ids);
-    let elems = root.items("Modifications").flat_map(|modification| modification.items("Elems"));
-    let loose = elems.filter(|elem| !ids.contains(elem.text("idRef")));
-    loose.map(|elem| (elem, Remark::NoEffect("no element has this id"))).collect()
-}
-
 /// Marks the largest groups of which nothing was read. Gives whether anything here was.
 fn mark_unread(slot: Slot, value: &Value, path: &Path, log: &Log, all: &mut Vec<(Path, Remark)>) -> bool {
     let is = |name: &str| matches!(path.steps().last(), Some(Step::Key(key)) if key.eq_ignore_ascii_case(name));
-    if log.was_read(value) || is("estimates") || is("Modifications") {
+    if is(MODIFICATIONS) {
+        slot.walk(value, path, &mut |path, slot, _| {
+            all.extend((slot.help == DANGLING).then(|| (path.clone(), Remark::NoEffect("no element has this id"))));
+        });
+        return true;
+    } else if log.was_read(value) || is("estimates") {
         return true;
     } else if is("id") {
         return false;
@@ -84,7 +75,11 @@ fn mark_unread(slot: Slot, value: &Value, path: &Path, log: &Log, all: &mut Vec<
         any |= mark_unread(slot, value, &path.then(step), log, all);
     }
     if !any {
-        let why = if slot.help.is_empty() {
+        let why = if let Some(Step::Key(key)) = path.steps().last()
+            && let Some(why) = keys::why_idle(key, slot.help)
+        {
+            why
+        } else if slot.help.is_empty() {
             "Skidpad keeps this, and does not know it"
         } else {
             "it is kept, and not simulated for this vehicle"
@@ -104,7 +99,7 @@ pub(super) fn handles(reading: &Reading) -> Vec<Handle> {
         let centre = part.at.point("position") + Vec3::Y * settings.number("drivingOffset");
         (part.at, settings.get("size"), centre, settings.extents("size").abs())
     });
-    let zones = outline.root.items("Components").filter(|at| at.point("minBound") == at.point("maxBound"));
+    let zones = outline.root.items("Components").filter(|at| at.extents("size") != Vec3::ZERO);
     let zones = zones.filter_map(|at| own_box(at).map(|(centre, size)| (at, at.get("size"), centre, size / 2.0)));
     let boxes: Vec<_> = masses.chain(zones).collect();
     let wanted = boxes.iter().flat_map(|(at, size, ..)| [*at, at.get("position"), *size]);

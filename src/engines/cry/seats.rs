@@ -100,7 +100,8 @@ impl Translator<'_, '_> {
             let (at, prefix) = if own.exists() { (own, "") } else { (old, tag) };
             let mut limits = at.values(&format!("{prefix}limits")).map(Cursor::as_number);
             let limits = [(); 2].map(|()| limits.next().unwrap_or(0.0));
-            (at.number(&format!("{prefix}speed")).abs(), at.number(&format!("{prefix}accel")), limits)
+            let accel = if own.exists() { 0.0 } else { old.number(&format!("{tag}accel")) };
+            (at.number(&format!("{prefix}speed")).abs(), accel, limits)
         };
         let (yaw_rate, accel, yaw) = axis(turret.yaw, "Yaw");
         let (pitch_rate, _, pitch) = axis(turret.pitch, "Pitch");

@@ -6,14 +6,14 @@ use std::{
     sync::Arc,
 };
 
-use roxmltree::{Attribute, Node};
+use roxmltree::{Attribute, Document, Node};
 use serde_json::Value;
 
 use super::{
     definition::{self, Definition},
-    keys::{self, ANY, Presence, Table},
+    keys::{self, ANY, MOST_VALUES, Presence, Table},
     modifications::{self, ByName, Overrides},
-    place::{Anchor, Place},
+    place::Place,
     xml,
 };
 use crate::{
@@ -34,6 +34,9 @@ use crate::{
 
 /// Where the damage templates that the vehicle uses stand in the tree.
 pub(super) const TEMPLATES: &str = "DamagesTemplates";
+pub(super) const MODIFICATIONS: &str = "Modifications";
+/// The help of an `Elem` that reaches nothing.
+pub(super) const DANGLING: &str = "It would give an attribute another value, but no element has its idRef.";
 /// A file that is wrong throughout is told of this many faults.
 const MAX_PROBLEMS: usize = 100;
 /// What a modification may give in all. One value can go to every element with its id.
@@ -41,8 +44,15 @@ const MAX_OVERRIDDEN_BYTES: usize = 64 << 20;
 
 pub(super) struct Tree {
     pub reading: Reading,
-    /// Each with the index of its text.
-    pub places: Vec<(Path, usize, Place)>,
+    /// Each with the index of its text. They are noted only with a focus.
+    places: Vec<(Path, usize, Place)>,
+}
+
+impl Tree {
+    /// The index of the text that a property is in, and its place there.
+    pub fn place_of(&self, path: &Path) -> Option<(usize, &Place)> {
+        self.places.iter().find(|place| place.0 == *path).map(|(_, text, place)| (*text, place))
+    }
 }
 
 struct Builder<'a, 't> {
@@ -53,27 +63,47 @@ struct Builder<'a, 't> {
     definition: Arc<Definition>,
     overrides: Overrides<'a, 't>,
     overridden_bytes: usize,
+    /// That of the modifications and the ids. They follow the other edits while one is chosen, and so are fixed.
+    bookkeeping: Role,
+    ids: HashSet<&'a str>,
     tree: Tree,
 }
 
-/// With a `focus`, groups that do not lead to it are left empty, and keys that are not set have places too.
-pub(super) fn read(files: Files, focus: Option<&Path>) -> Result<Tree, Problem> {
-    let document = xml::parse(&files.texts[0].text)?;
-    let vehicle = document.root_element();
+pub(super) fn read(files: Files) -> Result<Reading, Problem> {
+    Ok(build(files, &xml::parse(&files.texts[0].text)?, None)?.reading)
+}
+
+/// With the places of what is at `focus`, also where it is not set. Groups that do not lead there are left empty.
+/// `main` is the first text, parsed.
+pub(super) fn around(files: Files, main: &Document, focus: &Path) -> Result<Tree, Problem> {
+    build(files, main, Some(focus))
+}
+
+fn build(files: Files, main: &Document, focus: Option<&Path>) -> Result<Tree, Problem> {
+    let vehicle = main.root_element();
     let mut problems = Vec::new();
     require_vehicle(vehicle)?;
     let mut definition = Arc::default();
     let mut templates = Vec::new();
-    for (index, text) in files.texts.iter().enumerate().skip(1) {
+    let needs_companions = focus.is_none_or(|focus| *focus == Path::ROOT || focus.starts_with(&Path::of(TEMPLATES)));
+    for (index, text) in files.texts.iter().enumerate().skip(1).filter(|_| needs_companions) {
         let outcome = match text.file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(definition::FILE)) {
             true => Definition::of(&text.text).map(|found| definition = found),
             false => xml::parse(&text.text).map(|found| templates.push((index, found))),
         };
         problems.extend(outcome.err().map(|problem| xml::in_companion(problem, text)));
     }
-    let overrides = modifications::overrides(vehicle, files.variant, &mut problems);
-    let tree = Tree { reading: Reading { problems, ..Reading::empty() }, places: Vec::new() };
-    let mut builder = Builder { texts: files.texts, focus, text: 0, definition, overrides, overridden_bytes: 0, tree };
+    let mut builder = Builder {
+        texts: files.texts,
+        focus,
+        text: 0,
+        definition,
+        overrides: modifications::overrides(vehicle, files.variant, &mut problems),
+        overridden_bytes: 0,
+        bookkeeping: if files.variant.is_empty() { Role::Plain } else { Role::Fixed },
+        ids: vehicle.descendants().filter_map(xml::id).collect(),
+        tree: Tree { reading: Reading { problems, ..Reading::empty() }, places: Vec::new() },
+    };
     let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
     builder.overrides.clear();
     properties.extend(builder.templates(vehicle, &templates));
@@ -93,9 +123,23 @@ fn require_vehicle(root: Node) -> Result<(), Problem> {
 }
 
 impl<'a, 't> Builder<'a, 't> {
+    fn note(&mut self, path: Path, place: Place) {
+        match place {
+            _ if self.focus.is_some() => self.tree.places.push((path, self.text, place)),
+            Place::Written { value: span, .. } | Place::Element(span) if self.text == 0 => {
+                self.tree.reading.spans.insert(path, span);
+            }
+            _ => {}
+        }
+    }
+
+    fn note_resizable(&mut self, list: impl FnOnce() -> Path) {
+        self.tree.reading.resizable.extend((self.text == 0).then(list));
+    }
+
     /// The groups that the vehicle's own use, directly or through each other.
-    fn templates(&mut self, vehicle: Node<'a, 't>, files: &'a [(usize, roxmltree::Document<'t>)]) -> Option<Property> {
-        let groups = |(index, file): &'a (usize, roxmltree::Document<'t>)| {
+    fn templates(&mut self, vehicle: Node<'a, 't>, files: &'a [(usize, Document<'t>)]) -> Option<Property> {
+        let groups = |(index, file): &'a (usize, Document<'t>)| {
             xml::items(file.root_element(), "DamagesGroups").map(move |group| (*index, group))
         };
         let (homes, all): (Vec<usize>, Vec<Node>) = files.iter().flat_map(groups).unzip();
@@ -129,39 +173,15 @@ impl<'a, 't> Builder<'a, 't> {
         of_items: Option<&Table>,
         path: &Path,
     ) -> Vec<Property> {
-        let mut names = Names::default();
-        let mut properties = Vec::new();
         if self.focus.is_some_and(|focus| !focus.starts_with(path) && !path.starts_with(focus)) {
-            return properties;
-        } else if *path == Path::ROOT {
+            return Vec::new();
+        }
+        let mut names = Names { table, ..Names::default() };
+        if *path == Path::ROOT {
             [TEMPLATES, "estimates"].iter().for_each(|taken| _ = names.unique(taken));
         }
-        let anchor = Anchor::of(element);
-        for key in table.iter().flat_map(|table| &table.keys) {
-            properties.push(match xml::attribute(element, key.name) {
-                Some(written) => {
-                    let name = names.unique(written.name());
-                    self.value(element, written, name, Some(key), path.key(name), written.range())
-                }
-                None => self.unset(key, anchor, &[], path, names.unique(key.name)),
-            });
-        }
-        for written in element.attributes() {
-            let is_known = table.is_some_and(|table| table.key(written.name()).is_some());
-            if !is_known
-                || xml::attribute(element, written.name()).is_some_and(|first| first.range() != written.range())
-            {
-                let name = names.unique(written.name());
-                let (mut field, value) = self.value(element, written, name, None, path.key(name), written.range());
-                let has_sections = table.is_some_and(|table| table.keys.iter().any(|key| !key.meta.section.is_empty()));
-                field.meta.section = if has_sections { "Other" } else { "" };
-                properties.push((field, value));
-            }
-        }
-        let (mut fields, values): (Vec<_>, Vec<_>) = properties.into_iter().unzip();
-        self.definition.describe(xml::tag(element), &mut fields);
-        let mut properties: Vec<_> = fields.into_iter().zip(values).collect();
-
+        let start = element.range().start;
+        let mut properties = self.attributes(element, table, &mut names, path);
         for child in xml::elements(element) {
             let name = names.unique(xml::tag(child));
             let known = table.and_then(|table| table.child(xml::tag(child)));
@@ -179,15 +199,56 @@ impl<'a, 't> Builder<'a, 't> {
             if is_movement || ["Wheeled", "Handling", "HandlingArcade"].iter().any(|tag| xml::is(child, tag)) {
                 property.0.meta.role = Role::Component;
             }
-            self.tree.places.push((path, self.text, Place::Element(child.range())));
+            if path.steps().len() == 1 && xml::is(child, MODIFICATIONS) {
+                property.0.meta.role = self.bookkeeping;
+            }
+            self.note(path, Place::Element(child.range()));
             properties.push(property);
         }
         for offered in table.iter().flat_map(|table| &table.children) {
             let by_class = offered.presence == Presence::Optional && xml::text(element, "class") == offered.tag;
-            if (offered.presence == Presence::Offered || by_class) && xml::child(element, offered.tag).is_none() {
-                properties.extend(self.absent(offered, anchor, &[], &path.key(names.unique(offered.tag))));
+            if xml::child(element, offered.tag).is_some() {
+                continue;
+            } else if offered.presence == Presence::Offered || by_class {
+                properties.extend(self.absent(offered, start, &[], &path.key(names.unique(offered.tag))));
+            } else if offered.presence == Presence::List {
+                self.note_resizable(|| path.key(offered.tag));
             }
         }
+        properties
+    }
+
+    /// Those that the table knows come first, in its order.
+    fn attributes(
+        &mut self,
+        element: Node<'a, 't>,
+        table: Option<&Table>,
+        names: &mut Names,
+        path: &Path,
+    ) -> Vec<Property> {
+        let keys = table.map_or(&[][..], |table| &table.keys);
+        let mut others: Vec<_> = element.attributes().collect();
+        let mut properties = Vec::with_capacity(keys.len() + others.len());
+        for key in keys {
+            match others.iter().position(|written| written.name().eq_ignore_ascii_case(key.name)) {
+                Some(index) => {
+                    let written = others.remove(index);
+                    let name = if written.name() == key.name { key.name } else { intern(written.name()) };
+                    properties.push(self.value(element, written, name, Some(key), path.key(name), written.range()));
+                }
+                None if keys::is_idle(key) => {}
+                None => properties.push(self.unset(key, element.range().start, &[], path)),
+            }
+        }
+        let has_sections = keys.iter().any(|key| !key.meta.section.is_empty());
+        for written in others {
+            let name = names.unique(written.name());
+            let (mut field, value) = self.value(element, written, name, None, path.key(name), written.range());
+            field.meta.section = if has_sections { "Other" } else { "" };
+            field.meta.role = if name.eq_ignore_ascii_case("id") { self.bookkeeping } else { Role::Plain };
+            properties.push((field, value));
+        }
+        self.definition.describe(xml::tag(element), properties.iter_mut().map(|property| &mut property.0));
         properties
     }
 
@@ -195,44 +256,38 @@ impl<'a, 't> Builder<'a, 't> {
     fn absent(
         &mut self,
         child: &keys::Child,
-        anchor: Anchor,
+        element: usize,
         within: &[&'static str],
         path: &Path,
     ) -> Option<Property> {
         let table = child.table(None)?;
         let within = [within, &[child.tag]].concat();
-        let mut properties: Vec<_> =
-            table.keys.iter().map(|key| self.unset(key, anchor, &within, path, key.name)).collect();
+        let keys = table.keys.iter().filter(|key| !keys::is_idle(key));
+        let mut properties: Vec<_> = keys.map(|key| self.unset(key, element, &within, path)).collect();
         for inner in table.children.iter().filter(|inner| inner.presence == Presence::Offered) {
-            properties.extend(self.absent(inner, anchor, &within, &path.key(inner.tag)));
+            properties.extend(self.absent(inner, element, &within, &path.key(inner.tag)));
         }
         (!properties.is_empty()).then(|| group(last_key(path), table.help, properties))
     }
 
-    fn unset(
-        &mut self,
-        key: &Field,
-        anchor: Anchor,
-        within: &[&'static str],
-        group: &Path,
-        name: &'static str,
-    ) -> Property {
+    fn unset(&mut self, key: &Field, element: usize, within: &[&'static str], group: &Path) -> Property {
         if self.focus.is_some() {
-            let place = Place::Unset { anchor, within: within.to_vec(), key: key.name };
-            self.tree.places.push((group.key(name), self.text, place));
+            self.note(group.key(key.name), Place::Unset { element, within: within.to_vec(), key: key.name });
         } else if self.text > 0 {
-            self.tree.reading.sources.insert(group.key(name), Source { origin: Origin::Default, name: String::new() });
+            let source = Source { origin: Origin::Default, name: String::new() };
+            self.tree.reading.sources.insert(group.key(key.name), source);
         }
-        (Field { name, ..key.clone() }, key.default.clone())
+        (key.clone(), key.default.clone())
     }
 
     fn list(&mut self, element: Node<'a, 't>, name: &'static str, table: Option<&Table>, path: &Path) -> Property {
         let scalar = |item: Node<'a, 't>| {
-            xml::attribute(item, "value")
-                .filter(|_| item.attributes().len() == 1 && xml::elements(item).next().is_none())
+            let is_bare = item.attributes().len() == 1 + usize::from(xml::id(item).is_some());
+            xml::attribute(item, "value").filter(|_| is_bare && xml::elements(item).next().is_none())
         };
         let scalars: Option<Vec<_>> = xml::elements(element).map(|item| Some((item, scalar(item)?))).collect();
         let Some(scalars) = scalars.filter(|scalars| !scalars.is_empty()) else {
+            self.note_resizable(|| path.clone());
             let items =
                 xml::elements(element).enumerate().map(|(index, item)| self.item(item, table, &path.index(index)));
             return property(name, table.map_or("", |table| table.help), PLAIN, series(items.collect()));
@@ -245,7 +300,7 @@ impl<'a, 't> Builder<'a, 't> {
         });
         let values: Value = values.collect();
         let kind = Kind::List(Box::new(key.kind));
-        (Field { name, kind, meta: key.meta.items(1, 256), default: values.clone(), help: key.help }, values)
+        (Field { name, kind, meta: key.meta, default: values.clone(), help: key.help }, values)
     }
 
     fn item(&mut self, element: Node<'a, 't>, table: Option<&Table>, path: &Path) -> Property {
@@ -255,8 +310,10 @@ impl<'a, 't> Builder<'a, 't> {
             [id @ "", ..] => titles.into_iter().find(|title| *title != id).unwrap_or(xml::tag(element)).to_owned(),
             [id, name, ..] => format!("{id}: {name}"),
         };
-        self.tree.places.push((path.clone(), self.text, Place::Element(element.range())));
-        group(intern(&title), table.map_or("", |table| table.help), self.record(element, table, None, path))
+        self.note(path.clone(), Place::Element(element.range()));
+        let dangles = xml::attribute(element, "idRef").is_some_and(|id| !self.ids.contains(id.value()));
+        let help = if dangles { DANGLING } else { table.map_or("", |table| table.help) };
+        group(intern(&title), help, self.record(element, table, None, path))
     }
 
     fn count_override(&mut self, given: Attribute) {
@@ -278,9 +335,10 @@ impl<'a, 't> Builder<'a, 't> {
         path: Path,
         whole: Range<usize>,
     ) -> Property {
-        let id = xml::attribute(element, "id").map(|id| id.value());
-        let spellings = [Some(written.name()), known.map(|known| known.name)];
-        let overriding = spellings.into_iter().find_map(|spelling| self.overrides.get(&(id?, spelling?)));
+        let key = known.map_or(name, |known| known.name);
+        let key = if whole == element.range() { "value" } else { key };
+        let id = (!self.overrides.is_empty()).then(|| xml::id(element)).flatten();
+        let overriding = [key, written.name()].into_iter().find_map(|spelling| self.overrides.get(&(id?, spelling)));
         let (written, whole) = match overriding.and_then(|&(elem, by)| Some((xml::attribute(elem, "value")?, elem, by)))
         {
             Some((value, elem, by)) => {
@@ -297,36 +355,44 @@ impl<'a, 't> Builder<'a, 't> {
             known.map_or_else(|| plain(name, guess(name, written.value())), |known| Field { name, ..known.clone() });
         let (value, fault) = convert(written.value(), &field);
         let span = written.range_value();
-        let text = &self.texts[self.text];
+        let texts = self.texts;
+        let text = &texts[self.text];
         if let Some(fault) = fault.filter(|_| self.tree.reading.problems.len() < MAX_PROBLEMS) {
             let problem = Problem::warning(fault).on_line(line_at(&text.text, span.start));
             let problem = if self.text > 0 { xml::in_companion(problem, text) } else { problem };
             self.tree.reading.problems.push(problem.at(path.clone()));
         }
         let raw = text.text.get(span.clone()).unwrap_or_default();
+        let place = |value| Place::Written { value, whole: whole.clone(), element: element.range().start, key };
         if matches!(field.kind, Kind::Vector) && raw.split(',').count() == 3 {
             let mut start = span.start;
             for (index, part) in raw.split(',').enumerate() {
                 let from = start + part.len() - part.trim_start().len();
-                let place = Place::Written { value: from..from + part.trim().len(), whole: whole.clone() };
-                self.tree.places.push((path.index(index), self.text, place));
+                self.note(path.index(index), place(from..from + part.trim().len()));
                 start += part.len() + 1;
             }
         }
-        self.tree.places.push((path, self.text, Place::Written { value: span, whole }));
+        self.note(path, place(span));
         (field, value)
     }
 }
 
-/// The keys of one group so far, in lower case, with how often each was met.
+/// The keys of one group so far.
 #[derive(Default)]
-struct Names(HashMap<String, usize>);
+struct Names<'k> {
+    /// Its keys are taken from the start.
+    table: Option<&'k Table>,
+    /// The others, in lower case, with how often each was met.
+    counts: HashMap<String, usize>,
+}
 
-impl Names {
+impl Names<'_> {
     /// A dot would part a path, and a repeated tag needs a key of its own.
     fn unique(&mut self, name: &str) -> &'static str {
         let name = clipped(name).replace('.', "_");
-        let count = self.0.entry(name.to_lowercase()).and_modify(|count| *count += 1).or_insert(1);
+        let taken = usize::from(self.table.is_some_and(|table| table.key(&name).is_some()));
+        let count = self.counts.entry(name.to_lowercase()).or_insert(taken);
+        *count += 1;
         intern(&if *count == 1 { name } else { format!("{name}#{count}") })
     }
 }
@@ -343,7 +409,7 @@ fn looks_like_a_list(element: Node) -> bool {
 
 fn plain(name: &'static str, kind: Kind) -> Field {
     let default = if matches!(kind, Kind::Number) { 0.0.into() } else { kind.blank() };
-    Field { name, help: String::new(), meta: num("", (0.0, 10.0), ANY), default, kind }
+    Field { name, help: String::new(), meta: num("", (0.0, 10.0), ANY).items(1, MOST_VALUES), default, kind }
 }
 
 fn group(name: &'static str, help: &str, properties: Vec<Property>) -> Property {

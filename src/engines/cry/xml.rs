@@ -72,6 +72,25 @@ fn within_limits(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
+/// The first element's name, or as much of it as there is, in a text that may not be well-formed.
+pub(super) fn root_name(text: &str) -> &str {
+    let mut rest = text;
+    while let Some((_, tag)) = rest.split_once('<') {
+        rest = match tag.strip_prefix("!--") {
+            Some(comment) => comment.split_once("-->").map_or("", |parts| parts.1),
+            None if tag.starts_with(['?', '!']) => tag,
+            None => return tag.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or(""),
+        };
+    }
+    ""
+}
+
+/// The element that starts at this offset.
+pub(super) fn element_at<'a, 't>(document: &'a Document<'t>, start: usize) -> Node<'a, 't> {
+    let found = document.descendants().find(|node| node.is_element() && node.range().start == start);
+    found.unwrap_or(document.root_element())
+}
+
 /// A problem in a companion, as a warning, since the vehicle can do without it.
 pub(super) fn in_companion(problem: Problem, text: &Text) -> Problem {
     Problem {
@@ -104,6 +123,10 @@ pub(super) fn items<'a, 't>(node: Node<'a, 't>, list: &str) -> impl Iterator<Ite
 
 pub(super) fn attribute<'a, 't>(node: Node<'a, 't>, name: &str) -> Option<Attribute<'a, 't>> {
     node.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name))
+}
+
+pub(super) fn id<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    attribute(node, "id").map(|id| id.value())
 }
 
 /// Empty if it is absent.

@@ -5,10 +5,8 @@ use std::{fs, path::PathBuf};
 use skidpad::{Document, Origin, glam::Vec3, model::seat::SeatAction, sim::Hit};
 use tempfile::TempDir;
 
-use super::{JEEP, WHEELED, jeep, property, read};
+use super::{JEEP, WHEELED, WRECKS, jeep, property, read};
 use crate::support::{Drive, assert_near, edited, skidpad_in};
-
-const WRECKS: &str = include_str!("../../fixtures/cry/Scripts/Entities/Vehicles/DamagesTemplates/Wrecks.xml");
 
 /// A game's folder, in another letter case than the usual, and the vehicle's file in it.
 fn game(templates: &str) -> (TempDir, PathBuf) {
@@ -64,13 +62,14 @@ fn gears_can_be_added_and_taken_away() {
 }
 
 #[test]
-fn a_modification_follows_its_parent_and_takes_the_edits_to_what_it_overrides() {
+fn a_modification_follows_its_parent_and_takes_the_edits() {
     let (power, racing) = (format!("{WHEELED}.enginePower"), jeep(&["estimates.modification=racing"]));
     assert_eq!(racing.text(), JEEP);
     assert_eq!(property(&racing, &power).0, 220.0);
     assert_eq!(racing.blueprint().vehicle().damage.zones[0].health, 800.0);
     let tuned = edited(racing, &[&format!("{power}=230"), &format!("{WHEELED}.brakeTorque=700")]);
-    assert_eq!(tuned.text(), JEEP.replace(r#""220""#, r#""230""#).replace(r#""600""#, r#""700""#));
+    let added = "\"230\"/>\n\t\t\t\t<Elem idRef=\"idEngine\" name=\"brakeTorque\" value=\"700\"/>";
+    assert_eq!(tuned.text(), JEEP.replace(r#""220"/>"#, added));
     assert_eq!(property(&edited(tuned, &["estimates.modification="]), &power).0, 100.0);
 }
 

@@ -1,11 +1,11 @@
 //! Files from real games.
 
-use std::{fs, path::PathBuf, time::Instant};
+use std::{fs, path::PathBuf};
 
 use skidpad::{Document, Origin, Property, sim::Lever};
 
 use super::{afloat, aloft, forward_speed};
-use crate::support::{Drive, least};
+use crate::support::{Drive, assert_near, edited, least};
 
 type Row = std::collections::HashMap<String, String>;
 
@@ -108,10 +108,17 @@ fn samples_save_byte_for_byte_under_every_modification() {
         }
         document.save_as(&copy).unwrap();
         assert!(fs::read(&copy).unwrap() == bytes, "{}", row["file"]);
-        let start = Instant::now();
-        document.assign(&["Physics.damping=0.01"]).unwrap();
-        println!("{}: an edit takes {:.1?}", row["name"], start.elapsed());
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_arcade_hmmwv_stops_at_its_handbrakes_deceleration() {
+    let (document, _) = vehicles().find(|(_, row)| row["movement"] == "ArcadeWheeled").unwrap();
+    let mut drive = Drive::on_flat(&edited(document, &["MovementParams.ArcadeWheeled.WheeledLegacy.damping=0"]));
+    drive = drive.at(80.0 / 3.6).with(|controls| controls.brake = 1.0);
+    // v² / 2a, less what the compressed front springs add to the grip.
+    assert_near!(drive.stop().0, 22.22 * 22.22 / 40.0, percent = 10.0);
 }
 
 #[test]

@@ -1,52 +1,54 @@
 //! ArcadeWheeled and the arcade tank: every wheel is a motor, and corrections keep the body on its line.
 
 use super::{
-    lost, steering,
-    tyres::{Tyres, corners_on_ground},
+    boost, lost, steering, touches, turning,
+    tyres::{Tyres, corners_on_ground, is_opposed},
 };
 use crate::{
-    engines::cry::settings::{Arcade, blend},
+    engines::cry::settings::{Arcade, Pull, blend},
     model::units::RPM,
     sim::{Controls, Wheel, component::Step, drivetrain::Drive},
 };
 
-/// Above this speed the pedal for the other way locks the wheels, in m/s.
-const LOCKING_SPEED: f32 = 2.0;
 /// What locks a wheel, as an acceleration of its share of the mass, in m/s².
 const LOCKED: f32 = 1e4;
 /// A tank's rate of turn is pulled to this at full steering, in rad/s, and at this rate, in 1/s.
 const TANK_TURN: (f32, f32) = (1.0, 3.0);
+/// Backing up faster than this, a tank swings its tail as a car does, in m/s.
+const BACKING: f32 = 1.0;
 
 pub(super) fn drive(model: &Arcade, step: &mut Step, wheels: &[Wheel], drive: &mut Drive, tyres: &mut Tyres) {
     let controls = step.controls;
     let plans = &step.blueprint.wheels;
+    let tracked = step.blueprint.can.tracked;
     let speed = step.chassis.forward_speed();
     let pull = if controls.boost { &model.boosted } else { &model.pull };
     let pedal = Controls { brake: 0.0, ..controls }.push();
     let steer = steering::share(step);
-    let eased = 1.0 - model.steering_cut * steer.abs();
-    let top = eased * if pedal < 0.0 { -model.reverse_speed } else { pull.top_speed };
-    let push = pedal.abs() * eased * drive.power * model.acceleration(pull, speed);
-    let locking =
-        controls.brake.max(if pedal * speed < 0.0 && speed.abs() > LOCKING_SPEED { pedal.abs() } else { 0.0 });
-    // The tyres' own preparation has put in the brakes, which these add to.
-    let (target, hold) = if locking >= 0.99 {
+    let eased = if controls.handbrake > 0.0 { 1.0 } else { 1.0 - model.steering_cut * steer.abs() };
+    let top_speed = |way: f32| eased * if way < 0.0 { model.reverse_speed } else { pull.top_speed };
+    let present = Pull { acceleration: pull.acceleration, top_speed: top_speed(speed) };
+    let acceleration = eased * model.acceleration(&present, speed);
+    let push = pedal.abs() * drive.power * acceleration;
+    let coasts = controls.brake == 0.0 && push == 0.0;
+    // The tyres' own preparation has put in a car's brakes, which these add to. A tank brakes by driving backward.
+    let (target, hold) = if !tracked && (controls.brake >= 0.99 || is_opposed(step)) {
         (0.0, LOCKED)
-    } else if controls.handbrake > 0.0 {
-        (0.0, controls.handbrake * model.handbraking(controls.throttle))
-    } else if locking > 0.0 {
-        (0.0, (locking - controls.brake) * push)
-    } else if push > 0.0 {
-        (top, push)
-    } else {
+    } else if controls.brake > 0.0 {
+        (0.0, f32::from(tracked) * controls.brake * acceleration)
+    } else if coasts {
         (0.0, model.coasting)
+    } else {
+        (top_speed(pedal).copysign(pedal), push)
     };
-    // Backing up, it swings the tail as a car does.
-    let turn = Controls { steer, ..controls }.turn(speed) * drive.power.min(1.0);
-    let track_spin = turn * blend(model.track_spin, model.track_spin_at_speed, speed, pull.top_speed);
+    let way = if speed < -BACKING { -1.0 } else { 1.0 } * drive.power.min(1.0);
+    let track_spin = way * steer * blend(model.track_spin, model.track_spin_at_speed, speed, present.top_speed);
+    let holds_tracks = tracked && plans.iter().any(|plan| plan.handbrake_torque > 0.0);
     for (plan, contact) in plans.iter().zip(&mut tyres.contacts) {
         let Some(contact) = contact else { continue };
         let shaft = &mut tyres.shafts[contact.shaft];
+        let is_held = controls.handbrake > 0.0 && (holds_tracks || plan.handbrake_torque > 0.0);
+        let target = if is_held { 0.0 } else { target };
         if target != 0.0 && shaft.target == 0.0 {
             // A flat tyre's drag would otherwise be taken for more motor.
             shaft.push = -shaft.hold * shaft.speed.clamp(-1.0, 1.0);
@@ -54,29 +56,55 @@ pub(super) fn drive(model: &Arcade, step: &mut Step, wheels: &[Wheel], drive: &m
         }
         shaft.target = target;
         shaft.hold += hold * step.mass.total / plans.len() as f32 * step.dt;
+        if coasts {
+            shaft.hold += shaft.speed.abs() * plan.inertia / plan.radius.powi(2) * lost(model.spin_loss, step.dt);
+        }
         contact.offset = f32::from(plan.in_track) * track_spin * plan.radius * plan.hub.x.signum();
     }
-    correct(model, step, corners_on_ground(step, wheels), turn);
+    stabilise(model, step, wheels);
+    if corners_on_ground(step, wheels) >= 0.5 {
+        correct(model, step);
+    }
+    if tracked {
+        pull_turn(step, way * controls.steer * TANK_TURN.0, TANK_TURN.1);
+    }
+    boost(step, wheels, (model.boost_push * step.dt).min(pull.top_speed - speed), true);
     show_gears(model, drive, speed / if pedal < 0.0 { model.reverse_speed } else { pull.top_speed }.max(0.01), pedal);
     drive.engine_torque = if target == 0.0 { 0.0 } else { model.torque_for(push) };
 }
 
-/// Pulls the rate of turn and the side speed toward those of wheels that do not slip.
-fn correct(model: &Arcade, step: &mut Step, grounded: f32, tank_turn: f32) {
-    let scaled = |rate: f32, scale: f32| rate * grounded * blend(1.0, scale, step.controls.handbrake, 1.0);
+fn stabilise(model: &Arcade, step: &mut Step, wheels: &[Wheel]) {
+    let is_down =
+        |end: f32| wheels.iter().any(|wheel| touches(wheel) && (wheel.hub.z - step.mass.centre.z) * end > 0.0);
+    // The game notes no wheel of a tank as touching.
+    let is_lifted = step.blueprint.can.tracked || !is_down(1.0) || !is_down(-1.0);
+    let chassis = &mut *step.chassis;
+    let forward = chassis.forward();
+    let tilting = (chassis.angular_velocity - chassis.deck.angular).reject_from_normalized(chassis.up());
+    chassis.angular_velocity -= tilting * lost(model.tilt_damping, step.dt);
+    if is_lifted {
+        let rolling = (chassis.angular_velocity - chassis.deck.angular).dot(forward);
+        chassis.angular_velocity -= forward * (rolling * lost(model.roll_damping, step.dt));
+        chassis.velocity.y -= (chassis.velocity.y - chassis.deck.linear.y).max(0.0) * lost(model.rise_damping, step.dt);
+    }
+}
+
+/// Pulls the rate of turn and the side speed toward those of wheels that do not slip. A tank's point straight ahead.
+fn correct(model: &Arcade, step: &mut Step) {
+    let scaled = |rate: f32, scale: f32| rate * blend(1.0, scale, step.controls.handbrake, 1.0);
     let yaw_rate = scaled(model.yaw_correction, model.handbrake_yaw_scale);
     let side_rate = scaled(model.side_correction, model.handbrake_side_scale);
-    let (wanted, rate) = if step.blueprint.can.tracked {
-        (tank_turn * TANK_TURN.0, yaw_rate + TANK_TURN.1 * grounded)
-    } else {
-        (step.chassis.forward_speed() * step.blueprint.curvature_per_steer() * steering::angle(step).tan(), yaw_rate)
-    };
+    let curvature = step.blueprint.curvature_per_steer() * steering::angle(step).tan();
+    pull_turn(step, step.chassis.forward_speed() * curvature, yaw_rate);
     let chassis = &mut *step.chassis;
-    let up = chassis.up();
     let left = chassis.left();
-    let turning = (chassis.angular_velocity - chassis.deck.angular).dot(up);
-    chassis.angular_velocity -= up * ((wanted + turning) * lost(rate, step.dt));
     chassis.velocity -= left * ((chassis.velocity - chassis.deck.linear).dot(left) * lost(side_rate, step.dt));
+}
+
+/// Toward `wanted` rad/s to the right, at a rate in 1/s.
+fn pull_turn(step: &mut Step, wanted: f32, rate: f32) {
+    let change = (wanted - turning(step)) * lost(rate, step.dt);
+    step.chassis.angular_velocity -= step.chassis.up() * change;
 }
 
 /// Sets the gauges from the `share` of its top speed that it has.

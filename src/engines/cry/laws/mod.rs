@@ -6,6 +6,7 @@ mod geared;
 mod springs;
 mod steering;
 mod surface_craft;
+mod tracks;
 mod tyres;
 
 use glam::{Vec3, vec3};
@@ -52,7 +53,7 @@ impl Laws for State {
                 }
                 Power::Arcade { model } => arcade::drive(model, step, wheels, drive, &mut self.tyres),
             }
-            if grounded(wheels) == 0.0 && !step.situation.landed {
+            if wheels.iter().filter(|wheel| touches(wheel)).count() <= 1 && !step.situation.afloat {
                 steady_in_air(&law.air, step);
             }
         }
@@ -101,14 +102,40 @@ fn lost(rate: f32, dt: f32) -> f32 {
 
 /// Slows the body's turning, with torques about its own axes for each kilogram and each rad/s.
 fn damp_turning(step: &mut Step, rates: Vec3) -> Vec3 {
-    let turning = step.chassis.rotation.inverse() * step.chassis.angular_velocity;
-    let torque = step.chassis.rotation * (turning * rates * -step.mass.total);
+    let spin = step.chassis.rotation.inverse() * step.chassis.angular_velocity;
+    let torque = step.chassis.rotation * (spin * rates * -step.mass.total);
     torque * step.chassis.resist(Vec3::ZERO, torque, step.dt)
 }
 
 fn steady_in_air(air: &AirDamp, step: &mut Step) {
+    if step.chassis.velocity.length() < air.min_speed {
+        return;
+    }
+    if !step.situation.landed {
+        step.chassis.velocity.y -= (air.gravity - 1.0) * step.gravity() * step.dt;
+    }
+    if step.chassis.up().y < 0.0 {
+        return;
+    }
+    let spin = step.chassis.rotation.inverse() * step.chassis.angular_velocity;
     let from_level = vec3(-step.chassis.pitch(), 0.0, step.chassis.roll());
-    step.chassis.twist(step.chassis.rotation * (from_level * air.angle * (-step.mass.total * step.dt)));
-    damp_turning(step, air.rate);
-    step.chassis.velocity.y -= (air.gravity - 1.0) * step.gravity() * step.dt;
+    let is_far = from_level.abs().cmpgt(Vec3::splat(air.free_angle_deg.to_radians()));
+    let is_leaving = (from_level * spin).cmpgt(Vec3::ZERO);
+    let righting = Vec3::select(is_far | is_leaving, from_level * air.angle, Vec3::ZERO);
+    step.chassis.twist(step.chassis.rotation * (righting * (-step.mass.total * step.dt)));
+    let is_fast = spin.abs().cmpgt(Vec3::splat(air.free_rate_deg_s.to_radians()));
+    damp_turning(step, Vec3::select(is_fast, air.rate, Vec3::ZERO));
+}
+
+/// Adds a speed in m/s, if it boosts forward with half of its wheels down. It presses all but a geared tank down too.
+fn boost(step: &mut Step, wheels: &[Wheel], gain: f32, presses: bool) {
+    if step.controls.boost && step.controls.push() > 0.0 && grounded(wheels) >= 0.5 {
+        let (down, ahead) = if presses { 30f32.to_radians().sin_cos() } else { (0.0, 1.0) };
+        step.chassis.velocity += (step.chassis.forward() * ahead - step.chassis.up() * down) * gain.max(0.0);
+    }
+}
+
+/// To the right, in rad/s.
+fn turning(step: &Step) -> f32 {
+    -(step.chassis.angular_velocity - step.chassis.deck.angular).dot(step.chassis.up())
 }

@@ -1,4 +1,4 @@
-//! CryEngine's steering, which slows with speed and centres at a rate of its own.
+//! CryEngine's steering, which slows with speed and comes back at a rate of its own.
 
 use crate::{
     engines::cry::settings::{Drive, Power, blend},
@@ -10,21 +10,40 @@ const DEAD_ZONE: f32 = 0.01;
 
 pub(super) fn command(law: &Drive, step: &mut Step) {
     let steer = &law.steer;
+    if step.blueprint.can.tracked && step.controls.steer_angle.is_some() {
+        // A tank also turns by the input itself.
+        step.controls.steer = share(step);
+    }
+    let cut = blend(0.0, step.controls.steer.abs() * steer.throttle_cut, step.chassis.speed(), steer.blend_speed);
+    step.controls.throttle = step.controls.throttle.min(1.0 - cut);
+    let angle = steer.middle(moved(law, step));
+    step.controls.steer_angle.get_or_insert(angle);
+}
+
+/// The inner wheel's angle after this step.
+fn moved(law: &Drive, step: &Step) -> f32 {
+    let steer = &law.steer;
     let speed = step.chassis.speed();
     let input = step.controls.steer;
-    let at_speed = |rest: f32, fast: f32| blend(rest, fast, speed, steer.blend_speed);
-    step.controls.throttle *= 1.0 - at_speed(0.0, input.abs() * steer.throttle_cut);
-    let moved =
-        |target: f32, degrees: f32| toward(step.steering, target, 1.0 / degrees.to_radians().max(1e-9), step.dt);
-    let angle = if input.abs() > DEAD_ZONE {
-        let rate = at_speed(steer.rate_deg_s, steer.rate_at_speed_deg_s) * at_speed(steer.scale, steer.scale_at_speed);
-        moved(input * step.blueprint.vehicle().steering.lock(speed), rate)
-    } else if matches!(law.power, Power::Geared { .. }) && !step.blueprint.can.tracked {
-        step.steering * (-steer.centring_deg_s.to_radians() * step.dt).exp()
-    } else {
-        moved(0.0, steer.centring_deg_s)
-    };
-    step.controls.steer_angle.get_or_insert(angle);
+    let tracked = step.blueprint.can.tracked;
+    let now = steer.inner(step.steering);
+    let lock = steer.inner(step.blueprint.vehicle().steering.lock(speed));
+    let toward = |target: f32, degrees: f32| toward(now, target, 1.0 / degrees.to_radians().max(1e-9), step.dt);
+    let unwinds = (input * lock - now) * now < 0.0;
+    let is_free = input.abs() <= DEAD_ZONE;
+    match &law.power {
+        Power::Geared { .. } if is_free && !tracked => now * (-steer.centring_deg_s.to_radians() * step.dt).exp(),
+        _ if is_free => toward(0.0, steer.centring_deg_s),
+        Power::Geared { model } => {
+            let on_the_spot = tracked && step.controls.throttle == 0.0;
+            let most = lock * if on_the_spot { model.tracks.spot_share } else { 1.0 };
+            toward(input * lock, steer.rate(if unwinds { 0.0 } else { speed })).clamp(-most, most)
+        }
+        Power::Arcade { .. } if unwinds => {
+            toward((input * lock).clamp(now.min(0.0), now.max(0.0)), steer.centring_deg_s)
+        }
+        Power::Arcade { .. } => toward(input * lock, steer.rate(speed)),
+    }
 }
 
 /// The angle that it has in this step, in radians to the right.

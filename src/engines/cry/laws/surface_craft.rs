@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use super::{lost, steady_in_air};
+use super::{lost, steady_in_air, turning};
 use crate::{
     engines::cry::settings::{Boat, Hover, Propulsion},
-    model::component::Medium,
     sim::component::{ComponentState, Step},
 };
 
@@ -27,10 +26,11 @@ pub(super) fn boat(model: &Boat, state: &mut ComponentState, step: &mut Step) {
     let drag = chassis.forward() * (chassis.forward_speed() * model.resistance)
         + chassis.left() * (chassis.velocity.dot(chassis.left()) * model.side_resistance);
     step.chassis.resist(-drag, chassis.up() * (turning(step) * model.turn_resistance), step.dt);
-    corner(law, step);
-    if step.works_in(Medium::Water, law.push_at) {
-        thrust(law, state, step);
-        if chassis.speed() > STEERAGE {
+    let propeller = chassis.point(law.push_at).y;
+    if step.situation.water_level.is_some_and(|level| propeller < level + model.propeller_reach) {
+        corner(law, step);
+        thrust(law, law.push_at, state, step);
+        if chassis.forward_speed().abs() > STEERAGE {
             steer(law, step, |share| 1.0 - TRIM * share.clamp(0.0, 1.0));
         }
     }
@@ -49,7 +49,8 @@ pub(super) fn hover(model: &Hover, state: &mut ComponentState, step: &mut Step) 
         let Some(footing) = step.feel(start, -chassis.up(), model.height * model.reach, true) else { continue };
         let rising = (chassis.velocity_at(chassis.arm(start)) - footing.ground.velocity).dot(footing.normal);
         let spring = model.stiffness * (1.0 - footing.distance / model.height);
-        let lift = (1.0 + spring - model.damping * rising.clamp(-model.damping_limit, model.damping_limit)).max(0.0);
+        let damping = if footing.distance < model.height { model.damping } else { 0.0 };
+        let lift = (1.0 + spring - damping * rising.clamp(-model.damping_limit, model.damping_limit)).max(0.0);
         state.push(step, footing.normal * (share * lift), start);
         bearing += 1;
     }
@@ -58,7 +59,8 @@ pub(super) fn hover(model: &Hover, state: &mut ComponentState, step: &mut Step) 
     } else if running {
         let law = if step.controls.boost { &model.boosted } else { &model.propulsion };
         corner(law, step);
-        thrust(law, state, step);
+        let astern = step.controls.push() < 0.0;
+        thrust(law, if astern { law.push_at.with_y(step.mass.centre.y) } else { law.push_at }, state, step);
         steer(law, step, |share| f32::from(share < 1.0));
     }
     if 3 * bearing >= model.thrusters.len() && state.level == 0.0 {
@@ -67,28 +69,23 @@ pub(super) fn hover(model: &Hover, state: &mut ComponentState, step: &mut Step) 
     state.at = step.mass.centre;
 }
 
-/// To the right, in rad/s.
-fn turning(step: &Step) -> f32 {
-    -step.chassis.angular_velocity.dot(step.chassis.up())
-}
-
 /// `force` tipped toward the body's up axis, whichever way it points.
 fn tipped(step: &Step, force: Vec3, degrees: f32) -> Vec3 {
     let (sine, cosine) = degrees.to_radians().sin_cos();
     force * cosine + step.chassis.up() * (force.length() * sine)
 }
 
-fn thrust(law: &Propulsion, state: &mut ComponentState, step: &mut Step) {
-    let pedal = step.controls.push().max(-law.reverse_pedal) * step.situation.power;
+fn thrust(law: &Propulsion, at: Vec3, state: &mut ComponentState, step: &mut Step) {
+    let pedal = step.controls.push() * step.situation.power;
     let along = step.chassis.forward_speed() * pedal.signum();
     let share = along / if pedal < 0.0 { law.reverse_speed } else { law.top_speed }.max(1e-3);
     state.level = match share {
         ..0.0 => pedal * law.braking_scale,
-        ..1.0 => pedal.abs().min(1.0 - (1.0 - law.top_share) * share * share).copysign(pedal),
+        ..1.0 => pedal.abs().min(1.0 - (1.0 - law.top_share) * share * share).copysign(pedal).max(-law.reverse_pedal),
         _ => 0.0,
     };
     let force = step.chassis.forward() * (state.level * law.acceleration * step.mass.total);
-    state.push(step, tipped(step, force, law.push_tilt_deg * pedal.signum()), law.push_at);
+    state.push(step, tipped(step, force, if pedal > 0.0 { law.push_tilt_deg } else { 0.0 }), at);
 }
 
 /// `left` gives the share of its steering that it has at a share of its highest rate of turn.
@@ -106,6 +103,8 @@ fn corner(law: &Propulsion, step: &mut Step) {
     let left = step.chassis.left();
     let up = step.chassis.up();
     let impulse = left * (-step.chassis.velocity.dot(left) * lost(law.cornering, step.dt) * step.mass.total);
-    step.chassis.angular_velocity += up * (turning(step) * lost(law.turn_damping, step.dt));
+    if law.damps_steering || step.controls.steer == 0.0 {
+        step.chassis.angular_velocity += up * (turning(step) * lost(law.turn_damping, step.dt));
+    }
     step.chassis.push(tipped(step, impulse, law.corner_tilt_deg), step.chassis.arm(law.corner_at));
 }

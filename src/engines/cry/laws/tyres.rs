@@ -6,15 +6,17 @@
 
 use glam::{Mat3A, Vec2, Vec3, vec2};
 
-use super::{springs::spring_of, touches};
+use super::{springs::spring_of, steering, touches, tracks};
 use crate::{
-    engines::cry::settings::{Coulomb, Grip, Power, Unloaded},
+    engines::cry::settings::{Arcade, Coulomb, Grip, Power, Unloaded},
     model::{self, wheel_plan::WheelPlan},
-    sim::{Chassis, Wheel, component::Step, tyre::CRAWL, wheel::FLAT_DRAG},
+    sim::{Chassis, Controls, Wheel, component::Step, tyre::CRAWL, wheel::FLAT_DRAG},
 };
 
 /// What a blown tyre's friction is multiplied by.
 const BLOWN: f32 = 0.5;
+/// Above this speed the pedal for the other way locks an arcade car's wheels, in m/s.
+const LOCKING_SPEED: f32 = 2.0;
 
 /// All in m/s, kg and N·s at the rim.
 #[derive(Debug, Clone, Copy, Default)]
@@ -75,6 +77,14 @@ impl Tyres {
             body.inverse_inertia = Mat3A::IDENTITY * (body.inverse_mass / (0.4 * radius * radius));
         }
         let corners = corners_on_ground(step, wheels);
+        let compressed = compression(step, wheels);
+        let is_arcade_tank = arcade.is_some() && blueprint.can.tracked;
+        let track_slip = match power {
+            Some(Power::Geared { model }) if blueprint.can.tracked && model.tracks.side_friction > 0.0 => {
+                Some((&model.tracks, tracks::side_slip(step, wheels)))
+            }
+            _ => None,
+        };
         self.contacts.clear();
         self.shafts.clear();
         self.shafts.resize(wheels.len() + 2, Shaft::default());
@@ -91,7 +101,8 @@ impl Tyres {
             shaft.speed += (wheel.spin * plan.radius - shaft.speed) * mass / shaft.mass;
             shaft.wheels += 1.0;
             wheel.drive_torque = 0.0;
-            wheel.brake_torque = controls.brake * plan.brake_torque + controls.handbrake * plan.handbrake_torque;
+            let brake = if is_arcade_tank || is_idler(wheel, plan) { 0.0 } else { controls.brake };
+            wheel.brake_torque = brake * plan.brake_torque + controls.handbrake * plan.handbrake_torque;
             shaft.hold += (wheel.brake_torque / plan.radius + f32::from(wheel.flat) * FLAT_DRAG * wheel.load) * dt;
 
             let touching = touches(wheel);
@@ -99,20 +110,27 @@ impl Tyres {
             tread.road_speed = body.forward_speed();
             tread.spin_response = 1.0 / plan.inertia;
             if let Some(touch) = wheel.contact.filter(|_| touching) {
-                let up = body.up();
-                let arm = arcade.map_or(touch.arm, |model| touch.arm + up * (model.force_height - touch.arm.dot(up)));
+                let arm = arcade.map_or(touch.arm, |model| arcade_arm(model, step, touch.arm));
                 tread.longitudinal.aim(&body, touch.forward, arm, touch.ground);
                 tread.lateral.aim(&body, touch.left, arm, touch.ground);
                 tread.road_speed = tread.longitudinal.velocity(&body);
                 let slip = vec2(wheel.spin * plan.radius - tread.road_speed, tread.lateral.velocity(&body)).abs();
                 contact.loaded = matches!(law, Grip::Coulomb { .. });
                 contact.limit = match law {
-                    Grip::Coulomb { tyre } => coulomb(tyre, step, wheel, plan, touch.grip, slip),
+                    Grip::Coulomb { tyre } => {
+                        let across = match track_slip {
+                            _ if is_held(step, plan) => 1.0,
+                            Some((settings, slip)) => tracks::across(settings, tyre, step, slip),
+                            None => tyre.across(slip.y),
+                        };
+                        vec2(1.0, across) * coulomb(tyre, step, wheel, plan, touch.grip) * tyre.slid(slip.length())
+                    }
                     Grip::Unloaded { tyre } => {
-                        let along = arcade
-                            .filter(|_| controls.handbrake > 0.0)
-                            .map(|model| model.handbraking(controls.throttle));
-                        unloaded(tyre, step, wheel, plan, along.unwrap_or(tyre.along(slip.x))) * (touch.grip * corners)
+                        let gain = match controls.handbrake > 0.0 {
+                            true => tyre.handbrake_compression_gain,
+                            false => tyre.compression_gain,
+                        };
+                        unloaded(tyre, arcade, step, plan, slip.x) * (touch.grip * corners * (1.0 + gain * compressed))
                     }
                 };
             } else {
@@ -210,25 +228,76 @@ fn within_ellipse(wanted: Vec2, response: Vec2, limit: Vec2) -> Vec2 {
     (whole / (response + multiple)).clamp_length_max(1.0) * limit
 }
 
-fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground: f32, slip: Vec2) -> Vec2 {
-    // The ground's grip already counts the blown tyre, which the tyre's own bounds would undo.
-    let blown = if wheel.flat { BLOWN } else { 1.0 };
-    let mut friction = tyre.friction(ground / blown, slip.length());
-    if step.controls.handbrake * plan.handbrake_torque > 0.0 {
-        friction = friction.max(tyre.min_locked_friction).min(tyre.max_locked_friction);
-    }
-    vec2(1.0, tyre.across(slip.y)) * friction * blown
+/// Whether the handbrake holds it.
+fn is_held(step: &Step, plan: &WheelPlan) -> bool {
+    step.controls.handbrake * plan.handbrake_torque > 0.0
 }
 
-/// `along` is the limit along the wheel, in m/s².
-fn unloaded(tyre: &Unloaded, step: &Step, wheel: &Wheel, plan: &WheelPlan, along: f32) -> Vec2 {
-    let rest = spring_of(step.blueprint, plan).map_or_else(|| plan.sag(), |spring| spring.rest);
-    let compressed = (wheel.compression - rest).max(0.0) / (plan.rates.travel - rest).max(1e-3);
-    let (gain, lateral) = match step.controls.handbrake > 0.0 {
-        true => (tyre.handbrake_compression_gain, tyre.lateral * tyre.handbrake_lateral),
-        false => (tyre.compression_gain, tyre.lateral),
+/// Whether it only guides a track, so that its brake and its bearing slow nothing.
+pub(super) fn is_idler(wheel: &Wheel, plan: &WheelPlan) -> bool {
+    plan.in_track && plan.drive == 0.0 && !touches(wheel)
+}
+
+/// Whether the pedal for the other way locks an arcade car's wheels.
+pub(super) fn is_opposed(step: &Step) -> bool {
+    let speed = step.chassis.forward_speed();
+    Controls { brake: 0.0, ..step.controls }.push() * speed < 0.0 && speed.abs() > LOCKING_SPEED
+}
+
+/// Force over load, before it slides.
+fn coulomb(tyre: &Coulomb, step: &Step, wheel: &Wheel, plan: &WheelPlan, ground: f32) -> f32 {
+    // The ground's grip already counts the blown tyre, which the tyre's own bounds would undo.
+    let blown = if wheel.flat { BLOWN } else { 1.0 };
+    let mut friction = tyre.friction(ground / blown);
+    if step.controls.handbrake > 0.0 && tyre.handbrake_friction > 0.0 {
+        let steer = steering::share(step);
+        let kept = if steer * plan.hub.x < 0.0 { steer.abs() } else { 1.0 - steer.abs() };
+        let spare = (tyre.max_friction - tyre.handbrake_friction).max(0.0);
+        friction = tyre.handbrake_friction + f32::from(tyre.handbrake_steered) * spare * kept;
+    }
+    if is_held(step, plan) {
+        friction = friction.min(tyre.max_locked_friction).max(tyre.min_locked_friction);
+    }
+    friction * blown
+}
+
+/// Where an arcade tyre pushes. A tank's are drawn in toward its middle, so that they hardly resist its turning.
+fn arcade_arm(model: &Arcade, step: &Step, arm: Vec3) -> Vec3 {
+    let up = step.chassis.up();
+    let forward = step.chassis.forward();
+    let length = if step.blueprint.can.tracked { 0.3 - 0.25 * steering::share(step).abs() } else { 1.0 };
+    arm + up * (model.force_height - arm.dot(up)) - forward * (arm.dot(forward) * (1.0 - length))
+}
+
+/// The most impulse along and across, on full grip with the springs at rest.
+fn unloaded(tyre: &Unloaded, arcade: Option<&Arcade>, step: &Step, plan: &WheelPlan, slip: f32) -> Vec2 {
+    let plans = &step.blueprint.wheels;
+    let controls = step.controls;
+    let level = step.chassis.up().y.powi(2);
+    let locks_all = !step.blueprint.can.tracked && (controls.brake > 0.0 || is_opposed(step));
+    let along = match arcade {
+        Some(model) if locks_all && controls.handbrake == 0.0 => model.handbrake,
+        Some(model) if locks_all => model.handbraking(controls.throttle),
+        Some(model) if is_held(step, plan) => {
+            let held = plans.iter().filter(|plan| is_held(step, plan)).count();
+            model.handbraking(controls.throttle) * plans.len() as f32 / held as f32
+        }
+        Some(model) if controls.boost => {
+            tyre.along(slip) * level * (model.boosted.acceleration / tyre.traction.max(1e-6)).max(1.0)
+        }
+        _ => tyre.along(slip) * level,
     };
-    vec2(along, lateral) * ((1.0 + gain * compressed) * step.mass.total / step.blueprint.wheels.len() as f32 * step.dt)
+    let across = tyre.lateral * level * if is_held(step, plan) { tyre.handbrake_lateral } else { 1.0 };
+    vec2(along, across) * (step.mass.total / plans.len() as f32 * step.dt)
+}
+
+/// How far the springs are past rest, as a share of their travel and on average.
+fn compression(step: &Step, wheels: &[Wheel]) -> f32 {
+    let past = |(wheel, plan): (&Wheel, &WheelPlan)| {
+        let rest = spring_of(step.blueprint, plan).map_or_else(|| plan.sag(), |spring| spring.rest);
+        (wheel.compression - rest).max(0.0) / plan.rates.travel.max(1e-3)
+    };
+    wheels.iter().zip(&step.blueprint.wheels).map(past).sum::<f32>() / wheels.len().max(1) as f32
 }
 
 /// Of the corners that have wheels, the share with one on the ground.

@@ -68,7 +68,7 @@ record! {
         reverse_pedal: f32 = 1.0 => FRACTION,
         /// Where the thrust acts: left, up and forward of the body's origin.
         push_at: Vec3 = Vec3::ZERO => POSITION,
-        /// How far the thrust is tipped up.
+        /// How far the thrust ahead is tipped up.
         push_tilt_deg: f32 = 0.0 => TILT,
         /// At full steering.
         turn_acceleration: f32 = 1.0 => TURN_ACCELERATION,
@@ -80,6 +80,8 @@ record! {
         reverse_turn_rate: f32 = 1.0 => TURN_RATE,
         /// Share of the rate of turn that is lost each second.
         turn_damping: f32 = 0.0 => RATE,
+        /// Whether it is also lost while steering.
+        damps_steering: bool = true,
         /// Share of the side speed that is lost each second.
         cornering: f32 = 1.0 => RATE,
         /// Where that force acts: left, up and forward of the body's origin.
@@ -102,6 +104,8 @@ record! {
         side_resistance: f32 = 0.0 => RESISTANCE,
         /// The water's torque for each rad/s of turning.
         turn_resistance: f32 = 0.0 => num("N·m·s", (0.0, 200e3), (0.0, 1e12)),
+        /// How far above the water the propeller still works.
+        propeller_reach: f32 = 0.0 => num("m", (0.0, 0.5), (0.0, 100.0)),
     }
 }
 
@@ -121,7 +125,7 @@ record! {
         reach: f32 = 1.5 => num("×", (1.0, 3.0), (0.0, 20.0)),
         /// Shares of the weight gained by sinking the whole height.
         stiffness: f32 = 1.0 => SCALE,
-        /// Shares of the weight gained for each m/s of sinking.
+        /// Shares of the weight gained for each m/s of sinking below that height.
         damping: f32 = 1.0 => num("s/m", (0.0, 3.0), (0.0, 20.0)),
         /// Speed beyond this adds no damping.
         damping_limit: f32 = 2.0 => SPEED,
@@ -139,6 +143,8 @@ record! {
         lift: f32 = 10.0 => ACCELERATION,
         /// What the throttle adds forward, as a VTOL's jets do.
         forward_push: f32 = 0.0 => ACCELERATION,
+        /// Share of that which it has backward.
+        reverse_share: f32 = 1.0 => FRACTION,
         /// What the roll keys add sideways.
         side_push: f32 = 0.0 => ACCELERATION,
         /// The throttle adds nothing above this.
@@ -147,13 +153,15 @@ record! {
         drag: f32 = 0.15 => RATE,
         /// The same, up and down.
         vertical_drag: f32 = 1.0 => RATE,
+        /// What is added to that while it is told neither to rise nor to sink.
+        holding_drag: f32 = 0.0 => RATE,
         /// Torque for each kilogram at full input, about the left, up and forward axes.
         response: Vec3 = Vec3::splat(10.0) => num("N·m/kg", (0.0, 30.0), (0.0, 1e4)),
         /// Torque for each kilogram and each rad/s of turning.
         rotation_damping: f32 = 20.0 => num("N·m·s/kg", (0.0, 40.0), (0.0, 1e4)),
         /// No input counts for more than this.
         max_input: f32 = 1.0 => FRACTION,
-        /// How far full throttle or full pitch tips the nose.
+        /// How far full pitch tips the nose, and full throttle if it has no jets.
         tilt_deg: f32 = 25.0 => ANGLE,
         /// The most that it banks.
         max_roll_deg: f32 = 35.0 => ANGLE,
@@ -165,7 +173,7 @@ record! {
 }
 
 record! {
-    /// An aircraft that takes up the velocity asked of it, and leans for show.
+    /// An aircraft that hovers by itself, and leans the way that it is told to go.
     pub struct ArcadeFlight {
         /// At full throttle.
         forward_speed: f32 = 25.0 => SPEED,
@@ -181,6 +189,13 @@ record! {
         response: f32 = 1.0 => RATE,
         /// The hardest that it does so.
         acceleration: f32 = 20.0 => ACCELERATION,
+        /// Whether leaning pushes it by that acceleration, of which a tenth is left from its highest speeds on.
+        /// Otherwise it takes up those speeds, and leans for show.
+        pushed_by_lean: bool = false,
+        /// Share of its level speed that is lost each second, and a tenth as much at rest.
+        damping: f32 = 0.0 => RATE,
+        /// Share of its rate of turn that is lost each second.
+        turn_damping: f32 = 0.0 => RATE,
         /// Nose down at full speed forward.
         forward_tilt_deg: f32 = 20.0 => ANGLE,
         /// Nose up at full speed backward.

@@ -9,7 +9,7 @@ use crate::model::{
     abilities::Abilities,
     declare::{choice, record},
     law::{Coupling, DriveLaw, Idle, Law, Setting},
-    schema::{FRACTION, Meta, SIZE, SPEED, num},
+    schema::{ANGLE, FRACTION, Meta, SIZE, SPEED, num},
     units::RPM,
 };
 
@@ -17,6 +17,7 @@ const REVS: Meta = num("rpm", (0.0, 8000.0), (0.0, 1e6));
 const TORQUE: Meta = num("N·m", (0.0, 5000.0), (0.0, 1e8));
 const STEER_RATE: Meta = num("°/s", (0.0, 200.0), (0.0, 1e5));
 const SPIN: Meta = num("rad/s", (0.0, 10.0), (-1e3, 1e3));
+const HELP: Meta = num("N·m·s/kg", (0.0, 20.0), (0.0, 1e4));
 const RATIO: Meta = num(":1", (0.5, 25.0), (0.0, 1e4));
 
 record! {
@@ -61,10 +62,36 @@ record! {
         /// The speed by which they have changed.
         blend_speed: f32 = 20.0 => SPEED,
         /// How fast it centres. With gears it centres exponentially, and this is the speed at an angle of one radian.
+        /// Without them it is also how fast it unwinds.
         centring_deg_s: f32 = 90.0 => STEER_RATE,
         /// Share of the throttle that full steering takes away at the blend speed.
         throttle_cut: f32 = 0.0 => FRACTION,
+        /// Half the track over the wheelbase, if the rates are those of the inner wheel. At 0 they are the middle's.
+        inner_offset: f32 = 0.0 => num("", (0.0, 0.5), (0.0, 100.0)),
     }
+}
+
+impl Steer {
+    /// In °/s, at a speed in m/s.
+    pub(crate) fn rate(&self, speed: f32) -> f32 {
+        blend(self.rate_deg_s, self.rate_at_speed_deg_s, speed, self.blend_speed)
+            * blend(self.scale, self.scale_at_speed, speed, self.blend_speed)
+    }
+
+    /// The angle of a wheel on the centre line that rolls about the same point as an inner wheel at this one.
+    pub(crate) fn middle(&self, inner: f32) -> f32 {
+        further_out(inner, self.inner_offset)
+    }
+
+    pub(crate) fn inner(&self, middle: f32) -> f32 {
+        further_out(middle, -self.inner_offset)
+    }
+}
+
+/// A wheel's cotangent is its distance from the centre of the turn, in wheelbases.
+fn further_out(angle: f32, wheelbases: f32) -> f32 {
+    let (sine, cosine) = angle.sin_cos();
+    sine.atan2(cosine + wheelbases * sine.abs())
 }
 
 record! {
@@ -76,6 +103,12 @@ record! {
         rate: Vec3 = Vec3::ZERO => num("N·m·s/kg", (0.0, 3.0), (0.0, 1e3)),
         /// Multiplies gravity.
         gravity: f32 = 1.0 => num("×", (1.0, 2.0), (0.0, 10.0)),
+        /// None of this acts below this speed.
+        min_speed: f32 = 0.0 => SPEED,
+        /// Within this of level, a body that is already coming back is left alone.
+        free_angle_deg: f32 = 0.0 => ANGLE,
+        /// Turning slower than this is not resisted.
+        free_rate_deg_s: f32 = 0.0 => STEER_RATE,
     }
 }
 
@@ -124,10 +157,16 @@ record! {
         direction_rpm: f32 = 1000.0 => REVS,
         /// How fast the clutch closes after a change.
         clutch_rate: f32 = 2.0 => RATE,
-        /// What each wheel loses with the throttle shut.
+        /// What each wheel loses with the throttle shut, and in reverse.
         coasting_friction: f32 = 0.0 => TORQUE,
         /// Share of the forward speed that braking also takes each second, with all wheels on the ground.
         brake_drag: f32 = 0.0 => RATE,
+        /// Multiplies the engine's speed, as the highest `torqueScale` does.
+        revs_scale: f32 = 1.0 => num("×", (0.5, 2.0), (0.01, 100.0)),
+        /// What boosting adds outright, up to three quarters of the usual speed.
+        boost_push: f32 = 0.0 => ACCELERATION,
+        /// The speed that boosting and a tank's steering are measured against. It is no limit.
+        usual_speed: f32 = 20.0 => SPEED,
         /// How it steers if it has tracks.
         tracks: TrackSteer = TrackSteer::default(),
     }
@@ -140,6 +179,18 @@ record! {
         neutral_turn_deg: f32 = 45.0 => num("°", (10.0, 90.0), (0.01, 360.0)),
         /// How fast the throttle follows the pedal.
         pedal_rate: f32 = 5.0 => RATE,
+        /// Share of the lock that it has with the throttle shut.
+        spot_share: f32 = 1.0 => FRACTION,
+        /// Replaces the tyres' least sideways friction while it steers. 0 leaves each tyre to itself.
+        side_friction: f32 = 0.0 => SCALE,
+        /// Torque for each kilogram and each rad/s that it turns too slowly, at rest. 0 also turns off the next three.
+        turn_help: f32 = 0.0 => HELP,
+        /// The same at the usual speed.
+        turn_help_at_speed: f32 = 0.0 => HELP,
+        /// Torque for each kilogram and each rad/s that it turns too fast, at rest.
+        turn_check: f32 = 0.0 => HELP,
+        /// The same at the usual speed.
+        turn_check_at_speed: f32 = 0.0 => HELP,
     }
 }
 
@@ -168,7 +219,11 @@ record! {
         top_scale: f32 = 1.0 => SCALE,
         /// How it slows with the throttle shut.
         coasting: f32 = 5.0 => ACCELERATION,
-        /// How it slows under the handbrake.
+        /// Share of its spin that a wheel also loses each second with the throttle shut.
+        spin_loss: f32 = 0.0 => RATE,
+        /// What boosting adds outright, below the boosted top speed.
+        boost_push: f32 = 0.0 => ACCELERATION,
+        /// How it slows under the handbrake, and a car under the pedal for the other way.
         handbrake: f32 = 30.0 => ACCELERATION,
         /// The same with the throttle open.
         handbrake_under_power: f32 = 1.0 => ACCELERATION,
@@ -186,6 +241,12 @@ record! {
         handbrake_yaw_scale: f32 = 1.0 => SCALE,
         /// Multiplies the side correction under the handbrake.
         handbrake_side_scale: f32 = 1.0 => SCALE,
+        /// Share of its rolling and pitching that is lost each second.
+        tilt_damping: f32 = 3.0 => RATE,
+        /// Share of its rolling that is also lost each second with one end off the ground, and always with tracks.
+        roll_damping: f32 = 10.0 => RATE,
+        /// The same for its speed upward.
+        rise_damping: f32 = 1.0 => RATE,
         /// With tracks, the spin that full steering adds to one side and takes from the other, at rest.
         track_spin: f32 = 0.0 => SPIN,
         /// The same at top speed.
@@ -211,7 +272,7 @@ impl Arcade {
 
     /// How it slows under the handbrake, in m/s².
     pub(crate) fn handbraking(&self, throttle: f32) -> f32 {
-        blend(self.handbrake, self.handbrake_under_power, throttle, 1.0)
+        if throttle > 0.1 { self.handbrake_under_power } else { self.handbrake }
     }
 
     /// The ratio of the one gear in which the engine that it stands for ends at the top speed.
@@ -234,14 +295,25 @@ impl Law for Drive {
     }
 
     fn idle_keys(&self, can: Abilities) -> Vec<Idle> {
+        let air = &self.air;
         let mut idle = vec![
             (true, "air.angle[1]", "no heading is level"),
+            (air.angle == Vec3::ZERO, "air.free_angle_deg", "nothing turns it back to level"),
+            (air.rate == Vec3::ZERO, "air.free_rate_deg_s", "nothing resists its turning"),
+            (
+                air.angle == Vec3::ZERO && air.rate == Vec3::ZERO && air.gravity == 1.0,
+                "air.min_speed",
+                "nothing changes in the air",
+            ),
             (
                 !can.tracked,
                 "power.model.tracks power.model.track_spin power.model.track_spin_at_speed",
                 "there are no tracks",
             ),
         ];
+        if let Power::Geared { model } = &self.power {
+            idle.push((model.boost_push == 0.0 && !can.tracked, "power.model.usual_speed", "boosting adds no push"));
+        }
         if let Power::Arcade { model } = &self.power {
             idle.push((model.yaw_correction == 0.0, "power.model.handbrake_yaw_scale", "the yaw correction is 0"));
             idle.push((model.side_correction == 0.0, "power.model.handbrake_side_scale", "the side correction is 0"));
@@ -264,7 +336,8 @@ impl DriveLaw for Drive {
 
     fn torque(&self, speed: f32) -> f32 {
         match &self.power {
-            Power::Geared { model } => model.engine.torque(speed),
+            // The ratios are shown with the scale in them, which the torque at the wheels does not have.
+            Power::Geared { model } => model.engine.torque(speed) / model.revs_scale,
             Power::Arcade { model } => {
                 model.torque_for(model.acceleration(&model.pull, speed * model.shown_radius / model.ratio()))
             }
@@ -281,7 +354,7 @@ impl DriveLaw for Drive {
 
     fn forward_ratios(&self) -> Vec<f32> {
         match &self.power {
-            Power::Geared { model } => model.ratios.clone(),
+            Power::Geared { model } => model.ratios.iter().map(|ratio| ratio * model.revs_scale).collect(),
             Power::Arcade { model } => vec![model.ratio()],
         }
     }

@@ -85,6 +85,10 @@ record! {
         min_locked_friction: f32 = 0.0 => FRICTION,
         /// Friction is at most this while the handbrake holds the wheel.
         max_locked_friction: f32 = 100.0 => FRICTION,
+        /// Replaces the ground's grip while the handbrake is on, whichever wheels it holds. 0 does not.
+        handbrake_friction: f32 = 0.0 => FRICTION,
+        /// Whether steering then moves grip from this wheel to the inner one, as at the front of a car.
+        handbrake_steered: bool = false,
         /// Sliding faster than this, friction is multiplied by `sliding`.
         slip_threshold: f32 = 0.05 => num("m/s", (0.0, 1.0), SPEED.scale.valid),
         /// Multiplies friction while it slides.
@@ -112,10 +116,14 @@ impl Coulomb {
             + slip * self.slip_gain / (slip + self.slip_gain * self.slip_slope).max(1e-6)
     }
 
-    /// Force over load along the wheel, on ground of this grip and sliding at this speed.
-    pub(crate) fn friction(&self, ground: f32, sliding: f32) -> f32 {
+    /// Force over load along the wheel, on ground of this grip and before it slides.
+    pub(crate) fn friction(&self, ground: f32) -> f32 {
         ground.max(self.min_friction).min(self.max_friction)
-            * if sliding > self.slip_threshold { self.sliding } else { 1.0 }
+    }
+
+    /// What friction is multiplied by when it slides at this speed.
+    pub(crate) fn slid(&self, sliding: f32) -> f32 {
+        if sliding > self.slip_threshold { self.sliding } else { 1.0 }
     }
 }
 
@@ -126,15 +134,15 @@ record! {
         traction: f32 = 9.8 => ACCELERATION,
         /// Multiplies that when it does not slip.
         grip: f32 = 0.8 => SCALE,
-        /// Multiplies it when it slips at `grip_speed` or more.
+        /// What that tends to as it slips ever faster.
         grip_slipping: f32 = 1.0 => SCALE,
-        /// The slip over which grip changes.
+        /// The slip at which grip has made half of its change.
         grip_speed: f32 = 1.0 => SPEED,
         /// The limit across the wheel.
         lateral: f32 = 20.0 => num("m/s²", (0.0, 40.0), (0.0, 1e6)),
-        /// Multiplies that under the handbrake.
+        /// Multiplies that while the handbrake holds the wheel.
         handbrake_lateral: f32 = 1.0 => SCALE,
-        /// What both limits gain, as a share, as the spring goes from rest to its stop.
+        /// What both limits gain, as a share, for each whole travel that the springs are past rest, on average.
         compression_gain: f32 = 0.0 => SCALE,
         /// The same under the handbrake.
         handbrake_compression_gain: f32 = 0.0 => SCALE,
@@ -144,7 +152,7 @@ record! {
 impl Unloaded {
     /// The limit along the wheel in m/s², at a slip in m/s.
     pub(crate) fn along(&self, slip: f32) -> f32 {
-        self.traction * blend(self.grip, self.grip_slipping, slip, self.grip_speed)
+        self.traction * blend(self.grip, self.grip_slipping, slip, slip + self.grip_speed)
     }
 }
 
@@ -180,8 +188,8 @@ impl GripLaw for Grip {
     fn at(&self, axis: Axis, slip: f32) -> f32 {
         let sliding = PLOT_SPEED * if axis == Axis::Lateral { slip.sin().abs() } else { slip.abs() };
         let limit = match (self, axis) {
-            (Self::Coulomb { tyre }, Axis::Longitudinal) => tyre.friction(1.0, sliding),
-            (Self::Coulomb { tyre }, Axis::Lateral) => tyre.friction(1.0, sliding) * tyre.across(sliding),
+            (Self::Coulomb { tyre }, Axis::Longitudinal) => tyre.friction(1.0) * tyre.slid(sliding),
+            (Self::Coulomb { tyre }, Axis::Lateral) => tyre.friction(1.0) * tyre.slid(sliding) * tyre.across(sliding),
             (Self::Unloaded { tyre }, Axis::Longitudinal) => tyre.along(sliding) / STANDARD_GRAVITY,
             (Self::Unloaded { tyre }, Axis::Lateral) => tyre.lateral / STANDARD_GRAVITY,
         };
