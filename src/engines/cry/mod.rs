@@ -99,7 +99,13 @@ impl Game for Cry {
         tree::read(files)
     }
 
-    fn patch(texts: &mut [Text], variant: &str, _: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+    fn patch(texts: &mut [Text], variant: &str, reading: &Reading, path: &Path, patch: Patch) -> Result<(), Problem> {
+        if let (Patch::Set(new), "") = (patch, variant)
+            && let Some(text) = patch::renumbered(&texts[0].text, reading, path, new)
+        {
+            texts[0].text = text.into();
+            return Ok(());
+        }
         patch::patch(texts, variant, path, patch)
     }
 

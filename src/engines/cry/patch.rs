@@ -11,7 +11,7 @@ use super::{
     xml,
 };
 use crate::{
-    document::{Patch, Text, game::Files},
+    document::{Patch, Reading, Text, game::Files},
     model::{
         Path, Problem, Step,
         schema::{Kind, Slot},
@@ -40,6 +40,13 @@ fn same(a: &Value, b: &Value) -> bool {
 /// Whether a path starts with this key, in any letter case.
 pub(super) fn is_under(path: &Path, key: &str) -> bool {
     matches!(path.steps().first(), Some(Step::Key(first)) if first.eq_ignore_ascii_case(key))
+}
+
+/// The main text with a number that it already has changed. That is most edits, and needs no parsing.
+pub(super) fn renumbered(text: &str, reading: &Reading, path: &Path, new: &Value) -> Option<String> {
+    path.get(&reading.values).filter(|old| old.is_number() && new.is_number() && !same(old, new))?;
+    let span = reading.spans.get(path)?;
+    Some([text.get(..span.start)?, &spelt(new), text.get(span.end..)?].concat())
 }
 
 pub(super) fn patch(texts: &mut [Text], variant: &str, path: &Path, patch: Patch) -> Result<(), Problem> {

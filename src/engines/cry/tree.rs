@@ -104,6 +104,11 @@ fn build(files: Files, main: &Document, focus: Option<&Path>) -> Result<Tree, Pr
         ids: vehicle.descendants().filter_map(xml::id).collect(),
         tree: Tree { reading: Reading { problems, ..Reading::empty() }, places: Vec::new() },
     };
+    if focus.is_none() {
+        // Growing would hash every path again. Vectors' parts add about half as many again.
+        let count: usize = vehicle.descendants().filter(Node::is_element).map(|node| 1 + node.attributes().len()).sum();
+        builder.tree.reading.spans.reserve(count + count / 2);
+    }
     let mut properties = builder.record(vehicle, keys::table("Vehicle"), None, &Path::ROOT);
     builder.overrides.clear();
     properties.extend(builder.templates(vehicle, &templates));
