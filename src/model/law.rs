@@ -201,6 +201,11 @@ pub(crate) trait ComponentLaw {
         0.0
     }
 
+    /// How high it holds the origin above water, if it floats the vehicle without buoyancy.
+    fn floating_height(&self) -> Option<f32> {
+        None
+    }
+
     /// How high it holds the origin above level ground, if it hovers.
     fn hover_height(&self) -> Option<f32> {
         None

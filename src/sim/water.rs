@@ -139,6 +139,10 @@ pub(crate) fn floating_height(blueprint: &Blueprint) -> Option<f32> {
     if !blueprint.can.floats {
         return None;
     }
+    let mut components = blueprint.vehicle().components.iter();
+    if let Some(height) = components.find_map(|component| component.game_law()?.1.floating_height()) {
+        return Some(height);
+    }
     let needed = blueprint.mass().total / WATER_DENSITY;
     let (low, high) = blueprint.bounds();
     let mut shallow = low.y;

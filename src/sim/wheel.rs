@@ -90,7 +90,7 @@ pub(crate) struct GroundContact {
     /// The body underneath, if it can be pushed.
     pub(crate) body: Option<RigidBodyHandle>,
     /// The body underneath, if the caller moves it.
-    pub(super) deck: Option<RigidBodyHandle>,
+    pub(crate) deck: Option<RigidBodyHandle>,
 }
 
 impl GroundContact {
