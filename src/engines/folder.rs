@@ -73,7 +73,7 @@ impl Folder {
     }
 }
 
-/// The files of the folders like this one in its neighbours: from `A/Classes` or `A`, those in `B/Classes`.
+/// The files of the folders like this one in its neighbours: from `A/Classes` or `A`, those in `B/Classes`, then in `B`.
 fn files_beside(folder: &Path) -> HashMap<String, PathBuf> {
     use crate::document::game::Finder;
     let Ok(folder) = folder.canonicalize() else { return HashMap::new() };
@@ -83,5 +83,8 @@ fn files_beside(folder: &Path) -> HashMap<String, PathBuf> {
         let name = own.file_name().unwrap_or_default().to_owned();
         neighbours.flat_map(move |neighbour| Finder::list(&neighbour.join(&name)))
     };
-    [folder.clone()].into_iter().chain(inner).flat_map(alike).map(|file| (name_of(&file), file)).collect()
+    let siblings = folder.parent().map(Finder::list).filter(|all| all.len() <= 256).unwrap_or_default();
+    let plain = siblings.into_iter().flat_map(|sibling| Finder::list(&sibling));
+    let alike = [folder.clone()].into_iter().chain(inner).flat_map(alike);
+    plain.chain(alike).map(|file| (name_of(&file), file)).collect()
 }
