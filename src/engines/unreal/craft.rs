@@ -1,7 +1,6 @@
 //! What moves hover craft, choppers and the tanks that hover.
 
 use super::{
-    family::Family,
     props::{CORRECTION_RATE, Defaults, KG, LEAST_SOFTNESS},
     settings::{Action, Push, Turn, UnrealLaw},
 };
@@ -18,7 +17,7 @@ fn turn(class: &Defaults, torque: &str, damping: &str) -> Turn {
 fn craft(class: &Defaults) -> Action {
     let limited =
         |torque, limit, damping| Turn { limit: class.num(limit) * class.torque, ..turn(class, torque, damping) };
-    let flies = class.family == Family::Chopper;
+    let flies = class.family.has("chopper");
     Action::Craft {
         thrust: push(class, "MaxThrustForce", "LongDamping"),
         strafe: push(class, "MaxStrafeForce", "LatDamping"),
@@ -47,9 +46,9 @@ fn treads(class: &Defaults) -> Action {
 }
 
 pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults) {
-    vehicle.components.push(match class.family {
-        Family::Tread => law("treads", treads(class)),
-        _ => law("thrust", craft(class)),
+    vehicle.components.push(match class.family.has("tread") {
+        true => law("treads", treads(class)),
+        false => law("thrust", craft(class)),
     });
     for (index, position) in class.places("ThrusterOffsets").filter(|_| class.family.has("lift")).enumerate() {
         let repulsor = Action::Repulsor {
@@ -57,8 +56,8 @@ pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults) {
             reach: class.num("HoverCheckDist") * class.uu,
             softness: (class.num("HoverSoftness") + LEAST_SOFTNESS) / KG,
             correction_rate: CORRECTION_RATE * class.num("HoverPenScale"),
-            needs_driver: class.family == Family::Hover,
-            over_water: class.flag("bTraceWater"),
+            needs_driver: class.family.has("hover"),
+            over_water: class.family.has("hover"),
         };
         vehicle.components.push(law(format!("thruster {index}"), repulsor));
     }

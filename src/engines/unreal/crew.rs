@@ -1,8 +1,9 @@
-//! Seats, cameras, flipping and damage.
+//! Seats, cameras and flipping.
 
 use glam::{Vec3, vec3};
 
 use super::{
+    damage,
     looks::{self, GUN, TURRET, on},
     props::{Defaults, Props, ROTATOR},
 };
@@ -10,15 +11,16 @@ use crate::{
     document::game::{Estimates, Hull, Point},
     model::{
         Vehicle,
-        damage::{
-            Behaviour, Damage, Destroy, Effect, Explosion, Indicator, MovementNotification, Particles, Trigger, Zone,
-        },
         seat::{FirstPerson, Flipping, Lights, Seat, SeatAction, ThirdPerson, Turret, Weapon},
     },
 };
 
 /// A seated pawn's origin is this far above its hips, in m.
 const PAWN_ORIGIN: f32 = 0.6;
+/// What meshes call the bone at their origin.
+const ROOT_BONES: [&str; 4] = ["body", "root", "hull", "chassis"];
+/// How far beyond its hull a vehicle can be entered from, in m, where the class does not say.
+const REACH: f32 = 1.5;
 
 /// Each passenger's entry, with the bone that it is on. Only Red Orchestra has riders without a gun.
 fn passengers<'a>(class: &Defaults<'a>) -> impl Iterator<Item = (Props<'a>, &'a str, bool)> + use<'a> {
@@ -37,10 +39,22 @@ fn perch(hull: &Hull, index: usize, armed: bool) -> Vec3 {
     }
 }
 
+/// From a passenger's bone to the hips. A gunner's own offset is in the gun's class.
+fn seat_offset(class: &Defaults, entry: Props, armed: bool) -> Vec3 {
+    if armed { Vec3::ZERO } else { class.place(entry.get("DrivePos")) - Vec3::Y * PAWN_ORIGIN }
+}
+
 /// The bones that passengers and weak spots are on.
 pub(super) fn bones(class: &Defaults, hull: &Hull) -> Vec<Point> {
-    let seats = passengers(class).enumerate().map(|(index, (_, bone, armed))| (bone, perch(hull, index, armed)));
-    let spots = class.items("VehHitpoints").take(64).map(|spot| (spot.text("PointBone"), Vec3::ZERO));
+    // A bone that carries several riders is the body's, whatever it is called.
+    let is_root = |bone: &str| {
+        let riders = passengers(class).filter(|(_, other, armed)| !armed && other.eq_ignore_ascii_case(bone));
+        ROOT_BONES.iter().any(|root| root.eq_ignore_ascii_case(bone)) || riders.count() > 1
+    };
+    let seats = passengers(class).enumerate().map(|(index, (entry, bone, armed))| {
+        (bone, if is_root(bone) { Vec3::ZERO } else { perch(hull, index, armed) - seat_offset(class, entry, armed) })
+    });
+    let spots = damage::weak_spots(class).map(|spot| (spot.text("PointBone"), Vec3::ZERO));
     let named = seats.chain(spots).filter(|bone| !bone.0.is_empty());
     named.map(|(name, position)| Point { name: name.to_owned(), wheel: false, position }).collect()
 }
@@ -49,11 +63,19 @@ fn heading_deg(entry: Props) -> f32 {
     -(entry.get("DriveRot").num("Yaw") * ROTATOR).to_degrees() % 360.0 + 0.0
 }
 
+/// The middle and the radius of the place to get in from. Darkest Hour lets in whoever is near enough to use it.
+fn way_in(class: &Defaults, hull: &Hull) -> (Vec3, f32) {
+    if class.family.has("dh") {
+        return (hull.position, hull.size.z / 2.0 + REACH);
+    }
+    let middle = class.places("EntryPositions").next().unwrap_or(class.at("EntryPosition"));
+    (middle, class.num("EntryRadius") * class.uu)
+}
+
 /// What all the seats have in common.
-fn any_seat(class: &Defaults) -> Seat {
-    let entry = class.places("EntryPositions").next().unwrap_or(class.at("EntryPosition"));
+fn any_seat(class: &Defaults, hull: &Hull) -> Seat {
+    let (entry, entry_radius) = way_in(class, hull);
     let mut exits: Vec<_> = class.places("ExitPositions").filter(|_| class.flag("bRelativeExitPos")).take(64).collect();
-    let entry_radius = class.num("EntryRadius") * class.uu;
     if exits.is_empty() {
         exits = [1.0, -1.0].map(|side| entry + vec3(side * entry_radius, 0.5, 0.0)).to_vec();
     }
@@ -96,12 +118,8 @@ fn driver(class: &Defaults, hull: &Hull) -> Seat {
         Vec3::ZERO => on(hull, [0.0, 0.5, 0.3]) + Vec3::Y * 0.35 - position,
         given => given - position,
     };
-    let limit = Some((class.num("MaxViewYaw") * ROTATOR).to_degrees().min(180.0)).filter(|limit| *limit > 0.0);
-    let first_person = FirstPerson {
-        eye: eye + class.at("FPCamViewOffset"),
-        max_yaw_deg: limit.unwrap_or(usual.max_yaw_deg),
-        ..usual
-    };
+    let view_offset = if class.family.has("dh") { Vec3::ZERO } else { class.at("FPCamViewOffset") };
+    let first_person = FirstPerson { eye: eye + view_offset, ..usual };
     let lamp = class.places("HeadlightCoronaOffset").next();
     let lights = lamp.map(|position| Lights { position, mirror: position.x != 0.0, ..Lights::default() });
     let horn = SeatAction::Sound(Default::default());
@@ -109,7 +127,7 @@ fn driver(class: &Defaults, hull: &Hull) -> Seat {
     if class.items("DriverWeapons").count() > 0 {
         actions.extend(gun(hull, looks::is_tank(class)));
     }
-    let seat = any_seat(class);
+    let seat = any_seat(class, hull);
     let recline_deg =
         (seat.recline_deg + (class.get("DriveRot").num("Pitch") * ROTATOR).to_degrees()).clamp(-45.0, 90.0);
     let name = "driver".to_owned();
@@ -121,80 +139,23 @@ fn seats(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Vec<Seat> {
     let has_turret = looks::is_tank(class) && class.items("DriverWeapons").count() == 0;
     let others = passengers(class).enumerate().map(|(index, (entry, bone, armed))| Seat {
         name: format!("{} {}", if armed { "gunner" } else { "rider" }, index + 1),
-        position: estimates.point(bone).unwrap_or(perch(hull, index, armed)) + class.place(entry.get("DrivePos")),
+        position: estimates
+            .point(bone)
+            .map_or(perch(hull, index, armed), |bone| bone + seat_offset(class, entry, armed)),
         heading_deg: heading_deg(entry),
         visible: !armed || !looks::is_tank(class),
         actions: if armed { gun(hull, has_turret && index == 0) } else { Vec::new() },
-        ..any_seat(class)
+        ..any_seat(class, hull)
     });
     [driver(class, hull)].into_iter().chain(others).collect()
 }
 
-fn when(from: f32, behaviour: Behaviour) -> Trigger {
-    Trigger { from, behaviour, ..Trigger::default() }
-}
-
-fn damage(class: &Defaults, estimates: &Estimates, hull: &Hull) -> Damage {
-    let health = class.num("Health").max(1.0);
-    let offset = class.at("DamagedEffectOffset") - hull.position;
-    let mut triggers = vec![
-        when(0.5, Behaviour::Effect(Effect { look: Particles::Smoke, offset })),
-        when(0.75, Behaviour::Effect(Effect { look: Particles::Fire, offset })),
-        when(1.0, Behaviour::Destroy(Destroy {})),
-    ];
-    let explosion = match class.family.has("ro") {
-        true => Explosion {
-            damage: class.num("ExplosionDamage"),
-            radius: class.num("ExplosionRadius") * class.uu,
-            ..Explosion::default()
-        },
-        false => Explosion::default(),
-    };
-    if class.family.has("ro")
-        || ["DestroyEffectClass", "DestructionEffectClass"].iter().any(|key| !class.text(key).is_empty())
-    {
-        triggers.push(when(1.0, Behaviour::Explosion(explosion)));
-    }
-    let whole =
-        Zone { name: looks::HULL.to_owned(), health, hull: true, whole_vehicle: true, triggers, ..Zone::default() };
-    let spots = class.items("VehHitpoints").take(64).enumerate().filter(|(_, spot)| spot.num("PointRadius") > 0.0);
-    let spots = spots.map(|(index, spot)| {
-        let bone = spot.text("PointBone");
-        let kind = spot.text("HitPointType");
-        let is_engine =
-            kind.eq_ignore_ascii_case("HP_Engine") || kind.is_empty() && bone.eq_ignore_ascii_case("engine");
-        let stalls = [
-            when(0.5, Behaviour::Indicator(Indicator::default())),
-            when(1.0, Behaviour::MovementNotification(MovementNotification { steering: false, loss: 1.0 })),
-        ];
-        Zone {
-            name: if is_engine {
-                "engine".to_owned()
-            } else {
-                format!("{} {index}", kind.strip_prefix("HP_").unwrap_or("weak spot"))
-            },
-            health: if is_engine { class.num("EngineHealth").max(1.0) } else { health },
-            position: estimates.point(bone).unwrap_or_default() + class.place(spot.get("PointOffset")),
-            size: Vec3::splat(2.0 * spot.num("PointRadius") * class.uu),
-            hull_share: spot.num("DamageMultiplier"),
-            triggers: if is_engine { stalls.to_vec() } else { Vec::new() },
-            ..Zone::default()
-        }
-    });
-    let zones = [whole].into_iter().chain(spots).collect();
-    Damage { collision_damage: 0.5 * health, water_damage: class.num("WaterDamage"), zones, ..Damage::default() }
-}
-
-pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults, estimates: &Estimates, hull: &Hull, mass: f32) {
+pub(super) fn fit(vehicle: &mut Vehicle, class: &Defaults, estimates: &Estimates, hull: &Hull) {
     vehicle.seats = seats(class, estimates, hull);
-    vehicle.damage = damage(class, estimates, hull);
     vehicle.camera.distance = (class.num("TPCamDistance") * class.uu).clamp(0.5, 200.0);
     // The game's distances are chosen for its own view, which is 90° across a 4:3 screen.
     vehicle.camera.field_of_view_deg = 74.0;
-    let torque = match class.num("FlipTorque") * class.torque {
-        _ if class.family.has("svehicle") && !class.flag("bCanFlip") => 0.0,
-        0.0 => 0.75 * mass * vehicle.gravity * hull.size.x,
-        given => given,
-    };
+    let can_flip = class.family.has("kcar") || class.flag("bCanFlip");
+    let torque = if can_flip { class.num("FlipTorque") * class.torque } else { 0.0 };
     vehicle.flipping = Flipping { torque, time: class.num("FlipTime") };
 }

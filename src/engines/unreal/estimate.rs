@@ -6,14 +6,14 @@ use super::{
     crew,
     family::Family,
     kcar,
-    lineage::find_class,
     looks::{self, HULL},
     props::{Defaults, WheelObject},
+    search::Search,
     spelling,
     syntax::{self, Form},
 };
 use crate::{
-    document::game::{Estimates, Finder, Hull, MAX_WHEELS, Point},
+    document::game::{Estimates, Hull, MAX_WHEELS, Point},
     geometry::{
         loading,
         psk::METRES_PER_UNIT,
@@ -112,9 +112,10 @@ fn hubs(class: &Defaults, wheels: &[WheelObject]) -> Vec<Vec3> {
     let wheelbase = if single_track { 4.0 * radius } else { (1.4 * reach.z).clamp(5.5 * radius, 12.0 * radius) };
     let wheelbase = wheelbase.max(2.2 * radius * gaps);
     let half_track = if single_track { 0.0 } else { reach.x.clamp(2.0 * radius, 3.5 * radius) };
-    // A vehicle that shipped was tuned to slide before it tips, which bounds the height of its centre of mass.
+    // A vehicle that shipped was tuned to slide before it tips, which bounds the height of its centre of mass. That
+    // still lies above the floor, which is level with the hubs.
     let stable = 0.8 * half_track / class.num("WheelLatFrictionScale").max(0.1);
-    let height = radius - stable.clamp(0.25 * radius, 1.2 * radius);
+    let height = radius - stable.clamp(1.05 * radius, 1.2 * radius);
     let hub = |(&(side, axle), wheel): (&(i8, usize), &WheelObject)| {
         let along = if gaps > 0.0 { 0.5 - axle as f32 / gaps } else { 0.0 };
         let larger = wheel.props.num("WheelRadius") * class.uu - radius;
@@ -144,7 +145,7 @@ fn bare_hull(class: &Defaults) -> Hull {
         Some((low, high)) => {
             let length = (high.z - low.z).max(1.0);
             let belly = (0.45 * class.num("HoverCheckDist") * class.uu).min(0.2 * length);
-            let (ends, deck) = if class.family == Family::Tread { (0.08, 0.12) } else { (0.45, 0.17) };
+            let (ends, deck) = if class.family.has("tread") { (0.08, 0.12) } else { (0.45, 0.17) };
             boxed(HULL, low - vec3(0.3, belly, ends * length), high + vec3(0.3, deck * length, ends * length))
         }
         None => {
@@ -154,22 +155,13 @@ fn bare_hull(class: &Defaults) -> Hull {
     }
 }
 
-fn tyre_radius(class: &Defaults, key: &str, finder: &Finder) -> f32 {
-    let given = find_class(syntax::last_part(class.text(key)), finder).and_then(|text| {
+fn tyre_radius(class: &Defaults, key: &str, search: &Search) -> f32 {
+    let given = search.class(syntax::last_part(class.text(key))).and_then(|text| {
         let tyre = syntax::parse(&text.text).ok()?;
         let entry = tyre.entries.iter().rfind(|entry| entry.key.eq_ignore_ascii_case("CollisionRadius"))?;
         if let Form::Atom(atom) = entry.node.form { spelling::number(atom) } else { None }
     });
     given.map_or(KCAR_TYRE_RADIUS, |radius| radius as f32) * class.uu
-}
-
-/// A skeleton beside the file that has the name of the mesh or of the class.
-fn skeleton(class: &Defaults, finder: &Finder) -> Option<String> {
-    let home = finder.folders().next()?;
-    let names = [syntax::last_part(class.text("Mesh")), class.get("class").text("name")];
-    let files =
-        names.into_iter().flat_map(|name| ["psk", "pskx", "glb", "gltf"].map(|ending| format!("{name}.{ending}")));
-    files.into_iter().find_map(|file| Finder::below(home, &file)).map(|file| file.display().to_string())
 }
 
 /// A skeleton is in metres and faces +Z, unless its steered wheels show that it still faces the engine's +X.
@@ -192,13 +184,32 @@ pub(super) fn body_from_skeleton(class: &Defaults, skeleton: &Scene) -> Mat3 {
     axes * (class.num("DrawScale") * class.uu / unit)
 }
 
-pub(super) fn estimate(class: &Defaults, finder: &Finder) -> Estimates {
-    let mut all = Estimates { skeleton: skeleton(class, finder).unwrap_or_default(), ..Estimates::default() };
+/// The bones of the wheels that have one to themselves. They are the skeleton's, where it has them.
+fn wheel_points(class: &Defaults, skeleton: Option<&Scene>) -> Vec<Point> {
+    let mut wheels = class.wheels();
+    wheels.truncate(MAX_WHEELS);
+    let offsets: Vec<_> = wheels.iter().map(|wheel| class.hub_offset(wheel)).collect();
+    wheels.retain(|wheel| wheel.has_own_point);
+    // Where all hang from one bone, it is their middle that belongs under the centre of mass.
+    let middle = scene::bounds(offsets.into_iter()).map(|(low, high)| low.midpoint(high)).filter(|_| wheels.len() == 1);
+    let frame = skeleton.map_or(Mat3::IDENTITY, |bones| body_from_skeleton(class, bones));
+    let point = |(hub, wheel): (Vec3, &WheelObject)| {
+        let bone = skeleton.and_then(|bones| Some(frame * bones.nodes[bones.find(&wheel.point)?].position));
+        let position = bone.unwrap_or(hub - middle.unwrap_or(class.hub_offset(wheel)));
+        Point { name: wheel.point.clone(), wheel: true, position }
+    };
+    hubs(class, &wheels).into_iter().zip(&wheels).map(point).collect()
+}
+
+pub(super) fn estimate(class: &Defaults, search: &Search) -> Estimates {
+    let skeleton = search.skeleton(&[syntax::last_part(class.text("Mesh")), class.get("class").text("name")]);
+    let mut all = Estimates::default();
+    all.skeleton.extend(skeleton.iter().map(|file| file.display().to_string()));
     let mut wheels = class.wheels();
     wheels.truncate(MAX_WHEELS);
     if class.family == Family::KCar {
         let hubs = kcar::hubs(class);
-        let radii = ["FrontTireClass", "RearTireClass"].map(|key| tyre_radius(class, key, finder));
+        let radii = ["FrontTireClass", "RearTireClass"].map(|key| tyre_radius(class, key, search));
         let both = hubs.map(|hub| [hub, hub.with_x(-hub.x)]).concat();
         all.hulls.push(hull_over(&both, radii[0].max(radii[1]), false));
         let tyre = |end: usize| Hull {
@@ -210,16 +221,9 @@ pub(super) fn estimate(class: &Defaults, finder: &Finder) -> Estimates {
     } else if wheels.is_empty() {
         all.hulls.push(bare_hull(class));
     } else {
-        // The hull is to fit the wheels where the skeleton will put them.
-        let bones =
-            Some(&all.skeleton).filter(|file| !file.is_empty()).and_then(|file| loading::load(file.as_ref()).ok());
-        let frame = bones.as_ref().map_or(Mat3::IDENTITY, |bones| body_from_skeleton(class, bones));
-        let mut hubs = hubs(class, &wheels);
-        for (hub, wheel) in hubs.iter_mut().zip(&wheels) {
-            let bone = bones.as_ref().and_then(|bones| Some(bones.nodes[bones.find(&wheel.point)?].position));
-            *hub = bone.map_or(*hub, |bone| frame * bone + class.hub_offset(wheel));
-            all.points.push(Point { name: wheel.point.clone(), wheel: true, position: *hub - class.hub_offset(wheel) });
-        }
+        all.points = wheel_points(class, skeleton.and_then(|file| loading::load(&file).ok()).as_deref());
+        let hub = |wheel: &WheelObject| all.point(&wheel.point).unwrap_or_default() + class.hub_offset(wheel);
+        let hubs: Vec<_> = wheels.iter().map(hub).collect();
         all.hulls.push(hull_over(&hubs, radius(class, &wheels), looks::is_tank(class)));
     }
     for point in crew::bones(class, &all.hulls[0]) {

@@ -1,6 +1,9 @@
 //! Which of the engine's vehicle classes a class comes from, and so which keys and laws are its own.
 
-use Family::{Chopper, Hover, KCar, Plane, RedOrchestra, SCar, SHalfTrack, SVehicle, Tread, Wheeled};
+use Family::{
+    Chopper, DarkestHour, DarkestHourTank, Hover, KCar, Plane, RedOrchestra, RedOrchestraChopper, RedOrchestraHover,
+    RedOrchestraTank, RedOrchestraTread, SCar, SHalfTrack, SVehicle, Scripted, Tread, Wheeled,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,8 +15,6 @@ pub(super) enum Family {
     SHalfTrack,
     #[serde(rename = "ONSWheeledCraft")]
     Wheeled,
-    #[serde(rename = "ROWheeledVehicle")]
-    RedOrchestra,
     #[serde(rename = "ONSHoverCraft")]
     Hover,
     #[serde(rename = "ONSChopperCraft")]
@@ -22,21 +23,42 @@ pub(super) enum Family {
     Tread,
     #[serde(rename = "ONSPlaneCraft")]
     Plane,
+    #[serde(rename = "ROWheeledVehicle")]
+    RedOrchestra,
+    #[serde(rename = "ROTreadCraft")]
+    RedOrchestraTank,
+    #[serde(rename = "ROHoverCraft")]
+    RedOrchestraHover,
+    #[serde(rename = "ROChopperCraft")]
+    RedOrchestraChopper,
+    #[serde(rename = "ROHoverTreadCraft")]
+    RedOrchestraTread,
+    #[serde(rename = "DHVehicle")]
+    DarkestHour,
+    #[serde(rename = "DHArmoredVehicle")]
+    DarkestHourTank,
+    /// Its own script moves it, if anything does.
+    #[serde(rename = "Vehicle")]
+    Scripted,
 }
 
 /// The classes whose defaults the table of keys holds, so that little is lost without their files.
-const BASES: [(&str, Option<Family>); 18] = [
+const BASES: [(&str, Option<Family>); 22] = [
     ("KCar", Some(KCar)),
     ("SCar", Some(SCar)),
     ("SHalfTrack", Some(SHalfTrack)),
     ("ONSWheeledCraft", Some(Wheeled)),
-    ("ROWheeledVehicle", Some(RedOrchestra)),
     ("SHover", Some(Hover)),
     ("ONSHoverCraft", Some(Hover)),
     ("SCopter", Some(Chopper)),
     ("ONSChopperCraft", Some(Chopper)),
     ("ONSTreadCraft", Some(Tread)),
     ("ONSPlaneCraft", Some(Plane)),
+    ("ROWheeledVehicle", Some(RedOrchestra)),
+    ("ROHoverCraft", Some(RedOrchestraHover)),
+    ("ROChopperCraft", Some(RedOrchestraChopper)),
+    ("ROHoverTreadCraft", Some(RedOrchestraTread)),
+    ("ROPlaneCraft", Some(Plane)),
     ("KVehicle", None),
     ("SVehicle", None),
     ("ONSVehicle", None),
@@ -46,78 +68,158 @@ const BASES: [(&str, Option<Family>); 18] = [
     ("", None),
 ];
 
-/// The games' own vehicles that mods often extend.
-const STOCK: [(&str, Family); 11] = [
-    ("Bulldog", KCar),
-    ("ONSRV", Wheeled),
-    ("ONSPRV", Wheeled),
-    ("ONSHoverBike", Hover),
-    ("ONSAttackCraft", Chopper),
-    ("ONSDualAttackCraft", Chopper),
-    ("ONSBomber", Plane),
-    ("ONSHoverTank", Tread),
-    ("ROTreadCraft", RedOrchestra),
-    ("DHVehicle", RedOrchestra),
-    ("DHArmoredVehicle", RedOrchestra),
+/// The games' own vehicles that mods often extend. Each also stands for those that add `_` and more to its name.
+const STOCK: [(Family, &[&str]); 11] = [
+    (KCar, &["Bulldog"]),
+    (Wheeled, &["ONSRV", "ONSPRV", "ONSGenericSD", "ONSMobileAssaultStation", "ONSArtillery", "ONSShockTank"]),
+    (Hover, &["ONSHoverBike"]),
+    (Chopper, &["ONSAttackCraft", "ONSDualAttackCraft"]),
+    (Plane, &["ONSBomber"]),
+    (Tread, &["ONSHoverTank"]),
+    (RedOrchestra, &["ROWheeledCraft", "BA64ArmoredCar", "Sdkfz251Transport", "UniCarrierTransport"]),
+    (
+        RedOrchestraTank,
+        &[
+            "ROTreadCraft",
+            "IS2Tank",
+            "KV1Tank",
+            "PantherTank",
+            "PanzerIIITank",
+            "PanzerIVF1Tank",
+            "PanzerIVF2Tank",
+            "PanzerIVGTank",
+            "PanzerIVHTank",
+            "SU76Destroyer",
+            "Stug3Destroyer",
+            "T3476Tank",
+            "T3485Tank",
+            "T60Tank",
+            "TigerTank",
+        ],
+    ),
+    (DarkestHour, &["DHVehicle", "DHBoatVehicle", "DHATGun", "DHMortarVehicle"]),
+    (DarkestHourTank, &["DHArmoredVehicle"]),
+    (Scripted, &["ASVehicle"]),
 ];
+
+/// The stock classes whose scripts make a family of their own.
+const BRANCHES: [&str; 3] = ["ROTreadCraft", "DHVehicle", "DHArmoredVehicle"];
+/// The engine counts these among its vehicles, because a player sits in them.
+const GUNS: [&str; 5] = ["ONSWeaponPawn", "VehicleWeaponPawn", "ROVehicleWeaponPawn", "ASTurret", "ASVehicle_Sentinel"];
+/// Those that move as a Karma body on rays.
+const RAY_BASES: [&str; 3] = ["SVehicle", "ONSVehicle", "ROVehicle"];
+
+fn starts_with(name: &str, start: &str) -> bool {
+    name.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+}
+
+/// Whether `name` is `stem`, alone or followed by `_` and more.
+fn derives_from(name: &str, stem: &str) -> bool {
+    starts_with(name, stem) && matches!(name.as_bytes().get(stem.len()), None | Some(b'_'))
+}
+
+/// Whether a part of the name ends in one of these nouns, which are in lower case. `DH_ShermanTank_Snow` is a tank,
+/// and `ONSTankFactory` is not.
+pub(super) fn is_called(name: &str, nouns: &[&str]) -> bool {
+    name.to_lowercase().split('_').any(|part| nouns.iter().any(|noun| part.ends_with(noun)))
+}
 
 pub(super) fn is_base(class: &str) -> bool {
     BASES.iter().any(|base| base.0.eq_ignore_ascii_case(class))
 }
 
+/// Whether one of the games has a vehicle of just this name.
+pub(super) fn is_stock(class: &str) -> bool {
+    is_base(class) || STOCK.iter().flat_map(|stock| stock.1).any(|name| name.eq_ignore_ascii_case(class))
+}
+
+pub(super) fn is_gun(class: &str) -> bool {
+    GUNS.iter().any(|gun| derives_from(class, gun))
+}
+
+/// Whether all that extends a class of this name is a vehicle, wherever its file is.
+pub(super) fn is_known_vehicle(class: &str) -> bool {
+    let is_root = RAY_BASES.iter().chain(&["KVehicle"]).any(|root| root.eq_ignore_ascii_case(class));
+    !is_gun(class) && (is_root || Family::named(class).is_some())
+}
+
 impl Family {
+    pub const COUNT: usize = Scripted as usize + 1;
+
+    fn named(class: &str) -> Option<Self> {
+        let base = BASES.iter().find(|base| base.0.eq_ignore_ascii_case(class)).and_then(|base| base.1);
+        let stock = || STOCK.iter().find(|stock| stock.1.iter().any(|stem| derives_from(class, stem)));
+        base.or_else(|| stock().map(|stock| stock.0)).or(is_gun(class).then_some(Scripted))
+    }
+
     /// From the names of a class and its ancestors, or failing that from the keys that it `has`.
     pub fn of(names: &[&str], has: impl Fn(&str) -> bool) -> Option<Self> {
-        let known = || BASES.iter().filter_map(|(name, family)| Some((*name, (*family)?))).chain(STOCK);
-        let named = names.iter().find_map(|name| known().find(|known| known.0.eq_ignore_ascii_case(name)));
+        // A stock name only hints at the family, and so yields to the engine's class that the vehicle really extends.
+        let is_decisive = |name: &&&str| is_base(name) || BRANCHES.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let mut telling = names.iter().filter(is_decisive).chain(names.iter().skip(1));
+        telling.find_map(|name| Self::named(name)).or_else(|| Self::guessed(names, has))
+    }
+
+    fn guessed(names: &[&str], has: impl Fn(&str) -> bool) -> Option<Self> {
         let any = |keys: &[&str]| keys.iter().any(|key| has(key));
-        let root = names.last().copied().unwrap_or_default();
-        let eastern_front = any(&["VehHitpoints", "DriverPositions", "EngineHealth"])
-            || ["DH_", "ROVehicle"]
-                .iter()
-                .any(|prefix| root.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)));
-        let on_bare_svehicle = is_base(root) && !root.is_empty() && !has("WheelSoftness");
-        Some(match named {
-            Some((_, family)) => family,
-            None if any(&["WheelFrontAlong", "ChassisMass", "SuspStiffness"]) => KCar,
-            None if has("MaxRiseForce") => Chopper,
-            None if has("MaxThrust") => Tread,
-            None if any(&["ThrusterOffsets", "MaxThrustForce", "HoverCheckDist"]) => Hover,
-            None if on_bare_svehicle && !root.eq_ignore_ascii_case("Pawn") => SVehicle,
-            None if eastern_front => RedOrchestra,
-            None if has("MaxSteerAngle") => SCar,
-            None if any(&["Wheels", "GearRatios", "TransRatio", "TorqueCurve"]) => Wheeled,
-            None if any(&["VehicleMass", "VehicleNameString", "DriverWeapons", "PassengerWeapons"]) => Wheeled,
-            None => return None,
+        let extends =
+            |classes: &[&str]| names.iter().any(|name| classes.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        let missing = names.last().copied().unwrap_or_default();
+        let is_tank = is_called(missing, &["tank", "destroyer"]);
+        let rolls = any(&["Wheels", "GearRatios", "TransRatio", "TorqueCurve"]);
+        let is_ostfront = any(&["VehHitpoints", "DriverPositions", "EngineHealth"]) || extends(&["ROVehicle"]);
+        Some(match () {
+            _ if any(&["WheelFrontAlong", "ChassisMass", "SuspStiffness"]) => KCar,
+            _ if has("MaxRiseForce") => Chopper,
+            _ if has("MaxThrust") => Tread,
+            _ if any(&["ThrusterOffsets", "MaxThrustForce", "HoverCheckDist"]) => Hover,
+            _ if extends(&RAY_BASES) && !has("WheelSoftness") => SVehicle,
+            _ if extends(&["Vehicle", "KVehicle"]) && !extends(&RAY_BASES) && !rolls => Scripted,
+            _ if starts_with(missing, "DH_") && is_tank => DarkestHourTank,
+            _ if starts_with(missing, "DH_") => DarkestHour,
+            _ if is_ostfront && is_tank => RedOrchestraTank,
+            _ if is_ostfront => RedOrchestra,
+            _ if has("MaxSteerAngle") => SCar,
+            _ if rolls => Wheeled,
+            _ if is_called(missing, &["copter", "chopper"]) => Chopper,
+            _ if is_called(missing, &["hovercraft", "hoverbike"]) => Hover,
+            _ if is_called(missing, &["plane", "bomber", "fighter"]) => Plane,
+            _ if is_tank => Tread,
+            _ if is_called(missing, &["bike", "cycle"]) => Wheeled,
+            _ if any(&["VehicleMass", "VehicleNameString", "DriverWeapons", "PassengerWeapons"]) => Wheeled,
+            _ => return None,
         })
     }
 
-    /// The scopes of the table of keys that apply to it.
-    pub fn scopes(self) -> &'static [&'static str] {
+    /// The scopes of the table of keys that apply to it, besides `all`.
+    fn scopes(self) -> &'static [&'static str] {
         match self {
-            KCar => &["all", "kcar"],
-            SVehicle => &["all", "svehicle", "wheels", "early"],
-            SCar => &["all", "svehicle", "wheels", "car", "early"],
-            SHalfTrack => &["all", "svehicle", "wheels", "car", "early", "halftrack"],
-            Wheeled => &["all", "svehicle", "wheels", "car", "onslaught"],
-            RedOrchestra => &["all", "svehicle", "wheels", "car", "onslaught", "ro"],
-            Hover => &["all", "svehicle", "upright", "lift", "craft"],
-            Chopper => &["all", "svehicle", "upright", "craft", "chopper"],
-            Tread => &["all", "svehicle", "upright", "lift", "tread"],
-            Plane => &["all", "svehicle"],
+            KCar => &["kcar"],
+            SVehicle => &["svehicle", "wheels", "early"],
+            SCar => &["svehicle", "wheels", "car", "early"],
+            SHalfTrack => &["svehicle", "wheels", "car", "early", "halftrack"],
+            Wheeled => &["svehicle", "combat", "wheels", "car", "onslaught"],
+            Hover => &["svehicle", "combat", "upright", "lift", "craft", "hover"],
+            Chopper => &["svehicle", "combat", "upright", "craft", "chopper"],
+            Tread => &["svehicle", "combat", "upright", "lift", "tread"],
+            Plane => &["svehicle", "combat"],
+            RedOrchestra => &["svehicle", "combat", "ostfront", "wheels", "car", "onslaught", "ro"],
+            RedOrchestraTank => &["svehicle", "combat", "ostfront", "wheels", "car", "onslaught", "ro", "rotank"],
+            RedOrchestraHover => &["svehicle", "combat", "ostfront", "upright", "lift", "craft", "hover"],
+            RedOrchestraChopper => &["svehicle", "combat", "ostfront", "upright", "craft", "chopper"],
+            RedOrchestraTread => &["svehicle", "combat", "ostfront", "upright", "lift", "tread"],
+            DarkestHour | DarkestHourTank => {
+                &["svehicle", "combat", "ostfront", "wheels", "car", "onslaught", "ro", "dh"]
+            }
+            Scripted => &[],
         }
     }
 
     pub fn has(self, scope: &str) -> bool {
-        self.scopes().contains(&scope)
+        scope == "all" || self.scopes().contains(&scope)
     }
 
-    /// Plausible values of Skidpad's own, as a class, to stand in for a parent that is missing.
-    pub fn stand_in(self) -> &'static str {
-        match self {
-            KCar | Plane => "class StandIn;",
-            Hover | Chopper | Tread => include_str!("stand_in_craft.uc"),
-            SVehicle | SCar | SHalfTrack | Wheeled | RedOrchestra => include_str!("stand_in_car.uc"),
-        }
+    pub fn is_armoured(self) -> bool {
+        matches!(self, RedOrchestraTank | DarkestHourTank)
     }
 }

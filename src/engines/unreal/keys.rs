@@ -1,6 +1,6 @@
 //! The keys that Skidpad knows. `keys.txt` lists them, and its head says how.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::family::Family;
 use crate::{
@@ -53,8 +53,34 @@ static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
     })
 });
 
+/// Takes in what a later row says of the same key.
+fn amend(key: &mut Key, row: &Key) {
+    if row.default.is_empty() {
+        key.idle = row.idle;
+        key.meta.evidence = row.meta.evidence;
+    } else {
+        key.default = row.default;
+    }
+}
+
 pub(super) fn of_family(family: Family) -> impl Iterator<Item = &'static Key> {
-    KEYS.iter().filter(move |key| family.has(key.scope))
+    static TABLES: [OnceLock<Vec<Key>>; Family::COUNT] = [const { OnceLock::new() }; Family::COUNT];
+    let table = || {
+        let mut table = Vec::<Key>::new();
+        for row in KEYS.iter().filter(|row| family.has(row.scope)) {
+            match table.iter_mut().find(|key| key.name == row.name) {
+                Some(key) => amend(key, row),
+                None => table.push(row.clone()),
+            }
+        }
+        table
+    };
+    TABLES[family as usize].get_or_init(table).iter()
+}
+
+/// The room in an array of a fixed size.
+pub(super) fn room(key: &Key) -> Option<usize> {
+    key.array.filter(|room| *room > 0)
 }
 
 /// The members of a struct or an object.

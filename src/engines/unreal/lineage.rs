@@ -1,26 +1,23 @@
-//! A class with its ancestors: finding their files, and putting them in order.
+//! A class with its ancestors, in order.
 
-use std::{
-    collections::HashMap,
-    path::{Path as FilePath, PathBuf},
-};
+use std::collections::HashMap;
 
 use super::{
     family::{self, Family},
-    keys,
-    syntax::{self, Class, Form, Object},
+    keys, stand_in,
+    syntax::{self, Class, Object, owner},
 };
 use crate::{
-    document::{Origin, Source, Text, game::Finder, lines::Lines},
+    document::{Origin, Source, Text, lines::Lines},
     model::{Problem, Severity, schema::clipped},
 };
 
-/// No more files than this are read for one vehicle.
-const MOST_FILES: usize = 64;
+/// What to do about a class that was not found.
+pub(super) const POINT_AT_BASE: &str = "Point at the base game with `--base`, or Base games in the editor's File menu";
 
 /// The classes of a document's texts, in their order, and then any stand-in.
 pub(super) struct Lineage<'a> {
-    texts: &'a [Text],
+    pub texts: &'a [Text],
     lines: Vec<Lines<'a>>,
     pub classes: Vec<Class<'a>>,
     /// Which of a class's objects has each name, in lower case.
@@ -29,51 +26,8 @@ pub(super) struct Lineage<'a> {
     pub chain: Vec<usize>,
     pub family: Family,
     /// The first ancestor that was not found.
-    missing: &'a str,
-}
-
-/// `<class>.uc` beside the vehicle, or in the `Classes` folder of a package beside its own.
-pub(super) fn find_class(class: &str, finder: &Finder) -> Option<Text> {
-    let file = format!("{class}.uc");
-    let folders: Vec<&FilePath> = finder.folders().collect();
-    let homes = folders.iter().enumerate().filter(|&(at, folder)| at == 0 || folders[at - 1].parent() != Some(folder));
-    let places = homes.flat_map(|(_, home)| {
-        let in_package = home.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Classes"));
-        let packages = home.ancestors().nth(2).filter(|_| in_package).map(Finder::list).unwrap_or_default();
-        let siblings = packages.into_iter().filter_map(|package| Finder::below(&package, "Classes"));
-        std::iter::once(PathBuf::from(home)).chain(siblings)
-    });
-    places.filter_map(|folder| Finder::below(&folder, &file)).find_map(|file| Finder::text(&file))
-}
-
-/// The class that a reference to a sub-object names, as in `Package.Class.Object`.
-pub(super) fn owner(reference: &str) -> Option<&str> {
-    syntax::parts(reference).nth(1)
-}
-
-/// The ancestors, and the classes that their wheels and Karma settings are borrowed from.
-pub(super) fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-    let mut texts = vec![main.clone()];
-    let mut seen = Vec::<String>::new();
-    let mut next = 0;
-    while let Some(text) = texts.get(next).cloned() {
-        next += 1;
-        let Ok(class) = syntax::parse(&text.text) else { continue };
-        seen.push(class.name.to_lowercase());
-        let borrows = class.entries.iter().filter(|entry| ["wheels", "kparams"].contains(&&*entry.key.to_lowercase()));
-        let lenders =
-            borrows.filter_map(|entry| if let Form::Atom(atom) = entry.node.form { owner(atom) } else { None });
-        // What lies above the vehicles is the same for every actor, and holds nothing that moves one.
-        let parent = Some(class.parent).filter(|parent| !parent.eq_ignore_ascii_case("Pawn"));
-        for name in parent.into_iter().chain(lenders).map(str::to_lowercase) {
-            let plain = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-            if plain && !seen.contains(&name) && seen.len() < 4 * MOST_FILES && texts.len() < MOST_FILES {
-                texts.extend(find_class(&name, finder));
-                seen.push(name);
-            }
-        }
-    }
-    texts.split_off(1)
+    pub missing: &'a str,
+    stand_in: &'static str,
 }
 
 impl<'a> Lineage<'a> {
@@ -87,6 +41,7 @@ impl<'a> Lineage<'a> {
             chain: vec![0],
             family: Family::Wheeled,
             missing: "",
+            stand_in: "",
         };
         for (file, text) in texts.iter().enumerate() {
             let class = syntax::parse(&text.text).map_err(|(at, why)| lineage.placed(Problem::error(why), file, at))?;
@@ -105,32 +60,33 @@ impl<'a> Lineage<'a> {
             lineage.missing = lineage.classes[parent].parent;
         }
         names.push(lineage.missing);
-        let entries = || lineage.chain.iter().flat_map(|&class| &lineage.classes[class].entries);
-        lineage.family = Family::of(&names, |key| entries().any(|entry| entry.key.eq_ignore_ascii_case(key))).ok_or_else(|| {
-            let message = format!(
-                "`{}` does not look like a vehicle: it sets none of a vehicle's keys, and its ancestor `{}` was not found",
-                main.name, lineage.missing
-            );
-            lineage.placed(Problem::error(message), 0, main.start)
-        })?;
+        lineage.family = Family::of(&names, |key| lineage.sets(key)).ok_or_else(|| lineage.no_vehicle())?;
         if !family::is_base(lineage.missing) {
             lineage.add_stand_in();
         }
         Ok(lineage)
     }
 
+    fn sets(&self, key: &str) -> bool {
+        self.chain.iter().any(|&class| self.classes[class].sets(key))
+    }
+
+    fn no_vehicle(&self) -> Problem {
+        let main = &self.classes[0];
+        let mut message = format!("`{}` does not look like a vehicle: it sets none of a vehicle's keys", main.name);
+        if !family::is_base(self.missing) {
+            message += &format!(", and its ancestor `{}` was not found. {POINT_AT_BASE}", self.missing);
+        }
+        self.placed(Problem::error(message), 0, main.start)
+    }
+
     fn add_stand_in(&mut self) {
-        let mut class = syntax::parse(self.family.stand_in()).unwrap_or_default();
-        let sets = |key: &str| {
-            self.chain
-                .iter()
-                .flat_map(|&class| &self.classes[class].entries)
-                .any(|entry| entry.key.eq_ignore_ascii_case(key))
-        };
+        self.stand_in = stand_in::text(self.family, self.missing);
+        let mut class = syntax::parse(self.stand_in).unwrap_or_default();
         // A list of supports is taken whole or not at all, or a bike would gain two wheels.
         class.entries.retain(|entry| {
             let supports = ["Wheels", "ThrusterOffsets"].contains(&entry.key);
-            keys::of_family(self.family).any(|key| key.name == entry.key) && !(supports && sets(entry.key))
+            keys::of_family(self.family).any(|key| key.name == entry.key) && !(supports && self.sets(entry.key))
         });
         self.chain.push(self.classes.len());
         self.add_class(class);
@@ -165,7 +121,7 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn text(&self, file: usize) -> &'a str {
-        self.texts.get(file).map_or(self.family.stand_in(), |text| &text.text)
+        self.texts.get(file).map_or(self.stand_in, |text| &text.text)
     }
 
     pub fn source(&self, file: usize) -> Source {
@@ -191,13 +147,15 @@ impl<'a> Lineage<'a> {
     pub fn problems(&self) -> Vec<Problem> {
         let missing = self.missing;
         let main = &self.classes[0];
-        let absent =
-            format!("`{missing}.uc` was not found beside this file or in a neighbouring package's Classes folder");
+        let absent = format!("`{missing}.uc` was not found");
         let parent = match family::is_base(missing) {
             _ if missing.is_empty() || missing.eq_ignore_ascii_case("Pawn") => None,
             true => Some(Problem::new(Severity::Note, format!("{absent}, so the engine's usual defaults are used"))),
+            false if self.classes[self.texts.len()].entries.is_empty() => {
+                Some(Problem::warning(format!("{absent}, so whatever it sets is missing. {POINT_AT_BASE}")))
+            }
             false => Some(Problem::warning(format!(
-                "{absent}. Whatever it sets is missing, and made-up values stand in, so this does not drive as in the game"
+                "{absent}. Made-up values stand in for it, so this does not drive as in the game. {POINT_AT_BASE}"
             ))),
         };
         let stray = |&at: &usize| {

@@ -16,7 +16,7 @@ pub(super) const TURRET: &str = "turret";
 pub(super) const GUN: &str = "gun";
 
 pub(super) fn is_tank(class: &Defaults) -> bool {
-    class.family == Family::Tread || class.flag("bSpecialTankTurning") || class.flag("bHasTreads")
+    class.family.has("tread") || class.flag("bSpecialTankTurning") || class.flag("bHasTreads")
 }
 
 /// A point of the hull, where each axis runs from −0.5 to 0.5 across it.
@@ -118,13 +118,14 @@ pub(super) fn dress(vehicle: &mut Vehicle, class: &Defaults, hull: &Hull, mass: 
     let shop = Shop(hull);
     let size = hull.size;
     let (mut parts, colour) = match class.family {
-        Family::Hover => {
+        Family::Scripted => (shop.hover(), vec3(0.5, 0.5, 0.55)),
+        family if family.has("hover") => {
             let position = on(hull, [0.38, -0.1, -0.1]);
             let radius = 0.17 * size.x;
             vehicle.components.push(Component::Fan(Fan { position, radius, axis: Vec3::Y, ..Fan::default() }));
             (shop.hover(), vec3(0.15, 0.5, 0.62))
         }
-        Family::Chopper | Family::Plane => {
+        family if family.has("chopper") || family == Family::Plane => {
             let position = on(hull, [0.62, 0.1, 0.02]);
             let radius = 0.13 * size.x;
             let length = 0.7 * size.y;
@@ -139,7 +140,7 @@ pub(super) fn dress(vehicle: &mut Vehicle, class: &Defaults, hull: &Hull, mass: 
             (shop.tank(skirt), vec3(0.3, 0.34, 0.2))
         }
         _ if vehicle.axles.len() == 2 && size.x < 0.3 * size.z => (shop.bike(), vec3(0.7, 0.14, 0.1)),
-        Family::RedOrchestra => (shop.car(false), vec3(0.3, 0.36, 0.24)),
+        family if family.has("ro") => (shop.car(false), vec3(0.3, 0.36, 0.24)),
         _ => (shop.car(class.flag("bDrawDriverInTP")), vec3(0.72, 0.42, 0.12)),
     };
     parts[0].mass = mass;

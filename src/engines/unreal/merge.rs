@@ -52,7 +52,8 @@ impl<'a> Merged<'a> {
     }
 
     pub fn member(&self, key: &str) -> &Self {
-        self.members().iter().find(|member| member.0.eq_ignore_ascii_case(key)).map_or(&UNSET, |member| &member.1)
+        let found = self.index.get(&key.to_ascii_lowercase()).and_then(|&at| self.members().get(at));
+        found.map_or(&UNSET, |member| &member.1)
     }
 
     /// An array written without an index is its first element.
@@ -103,8 +104,7 @@ impl<'a> Merger<'a> {
                 members.len() - 1
             });
             let mut slot = &mut members[at].1;
-            let whole = matches!(entry.node.form, Form::List(_) | Form::Lost | Form::Atom("") | Form::Broken(..));
-            let first = (matches!(slot.shape, Shape::Items(_)) && !whole).then_some(0);
+            let first = (matches!(slot.shape, Shape::Items(_)) && !entry.is_whole()).then_some(0);
             if let Some(index) = entry.index.or(first) {
                 if index > LAST_INDEX {
                     let message = format!("`{}` has an index above {LAST_INDEX}, which no array reaches", entry.key);
@@ -184,20 +184,29 @@ fn element<'m, 'a>(array: &'m mut Merged<'a>, index: usize) -> &'m mut Merged<'a
     }
 }
 
-pub(super) fn merge<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem> {
+/// `chain` is a class and its ancestors.
+fn laid_over<'a>(lineage: &'a Lineage<'a>, chain: &[usize]) -> Result<Merged<'a>, Problem> {
     let mut merger = Merger { lineage, room: MOST_VALUES, object_bytes: 0 };
     let mut root = Merged::default();
-    for &file in lineage.chain.iter().rev() {
+    for &file in chain.iter().rev() {
         merger.enter(&mut root, &lineage.classes[file].entries, file)?;
     }
-    let known: Vec<_> = keys::of_family(lineage.family).collect();
     if let Shape::Group(members, _) = &mut root.shape {
         for (name, member) in members {
-            let key = known.iter().find(|key| key.name.eq_ignore_ascii_case(name));
+            let key = keys::of_family(lineage.family).find(|key| key.name.eq_ignore_ascii_case(name));
             if key.is_none_or(|key| matches!(key.form, Type::Object(_))) {
                 merger.resolve(member)?;
             }
         }
     }
     Ok(root)
+}
+
+pub(super) fn merge<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem> {
+    laid_over(lineage, &lineage.chain)
+}
+
+/// What the class would have if it set nothing.
+pub(super) fn inherited<'a>(lineage: &'a Lineage<'a>) -> Result<Merged<'a>, Problem> {
+    laid_over(lineage, &lineage.chain[1..])
 }

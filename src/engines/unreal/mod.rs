@@ -1,38 +1,48 @@
 //! Unreal Engine 2's vehicle classes, `.uc`.
 //!
-//! [`syntax`] parses each class, [`lineage`] orders them, [`merge`] lays their defaults over each other, and [`tree`]
-//! shows the result beside the known [`keys`]. [`translate`] makes a vehicle of that tree, and [`patch`] edits the text.
+//! [`search`] finds the classes, [`syntax`] parses each, [`lineage`] orders them, [`merge`] lays their defaults over each
+//! other, and [`tree`] shows the result beside the known [`keys`]. [`translate`] makes a vehicle of that tree, and
+//! [`patch`] and [`resize`] edit the text.
 
 mod craft;
 mod crew;
+mod damage;
 mod estimate;
 mod family;
+mod glance;
 mod kcar;
 mod keys;
 mod laws;
 mod lineage;
+mod listing;
+mod lists;
 mod looks;
 mod merge;
 mod patch;
 mod props;
 mod remarks;
 mod rename;
+mod resize;
+mod search;
 pub mod settings;
 mod spelling;
+mod stand_in;
+mod subclass;
 mod syntax;
 mod translate;
 mod tree;
 mod weight;
 mod wheeled;
+mod writing;
 
 use glam::Mat3;
 
-use self::{lineage::Lineage, props::Defaults};
+use self::{lineage::Lineage, props::Defaults, search::Search};
 use super::entry::Entry;
 use crate::{
     document::{
-        Patch, Reading, Remark, Text,
-        format::About,
+        Patch, Reading, Remark, Resize, Text,
+        format::{About, Glance, Variant},
         game::{Adapted, Estimates, Files, Finder, Game, Layout, MAX_WHEELS, Request, too_many_wheels},
     },
     geometry::scene::Scene,
@@ -76,12 +86,20 @@ impl Game for Unreal {
         },
     };
 
+    fn glance(main: &Text) -> Glance {
+        glance::glance(&main.text)
+    }
+
     fn companions(main: &Text, finder: &Finder) -> Vec<Text> {
-        lineage::companions(main, finder)
+        Search::new(finder).companions(main)
     }
 
     fn layout(request: &Request, _: &mut Estimates) -> Result<Layout, Problem> {
         Ok(rename::layout(request))
+    }
+
+    fn variant(request: &Request, _: &mut Estimates) -> Result<Variant<Vec<Text>>, Problem> {
+        subclass::texts(request).map(Variant::Files)
     }
 
     fn read(files: Files) -> Result<Reading, Problem> {
@@ -93,8 +111,12 @@ impl Game for Unreal {
         patch::patch(texts, Some(reading), path, patch)
     }
 
+    fn resize(texts: &mut [Text], _: &str, reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
+        resize::resize(texts, reading, list, how)
+    }
+
     fn estimate(_: Files, reading: &Reading, finder: &Finder) -> Estimates {
-        estimate::estimate(&Defaults::new(reading), finder)
+        estimate::estimate(&Defaults::new(reading), &Search::new(finder))
     }
 
     fn body_from_skeleton(reading: &Reading, skeleton: &Scene) -> Mat3 {

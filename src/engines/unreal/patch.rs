@@ -1,21 +1,21 @@
 //! Edits to the opened class. What it inherits is overridden here, and its ancestors' files are never touched.
 
-use std::ops::Range;
-
 use serde_json::Value;
 
 use super::{
-    keys::{self, Type},
+    keys::{self, Key, Type},
     lineage::Lineage,
+    lists,
     merge::{self, Merged, Place, Shape},
-    spelling,
+    resize, spelling,
     syntax::Object,
     tree,
+    writing::{Splice, Writer},
 };
 use crate::{
     document::{
-        Patch, Reading, Text,
-        lines::{line_before, line_end, line_start, rest_of_line},
+        Patch, Reading, Resize, Text,
+        lines::{line_before, line_start, rest_of_line},
     },
     model::{
         Path, Problem, Step,
@@ -23,27 +23,27 @@ use crate::{
     },
 };
 
-/// An edit takes a round for the block, the sub-object and the value, or one for each time that a key is written.
-const MOST_ROUNDS: usize = 32;
-
-/// A piece of the text, and what takes its place.
-type Splice = (Range<usize>, String);
+/// An edit takes a round for the block, the sub-object and the value, or one for each time that a key is written, or
+/// one for each item that a list gains or loses.
+const MOST_ROUNDS: usize = 80;
 
 /// The class as it now stands.
 struct Present<'a> {
     lineage: &'a Lineage<'a>,
     merged: &'a Merged<'a>,
     reading: &'a Reading,
+    writer: Writer<'a>,
     text: &'a str,
 }
 
 /// What an edit comes down to.
 enum Plan {
     Nothing,
-    /// From the last in the text to the first.
     Splices(Vec<Splice>),
     /// These, and then the same edit again.
     Prepare(Vec<Splice>),
+    /// This, and then the same edit again.
+    Resize(Resize),
     /// Smaller edits. `None` removes.
     Parts(Vec<(Path, Option<Value>)>),
 }
@@ -66,12 +66,14 @@ fn round(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Pa
         Some(known) => known,
         None => &tree::read(&lineage, &merged),
     };
-    let present = Present { lineage: &lineage, merged: &merged, reading, text: lineage.text(0) };
+    let writer = Writer::new(&lineage);
+    let present = Present { lineage: &lineage, merged: &merged, reading, writer, text: writer.text };
     let plan = present.plan(path, patch).map_err(|why| Problem::error(why).at(path.clone()))?;
     let (splices, again) = match plan {
         Plan::Nothing => return Ok(true),
         Plan::Splices(splices) => (splices, false),
         Plan::Prepare(splices) => (splices, true),
+        Plan::Resize(how) => return resize::resize(texts, reading, path, how).map(|()| false),
         Plan::Parts(parts) => {
             return parts
                 .iter()
@@ -81,10 +83,19 @@ fn round(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Pa
                 .map(|()| true);
         }
     };
-    let mut text = texts[0].text.to_string();
-    splices.into_iter().for_each(|(span, new)| text.replace_range(span, &new));
-    texts[0].text = text.into();
+    texts[0].text = writer.spliced(splices).into();
     Ok(!again)
+}
+
+/// The next step from a list of the `old` items to one as long as the `new`, which leaves the least to set.
+fn toward(old: &[Value], new: &[Value]) -> Resize {
+    if new.len() < old.len() {
+        let first_other = old.iter().zip(new).position(|(old, new)| old != new);
+        return Resize::Remove(first_other.filter(|&at| old[at..].contains(&new[at])).unwrap_or(old.len() - 1));
+    }
+    let wanted = &new[old.len()];
+    let likeness = |item: &Value| Step::all_of(wanted).iter().filter(|step| step.of(item) == step.of(wanted)).count();
+    (0..old.len()).max_by_key(|&index| likeness(&old[index])).map_or(Resize::Add, Resize::Duplicate)
 }
 
 fn same(a: &Value, b: &Value) -> bool {
@@ -114,12 +125,16 @@ impl<'a> Present<'a> {
         steps.iter().fold(self.merged, |node, step| node.child(step))
     }
 
-    /// The type of the known key that these steps lead to.
-    fn form(&self, steps: &[Step]) -> Option<Type> {
+    /// The known key that these steps lead to.
+    fn key(&self, steps: &[Step]) -> Option<&'static Key> {
         let mut names = steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
         let first = names.next()?;
-        let top = keys::of_family(self.lineage.family).find(|key| key.name == first)?.form;
-        names.try_fold(top, |form, name| Some(keys::within(form).find(|key| key.name == name)?.form))
+        let top = keys::of_family(self.lineage.family).find(|key| key.name == first)?;
+        names.try_fold(top, |outer, name| keys::within(outer.form).find(|key| key.name == name))
+    }
+
+    fn form(&self, steps: &[Step]) -> Option<Type> {
+        self.key(steps).map(|key| key.form)
     }
 
     fn plan(&self, path: &Path, patch: Patch) -> Result<Plan, String> {
@@ -171,6 +186,18 @@ impl<'a> Present<'a> {
             return Err("this can only be changed in the file's text".to_owned());
         }
         let count = |value: &Value| value.as_array().map(Vec::len);
+        if let (Value::Array(old), Value::Array(new), None) = (old, value, curve) {
+            let grows = new.len() > old.len();
+            let room = self.key(steps).and_then(|key| Some((key.name, keys::room(key)?)));
+            if let Some((name, room)) = room.filter(|_| grows) {
+                return Err(lists::no_room(name, room));
+            }
+            // A plain list grows by being written past its end.
+            let is_resized = new.len() < old.len() || grows && matches!(slot.kind, Kind::Series(_));
+            if is_resized && self.reading.resizable.contains(path) {
+                return Ok(Plan::Resize(toward(old, new)));
+            }
+        }
         if let Some(depth) = curve {
             let whole = Path::from_steps(&steps[..depth]);
             let points = self.node(&steps[..depth]).member("Points");
@@ -196,11 +223,7 @@ impl<'a> Present<'a> {
 
     /// Writes a value at steps that are the text's own, as deep in what is already written as it can.
     fn write(&self, steps: &[Step], value: &Value, kind: &Kind) -> Result<Plan, String> {
-        let Some(end) = self.lineage.classes[0].end else {
-            let at = self.text.len();
-            let newline = self.newline();
-            return Ok(Plan::Prepare(vec![(at..at, ["", "defaultproperties", "{", "}", ""].join(newline))]));
-        };
+        let Some(end) = self.lineage.classes[0].end else { return Ok(Plan::Prepare(vec![self.writer.new_block()])) };
         let is_object = |depth: &usize| {
             let declared = matches!(self.form(&steps[..*depth]), Some(Type::Object(_)));
             matches!(steps[*depth], Step::Key(_)) && (declared || self.node(&steps[..*depth]).object().is_some())
@@ -233,54 +256,21 @@ impl<'a> Present<'a> {
             };
             return Ok(Plan::Splices(vec![splice]));
         }
-        Ok(Plan::Splices(vec![self.lines_before(block_end, &[assignment(&steps[floor..], &spelt)], true)]))
+        Ok(Plan::Splices(vec![self.writer.lines_before(block_end, &[assignment(&steps[floor..], &spelt)], true)]))
     }
 
     /// Gives this class its own copy of a sub-object. A new one starts from its class's defaults, so it must be whole.
     fn adopt(&self, steps: &[Step], inherited: Option<(usize, &Object)>, end: usize) -> Vec<Splice> {
         let declared = if let Some(Type::Object(class)) = self.form(steps) { class } else { "" };
-        let (class, stem) = inherited.map_or((declared, "KParams0"), |(_, object)| (object.class, object.name));
-        let taken =
-            |name: &String| self.lineage.classes[0].objects.iter().any(|own| own.name.eq_ignore_ascii_case(name));
-        let names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-        let name = names.into_iter().find(|name| !taken(name)).unwrap_or_default();
-        let entries = inherited.into_iter().flat_map(|(file, object)| {
-            let kept = object.entries.iter().filter(|entry| !entry.key.eq_ignore_ascii_case("Name"));
-            kept.map(move |entry| format!("    {}", &self.lineage.text(file)[entry.start..entry.node.span.end]))
-        });
-        let mut lines: Vec<_> =
-            [format!("Begin Object Class={class} Name={name}")].into_iter().chain(entries).collect();
-        lines.push("End Object".to_owned());
-        let reference = format!("{class}'{name}'");
+        let name = self.writer.free_name(inherited.map_or("KParams0", |(_, object)| object.name), &[]);
+        let (mut lines, reference) = self.writer.object_like(self.node(steps), declared, &name);
         let Some(Place { span, .. }) = self.node(steps).own_place() else {
             lines.push(assignment(steps, &reference));
-            return vec![self.lines_before(end, &lines, true)];
+            return vec![self.writer.lines_before(end, &lines, true)];
         };
         let entry = self.lineage.classes[0].entries.iter().rfind(|entry| entry.start <= span.start);
-        vec![(span.clone(), reference), self.lines_before(entry.map_or(span.start, |entry| entry.start), &lines, false)]
-    }
-
-    fn newline(&self) -> &'static str {
-        line_end(self.text).unwrap_or("\r\n")
-    }
-
-    /// New lines before what stands at `at`, indented like it, or if it `closes` a block like what the block holds.
-    fn lines_before(&self, at: usize, lines: &[String], closes: bool) -> Splice {
-        let class = &self.lineage.classes[0];
-        let newline = self.newline();
-        let start = line_start(self.text, at);
-        let entries =
-            class.objects.iter().find(|object| object.end == at).map_or(&class.entries, |object| &object.entries);
-        let model = if closes { entries.last().map(|entry| entry.start) } else { Some(at) };
-        let indent = model.map(|model| line_before(self.text, model));
-        let deeper = format!("{}    ", self.text[start..at].replace(|letter: char| !letter.is_whitespace(), ""));
-        let indent = indent.filter(|indent| indent.trim().is_empty()).unwrap_or(&deeper);
-        let added: String = lines.iter().flat_map(|line| [indent, line, newline]).collect();
-        if self.text[start..at].trim().is_empty() {
-            (start..start, added)
-        } else {
-            (at..at, format!("{newline}{added}"))
-        }
+        let before = entry.map_or(span.start, |entry| entry.start);
+        vec![self.writer.lines_before(before, &lines, false), (span.clone(), reference)]
     }
 
     /// Takes out one thing that this file writes at or below these steps, until none is left.

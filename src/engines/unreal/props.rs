@@ -109,7 +109,7 @@ impl<'a> Deref for Defaults<'a> {
 impl<'a> Defaults<'a> {
     pub fn new(reading: &'a Reading) -> Self {
         let family = Family::deserialize(&reading.values[CLASS]["family"]).unwrap_or(Family::Wheeled);
-        let uu = if family == Family::RedOrchestra { 1.0 / RED_ORCHESTRA_UU_PER_METRE } else { METRES_PER_UNIT };
+        let uu = if family.has("ostfront") { 1.0 / RED_ORCHESTRA_UU_PER_METRE } else { METRES_PER_UNIT };
         let k = UU_PER_K * uu;
         Self {
             props: Props(&reading.values),
@@ -165,7 +165,15 @@ impl<'a> Defaults<'a> {
                 |name: &&str| !name.is_empty() && wheels.iter().all(|other| !other.point.eq_ignore_ascii_case(name));
             let point = [props.text("BoneName"), object.name].into_iter().find(free);
             let point = point.map_or_else(|| format!("wheel {}", wheels.len()), str::to_owned);
-            wheels.push(WheelObject { name: object.name, point, props });
+            // Wheels that only name the same bone by a slip of copying still need places of their own.
+            let is_apart = |host: &&WheelObject| {
+                let [own, hosts] = [props, host.props].map(|wheel| self.place(wheel.get("BoneOffset")));
+                own.distance(hosts) > props.num("WheelRadius") * self.uu
+            };
+            let host = wheels.iter().find(|other| other.is_on_bone_of(props)).filter(is_apart);
+            let has_own_point = host.is_none();
+            let point = host.map_or(point, |host| host.point.clone());
+            wheels.push(WheelObject { name: object.name, point, has_own_point, props });
         }
         wheels
     }
@@ -186,10 +194,16 @@ pub(super) struct WheelObject<'a> {
     pub name: &'a str,
     /// What its estimated place is called: its bone, where that tells it from the others.
     pub point: String,
+    /// False if its `BoneOffset` places it from the bone of an earlier wheel.
+    pub has_own_point: bool,
     pub props: Props<'a>,
 }
 
 impl WheelObject<'_> {
+    pub fn is_on_bone_of(&self, other: Props) -> bool {
+        self.props.text("BoneName").eq_ignore_ascii_case(other.text("BoneName"))
+    }
+
     /// Its share of the steering.
     pub fn steer(&self) -> f32 {
         match self.props.text("SteerType") {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{
+    damage,
     family::Family,
     keys::{self, Key, OVERWRITTEN},
     props::Defaults,
@@ -67,7 +68,11 @@ fn idle(class: &Defaults) -> Remarks {
     let unused = gears.map(|index| {
         (Path::of("GearRatios").index(index), "it is beyond NumForwardGears, or no lower gear leads to it")
     });
-    keyed.chain(products).chain(unused).map(|(path, why)| (path, Remark::NoEffect(why))).collect()
+    let spots = damage::weak_spots(class).enumerate().filter(|(_, spot)| !damage::heeds_multiplier(class, *spot));
+    let unheeded = spots.map(|(index, _)| {
+        (Path::of("VehHitpoints").index(index).key("DamageMultiplier"), "this class ignores it for this kind of spot")
+    });
+    keyed.chain(products).chain(unused).chain(unheeded).map(|(path, why)| (path, Remark::NoEffect(why))).collect()
 }
 
 fn figures(class: &Defaults, blueprint: &Blueprint) -> Remarks {
@@ -81,7 +86,7 @@ fn figures(class: &Defaults, blueprint: &Blueprint) -> Remarks {
         ("KParams.KMaxSpeed", speed(class.karma().num("KMaxSpeed"))),
         ("StopThreshold", speed(class.num("StopThreshold"))),
     ];
-    if class.family == Family::Tread && class.num("ForwardDampFactor") > 0.0 {
+    if class.family.has("tread") && class.num("ForwardDampFactor") > 0.0 {
         named.push(("MaxThrust", speed(class.num("MaxThrust") / class.num("ForwardDampFactor"))));
     }
     if let Some(wheel) = blueprint.wheels.first() {

@@ -1,9 +1,8 @@
 //! A class under the name of another file. The compiler needs the two to agree.
 
-use std::path::Path;
-
 use super::{
     family,
+    search::package,
     syntax::{self, Form},
 };
 use crate::document::{
@@ -16,14 +15,12 @@ pub(super) fn layout(request: &Request) -> Layout {
     let mut layout = Layout::bare(request.files);
     let Some(name) = request.new_name else { return layout };
     let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    let is_ancestor =
-        |text: &Text| syntax::parse(&text.text).is_ok_and(|class| class.parent.eq_ignore_ascii_case(name));
     let obstacle = if !is_word || name.starts_with(|letter: char| letter.is_ascii_digit()) {
         "a class's name is a letter followed by letters, digits and `_`"
-    } else if request.files.texts.iter().any(is_ancestor) {
+    } else if is_ancestor(name, request.files.texts) {
         "one of its ancestors has that name"
     } else {
-        if syntax::parse(&layout.main).is_ok_and(|class| family::is_base(class.name)) {
+        if syntax::declaration(&layout.main).is_ok_and(|class| family::is_base(class.name)) {
             let why = "this is one of the engine's own classes, and its native code does not come with a copy";
             layout.warnings.push(why.to_owned());
         }
@@ -36,11 +33,9 @@ pub(super) fn layout(request: &Request) -> Layout {
     layout
 }
 
-/// The package whose `Classes` folder holds this file.
-fn package(file: &Path) -> Option<&str> {
-    let folder =
-        file.parent().filter(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Classes")));
-    folder?.parent()?.file_name()?.to_str()
+/// Whether any of these classes extends one of this name.
+pub(super) fn is_ancestor(name: &str, texts: &[Text]) -> bool {
+    texts.iter().any(|text| syntax::declaration(&text.text).is_ok_and(|class| class.parent.eq_ignore_ascii_case(name)))
 }
 
 /// With its declaration changed, and each reference to one of its own sub-objects.
@@ -65,6 +60,5 @@ fn renamed(text: &str, name: &str, package: Option<&str>) -> String {
             Form::Lost | Form::Broken(_) => {}
         }
     }
-    let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
-    spliced(text, changes.into_iter().map(|(old, new)| (start(old)..start(old) + old.len(), new)))
+    spliced(text, changes.into_iter().map(|(old, new)| (syntax::span_in(text, old), new)))
 }

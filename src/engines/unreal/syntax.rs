@@ -6,6 +6,7 @@ use crate::model::schema::clipped;
 
 /// No real struct is nested nearly this deep.
 const DEEPEST: usize = 16;
+const BLOCK: &str = "defaultproperties";
 
 /// The byte at fault, and the cause.
 pub(super) type Fault = (usize, String);
@@ -35,6 +36,8 @@ pub(super) struct Object<'a> {
     /// Where its opening and its closing words start.
     pub start: usize,
     pub end: usize,
+    /// Where its closing words end.
+    pub after: usize,
 }
 
 /// `Key(index)=value`, on a line or in a struct.
@@ -64,6 +67,24 @@ pub(super) enum Form<'a> {
     List(Vec<Node<'a>>),
 }
 
+impl Class<'_> {
+    pub fn sets(&self, key: &str) -> bool {
+        self.entries.iter().any(|entry| entry.key.eq_ignore_ascii_case(key))
+    }
+}
+
+impl Entry<'_> {
+    /// Whether it stands for all of an array, and not for an element.
+    pub fn is_whole(&self) -> bool {
+        match &self.node.form {
+            _ if self.index.is_some() => false,
+            Form::Struct(members) => members.is_empty(),
+            Form::Atom(atom) => atom.is_empty(),
+            Form::List(_) | Form::Lost | Form::Broken(_) => true,
+        }
+    }
+}
+
 struct Cursor<'a> {
     text: &'a str,
     at: usize,
@@ -85,6 +106,14 @@ impl<'a> Cursor<'a> {
         taken
     }
 
+    /// Like [`Self::take_while`], and several times as quick. Only an ASCII byte may `stop` it.
+    fn take_until(&mut self, stop: impl Fn(u8) -> bool) -> &'a str {
+        let rest = self.rest();
+        let taken = &rest[..rest.bytes().position(stop).unwrap_or(rest.len())];
+        self.at += taken.len();
+        taken
+    }
+
     fn eat(&mut self, wanted: &str) -> bool {
         let found = self.rest().starts_with(wanted);
         self.at += if found { wanted.len() } else { 0 };
@@ -92,7 +121,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn line(&mut self) -> &'a str {
-        self.take_while(|letter| !matches!(letter, '\r' | '\n'))
+        self.take_until(|byte| matches!(byte, b'\r' | b'\n'))
     }
 
     /// Passes spaces and block comments, and stays on the line unless a comment leaves it.
@@ -147,6 +176,26 @@ impl<'a> Cursor<'a> {
             _ => self.at += first.len_utf8(),
         }
         Some(&self.text[start..self.at])
+    }
+
+    /// Passes script up to the next opening brace or the end, and gives the word before that.
+    fn word_before_brace(&mut self) -> &'a str {
+        let mut last = "";
+        loop {
+            let code = self.take_until(|byte| matches!(byte, b'{' | b'/' | b'"' | b'\'' | b'#')).trim_end();
+            if !code.is_empty() {
+                last = code;
+            }
+            match self.rest().as_bytes() {
+                [] | [b'{', ..] => return &last[last.trim_end_matches(in_word).len()..],
+                [b'/', b'/', ..] => _ = self.line(),
+                [b'/', b'*', ..] => _ = self.gap(),
+                _ => {
+                    self.token();
+                    last = "";
+                }
+            }
+        }
     }
 
     /// Passes `Key(index)=`, or stays where it is.
@@ -292,7 +341,7 @@ impl<'a> Cursor<'a> {
                 open.push(self.object_header(start));
             } else if self.words("end", "object") || self.words("object", "end") {
                 let object = open.pop().ok_or((start, "this ends an object that was never begun".to_owned()))?;
-                class.objects.push(Object { end: start, ..object });
+                class.objects.push(Object { end: start, after: self.at, ..object });
             } else {
                 class.strays.push(start);
                 self.line();
@@ -314,11 +363,23 @@ pub(super) fn parts(reference: &str) -> impl Iterator<Item = &str> {
     reference.split('\'').nth(1).unwrap_or(reference).trim_matches('"').rsplit('.').map(str::trim)
 }
 
+/// The class that a reference to a sub-object names, as in `Package.Class.Object`.
+pub(super) fn owner(reference: &str) -> Option<&str> {
+    parts(reference).nth(1)
+}
+
+/// Where a `part` that was cut from this text lies in it.
+pub(super) fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
 pub(super) fn last_part(reference: &str) -> &str {
     parts(reference).next().unwrap_or_default()
 }
 
-pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
+/// The class without its defaults.
+pub(super) fn declaration(text: &str) -> Result<Class<'_>, Fault> {
     let mut cursor = Cursor { text, at: 0 };
     let mut class = Class::default();
     let is = |token: &str, word: &str| token.eq_ignore_ascii_case(word);
@@ -327,25 +388,34 @@ pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
     class.name = name.filter(|name| name.starts_with(in_word)).ok_or_else(undeclared)?;
     class.start = cursor.at;
     let mut last = "";
-    let mut declaring = true;
-    while let Some(token) = cursor.token() {
-        declaring &= token != ";" && !is(token, "defaultproperties");
-        if declaring && (is(last, "extends") || is(last, "expands") || last == ".") {
+    while let Some(token) = cursor.token().filter(|token| *token != ";" && !is(token, BLOCK)) {
+        if is(last, "extends") || is(last, "expands") || last == "." {
             class.parent = token;
         }
-        class.is_abstract |= declaring && is(token, "abstract");
-        if token == "{" && is(last, "defaultproperties") {
-            cursor.block(&mut class)?;
-        } else if token == "{"
-            && last.len() < 24
-            && strsim::damerau_levenshtein(&last.to_lowercase(), "defaultproperties") <= 3
-        {
-            return Err((cursor.at - 1, format!("this block is called `{last}`. Did you mean `defaultproperties`?")));
-        }
+        class.is_abstract |= is(token, "abstract");
         last = token;
     }
-    if is(last, "defaultproperties") {
-        return Err((text.len(), "`defaultproperties` has no opening brace".to_owned()));
-    }
     Ok(class)
+}
+
+fn is_misspelt_block(word: &str) -> bool {
+    const SLIPS: usize = 3;
+    word.len().abs_diff(BLOCK.len()) <= SLIPS && strsim::damerau_levenshtein(&word.to_lowercase(), BLOCK) <= SLIPS
+}
+
+pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
+    let mut class = declaration(text)?;
+    let mut cursor = Cursor { text, at: class.start };
+    loop {
+        let word = cursor.word_before_brace();
+        match (word.eq_ignore_ascii_case(BLOCK), cursor.eat("{")) {
+            (true, true) => cursor.block(&mut class)?,
+            (true, false) => return Err((text.len(), format!("`{BLOCK}` has no opening brace"))),
+            (false, true) if is_misspelt_block(word) => {
+                return Err((cursor.at - 1, format!("this block is called `{word}`. Did you mean `{BLOCK}`?")));
+            }
+            (false, true) => {}
+            (false, false) => return Ok(class),
+        }
+    }
 }

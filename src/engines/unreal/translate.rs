@@ -2,7 +2,7 @@
 
 use super::{
     craft::{self, law},
-    crew,
+    crew, damage,
     family::Family,
     kcar, looks,
     props::Defaults,
@@ -12,8 +12,8 @@ use super::{
     wheeled,
 };
 use crate::{
-    document::game::Estimates,
-    model::{Body, CentreOfMass, Inertia, Path, Problem, Severity, Vehicle},
+    document::game::{Estimates, Hull},
+    model::{Body, CentreOfMass, InWater, Inertia, Path, Problem, Severity, Vehicle},
 };
 
 /// Below this share of gravity, the body is made light and the world keeps its own, for debris and the autopilot.
@@ -22,7 +22,8 @@ const LEAST_GRAVITY: f32 = 0.1;
 /// Whether the class's own stiffness and damping hold it upright, and not those of its KParams.
 pub(super) fn has_own_upright(class: &Defaults) -> bool {
     let by_script = class.family.has("onslaught") && class.wheels().len() == 2;
-    class.num("UprightStiffness") > 0.0 && (class.karma().flag("bKStayUpright") || by_script)
+    let held = class.karma().flag("bKStayUpright");
+    class.family.has("upright") && held || class.num("UprightStiffness") > 0.0 && (held || by_script)
 }
 
 fn karma(class: &Defaults, weightless: f32) -> Action {
@@ -44,6 +45,13 @@ fn karma(class: &Defaults, weightless: f32) -> Action {
     }
 }
 
+/// The game's water neither lifts nor slows a boat. Its map has a floor under the surface, and its wheels roll on that.
+fn make_boat(vehicle: &mut Vehicle, hull: &Hull) {
+    let unfelt = InWater { drag: 0.0, skin_friction: 0.0, damping_ratio: 0.0, ..InWater::default() };
+    vehicle.body.parts.iter_mut().for_each(|part| part.in_water = unfelt.clone());
+    vehicle.components.push(law("boat", Action::Boat { waterline: looks::on(hull, [0.0, -0.2, 0.0]).y }));
+}
+
 /// Why it can only stand there, if so.
 fn immobility(class: &Defaults) -> Option<Problem> {
     let lost = ["Wheels", "TorqueCurve", "WheelLongFrictionFunc", "ThrusterOffsets"]
@@ -62,7 +70,10 @@ fn immobility(class: &Defaults) -> Option<Problem> {
                 "a decompiler wrote this file and dropped its arrays, `{key}` among them. Export it with `ucc batchexport`"
             ),
         ),
-        (_, Family::Plane) => (CLASS, "the flight formulas of ONSPlaneCraft are not published".to_owned()),
+        (_, Family::Plane) => {
+            (CLASS, "planes are not simulated, as their flight formulas are not published".to_owned())
+        }
+        (_, Family::Scripted) => (CLASS, "its family is not simulated: only its own script moves it".to_owned()),
         (_, family) if family.has("wheels") && class.wheels().is_empty() => {
             let reference = class.items("Wheels").find_map(|wheel| wheel.0.as_str());
             (
@@ -76,7 +87,7 @@ fn immobility(class: &Defaults) -> Option<Problem> {
         (_, family) if family.has("lift") && class.items("ThrusterOffsets").count() == 0 => {
             ("ThrusterOffsets", lacks("thrusters"))
         }
-        (_, Family::Chopper) if class.num("MaxRiseForce") <= 0.0 => ("MaxRiseForce", lacks("lift")),
+        (_, family) if family.has("chopper") && class.num("MaxRiseForce") <= 0.0 => ("MaxRiseForce", lacks("lift")),
         (_, family) if (family.has("wheels") || family.has("kcar")) && !class.has_curve("TorqueCurve") => {
             ("TorqueCurve", lacks("engine torque"))
         }
@@ -111,7 +122,7 @@ pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<
     }
     match class.family {
         Family::KCar => problems.push(kcar::fit(&mut vehicle, &mut weight, class, estimates)),
-        Family::Hover | Family::Chopper | Family::Tread => craft::fit(&mut vehicle, class),
+        family if family.has("upright") => craft::fit(&mut vehicle, class),
         _ => problems.extend(wheeled::fit(&mut vehicle, &weight, class, estimates)),
     }
     vehicle.components.push(law("Karma", karma(class, weightless)));
@@ -127,6 +138,10 @@ pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<
     };
     let hull = estimates.hull(looks::HULL).cloned().unwrap_or_default();
     looks::dress(&mut vehicle, class, &hull, mass);
-    crew::fit(&mut vehicle, class, estimates, &hull, mass);
+    crew::fit(&mut vehicle, class, estimates, &hull);
+    vehicle.damage = damage::damage(class, estimates, &hull);
+    if class.family.has("dh") && class.flag("bCanSwim") && !vehicle.axles.is_empty() {
+        make_boat(&mut vehicle, &hull);
+    }
     (vehicle, problems)
 }

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::{
     keys::{self, ANY, Key, Type},
-    lineage::{self, Lineage},
+    lineage::{Lineage, POINT_AT_BASE},
+    lists,
     merge::{Merged, Shape, UNSET},
-    spelling,
+    spelling, syntax,
 };
 use crate::{
     document::{
@@ -16,7 +17,7 @@ use crate::{
     },
     model::{
         Path, Problem, quantity,
-        schema::{Field, Kind, Meta, Role, Scale, Slot, intern},
+        schema::{Evidence, Field, Kind, Meta, Role, Scale, Slot, intern},
     },
 };
 
@@ -70,15 +71,31 @@ impl Builder<'_> {
         }
     }
 
-    fn group(&mut self, merged: &Merged, known: &[&'static Key], outer: Meta, path: &Path) -> Vec<Property> {
+    /// `defaults` are those of the `known` members, where they differ from the usual ones.
+    fn group(
+        &mut self,
+        merged: &Merged,
+        known: &[&'static Key],
+        defaults: &'static str,
+        outer: Meta,
+        path: &Path,
+    ) -> Vec<Property> {
         let mut properties = Vec::new();
+        let mut defaults = defaults.split_terminator(',');
         for &key in known {
             let meta = if key.meta.scale.unit.is_empty() && key.meta.section.is_empty() {
-                Meta { scale: outer.scale, ..key.meta }
+                // A plain vector's members are as well known as the key that holds it.
+                let is_plain = key.meta.evidence == Evidence::Inferred && key.form != Type::Name;
+                Meta {
+                    scale: outer.scale,
+                    evidence: if is_plain { outer.evidence } else { key.meta.evidence },
+                    ..key.meta
+                }
             } else {
                 key.meta
             };
-            properties.push(self.field(key.name, merged.member(key.name), Some(key), meta, &path.key(key.name)));
+            let key = Key { default: defaults.next().unwrap_or(key.default), ..key.clone() };
+            properties.push(self.field(key.name, merged.member(key.name), Some(&key), meta, &path.key(key.name)));
         }
         let sectioned = known.iter().any(|key| !key.meta.section.is_empty());
         let reserved =
@@ -96,7 +113,7 @@ impl Builder<'_> {
         &mut self,
         name: &'static str,
         merged: &Merged,
-        key: Option<&'static Key>,
+        key: Option<&Key>,
         mut meta: Meta,
         path: &Path,
     ) -> Property {
@@ -127,7 +144,7 @@ impl Builder<'_> {
         (Field { name, help: key.map_or("", |key| key.help).to_owned(), meta, kind, default }, value)
     }
 
-    fn array(&mut self, merged: &Merged, key: Option<&'static Key>, meta: Meta, path: &Path) -> (Kind, Value) {
+    fn array(&mut self, merged: &Merged, key: Option<&Key>, meta: Meta, path: &Path) -> (Kind, Value) {
         self.locate(merged, path, false);
         let items = merged.items();
         let written = || items.iter().filter(|item| !matches!(item.shape, Shape::Unset | Shape::Atom("")));
@@ -155,6 +172,9 @@ impl Builder<'_> {
             });
             values.push(value);
         }
+        if let Some(key) = key {
+            self.note_room(items, key, form, path);
+        }
         let kind = match form {
             Type::Struct("Vector") if items.iter().all(|item| item.members().len() <= 3) => {
                 Kind::List(Box::new(self.single(&UNSET, form, key, "", meta, path).0))
@@ -165,12 +185,24 @@ impl Builder<'_> {
         (kind, values.into())
     }
 
+    /// Notes whether the array can be resized, and what lies beyond the end of one that cannot.
+    fn note_room(&mut self, items: &[Merged], key: &Key, form: Type, path: &Path) {
+        if form == key.form && lists::named(key.name).is_some_and(|list| list.is_in(self.lineage.family, items.len())) {
+            self.reading.resizable.push(path.clone());
+        }
+        let Some(room) = keys::room(key) else { return };
+        for (index, item) in items.iter().enumerate().skip(room).filter(|(_, item)| item.place.is_some()) {
+            let message = format!("{}, so the game never has this element", lists::no_room(key.name, room));
+            self.complain(Problem::warning(message), item, &path.index(index));
+        }
+    }
+
     fn single(
         &mut self,
         merged: &Merged,
         form: Type,
         key: Option<&Key>,
-        default: &str,
+        default: &'static str,
         meta: Meta,
         path: &Path,
     ) -> (Kind, Value) {
@@ -182,7 +214,7 @@ impl Builder<'_> {
                 self.complain(Problem::warning(format!("{why}. The line is not read")), merged, path)
             }
             (Shape::Atom(atom), Type::Object(_)) if !atom.is_empty() && !atom.eq_ignore_ascii_case("none") => {
-                let message = format!("{}, so the engine's defaults are used", missing_object(atom));
+                let message = format!("the engine's defaults are used, because {}", missing_object(atom));
                 self.complain(Problem::warning(message), merged, path);
             }
             (Shape::Atom(atom), Type::Struct(_) | Type::Curve) if !atom.is_empty() => {
@@ -197,7 +229,7 @@ impl Builder<'_> {
         if form == Type::Curve {
             return (Kind::Curve, self.curve(merged, key, path));
         } else if grouped {
-            return record(self.group(merged, &keys::within(form).collect::<Vec<_>>(), meta, path));
+            return record(self.group(merged, &keys::within(form).collect::<Vec<_>>(), default, meta, path));
         }
         let atom = match merged.shape {
             Shape::Unset => default,
@@ -276,11 +308,13 @@ pub(super) fn usable(reading: &Reading) -> Option<Reading> {
 
 /// Why a reference leads nowhere.
 pub(super) fn missing_object(reference: &str) -> String {
-    let name = super::syntax::last_part(reference);
-    match lineage::owner(reference) {
+    let name = syntax::last_part(reference);
+    match syntax::owner(reference) {
         _ if name.is_empty() || name.eq_ignore_ascii_case("none") => "an element names no object".to_owned(),
         Some(class) => {
-            format!("the object `{name}` is defined in the class `{class}`, and no `{class}.uc` with it was found")
+            format!(
+                "the object `{name}` is defined in the class `{class}`, and no `{class}.uc` with it was found. {POINT_AT_BASE}"
+            )
         }
         None => format!("no object is named `{name}`"),
     }
@@ -304,7 +338,7 @@ fn class(lineage: &Lineage) -> Property {
 pub(super) fn read(lineage: &Lineage, merged: &Merged) -> Reading {
     let mut builder = Builder { lineage, reading: Reading { problems: lineage.problems(), ..Reading::empty() } };
     let known: Vec<_> = keys::of_family(lineage.family).collect();
-    let mut properties = builder.group(merged, &known, ANY, &Path::ROOT);
+    let mut properties = builder.group(merged, &known, "", ANY, &Path::ROOT);
     properties.insert(0, class(lineage));
     builder.reading.sources.insert(Path::of(CLASS), lineage.source(0));
     builder.reading.with_root(record(properties))

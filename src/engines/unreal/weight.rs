@@ -15,7 +15,11 @@ pub(super) struct Weight {
 }
 
 pub(super) fn weight(class: &Defaults) -> Weight {
-    let mass = class.num(if class.family == Family::KCar { "ChassisMass" } else { "VehicleMass" }) * KG;
+    let mass = match class.family {
+        Family::KCar => class.num("ChassisMass") * KG,
+        Family::Scripted => KG,
+        _ => class.num("VehicleMass") * KG,
+    };
     let tensor = |index| class.karma().items("KInertiaTensor").nth(index).map_or(0.4, |element| element.amount());
     let given = Vec3::from_array([3, 5, 0].map(tensor));
     let shaped =

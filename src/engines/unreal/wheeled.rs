@@ -21,6 +21,10 @@ use crate::{
 const FASTEST: f32 = 1000.0;
 const FASTEST_RPM: f32 = 1e5;
 const FASTEST_KMH: f32 = 2000.0;
+/// What `GearRatios` has room for besides reverse.
+const FORWARD_GEARS: usize = 4;
+/// Below this speed, in UU/s, Red Orchestra's vehicles have their `LowSpeedBrakeFriction`.
+const CRAWL: f32 = 50.0;
 
 fn suspension(class: &Defaults, wheel: &WheelObject) -> Suspension {
     let setting = |key: &str| class.shared(wheel, &format!("Wheel{key}"), key);
@@ -72,7 +76,7 @@ fn tyre(class: &Defaults, wheel: &WheelObject, load: f32) -> Tyre {
         long_slip: class.shared(wheel, &key("LongSlip"), "LongSlip") / KG,
         lat_friction,
         lat_friction_at_speed: class.curve(
-            if class.family.has("ro") { "AddedLatFriction" } else { "" },
+            if class.family.has("rotank") { "AddedLatFriction" } else { "" },
             (class.uu, 1.0),
             FASTEST,
         ),
@@ -115,7 +119,7 @@ fn steering(class: &Defaults) -> Steering {
 
 /// The forward gears that can be used, as wheel turns for each turn of the engine.
 pub(super) fn forward_gears(class: &Defaults) -> Vec<f32> {
-    let ratios = class.items("GearRatios").skip(1).take((class.num("NumForwardGears") as usize).min(64));
+    let ratios = class.items("GearRatios").skip(1).take((class.num("NumForwardGears") as usize).min(FORWARD_GEARS));
     ratios.map(|ratio| ratio.amount() * class.num("TransRatio")).take_while(|ratio| *ratio > 0.0).collect()
 }
 
@@ -182,6 +186,20 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &Weight, class: &Defaults, esti
     vehicle.steering = steering(class);
     vehicle.drivetrain = Drivetrain::Unreal { law: drive(class) };
     vehicle.components.extend(class.family.has("onslaught").then(|| law("handling", handling(class))));
+    if class.family.has("ro") {
+        let force = class.num("LowSpeedBrakeFriction") * class.force;
+        vehicle.components.push(law("crawl brake", Action::CrawlBrake { below: CRAWL * class.uu, force }));
+        vehicle.components.extend(class.flag("bSpecialTankTurning").then(|| law("pivot", Action::Pivot {})));
+    }
+    gear_fault(class)
+}
+
+fn gear_fault(class: &Defaults) -> Option<Problem> {
+    if class.num("NumForwardGears") > FORWARD_GEARS as f32 {
+        let message =
+            format!("GearRatios has room for {FORWARD_GEARS} forward gears, and the game would read past its end");
+        return Some(Problem::warning(message).at(Path::of("NumForwardGears")));
+    }
     let gearless = forward_gears(class).is_empty() && class.has_curve("TorqueCurve");
     let fault = gearless.then(|| "it cannot be driven: its first gear, times TransRatio, is not above 0".to_owned());
     let fault = fault.or_else(|| gear_order(&forward_gears(class), Gears::Rising));

@@ -8,7 +8,7 @@ use skidpad::{
     glam::{Quat, Vec3, vec3},
 };
 
-use super::{BUGGY, UU, fixture, fixture_file, property, says};
+use super::{BUGGY, UU, fixture, fixture_file, hubs, property, says};
 use crate::support::{Drive, assert_near, edited, skidpad_in};
 
 fn text(text: &str) -> Document {
@@ -21,10 +21,6 @@ fn refusal(text: &str) -> String {
 
 fn line_of(words: &str) -> usize {
     1 + BUGGY.lines().position(|line| line.contains(words)).unwrap()
-}
-
-fn hubs(document: &Document) -> Vec<Vec3> {
-    document.blueprint().vehicle().axles.iter().map(|axle| axle.position).collect()
 }
 
 #[test]
@@ -201,7 +197,7 @@ fn lowering_the_centre_of_mass_lowers_it_over_the_wheels_also_after_reopening() 
 }
 
 /// Each bone as its name, parent, rotation and offset.
-fn psk(bones: &[(&str, u32, Quat, Vec3)]) -> Vec<u8> {
+pub(super) fn psk(bones: &[(&str, u32, Quat, Vec3)]) -> Vec<u8> {
     let padded = |name: &str, length: usize| [name.as_bytes(), &vec![0; length - name.len()]].concat();
     let header =
         |name, size: u32, count: u32| [padded(name, 24), [size, count].map(u32::to_le_bytes).concat()].concat();

@@ -3,25 +3,15 @@
 use std::f32::consts::TAU;
 
 use skidpad::{
-    Document,
     glam::{Quat, Vec3},
     sim::Lever,
 };
 
-use super::{BUGGY, FORCE, K, UU, fixture};
-use crate::support::{Drive, assert_near, edited, most, scene};
+use super::{BUGGY, FORCE, K, UU, after, fixture, reparented};
+use crate::support::{Drive, assert_near, most, scene};
 
 fn standing(class: &str, edits: &[&str]) -> Drive {
     Drive::on_flat(&fixture(class, edits))
-}
-
-fn after(mut drive: Drive, seconds: f32) -> Drive {
-    drive.run(seconds);
-    drive
-}
-
-fn reparented(parent: &str, edits: &[&str]) -> Document {
-    edited(skidpad::from_text("Buggy.uc", &BUGGY.replace("ONSWheeledCraft", parent)).unwrap(), edits)
 }
 
 /// Sliding to the left at this speed, and rolling forward at that.
@@ -110,7 +100,7 @@ fn sideways_a_wheel_creeps_by_its_slip_up_to_its_friction_which_the_handbrake_cu
 
 #[test]
 fn a_red_orchestra_tank_takes_its_side_friction_from_its_speed() {
-    let tank = reparented("ROWheeledVehicle", &["AddedLatFriction=[(0, 0.5), (10000, 0.5)]"]);
+    let tank = reparented("ROTreadCraft", &["AddedLatFriction=[(0, 0.5), (10000, 0.5)]"]);
     let drive = sliding(Drive::on_flat(&tank), 5.0, 5.0, 0.5);
     assert_near!(-drive.wheel(0).lateral_force / drive.wheel(0).load, 0.5, percent = 1.0);
 }
@@ -170,6 +160,39 @@ fn a_kcars_slip_grows_with_spin_up_to_its_most() {
         let left = 1.0 / (1.0 + 4.0 / slip / 7.0 * drive.world.dt());
         assert_near!(side_force(&drive), 4.0 * 0.1 * left / slip * FORCE, percent = 3.0);
     }
+}
+
+#[test]
+fn a_kcars_handbrake_comes_on_only_going_forward_and_stays_on_as_it_slows() {
+    let rear_grip = |speed: f32, slower: f32| {
+        let kart = standing("Kart", &["HandbrakeThresh=600", "MaxBrakeTorque=0", "MaxSteerAngle=0"]);
+        let braking = kart.with(|controls| (controls.brake, controls.steer) = (1.0, 1.0));
+        let mut drive = sliding(braking, 0.0, speed * UU, 0.1);
+        drive.watch(0.1, |drive| drive.world.set_velocity(Vec3::new(6.0, 0.0, slower * UU)));
+        -drive.wheel(2).lateral_force / drive.wheel(2).load
+    };
+    // TireLateralFriction, with TireHandbrakeFriction or without.
+    assert_near!(rear_grip(700.0, 300.0), 1.0 - 0.5, percent = 1.0);
+    assert_near!(rear_grip(500.0, 300.0), 1.0, percent = 1.0);
+    assert_near!(rear_grip(-700.0, -700.0), 1.0, percent = 1.0);
+}
+
+#[test]
+fn water_bears_a_hover_craft_and_not_a_tank_whatever_they_trace() {
+    let ride = 100.0 * UU - 2.0 * 19.0 / 4.0 * 0.06 / 6.0 * K;
+    for (class, edit, height) in [("Skimmer", "bTraceWater=false", 0.5 + ride), ("Crawler", "bTraceWater=true", ride)] {
+        let mut drive = standing(class, &[edit]);
+        drive.world.set_water_level(Some(0.5));
+        assert_near!(after(drive, 5.0).chassis().origin.y, height, percent = 0.5);
+    }
+}
+
+#[test]
+fn a_crafts_own_upright_stiffness_replaces_karmas_even_at_zero() {
+    let edits = ["UprightStiffness=0", "UprightDamping=0", "KParams.StayUprightStiffness=500"];
+    let mut drive = standing("Gnat", &edits);
+    drive.world.place(skidpad::glam::DVec3::Y * 50.0, Quat::from_rotation_z(0.3), Vec3::ZERO);
+    assert_near!(after(drive, 1.0).chassis().up().y, 0.3f32.cos(), within = 1e-3);
 }
 
 #[test]

@@ -168,6 +168,8 @@ impl Pilot {
                 body.turn(-start.left(), pitch, throttle * pitch.torque);
                 body.turn(start.forward(), roll, steer * roll.torque);
             }
+            // These act through the wheels.
+            Action::Pivot {} | Action::CrawlBrake { .. } | Action::Boat { .. } => {}
         }
     }
 

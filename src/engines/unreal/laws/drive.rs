@@ -1,8 +1,8 @@
 //! What the engine makes of the pedals, and the torque that each wheel then gets.
 
-use super::grip_of;
+use super::{actions, grip_of};
 use crate::{
-    engines::unreal::settings::{Drive, Grip},
+    engines::unreal::settings::{Action, Drive, Grip},
     model::{Blueprint, law::DriveLaw, units::RPM, wheel_plan::WheelPlan},
     sim::{Lever, Wheel, component::Step, drivetrain, gearbox::Gears},
 };
@@ -15,7 +15,13 @@ pub(super) struct Driveline {
     /// 1 is first and −1 reverse. The engine has no neutral, so it stays in a gear even when the lever is there.
     gear: i32,
     /// The way that the wheels are allowed to spin, or 0 for either.
-    pub way: f32,
+    way: f32,
+    /// The steering with which a tank is turning on the spot, or 0.
+    pivot: f32,
+    /// What replaces each wheel's least braking force at this speed.
+    pub crawl_brake_force: Option<f32>,
+    /// Whether a KCar has pulled its handbrake.
+    handbrake_is_on: bool,
     /// What the engine adds to each driven wheel's inertia.
     pub inertia: f32,
     /// Of a KCar's steering, in rad/s.
@@ -32,11 +38,44 @@ fn asked(lever: Lever) -> i32 {
     }
 }
 
+/// What the drive is multiplied by on its way to this wheel: −1 on the inside of a `pivot`, and otherwise 1.
+fn side(pivot: f32, plan: &WheelPlan) -> f32 {
+    if pivot * plan.hub.x < 0.0 { -1.0 } else { 1.0 }
+}
+
+/// Whether a tank that can is asked to turn on the spot.
+fn pivots(step: &Step, stop_speed: f32) -> bool {
+    let controls = step.controls;
+    let steers = controls.steer_angle.is_none() && controls.steer.abs() > RELEASED;
+    let is_free = controls.throttle.max(controls.brake).max(controls.handbrake) < RELEASED && !controls.park;
+    let is_able = || actions(step.blueprint).any(|(_, action)| *action == Action::Pivot {});
+    steers && is_free && step.situation.power > 0.0 && step.chassis.forward_speed().abs() < stop_speed && is_able()
+}
+
 impl Driveline {
+    pub fn is_pivoting(&self) -> bool {
+        self.pivot != 0.0
+    }
+
+    /// The way that this wheel is allowed to spin, or 0 for either.
+    pub fn way(&self, plan: &WheelPlan) -> f32 {
+        self.way * side(self.pivot, plan)
+    }
+
     pub fn command(&mut self, law: &Drive, step: &mut Step) {
         let (Drive::Geared { stop_speed, .. } | Drive::Direct { stop_speed, .. }) = *law;
-        let controls = &mut step.controls;
         let speed = step.chassis.forward_speed();
+        self.crawl_brake_force = actions(step.blueprint).find_map(|(_, action)| match *action {
+            Action::CrawlBrake { below, force } if speed.abs() < below => Some(force),
+            _ => None,
+        });
+        self.pivot = 0.0;
+        if matches!(law, Drive::Geared { .. }) && pivots(step, stop_speed) {
+            self.pivot = std::mem::take(&mut step.controls.steer);
+            step.controls.throttle = self.pivot.abs();
+            step.controls.lever = Lever::Gear(1);
+        }
+        let controls = &mut step.controls;
         let way = asked(controls.lever);
         if speed * (way as f32) < -stop_speed {
             controls.brake = controls.brake.max(controls.throttle);
@@ -56,7 +95,9 @@ impl Driveline {
             Drive::Geared { .. } => controls.brake = controls.brake.max(controls.handbrake * controls.throttle),
             Drive::Direct { handbrake_speed, steer_gap_deg, steer_acceleration, .. } => {
                 let steers = controls.steer_angle.unwrap_or(controls.steer).abs() > RELEASED;
-                if controls.brake > RELEASED && steers && speed.abs() > handbrake_speed {
+                let is_due = self.handbrake_is_on && speed.abs() >= stop_speed || speed > handbrake_speed;
+                self.handbrake_is_on = is_due && steers && controls.brake > RELEASED;
+                if self.handbrake_is_on {
                     controls.handbrake = 1.0;
                 }
                 self.servo(steer_gap_deg.to_radians(), steer_acceleration, step);
@@ -85,7 +126,8 @@ impl Driveline {
         let engaged = f32::from(asked(controls.lever) != 0);
         let gas = if controls.brake > RELEASED { 0.0 } else { controls.throttle };
         let made = |speed: f32| engaged * (gas * drive.power * law.torque(speed) - (1.0 - gas) * law.braking(speed));
-        let spin = |wheel: &Wheel, plan: &WheelPlan| wheel.spin * gearing(blueprint, plan);
+        let pivot = self.pivot;
+        let spin = |wheel: &Wheel, plan: &WheelPlan| wheel.spin * gearing(blueprint, plan) * side(pivot, plan);
         let summed = |counts: &dyn Fn(&WheelPlan) -> bool| {
             let counted = wheels.iter().zip(&blueprint.wheels).filter(|(wheel, plan)| !wheel.lost && counts(plan));
             counted.fold((0.0f32, 0.0f32), |(sum, count), (wheel, plan)| (sum + spin(wheel, plan), count + 1.0))
@@ -108,7 +150,8 @@ impl Driveline {
                         false => 1.0 / count.max(1.0),
                     };
                     let share = (1.0 - limited_slip) / count.max(1.0) + limited_slip * slower;
-                    wheel.drive_torque = if plan.drive > 0.0 && !wheel.lost { share * torque * per_ratio } else { 0.0 };
+                    let given = share * torque * per_ratio * side(pivot, plan);
+                    wheel.drive_torque = if plan.drive > 0.0 && !wheel.lost { given } else { 0.0 };
                 }
                 self.way = engaged * ratio.signum();
                 self.inertia = inertia * per_ratio.abs();

@@ -1,5 +1,6 @@
 //! Unreal Engine 2's laws at work.
 
+mod boat;
 mod body;
 mod drive;
 mod spring;
@@ -46,6 +47,14 @@ impl Laws for State {
     fn command(&mut self, step: &mut Step) {
         if let Some(law) = drive_of(step.blueprint) {
             self.driveline.command(law, step);
+        }
+    }
+
+    fn prepare_wheels(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts) {
+        for (_, action) in actions(step.blueprint) {
+            if let &Action::Boat { waterline } = action {
+                boat::find_floor(waterline, step, wheels);
+            }
         }
     }
 

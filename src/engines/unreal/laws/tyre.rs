@@ -110,6 +110,8 @@ impl Patch {
         let Some(contact) = wheel.contact else { return (tread.longitudinal, tread.lateral) = Default::default() };
         let arm = plan.force_point.map_or(contact.arm, |point| start.arm(point));
         tread.longitudinal.aim(start, contact.forward, if at_hub { start.arm(wheel.hub) } else { arm }, contact.ground);
+        // A pivoting tank's tracks scrub round freely, and still keep it from sliding sideways.
+        let arm = if driveline.is_pivoting() { arm.reject_from_normalized(contact.forward) } else { arm };
         tread.lateral.aim(start, contact.left, arm, contact.ground);
         self.friction *= contact.grip;
     }
@@ -146,7 +148,7 @@ impl Patch {
         let gearing = gearing(step.blueprint, plan);
         let spin = wheel.spin * gearing;
         let radius = plan.radius / gearing;
-        let (way, engine) = if plan.drive > 0.0 { (driveline.way, driveline.inertia) } else { (0.0, 0.0) };
+        let (way, engine) = if plan.drive > 0.0 { (driveline.way(plan), driveline.inertia) } else { (0.0, 0.0) };
         let inertia = plan.inertia + engine;
         let grip = wheel.contact.map_or(0.0, |contact| contact.grip);
         let sliding = spin * radius - speed.x;
@@ -162,6 +164,7 @@ impl Patch {
         }
 
         let pushes = controls.brake <= RELEASED && torque * spin >= 0.0;
+        let min_brake_force = driveline.crawl_brake_force.unwrap_or(*min_brake_force);
         self.along = match pushes {
             true => Along::Toward { speed: spin * radius, most: force * dt },
             false => Along::Toward { speed: 0.0, most: (force + controls.brake * min_brake_force * grip) * dt },

@@ -135,6 +135,20 @@ choice! {
             /// Into the turn.
             roll: Turn = Turn::default(),
         }
+        /// A wheeled tank's turning on the spot. Steering at rest drives its sides against each other in first gear.
+        Pivot {}
+        /// A firmer hold for the brakes of a vehicle that has almost stopped.
+        CrawlBrake {
+            /// The speed below which it acts.
+            below: f32 = 0.8 => SPEED,
+            /// What each wheel then has in place of its least braking force.
+            force: f32 = 13e3 => FORCE,
+        }
+        /// A boat that rolls on its wheels, over an unseen floor that lies under all water.
+        Boat {
+            /// How far above the body's origin the surface is, with the wheels on that floor and bearing nothing.
+            waterline: f32 = 0.0 => POSITION,
+        }
     }
 }
 
@@ -142,7 +156,13 @@ impl ComponentLaw for UnrealLaw {
     fn enable(&self, can: &mut Abilities) {
         let (thrust, yaw) = match &self.action {
             Action::Karma { upright_stiffness, .. } => return can.leans |= can.rolls && *upright_stiffness > 0.0,
-            Action::Handling { .. } => return,
+            Action::Handling { .. } | Action::CrawlBrake { .. } => return,
+            Action::Pivot {} => return can.pivots |= can.rolls,
+            Action::Boat { .. } => {
+                can.floats |= can.rolls;
+                can.swims |= can.rolls;
+                return can.leans = false;
+            }
             Action::Repulsor { .. } => return (can.hovers, can.parks) = (true, true),
             Action::Treads { thrust, yaw, .. } => (thrust, yaw),
             Action::Craft { thrust, strafe, rise, yaw, .. } => {
@@ -159,6 +179,10 @@ impl ComponentLaw for UnrealLaw {
 
     fn reach(&self) -> f32 {
         if let Action::Repulsor { position, reach, .. } = self.action { position.length() + reach } else { 0.0 }
+    }
+
+    fn floating_height(&self) -> Option<f32> {
+        if let Action::Boat { waterline } = self.action { Some(-waterline) } else { None }
     }
 
     fn hover_height(&self) -> Option<f32> {
