@@ -19,6 +19,7 @@ use crate::{
         psk::METRES_PER_UNIT,
         scene::{self, Scene},
     },
+    model::Ailment,
 };
 
 /// What UE Viewer multiplies Unreal units by in a glTF.
@@ -225,6 +226,8 @@ pub(super) fn estimate(class: &Defaults, search: &Search) -> Estimates {
         let hub = |wheel: &WheelObject| all.point(&wheel.point).unwrap_or_default() + class.hub_offset(wheel);
         let hubs: Vec<_> = wheels.iter().map(hub).collect();
         all.hulls.push(hull_over(&hubs, radius(class, &wheels), looks::is_tank(class)));
+        // Tanks are given more grip than any hull could stand, and KMaxAngularSpeed keeps them from using it.
+        all.dismissed.extend(looks::is_tank(class).then_some(Ailment::Rollover));
     }
     for point in crew::bones(class, &all.hulls[0]) {
         if all.point(&point.name).is_none() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     family::{self, Family},
-    keys, stand_in,
+    keys, scripts, stand_in,
     syntax::{self, Class, Object, owner},
 };
 use crate::{
@@ -20,8 +20,8 @@ pub(super) struct Lineage<'a> {
     pub texts: &'a [Text],
     lines: Vec<Lines<'a>>,
     pub classes: Vec<Class<'a>>,
-    /// Which of a class's objects has each name, in lower case.
-    objects: HashMap<(usize, String), usize>,
+    /// For each name in lower case, the classes that have such an object, and which of theirs it is.
+    objects: HashMap<String, HashMap<usize, usize>>,
     /// The class itself, its parent and so on up.
     pub chain: Vec<usize>,
     pub family: Family,
@@ -44,7 +44,8 @@ impl<'a> Lineage<'a> {
             stand_in: "",
         };
         for (file, text) in texts.iter().enumerate() {
-            let class = syntax::parse(&text.text).map_err(|(at, why)| lineage.placed(Problem::error(why), file, at))?;
+            let class =
+                scripts::parse(&text.text).map_err(|(at, why)| lineage.placed(Problem::error(why), file, at))?;
             lineage.add_class(class);
         }
         let main = &lineage.classes[0];
@@ -93,8 +94,9 @@ impl<'a> Lineage<'a> {
     }
 
     fn add_class(&mut self, class: Class<'a>) {
-        let names = class.objects.iter().map(|object| (self.classes.len(), object.name.to_ascii_lowercase()));
-        self.objects.extend(names.zip(0..));
+        for (index, object) in class.objects.iter().enumerate().filter(|(_, object)| !object.name.is_empty()) {
+            self.objects.entry(object.name.to_ascii_lowercase()).or_default().insert(self.classes.len(), index);
+        }
         self.classes.push(class);
     }
 
@@ -108,16 +110,16 @@ impl<'a> Lineage<'a> {
 
     /// The sub-object that a reference written in `file` means, and the file that holds it.
     pub fn object(&self, reference: &str, file: usize) -> Option<(usize, &Object<'a>)> {
+        let holders = self.objects.get(&syntax::last_part(reference).to_ascii_lowercase())?;
         let ancestors =
             self.chain.iter().copied().skip_while(|&class| class != file).filter(|&class| class < self.texts.len());
         // A copied class often still names the one that it was copied from, while holding the objects itself.
         let named = owner(reference).and_then(|owner| self.class_named(owner));
         let nearby = [file].into_iter().chain(ancestors.filter(|_| owner(reference).is_none()));
-        let name = syntax::last_part(reference).to_ascii_lowercase();
         named
             .into_iter()
             .chain(nearby)
-            .find_map(|class| Some((class, &self.classes[class].objects[*self.objects.get(&(class, name.clone()))?])))
+            .find_map(|class| Some((class, &self.classes[class].objects[*holders.get(&class)?])))
     }
 
     pub fn text(&self, file: usize) -> &'a str {

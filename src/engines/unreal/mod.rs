@@ -23,12 +23,15 @@ mod props;
 mod remarks;
 mod rename;
 mod resize;
+mod scripts;
 mod search;
 pub mod settings;
 mod spelling;
 mod stand_in;
 mod subclass;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod tree;
 mod weight;

@@ -49,13 +49,14 @@ fn idle(class: &Defaults) -> Remarks {
     const STAY: &[&str] = &["KParams.StayUprightStiffness", "KParams.StayUprightDamping"];
     let held = class.karma().flag("bKStayUpright");
     let own = has_own_upright(class);
-    let rules: [(bool, &[&str], &str); 7] = [
+    let rules: [(bool, &[&str], &str); 8] = [
         (!class.flag("bAllowAirControl"), AIR, "bAllowAirControl is off"),
         (!held && !own, &["UprightStiffness", "UprightDamping"], "KParams.bKStayUpright is off"),
         (!held, &["KParams.bKAllowRotate"], "bKStayUpright is off"),
         (!held, STAY, "bKStayUpright is off"),
         (held && own, STAY, "the class's UprightStiffness and UprightDamping replace it"),
         (class.family.has("svehicle") && !class.flag("bCanFlip"), &["FlipTorque", "FlipTime"], "bCanFlip is off"),
+        (wheeled::is_half_track(class), &["bSpecialTankTurning"], "a half-track steers only by its wheels here"),
         (!class.flag("bRelativeExitPos"), &["ExitPositions"], "bRelativeExitPos is off"),
     ];
     let keyed = rules

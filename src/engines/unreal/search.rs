@@ -8,6 +8,7 @@ use std::{
 
 use super::{
     listing::Listing,
+    scripts,
     syntax::{self, Form},
 };
 use crate::document::{Text, game::Finder};
@@ -82,7 +83,7 @@ impl<'a> Search<'a> {
         let mut next = 0;
         while let Some(text) = texts.get(next).cloned() {
             next += 1;
-            let Ok(class) = syntax::parse(&text.text) else { continue };
+            let Ok(class) = scripts::parse(&text.text) else { continue };
             seen.push(class.name.to_lowercase());
             let can_borrow = |key: &str| ["Wheels", "KParams"].iter().any(|known| known.eq_ignore_ascii_case(key));
             let borrows = class.entries.iter().filter(|entry| can_borrow(entry.key));

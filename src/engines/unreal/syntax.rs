@@ -21,6 +21,8 @@ pub(super) struct Class<'a> {
     pub is_abstract: bool,
     pub entries: Vec<Entry<'a>>,
     pub objects: Vec<Object<'a>>,
+    /// Where the first block's name starts, if there is a block.
+    pub script_end: Option<usize>,
     /// Where the block's closing brace is, if there is a block.
     pub end: Option<usize>,
     /// Where lines start that are not of any known form.
@@ -404,12 +406,20 @@ fn is_misspelt_block(word: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Result<Class<'_>, Fault> {
+    parse_skipping(text, None)
+}
+
+/// `script_end` is that of an earlier parse of the same text.
+pub(super) fn parse_skipping(text: &str, script_end: Option<usize>) -> Result<Class<'_>, Fault> {
     let mut class = declaration(text)?;
-    let mut cursor = Cursor { text, at: class.start };
+    let mut cursor = Cursor { text, at: script_end.unwrap_or(class.start) };
     loop {
         let word = cursor.word_before_brace();
         match (word.eq_ignore_ascii_case(BLOCK), cursor.eat("{")) {
-            (true, true) => cursor.block(&mut class)?,
+            (true, true) => {
+                class.script_end.get_or_insert(span_in(text, word).start);
+                cursor.block(&mut class)?;
+            }
             (true, false) => return Err((text.len(), format!("`{BLOCK}` has no opening brace"))),
             (false, true) if is_misspelt_block(word) => {
                 return Err((cursor.at - 1, format!("this block is called `{word}`. Did you mean `{BLOCK}`?")));

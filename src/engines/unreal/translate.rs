@@ -18,6 +18,8 @@ use crate::{
 
 /// Below this share of gravity, the body is made light and the world keeps its own, for debris and the autopilot.
 const LEAST_GRAVITY: f32 = 0.1;
+/// Emplaced guns have more, only so as not to slide. This holds on a slope of 84°.
+const MOST_FRICTION: f32 = 10.0;
 
 /// Whether the class's own stiffness and damping hold it upright, and not those of its KParams.
 pub(super) fn has_own_upright(class: &Defaults) -> bool {
@@ -130,7 +132,7 @@ pub(super) fn vehicle(class: &Defaults, estimates: &Estimates) -> (Vehicle, Vec<
     vehicle.body = Body {
         centre_of_mass: CentreOfMass::Given { position: centre },
         inertia: Inertia::Given { roll: moments.z, pitch: moments.x, yaw: moments.y },
-        friction: class.karma().num("KFriction"),
+        friction: class.karma().num("KFriction").min(MOST_FRICTION),
         linear_damping: class.karma().num("KLinearDamping"),
         angular_damping: class.karma().num("KAngularDamping"),
         gyroscopic: false,

@@ -188,10 +188,16 @@ pub(super) fn fit(vehicle: &mut Vehicle, weight: &Weight, class: &Defaults, esti
     vehicle.components.extend(class.family.has("onslaught").then(|| law("handling", handling(class))));
     if class.family.has("ro") {
         let force = class.num("LowSpeedBrakeFriction") * class.force;
+        let pivots = class.flag("bSpecialTankTurning") && !is_half_track(class);
         vehicle.components.push(law("crawl brake", Action::CrawlBrake { below: CRAWL * class.uu, force }));
-        vehicle.components.extend(class.flag("bSpecialTankTurning").then(|| law("pivot", Action::Pivot {})));
+        vehicle.components.extend(pivots.then(|| law("pivot", Action::Pivot {})));
     }
     gear_fault(class)
+}
+
+/// Red Orchestra's half-tracks are carriers that steer by their front wheels alone.
+pub(super) fn is_half_track(class: &Defaults) -> bool {
+    class.flag("bIsApc") && class.wheels().iter().all(|wheel| wheel.steer() >= 0.0)
 }
 
 fn gear_fault(class: &Defaults) -> Option<Problem> {

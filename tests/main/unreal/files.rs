@@ -152,6 +152,17 @@ fn a_file_that_is_cut_short_inside_its_block_is_refused() {
 }
 
 #[test]
+fn a_long_script_that_changes_is_read_afresh() {
+    let remark = format!("/*{}*/", "x".repeat(20_000));
+    let first = BUGGY.replace("function Honk", &format!("{remark}defaultproperties{{TurnDamping=1}}\nfunction Honk"));
+    // As long as the first, with its block where that has script.
+    let second = BUGGY.replace("function Honk", &format!("defaultproperties{{TurnDamping=2}}{remark}\nfunction Honk"));
+    for (class, expected) in [(&first, 1.0), (&first, 1.0), (&second, 2.0)] {
+        assert_eq!(property(&text(class), "TurnDamping").0, expected);
+    }
+}
+
+#[test]
 fn a_cycle_of_parents_is_reported() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Hen.uc"), "class Hen extends Egg;").unwrap();

@@ -168,4 +168,5 @@ fn the_estimated_hull_holds_the_centre_of_mass_however_well_the_wheels_grip() {
     let metres = |path| property(&tank, path).0.as_f64().unwrap();
     let from_middle = -0.3 * f64::from(K) - metres("estimates.hulls[0].position[1]");
     assert!(from_middle.abs() < metres("estimates.hulls[0].size[1]") / 2.0);
+    assert_eq!(tank.blueprint().vehicle().dismissed, [skidpad::model::Ailment::Rollover]);
 }
