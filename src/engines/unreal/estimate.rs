@@ -99,7 +99,8 @@ fn landmarks(class: &Defaults) -> impl Iterator<Item = Vec3> {
 }
 
 fn radius(class: &Defaults, wheels: &[WheelObject]) -> f32 {
-    wheels.iter().map(|wheel| wheel.props.num("WheelRadius")).sum::<f32>() / wheels.len() as f32 * class.uu
+    let mean = wheels.iter().map(|wheel| wheel.props.num("WheelRadius")).sum::<f32>() / wheels.len() as f32;
+    mean.max(1.0) * class.uu
 }
 
 /// The wheels' centres, around the centre of mass, since the mesh's origin may be anywhere.

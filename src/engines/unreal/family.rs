@@ -155,9 +155,14 @@ impl Family {
     /// From the names of a class and its ancestors, or failing that from the keys that it `has`.
     pub fn of(names: &[&str], has: impl Fn(&str) -> bool) -> Option<Self> {
         // A stock name only hints at the family, and so yields to the engine's class that the vehicle really extends.
-        let is_decisive = |name: &&&str| is_base(name) || BRANCHES.iter().any(|own| own.eq_ignore_ascii_case(name));
-        let mut telling = names.iter().filter(is_decisive).chain(names.iter().skip(1));
-        telling.find_map(|name| Self::named(name)).or_else(|| Self::guessed(names, has))
+        let ancestors = names.iter().skip(1);
+        let branches = ancestors.clone().filter(|name| BRANCHES.iter().any(|own| own.eq_ignore_ascii_case(name)));
+        let mut telling = branches.chain(names.iter().filter(|name| is_base(name))).chain(ancestors);
+        match telling.find_map(|name| Self::named(name)).or_else(|| Self::guessed(names, &has))? {
+            // Only `ROTreadCraft` and copies of it declare this.
+            RedOrchestra if has("AddedLatFriction") => Some(RedOrchestraTank),
+            family => Some(family),
+        }
     }
 
     fn guessed(names: &[&str], has: impl Fn(&str) -> bool) -> Option<Self> {

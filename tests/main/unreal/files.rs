@@ -125,6 +125,7 @@ fn an_odd_value_is_a_warning_with_its_line_and_cause() {
         ("VehicleMass=4.000000", "VehicleMass=4,5", "decimal comma"),
         ("(X=10.000000,", "(X=10,5,", "decimal comma"),
         ("VehicleMass=4.000000", "VehicleMass=-1", "at least"),
+        ("WheelRadius=25.000000", "WheelRadius=-25", "at least"),
         ("VehicleMass=4.000000", "VehicleMass=heavy", "not a number"),
         ("SteerType=1", "SteerType=Sideways", "not one of"),
         ("\"Dune Buggy\"", "\"Dune Buggy", "quotes"),
