@@ -344,8 +344,10 @@ fn tell(message: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{}", printable_lines(&message.to_string()));
 }
 
+/// Line breaks and tabs stay, as a difference needs.
 fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn print_json(value: &serde_json::Value) -> Result<(), Failure> {

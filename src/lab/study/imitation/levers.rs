@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use crate::{
     Document, Origin,
@@ -10,7 +11,11 @@ use crate::{
         bench::{Metric, Outcome},
         study::{Knob, Progress, changes, influence::essentials, metric_named},
     },
-    model::{Blueprint, Path, Step, schema::Kind, units::four_figures},
+    model::{
+        Blueprint, Path, Step,
+        schema::{Kind, to_value},
+        units::four_figures,
+    },
 };
 
 /// Each number is tried at this share of itself. Lower, since more of a limit that is not reached does nothing.
@@ -72,10 +77,15 @@ pub(super) fn sketch(document: &Document, knobs: &[Knob], values: &[f64]) -> Opt
 fn is_same_body(one: &Blueprint, other: &Blueprint) -> bool {
     let world = |it: &Blueprint| (it.vehicle().gravity, it.vehicle().step_rate, it.bounds());
     let mass = |it: &Blueprint| (it.mass().total, it.mass().centre, it.mass().inertia);
-    let wheels = |it: &Blueprint| {
-        it.wheels.iter().map(|wheel| (wheel.radius, it.tyre(wheel).surfaces.clone())).collect::<Vec<_>>()
-    };
-    world(one) == world(other) && mass(one) == mass(other) && wheels(one) == wheels(other)
+    let radii = |it: &Blueprint| it.wheels.iter().map(|wheel| wheel.radius).collect::<Vec<_>>();
+    let grips = |it: &Blueprint| grips_on_asphalt(&to_value(&it.vehicle().tyres));
+    world(one) == world(other) && mass(one) == mass(other) && radii(one) == radii(other) && grips(one) == grips(other)
+}
+
+/// Those of the tyres themselves, and of any game's law within them.
+fn grips_on_asphalt(value: &Value) -> Vec<f64> {
+    let below = Step::all_of(value).into_iter().filter_map(|step| step.of(value)).flat_map(grips_on_asphalt);
+    value["asphalt"].as_f64().into_iter().chain(below).collect()
 }
 
 /// For each metric, its levers with the best first. `None` if it was called off.
