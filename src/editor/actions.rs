@@ -14,7 +14,7 @@ use crate::{
     Error,
     document::{Edit, Origin},
     lab::{curves::upkeep, run::Action, session::Id, study::Knob},
-    model::{Path, Step},
+    model::Path,
 };
 
 /// The speeds that slow motion goes through.
@@ -164,16 +164,23 @@ impl State {
 
     pub(super) fn edit(&mut self, path: &Path, edit: Edit) {
         let document = &self.garage.driven().document;
-        let count = path.get(document.values()).and_then(|list| list.as_array()).map_or(0, Vec::len);
-        let added = match (&edit, path.split_last()) {
-            (Edit::Duplicate, Some((list, &Step::Index(index)))) => Some(list.index(index + 1)),
-            (Edit::Add(_), _) => Some(path.index(count)),
-            (Edit::Append, _) if document.resizable().contains(path) => Some(path.index(count)),
+        let grown = match (&edit, path.split_last()) {
+            (Edit::Duplicate, Some((list, _))) => Some(list),
+            (Edit::Add(_), _) => Some(path.clone()),
+            (Edit::Append, _) if document.resizable().contains(path) => Some(path.clone()),
             _ => None,
         };
+        let items = |state: &Self, list: &Path| {
+            list.get(state.garage.driven().document.values())
+                .and_then(|items| items.as_array().cloned())
+                .unwrap_or_default()
+        };
+        let before = grown.as_ref().map(|list| items(self, list)).unwrap_or_default();
         let name = if *path == Path::ROOT { "Whole vehicle".to_owned() } else { path.to_string() };
-        if self.edit_as(&name, path, edit) {
-            self.commands.extend(added.map(Command::Inspect));
+        if let (true, Some(list)) = (self.edit_as(&name, path, edit), grown) {
+            // Each format has its own place for a new item.
+            let kept = before.iter().zip(items(self, &list)).take_while(|(old, now)| *old == now).count();
+            self.commands.push(Command::Inspect(list.index(kept)));
         }
     }
 

@@ -102,7 +102,7 @@ fn a_drivetrain_pulls_as_hard_through_any_tyre_that_grips() {
     }
 }
 
-/// A drive that uses every control on every surface, with landings. It gives what a watcher sees at each step.
+/// A drive that uses every control on every surface, with landings and a jump. It gives what a watcher sees at each step.
 fn trial(blueprint: &Arc<Blueprint>) -> impl Iterator<Item = [Vec3; 4]> + use<> {
     let mut physics = PhysicsWorld::new();
     physics.integration_parameters.dt = 1.0 / 120.0;
@@ -111,11 +111,13 @@ fn trial(blueprint: &Arc<Blueprint>) -> impl Iterator<Item = [Vec3; 4]> + use<> 
     let mut vehicle = RunningVehicle::spawn(blueprint.clone(), &mut physics, Vec3::ZERO, Quat::IDENTITY);
     (0..120 * 54).map(move |step| {
         let time = step as f32 / 120.0;
-        if let Some(fall) =
-            [(0, 12.0), (120 * 50, 0.0), (120 * 52, 12.0)].iter().find(|drop| drop.0 == step).map(|drop| drop.1)
+        if let Some(fall) = [(0, 12.0), (120 * 50, 0.0), (120 * 51, -2.0), (120 * 52, 12.0f32)]
+            .iter()
+            .find(|drop| drop.0 == step)
+            .map(|drop| drop.1)
         {
             let tilt = Quat::from_scaled_axis(Vec3::splat(0.05));
-            vehicle.place(&mut physics, Vec3::Y * (0.3 + fall / 6.0), tilt, Vec3::new(3.0, -fall, 3.0));
+            vehicle.place(&mut physics, Vec3::Y * (0.3 + fall.abs() / 6.0), tilt, Vec3::new(3.0, -fall, 3.0));
             physics.bodies[vehicle.body()].set_angvel(Vec3::splat(0.1), true);
         }
         let weave = (2.0 * time).sin();
