@@ -3,10 +3,10 @@
 mod bench;
 mod curves;
 mod files;
+mod fleet;
 mod new;
 mod set;
 mod study;
-mod table;
 
 use std::{
     io::{ErrorKind, Write},
@@ -77,7 +77,7 @@ enum Command {
     /// Change properties and save, leaving the rest of the file as it is
     Set(set::Arguments),
     /// List many vehicles with chosen properties and results
-    Table(table::Arguments),
+    Table(fleet::Arguments),
     /// Write a vehicle in another format
     Convert {
         /// A path or a preset's name
@@ -276,7 +276,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Check { file, json }) => files::check(&file, json),
         Some(Command::Get { file, path, json }) => files::get(&file, path.as_deref().unwrap_or_default(), json),
         Some(Command::Set(arguments)) => set::set(arguments),
-        Some(Command::Table(arguments)) => table::table(&arguments),
+        Some(Command::Table(arguments)) => fleet::table(&arguments),
         Some(Command::Convert { file, output, to, rate }) => study::convert(&file, &output, to, rate),
         Some(Command::Sweep { file, vary, steps, only, json }) => study::sweep(&file, &vary, steps.into(), &only, json),
         Some(Command::Tune { file, target, like, only, vary, output, json }) => {

@@ -8,6 +8,8 @@ use crate::{
     model::schema::{Meta, PLAIN, Scale},
 };
 
+/// The group that describes the class itself. As a word of the language, it is no key's name.
+pub(super) const CLASS: &str = "class";
 /// The section of a wheel's keys that most classes overwrite.
 pub(super) const OVERWRITTEN: &str = "Own suspension and tyre";
 /// What the engine's numbers, which have 32 bits, are taken up to.

@@ -115,7 +115,7 @@ impl Game for Unreal {
     }
 
     fn resize(texts: &mut [Text], _: &str, reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
-        resize::resize(texts, reading, list, how)
+        patch::resize_list(texts, reading, list, how)
     }
 
     fn estimate(_: Files, reading: &Reading, finder: &Finder) -> Estimates {

@@ -58,6 +58,11 @@ pub(super) fn patch(texts: &mut [Text], mut known: Option<&Reading>, path: &Path
     Err(Problem::error("this is written in a way that can only be changed in the file's text").at(path.clone()))
 }
 
+pub(super) fn resize_list(texts: &mut [Text], reading: &Reading, list: &Path, how: Resize) -> Result<(), Problem> {
+    let edits = resize::resize(texts, reading, list, how)?;
+    edits.iter().try_for_each(|(path, value)| patch(texts, None, path, Patch::Set(value)))
+}
+
 /// Whether the edit is then complete.
 fn round(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Patch) -> Result<bool, Problem> {
     let lineage = Lineage::new(texts)?;
@@ -73,7 +78,7 @@ fn round(texts: &mut [Text], mut known: Option<&Reading>, path: &Path, patch: Pa
         Plan::Nothing => return Ok(true),
         Plan::Splices(splices) => (splices, false),
         Plan::Prepare(splices) => (splices, true),
-        Plan::Resize(how) => return resize::resize(texts, reading, path, how).map(|()| false),
+        Plan::Resize(how) => return resize_list(texts, reading, path, how).map(|()| false),
         Plan::Parts(parts) => {
             return parts
                 .iter()

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{family::Family, tree::CLASS};
+use super::{family::Family, keys::CLASS};
 use crate::{
     document::Reading,
     geometry::psk::METRES_PER_UNIT,

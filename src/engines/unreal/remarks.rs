@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::{
     damage,
     family::Family,
+    keys::CLASS,
     keys::{self, Key, OVERWRITTEN},
     props::Defaults,
     translate::has_own_upright,
-    tree::CLASS,
     wheeled,
 };
 use crate::{

@@ -1,16 +1,17 @@
 //! Adding an item to one of the [`lists`], and taking one out.
 
+use serde_json::Value;
+
 use super::{
     lineage::{Lineage, POINT_AT_BASE},
     lists::{self, List},
     merge::{self, Merged},
-    patch::patch,
     props::Defaults,
     syntax::{Entry, Form, Node},
     writing::{Splice, Writer},
 };
 use crate::{
-    document::{Patch, Reading, Resize, Text, game::Estimates},
+    document::{Reading, Resize, Text, game::Estimates},
     model::{Path, Problem},
 };
 
@@ -24,20 +25,25 @@ struct Array<'a> {
     entries: Vec<&'a Entry<'a>>,
 }
 
-pub(super) fn resize(texts: &mut [Text], reading: &Reading, path: &Path, how: Resize) -> Result<(), Problem> {
+/// Gives the edits that would set a copy apart from its model.
+pub(super) fn resize(
+    texts: &mut [Text],
+    reading: &Reading,
+    path: &Path,
+    how: Resize,
+) -> Result<Vec<(Path, Value)>, Problem> {
     let refusal = |why: String| Problem::error(why).at(path.clone());
     let list = lists::named(&path.to_string()).ok_or_else(|| refusal("this has a fixed size".to_owned()))?;
     let class = Defaults::new(reading);
     let model = match how {
-        Resize::Remove(index) => return rewrite(texts, list, |array| array.without(index)),
+        Resize::Remove(index) => return rewrite(texts, list, |array| array.without(index)).map(|()| Vec::new()),
         Resize::Duplicate(index) => Some(index),
         Resize::Add => class.items(list.key).count().checked_sub(1),
     };
     list.why_full(&class).map(refusal).map_or(Ok(()), Err)?;
     // At the end, since scripts know the others by their numbers.
     rewrite(texts, list, |array| Ok(array.with_copy_of(model)))?;
-    let edits = model.map(|model| list.distinctions(&class, &Estimates::of(reading), model));
-    edits.iter().flatten().try_for_each(|(path, value)| patch(texts, None, path, Patch::Set(value)))
+    Ok(model.map(|model| list.distinctions(&class, &Estimates::of(reading), model)).unwrap_or_default())
 }
 
 fn rewrite(

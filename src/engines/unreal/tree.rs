@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    keys::{self, ANY, Key, Type},
+    keys::{self, ANY, CLASS, Key, Type},
     lineage::{Lineage, POINT_AT_BASE},
     lists,
     merge::{Merged, Shape, UNSET},
@@ -21,8 +21,6 @@ use crate::{
     },
 };
 
-/// The group that describes the class itself. As a word of the language, it is no key's name.
-pub(super) const CLASS: &str = "class";
 /// What stands in the place of an array that a decompiler dropped.
 pub(super) const LOST: &str = "lost in decompiling";
 const UNKNOWN: &str = "Not simulated";
