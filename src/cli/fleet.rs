@@ -23,7 +23,7 @@ use crate::{
         Manoeuvre, Results,
         kept::{Fingerprint, Kept},
     },
-    model::{Severity, problem::counted},
+    model::problem::counted,
     report::fleet::{self, Layout, Row},
 };
 
@@ -76,8 +76,8 @@ pub(super) fn table(arguments: &Arguments) -> Result<(), Failure> {
         tell(written.map_err(|cause| Error::io(out, "write it", cause))?);
     }
     if arguments.json {
-        let vehicles = rows.iter().map(|row| as_json(row, &arguments.show));
-        return print_json(&json!({"vehicles": vehicles.collect::<Value>()}));
+        let vehicles = rows.par_iter().map(|row| as_json(row, &arguments.show));
+        return print_json(&json!({"vehicles": vehicles.collect::<Vec<_>>()}));
     }
     print(&as_text(&rows, &arguments.show))
 }
@@ -108,11 +108,6 @@ fn measure(documents: &[Result<Document, Error>], only: &[Option<&'static Manoeu
     all
 }
 
-fn warnings(document: &Document) -> impl Iterator<Item = String> {
-    let problems = document.problems().iter().filter(|problem| problem.severity == Severity::Warning);
-    problems.map(|problem| problem.in_file(document.label()))
-}
-
 fn as_json(row: &Row, shown: &[String]) -> Value {
     let document = row.document.ok();
     let mut values = Map::new();
@@ -134,7 +129,7 @@ fn as_json(row: &Row, shown: &[String]) -> Value {
         "values": values,
         "metrics": metrics,
         "reasons": reasons,
-        "warnings": document.into_iter().flat_map(warnings).collect::<Vec<_>>(),
+        "warnings": document.into_iter().flat_map(fleet::warnings).map(|it| it.in_file(row.file)).collect::<Vec<_>>(),
         "error": row.document.err().map(Error::to_string),
     })
 }
@@ -163,11 +158,11 @@ fn as_text(rows: &[Row], shown: &[String]) -> String {
         cells.extend(metrics.iter().map(|metric| cell(metric, &metric.among(&row.results))));
         let has_none = row.results.iter().all(|result| result.1.is_err());
         let why = row.results.iter().find_map(|result| result.1.clone().err()).filter(|_| has_none);
-        let count = warnings(document).count();
+        let count = fleet::warnings(document).len();
         let doubt = (count > 0).then(|| counted(count, "warning"));
         cells.push(why.into_iter().chain(doubt).collect::<Vec<_>>().join("; "));
         cells
     };
-    let lines: Vec<_> = [heading].into_iter().chain(rows.iter().map(line)).collect();
+    let lines: Vec<_> = [heading].into_iter().chain(rows.par_iter().map(line).collect::<Vec<_>>()).collect();
     super::table(&lines, 2..2 + shown.len() + metrics.len())
 }

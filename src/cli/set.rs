@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Document, Error,
-    document::batch::{self, Changes},
+    document::batch::{self, Changes, Subject},
     engines,
     model::problem::counted,
 };
@@ -64,7 +64,8 @@ pub(super) fn set(arguments: Arguments) -> Result<(), Failure> {
     if let Some(preset) = read.iter().find(|vehicle| vehicle.file.is_none() && !dry_run) {
         return Err(is_a_preset(&preset.label));
     }
-    let changed = batch::change(&read.iter().map(|vehicle| (vehicle, &changes)).collect::<Vec<_>>());
+    let each = suited(&read, &named, &changes);
+    let changed = batch::change(&read.iter().zip(&each).collect::<Vec<_>>());
     let (read, changed): (Vec<_>, Vec<_>) =
         read.into_iter().zip(changed).filter_map(|(it, new)| Some((it, new?))).unzip();
     let documents = all_or_none(changed)?;
@@ -81,6 +82,23 @@ pub(super) fn set(arguments: Arguments) -> Result<(), Failure> {
         new.for_each(|problem| tell(problem.in_file(document.label())));
     }
     Ok(())
+}
+
+/// What each vehicle is to get. One that was only found in a folder is spared a path that it lacks, unless they all lack it.
+fn suited(vehicles: &[Subject], named: &[PathBuf], changes: &Changes) -> Vec<Changes> {
+    let is_named = |vehicle: &Subject| named.iter().any(|file| file.display().to_string() == vehicle.label);
+    let mut each: Vec<_> =
+        vehicles.par_iter().map(|it| if is_named(it) { changes.clone() } else { changes.that_suit(it) }).collect();
+    for change in changes.each() {
+        match each.iter().filter(|own| own.each().all(|other| other != change)).count() {
+            0 => {}
+            lacking if lacking < each.len() => {
+                tell(format!("`{change}` passes over {} without that path.", counted(lacking, "vehicle")))
+            }
+            _ => each[0] = changes.clone(),
+        }
+    }
+    each
 }
 
 /// The files and the assignments. The first word is a file whatever it holds.

@@ -14,7 +14,9 @@ const EVERY: &str = "[*]";
 pub(super) enum Operation {
     Set,
     Multiply,
+    Divide,
     Add,
+    Subtract,
 }
 
 /// Its path, which may hold `[*]`, what it does, and what is typed after the sign.
@@ -22,11 +24,11 @@ pub(super) fn split(assignment: &str) -> Result<(&str, Operation, &str), Problem
     let (left, typed) = assignment
         .split_once('=')
         .ok_or_else(|| Problem::error(format!("`{assignment}` is not of the form PATH=VALUE")))?;
-    Ok(match (left.strip_suffix('*'), left.strip_suffix('+')) {
-        (Some(path), _) => (path.trim_end(), Operation::Multiply, typed),
-        (_, Some(path)) => (path.trim_end(), Operation::Add, typed),
-        _ => (left, Operation::Set, typed),
-    })
+    let signs =
+        [('*', Operation::Multiply), ('/', Operation::Divide), ('+', Operation::Add), ('-', Operation::Subtract)];
+    let found =
+        signs.into_iter().find_map(|(sign, operation)| Some((left.strip_suffix(sign)?.trim_end(), operation, typed)));
+    Ok(found.unwrap_or((left, Operation::Set, typed)))
 }
 
 /// The properties that a path stands for. `find` gives a path as the tree spells it, and its value.
@@ -65,12 +67,21 @@ pub(super) fn computed(
         let all = parts.map(|(step, slot, value)| computed((slot, value), &path.then(step), operation, typed));
         return Ok(all.collect::<Result<Vec<_>, _>>()?.concat());
     };
-    let unit = if operation == Operation::Add { slot.meta.scale.unit } else { "" };
+    let unit = if matches!(operation, Operation::Add | Operation::Subtract) { slot.meta.scale.unit } else { "" };
     let operand = quantity::parse(typed.trim(), unit).ok_or_else(|| {
         let wanted = if unit.is_empty() { "a plain number".to_owned() } else { format!("a number in {unit}") };
         refuse(format!("`{typed}` is not {wanted}, with a point and not a decimal comma"))
     })?;
-    let new = if operation == Operation::Add { old + operand } else { old * operand };
+    let new = match operation {
+        Operation::Set => operand,
+        Operation::Multiply => old * operand,
+        Operation::Divide => old / operand,
+        Operation::Add => old + operand,
+        Operation::Subtract => old - operand,
+    };
+    if !new.is_finite() {
+        return Err(refuse(format!("`{typed}` gives no finite number")));
+    }
     // Seven figures are all that a game keeps, and spare the file 0.30000000000000004.
     let new =
         if matches!(slot.kind, Kind::Integer) { new.round() } else { format!("{new:.6e}").parse().unwrap_or(new) };

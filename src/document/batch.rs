@@ -7,7 +7,7 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Document, Draft, Error, Resize, Text, save::Saved, storage};
+use super::{Document, Draft, Error, Resize, Text, assignment, save::Saved, storage};
 use crate::model::{Path, Problem, Step};
 
 /// A vehicle that is to be changed. It may be one that cannot be simulated until it is.
@@ -60,6 +60,27 @@ impl Changed {
 impl Changes {
     pub fn assigning(assignments: &[String]) -> Self {
         Self { assignments: assignments.to_vec(), ..Self::default() }
+    }
+
+    /// Only those of them whose paths the vehicle has. What is assigned may be an item that is added.
+    pub fn that_suit(&self, Subject { draft, .. }: &Subject) -> Self {
+        let is_listed =
+            |path: &str| draft.reading.resizable.iter().any(|list| list.to_string().eq_ignore_ascii_case(path));
+        let add: Vec<_> =
+            self.add.iter().filter(|path| is_listed(path) || draft.matches(path).is_ok()).cloned().collect();
+        let mut grown = draft.clone();
+        let mut own = Self { add, inline: self.inline, ..Self::default() };
+        // A fault here is met again, and told, when the changes are made.
+        _ = own.add_to(&mut grown);
+        let has = |path: &str| grown.matches(path).is_ok();
+        let is_had = |assignment: &&String| assignment::split(assignment).is_ok_and(|(path, ..)| has(path));
+        own.assignments = self.assignments.iter().filter(is_had).cloned().collect();
+        own.remove = self.remove.iter().filter(|path| has(path)).cloned().collect();
+        own
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = &String> {
+        self.add.iter().chain(&self.assignments).chain(&self.remove)
     }
 
     fn add_to(&self, draft: &mut Draft) -> Result<(), Problem> {
@@ -182,7 +203,10 @@ pub(crate) fn change(vehicles: &[(&Subject, &Changes)]) -> Vec<Option<Result<Doc
         drafts[index] = changed.laid_over(alone).and_then(|before| {
             let mut after = changes.make(alone, &before, changes.inline)?;
             if !borrowed_changes(&before, &after).is_empty() {
-                after = changes.make(alone, &before, true)?;
+                let inlined = changes.make(alone, &before, true)?;
+                if borrowed_changes(&before, &inlined).len() < borrowed_changes(&before, &after).len() {
+                    after = inlined;
+                }
             }
             for file in borrowed_changes(&before, &after) {
                 let home = own_version(&after, file);

@@ -224,12 +224,28 @@ impl Draft {
                 plain.push(format!("{path}={typed}"));
                 continue;
             }
-            let numbers = assignment::computed(self.find(&path)?, &path, operation, typed)?.into_iter();
+            let numbers = assignment::computed(self.find(&path)?, &path, operation, typed)?;
+            numbers.iter().try_for_each(|(path, _)| self.require_known(path))?;
+            let numbers = numbers.into_iter();
             let changed =
                 numbers.filter(|(path, new)| path.get(&self.reading.values).and_then(Value::as_f64) != Some(*new));
             plain.extend(changed.map(|(path, new)| format!("{path}={new}")));
         }
         Ok(plain)
+    }
+
+    /// Refuses a value that only stands in for that of a missing parent.
+    fn require_known(&self, path: &Path) -> Result<(), Problem> {
+        let is_guess = matches!(self.source(path).origin, Origin::Default | Origin::Estimated);
+        let Some(missing) =
+            self.reading.missing.as_ref().filter(|_| is_guess && !path.starts_with(&Path::of("estimates")))
+        else {
+            return Ok(());
+        };
+        let why = format!(
+            "its value in the game is not known, as `{missing}` was not found. Point at the base game, or give a value with ="
+        );
+        Err(Problem::error(why).at(path.clone()))
     }
 
     /// Applies `PATH=VALUE`, `PATH*=FACTOR` or `PATH+=STEP`, in the file's own units. With `inline`, a template is left

@@ -93,6 +93,8 @@ pub(crate) struct Reading {
     pub problems: Vec<Problem>,
     /// The series that its format can [resize](Format::resize), with those that have no item yet and so are not shown.
     pub resizable: Vec<Path>,
+    /// A parent that was not found, so that what the files do not set is not known.
+    pub missing: Option<String>,
 }
 
 impl Reading {

@@ -3,13 +3,16 @@
 use std::path::{Path as FilePath, PathBuf};
 
 use super::{
-    Document, Draft, Error, Revision, Text,
+    Document, Draft, Edit, Error, Revision, Text,
     format::{Variant, lacks_variants},
+    game::bases,
     merge::{self, Templates},
     save::{OnConflict, Saved, require_ending},
     storage,
 };
-use crate::model::{Path, Problem};
+use crate::model::{Path, Problem, Severity};
+
+const CHOICE: &str = "estimates.modification";
 
 impl Document {
     /// Where a variant is kept: beside the original, unless its name is a path.
@@ -24,7 +27,14 @@ impl Document {
                 format!("`{name}` cannot name a variant. Start with a letter, and use only letters, digits and _");
             return Err(fault(Problem::error(why)));
         }
-        let file = if named.iter().count() == 1 { own.with_file_name(named) } else { named.to_owned() };
+        let is_bare = named.iter().count() == 1;
+        if let Some(base) =
+            bases::current().folders().iter().find(|base| is_bare && storage::real(own).starts_with(base))
+        {
+            let why = format!("it lies in the base game, {}. Give the variant a path in your mod", base.display());
+            return Err(fault(Problem::error(why)));
+        }
+        let file = if is_bare { own.with_file_name(named) } else { named.to_owned() };
         Ok(if file.extension().is_some() { file } else { file.with_extension(self.format().about().endings[0]) })
     }
 
@@ -37,12 +47,7 @@ impl Document {
         match self.format().variant(&base.texts, &base.reading, file)? {
             Variant::Modification(texts) => {
                 let draft = self.with_edits_in(&base, &texts, |index| index == 0)?;
-                let own = self.home(0, &texts[0]).to_owned();
-                let mut variant = self.clone();
-                variant.begin_era(&*self.revision(draft)?);
-                let saved = variant.save(&own, OnConflict::Refuse)?;
-                *self = variant;
-                Ok(saved)
+                self.save_modification(draft, file)
             }
             Variant::Files(copy) => {
                 let _lock = storage::lock_folder_of(file);
@@ -64,10 +69,37 @@ impl Document {
         }
     }
 
+    /// In its own file, or in a copy in the folder of `file`, where a mod's hides the base game's of the same name.
+    fn save_modification(&mut self, mut draft: Draft, file: &FilePath) -> Result<Saved, Error> {
+        let own = self.home(0, &draft.texts[0]);
+        let home = file.with_file_name(own.file_name().unwrap_or_default());
+        if home.exists() && !storage::same_file(&home, own) {
+            return Err(Error::io(
+                &home,
+                "save the variant",
+                "that mod has this vehicle already. Make it from that one",
+            ));
+        }
+        // The file goes on opening as it did, so that a later change to it does not land in the variant.
+        let choice = Path::of(CHOICE);
+        let [was, name] = [&self.on_disk, &draft].map(|draft| choice.get(&draft.reading.values).cloned());
+        let [was, name] = [was, name].map(|value| value.unwrap_or_else(|| "".into()));
+        draft.set(&choice, &was).map_err(|problem| Error::new(&self.label, problem))?;
+        let mut variant = self.clone();
+        variant.begin_era(&*self.revision(draft)?);
+        let mut saved = variant.save(&home, OnConflict::Refuse)?;
+        let note =
+            format!("to drive or change it later, choose it with `{CHOICE}={}`", name.as_str().unwrap_or_default());
+        saved.remarks.push(Problem::new(Severity::Note, note));
+        variant.edit(&choice, Edit::Set(name))?;
+        *self = variant;
+        Ok(saved)
+    }
+
     /// The saved vehicle under the modification that is chosen now, which a variant starts from.
     fn saved_as_chosen(&self) -> Result<Draft, Error> {
         let mut base = self.on_disk.clone();
-        let path = Path::of("estimates.modification");
+        let path = Path::of(CHOICE);
         if let Some(name) = path.get(self.values()).filter(|&name| Some(name) != path.get(&base.reading.values)) {
             base.set(&path, name).map_err(|problem| Error::new(&self.label, problem))?;
         }

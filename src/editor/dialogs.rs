@@ -31,6 +31,7 @@ struct TypedPath {
     text: String,
     fault: Option<String>,
     needs_focus: bool,
+    is_new: bool,
 }
 
 impl TypedPath {
@@ -39,6 +40,13 @@ impl TypedPath {
         let field = ui.add(field).accessible_name("Path");
         if self.needs_focus {
             field.request_focus();
+        }
+        // The field would otherwise keep the caret of the last path that was asked for.
+        if std::mem::take(&mut self.is_new) {
+            let mut state = egui::text_edit::TextEditState::default();
+            let end = egui::text::CCursor::new(self.text.chars().count());
+            state.cursor.set_char_range(Some(egui::text::CCursorRange::one(end)));
+            state.store(ui.ctx(), field.id);
         }
         self.needs_focus = ui.is_sizing_pass();
         if let Some(fault) = &self.fault {
@@ -102,7 +110,7 @@ impl State {
 
     pub(super) fn ask_for_typed_path(&mut self, purpose: Purpose) {
         let text = self.suggested_path(&purpose).display().to_string();
-        let mut typed = TypedPath { purpose, text, fault: None, needs_focus: true };
+        let mut typed = TypedPath { purpose, text, fault: None, needs_focus: true, is_new: true };
         self.open_dialog(move |state| state.ask_to_type(&mut typed));
     }
 

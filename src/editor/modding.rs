@@ -53,6 +53,9 @@ impl State {
             }
         }
         self.fleet.list(self.fleet.folder.clone().as_deref());
+        if self.fleet.is_edited() {
+            self.notices.tell("The fleet will be read again once its changes are saved or discarded");
+        }
     }
 
     /// Gives whether it is done with.
@@ -61,7 +64,7 @@ impl State {
         let answer = ask(&self.context, "Base games", &[ADD, "Close"], |ui| {
             ui.label(
                 "Parents, templates, definitions and meshes that a mod lacks are looked for in these folders, from the \
-                 first down. Unpack the game's archives first. Nothing in them is changed.",
+                 first down. Unpack the game's archives first. An edit of what they give lands in the mod.",
             );
             ui.add_space(6.0);
             for folder in self.given_bases.iter().chain(&self.settings.bases) {

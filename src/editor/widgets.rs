@@ -186,7 +186,7 @@ pub fn figures(value: f64, figures: i32) -> String {
 }
 
 pub fn fixed(value: f64, decimals: usize) -> String {
-    let text = format!("{value:.decimals$}");
+    let text = if value.is_nan() { "–".to_owned() } else { format!("{value:.decimals$}") };
     if text.contains(|c: char| ('1'..='9').contains(&c)) { text } else { text.replace('-', "") }
 }
 

@@ -7,9 +7,10 @@ use crate::{
     document::{Document, Error, diff::brief},
     lab::{
         bench::{Metric, Results},
+        diagnosis,
         specs::Spec,
     },
-    model::Path,
+    model::{Path, Problem, Severity},
 };
 
 /// The manoeuvres that a table starts with, which are quick and mean something for any vehicle.
@@ -38,6 +39,12 @@ pub(crate) fn values<'a>(document: &'a Document, pattern: &str) -> Vec<(Path, &'
 pub(crate) fn cell(values: &[(Path, &Value)]) -> String {
     let shown = if values.iter().all(|value| value.1 == values[0].1) { &values[..values.len().min(1)] } else { values };
     shown.iter().map(|value| brief(Some(value.1))).collect::<Vec<_>>().join("; ")
+}
+
+/// Those of the file, then those of its tune.
+pub(crate) fn warnings(document: &Document) -> Vec<Problem> {
+    let of_file = document.problems().iter().filter(|problem| problem.severity == Severity::Warning).cloned();
+    of_file.chain(diagnosis::findings(document).into_iter().map(|finding| finding.problem)).collect()
 }
 
 /// The first thing that is wrong, with its line.

@@ -133,3 +133,30 @@ fn a_games_vehicle_is_made_to_drive_like_a_preset_and_keeps_its_mass() {
     let mass = |file: &str| work.succeeds(&format!("check {file} --json")).json()["mass_kg"].clone();
     assert_eq!(mass(tuned), mass(MULE));
 }
+
+#[test]
+fn a_folders_vehicles_that_lack_a_path_are_passed_over_unless_they_all_do() {
+    let work = with_two_cars();
+    work.write("cars/Buggy.uc", work.read(BUGGY));
+    let said = work.succeeds("set cars VehicleMass/=2 gravity-=0.81").err;
+    assert!(said.contains("passes over 2 vehicles") && said.contains("passes over 1 vehicle "), "{said}");
+    assert_eq!([work.value("cars/Buggy.uc", "VehicleMass"), work.value("cars/b.ron", "gravity")], [2.0, 9.0]);
+    assert!(work.is_refused("set cars gravity=5 VehicleMas*=2").contains("Did you mean"));
+    assert!(work.is_refused("set cars gravity/=0").contains("no finite number"));
+}
+
+#[test]
+fn what_only_stands_in_for_a_missing_class_is_not_written_as_real() {
+    let work = Workspace::with_fixtures();
+    work.write(
+        "Orphan.uc",
+        "class Orphan extends LostTruck;\ndefaultproperties\n{\nVehicleMass=4\nWheelSoftness=0.03\n}\n",
+    );
+    for change in ["Health*=1.1", "Wheels[*].WheelRadius*=1.1", "Wheels[0].WheelRadius=30", "KParams.KCOMOffset.Z=-1"] {
+        assert!(work.is_refused(&format!("set Orphan.uc {change}")).contains("LostTruck"), "{change}");
+    }
+    work.succeeds("set Orphan.uc Health=500 VehicleMass*=2");
+    let lent = "KParams=KarmaParamsRBFull'Lost.LostTruck.KParams0'";
+    work.write("Lent.uc", format!("class Lent extends ONSWheeledCraft;\ndefaultproperties\n{{\n{lent}\n}}\n"));
+    assert!(work.is_refused("set Lent.uc KParams.KCOMOffset.Z=-1").contains("LostTruck"));
+}

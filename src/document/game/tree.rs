@@ -40,6 +40,7 @@ impl Reading {
             sources: HashMap::new(),
             problems: Vec::new(),
             resizable: Vec::new(),
+            missing: None,
         }
     }
 

@@ -60,7 +60,7 @@ impl Column {
         Cell { was: was.map(|saved| saved.text), ..now }
     }
 
-    fn read(&self, Tune { document, fingerprint }: &Tune, kept: &Kept) -> Cell {
+    fn read(&self, Tune { document, fingerprint, .. }: &Tune, kept: &Kept) -> Cell {
         let number = |value: f32, decimals: usize| Cell {
             text: widgets::fixed(value.into(), decimals),
             number: Some(value.into()),

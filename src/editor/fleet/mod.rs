@@ -20,17 +20,24 @@ use crate::{
         Manoeuvre, Results,
         kept::{Fingerprint, Kept},
     },
+    model::Problem,
+    report::fleet::warnings,
 };
 
 #[derive(Clone)]
 pub struct Tune {
     pub document: Arc<Document>,
     fingerprint: Fingerprint,
+    pub warnings: Vec<Problem>,
 }
 
 impl Tune {
     fn of(document: Document) -> Self {
-        Self { fingerprint: Fingerprint::of(document.blueprint()), document: Arc::new(document) }
+        Self {
+            fingerprint: Fingerprint::of(document.blueprint()),
+            warnings: warnings(&document),
+            document: Arc::new(document),
+        }
     }
 }
 
@@ -38,6 +45,8 @@ pub struct Vehicle {
     pub file: PathBuf,
     /// Its path within the folder.
     pub within: String,
+    /// Its file's name, or its path within the folder where another has that name too.
+    pub title: String,
     pub saved: Result<Tune, Error>,
     edited: Option<Tune>,
     /// One for each column.
@@ -80,14 +89,21 @@ pub struct Fleet {
     waiting: Vec<(Vec<usize>, Changes)>,
     measuring: Option<Job<()>>,
     undo: Vec<Step>,
+    /// Whether the folder is to be read again as soon as no edit stands in the way.
+    is_stale: bool,
 }
 
 fn read(folder: &Path) -> Result<Vec<Vehicle>, Error> {
-    let vehicle = |(within, file): (String, PathBuf)| {
-        let saved = crate::open(&file).map(Tune::of);
-        Vehicle { file, within, saved, edited: None, cells: Vec::new() }
+    let listed = Folder::list(folder)?.vehicles;
+    let vehicle = |(index, (within, file)): (usize, &(String, PathBuf))| {
+        // They are in order of name.
+        let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| listed.get(other));
+        let is_shared = neighbours.any(|other| other.1.file_name() == file.file_name());
+        let title = if is_shared { within.clone() } else { file.file_name().unwrap_or_default().display().to_string() };
+        let saved = crate::open(file).map(Tune::of);
+        Vehicle { file: file.clone(), within: within.clone(), title, saved, edited: None, cells: Vec::new() }
     };
-    Ok(Folder::list(folder)?.vehicles.into_par_iter().map(vehicle).collect())
+    Ok(listed.par_iter().enumerate().map(vehicle).collect())
 }
 
 /// All of `tunes` are given, since a change to one may reach the others through a parent or a template.
@@ -121,7 +137,8 @@ impl Fleet {
     /// Reads the folder again, unless that would lose an edit. The rows stay meanwhile, if it is the same one.
     pub fn list(&mut self, folder: Option<&Path>) {
         let is_same = self.folder.as_deref() == folder;
-        if self.is_edited() || is_same && self.is_busy() {
+        self.is_stale = self.is_edited() || is_same && self.is_busy();
+        if self.is_stale {
             return;
         } else if !is_same {
             self.vehicles.clear();
@@ -179,6 +196,9 @@ impl Fleet {
             let tunes: Vec<_> = tunes.collect();
             self.measuring = None;
             self.work = Some(Job::start(move |_| Some(Done::Changed(change(&tunes, &chosen, &changes)))));
+        }
+        if self.is_stale {
+            self.list(self.folder.clone().as_deref());
         }
         if self.columns != columns {
             self.columns = columns.to_vec();

@@ -37,6 +37,10 @@ impl Translator<'_, '_> {
                 ..Seat::default()
             }
         };
+        if let Some(first) = self.outline.seats().next().filter(|_| self.outline.seats().all(|at| !at.flag("isDriver")))
+        {
+            first.warn("no seat has `isDriver`, so nobody can drive it in the game");
+        }
         self.outline.seats().enumerate().map(seat).collect()
     }
 

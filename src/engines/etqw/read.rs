@@ -40,7 +40,11 @@ pub(super) fn read(texts: &[Text], variant: &str) -> Result<Reading, Problem> {
     (0..texts.len()).try_for_each(|file| library.check_includes(file, &mut Vec::new(), &mut cleared))?;
     let tree = Tree::whole(&library, variant)?;
     let gears = GEARS.map(|key| tree.entity().map_or("", |entity| entity.text(key)).to_owned());
-    let reading = Reading { problems: absences(&library, &tree), resizable: lists(&tree.root), ..Reading::empty() };
+    let lacks_entity = tree.entity().is_none_or(|entity| entity.close.is_none());
+    let missing =
+        tree.missing[1].first().map(|missing| missing.name.clone()).or(lacks_entity.then(|| "entityDef".to_owned()));
+    let reading =
+        Reading { problems: absences(&library, &tree), resizable: lists(&tree.root), missing, ..Reading::empty() };
     let mut reader = Reader { texts, gears, reading };
     let root = reader.group(&tree.root, &Path::ROOT);
     Ok(reader.reading.with_root(root))

@@ -126,6 +126,11 @@ impl<'a> Lineage<'a> {
         self.texts.get(file).map_or(self.stand_in, |text| &text.text)
     }
 
+    /// Whether a parent is missing whose values are not built in.
+    pub fn has_stand_in(&self) -> bool {
+        self.chain.last().is_some_and(|&last| self.source(last).origin == Origin::Estimated)
+    }
+
     pub fn source(&self, file: usize) -> Source {
         match file {
             0 => Source { origin: Origin::File, name: String::new() },

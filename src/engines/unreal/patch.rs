@@ -4,17 +4,17 @@ use serde_json::Value;
 
 use super::{
     keys::{self, Key, Type},
-    lineage::Lineage,
+    lineage::{Lineage, POINT_AT_BASE},
     lists,
     merge::{self, Merged, Place, Shape},
     resize, spelling,
-    syntax::Object,
+    syntax::{self, Object},
     tree,
     writing::{Splice, Writer},
 };
 use crate::{
     document::{
-        Patch, Reading, Resize, Text,
+        Origin, Patch, Reading, Resize, Text,
         lines::{line_before, line_start, rest_of_line},
     },
     model::{
@@ -237,6 +237,7 @@ impl<'a> Present<'a> {
             match (1..steps.len()).find(is_object).map(|depth| (depth, self.node(&steps[..depth]).object())) {
                 None => (0, end),
                 Some((depth, Some((0, object)))) => (depth, object.end),
+                Some((depth, object)) if let Some(why) = self.why_unknown(&steps[..depth], object) => return Err(why),
                 Some((depth, object)) => return Ok(Plan::Prepare(self.adopt(&steps[..depth], object, end))),
             };
         let old =
@@ -262,6 +263,22 @@ impl<'a> Present<'a> {
             return Ok(Plan::Splices(vec![splice]));
         }
         Ok(Plan::Splices(vec![self.writer.lines_before(block_end, &[assignment(&steps[floor..], &spelt)], true)]))
+    }
+
+    /// Why the sub-object at these steps cannot be copied, if what the game has there is not known.
+    fn why_unknown(&self, steps: &[Step], object: Option<(usize, &Object)>) -> Option<String> {
+        let place = self.node(steps).place.as_ref();
+        let reference = place.map_or("", |place| &self.lineage.text(place.file)[place.span.clone()]);
+        let is_made_up = place.is_some_and(|place| self.lineage.source(place.file).origin == Origin::Estimated);
+        if is_made_up || place.is_none() && self.reading.missing.is_some() {
+            let missing = self.lineage.missing;
+            Some(format!(
+                "this would replace the whole object that `{missing}` has, which was not found. {POINT_AT_BASE}"
+            ))
+        } else {
+            let is_lost = object.is_none() && syntax::owner(reference).is_some();
+            is_lost.then(|| format!("this would lose its other values, as {}", tree::missing_object(reference)))
+        }
     }
 
     /// Gives this class its own copy of a sub-object. A new one starts from its class's defaults, so it must be whole.

@@ -334,7 +334,9 @@ fn class(lineage: &Lineage) -> Property {
 }
 
 pub(super) fn read(lineage: &Lineage, merged: &Merged) -> Reading {
-    let mut builder = Builder { lineage, reading: Reading { problems: lineage.problems(), ..Reading::empty() } };
+    let missing = lineage.has_stand_in().then(|| lineage.missing.to_owned());
+    let mut builder =
+        Builder { lineage, reading: Reading { problems: lineage.problems(), missing, ..Reading::empty() } };
     let known: Vec<_> = keys::of_family(lineage.family).collect();
     let mut properties = builder.group(merged, &known, "", ANY, &Path::ROOT);
     properties.insert(0, class(lineage));

@@ -113,6 +113,8 @@ pub(crate) struct Knob {
 impl Knob {
     /// How many times smaller or larger a value may get, unless it is given bounds.
     const REACH: f64 = 2.5;
+    /// No angle is worth raising beyond this, in degrees.
+    const WIDEST: f64 = 60.0;
 
     fn new(path: Path, value: f64, Scale { unit, usual, valid }: Scale) -> Self {
         let span = (value == 0.0 || usual.0 < 0.0 && usual.1 > 0.0).then_some(usual.1 - usual.0);
@@ -147,6 +149,9 @@ impl Knob {
             let Ok((_, slot, _)) = document.find(&path) else { continue };
             let ends = [slot.meta.scale.valid.0, slot.meta.scale.valid.1].map(|end| end / value);
             scales = (scales.0.max(ends[0].min(ends[1]) * 1.001), scales.1.min(ends[0].max(ends[1]) * 0.999));
+        }
+        if self.unit == "°" {
+            scales.1 = scales.1.min(Self::WIDEST / self.value.abs());
         }
         let [a, b] = [scales.0.min(1.0), scales.1.max(1.0)].map(|scale| four_figures(self.value * scale));
         Self { low: a.min(b), high: a.max(b), ..self }

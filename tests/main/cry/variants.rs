@@ -25,7 +25,9 @@ fn a_variant_is_a_modification_that_holds_only_what_differs() {
 </Vehicle>"#;
     let expected = plain.replace(r#""0,0,0.7""#, r#""0,0,0.7" id="idBallast""#).replace("</Vehicle>", modifications);
     assert_eq!(work.read("Jeep.xml"), expected);
-    assert_eq!(work.value("Jeep.xml", &format!("{WHEELED}.enginePower")), 200.0);
+    let saved = skidpad::open(work.path("Jeep.xml")).unwrap();
+    let power = |document: &Document| property(document, &format!("{WHEELED}.enginePower")).0;
+    assert_eq!([power(&saved), power(&under(&saved, "Quick"))], [100.0, 200.0]);
     assert!(work.is_refused("set Jeep.xml Parts[1].mass=5 --variant QUICK").contains("already"));
 }
 
@@ -38,7 +40,7 @@ fn a_variant_starts_from_the_chosen_modification_and_leaves_it_alone() {
         }
         let edits = format!("estimates.modification=Racing {WHEELED}.enginePower=300 Parts[1].mass=900");
         work.succeeds(&format!("set Jeep.xml {edits} --variant Rally"));
-        let rally = skidpad::open(work.path("Jeep.xml")).unwrap();
+        let rally = under(&skidpad::open(work.path("Jeep.xml")).unwrap(), "Rally");
         assert_eq!(property(&rally, "Modifications[2].parent").0, "Racing");
         assert_eq!(property(&rally, &format!("{WHEELED}.enginePower")).0, 300.0);
         assert_eq!(property(&rally, "Components[0].damageMax").0, 800.0);
@@ -98,4 +100,17 @@ fn what_a_modification_cannot_change_is_refused_with_the_reason() {
         let said = work.is_refused(&format!("set Jeep.xml estimates.modification=Online {change}"));
         assert!(said.contains(reason), "{said}");
     }
+}
+
+#[test]
+fn a_variant_of_a_base_games_vehicle_goes_into_a_copy_in_the_mod() {
+    let work = workspace(JEEP);
+    work.write("game/Jeep.xml", JEEP);
+    work.write("mod/notes.txt", "");
+    let (before, line) = (work.files(), "set game/Jeep.xml --base game Parts[1].mass=900 --variant");
+    assert!(work.is_refused(&format!("{line} Heavy")).contains("base game"));
+    work.succeeds(&format!("{line} mod/Heavy"));
+    assert!(work.changed_since(&before).iter().all(|file| file.starts_with("mod/")));
+    assert_eq!(property(&under(&skidpad::open(work.path("mod/Jeep.xml")).unwrap(), "Heavy"), "Parts[1].mass").0, 900.0);
+    assert!(work.is_refused(&format!("{line} mod/Other")).contains("already"));
 }

@@ -89,7 +89,7 @@ pub(super) fn assignment_field() -> egui::Id {
 /// Rows that lack the property are passed over. If they all do, the first one says why.
 fn change_all(fleet: &Fleet, listing: &Listing) -> Command {
     let opened = || listing.rows.iter().filter_map(|&row| Some((row, fleet.vehicles[row].document()?)));
-    let path = listing.assignment.split('=').next().unwrap_or_default().trim_end_matches(['*', '+']).trim();
+    let path = listing.assignment.split('=').next().unwrap_or_default().trim_end_matches(['*', '/', '+', '-']).trim();
     let mut chosen: Vec<_> = opened().filter(|(_, document)| document.matches(path).is_ok()).map(|it| it.0).collect();
     if chosen.is_empty() {
         chosen.extend(opened().next().map(|first| first.0));

@@ -43,12 +43,11 @@ pub(super) fn name(vehicle: &Vehicle) -> &str {
     vehicle.document().map_or("", |document| &document.blueprint().vehicle().name)
 }
 
-pub(super) fn file_name(vehicle: &Vehicle) -> &str {
-    vehicle.within.rsplit(['/', '\\']).next().unwrap_or_default()
-}
-
 /// `word` is in lower case.
 fn passes(vehicle: &Vehicle, columns: &[Column], word: &str) -> bool {
+    if let Some(unwanted) = word.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-')) {
+        return !passes(vehicle, columns, unwanted);
+    }
     let Some((title, limit)) = word.split_once(['<', '>']) else {
         let format = vehicle.document().map_or("error", |document| document.format().about().name);
         return [&vehicle.within, name(vehicle), format].iter().any(|text| text.to_lowercase().contains(word));
@@ -78,7 +77,7 @@ impl Listing {
         let value = |vehicle: &Vehicle| match (&self.query.key, column.and_then(|column| vehicle.cells.get(column))) {
             (Key::Name, _) => (0.0, name(vehicle).to_lowercase()),
             (_, Some(cell)) => (cell.number.unwrap_or(0.0), cell.text.to_lowercase()),
-            _ => (0.0, file_name(vehicle).to_lowercase()),
+            _ => (0.0, vehicle.file.file_name().unwrap_or_default().to_string_lossy().to_lowercase()),
         };
         let values: Vec<_> = fleet.vehicles.iter().map(value).collect();
         self.rows.sort_by(|&a, &b| {

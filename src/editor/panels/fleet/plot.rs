@@ -2,7 +2,7 @@
 
 use egui::{Align2, Ui};
 
-use super::{Listing, listing::file_name};
+use super::Listing;
 use crate::{
     editor::{
         chart::{self, Figure},
@@ -51,7 +51,8 @@ pub fn show(ui: &mut Ui, fleet: &Fleet, listing: &mut Listing) {
         let colour = if vehicle.is_edited() { theme::CHANGED } else { theme::ACCENT };
         let dot = if is_selected(&vehicle.file) { (*point, theme::STRONG, 5.0) } else { (*point, colour, 3.2) };
         figure.dots.insert(if is_selected(&vehicle.file) { 0 } else { figure.dots.len() }, dot);
-        figure.include.push(*point);
+        // Dots that all have one value still get an axis with some span.
+        figure.include.extend([0.99, 1.01].map(|share| point.map(|value| share * value)));
     }
     if dots.is_empty() {
         return widgets::hint(ui, "No row has a number in both of these columns yet.");
@@ -67,7 +68,7 @@ pub fn show(ui: &mut Ui, fleet: &Fleet, listing: &mut Listing) {
         let at = drawn.place(*point);
         let (align, side) =
             if at.x > drawn.frame().center().x { (Align2::RIGHT_CENTER, -8.0) } else { (Align2::LEFT_CENTER, 8.0) };
-        let name = file_name(vehicle).rsplit_once('.').map_or("", |name| name.0);
+        let name = vehicle.title.rsplit_once('.').map_or("", |name| name.0);
         let size = egui::vec2(widgets::text_width(ui, name, theme::plain(11.0)), 14.0);
         let room = align.anchor_size(at + egui::vec2(side, 0.0), size);
         if written.iter().all(|other| !other.intersects(room)) {

@@ -4,7 +4,7 @@ use egui::{Align, Rect, Response, Sense, Ui, WidgetInfo, vec2};
 
 use super::{
     Listing, bar,
-    listing::{Key, file_name, name},
+    listing::{Key, name},
 };
 use crate::{
     document::batch::Changes,
@@ -18,7 +18,6 @@ use crate::{
         view::View,
         widgets::{self, Icon},
     },
-    model::Severity,
     report::fleet::fault,
 };
 
@@ -39,6 +38,8 @@ struct Table<'a, 'v> {
 pub(super) fn show(ui: &mut Ui, view: &mut View, fleet: &Fleet, listing: &mut Listing) {
     if fleet.vehicles.is_empty() && !fleet.is_busy() {
         return widgets::hint(ui, "No vehicle was found in this folder, or below it.");
+    } else if listing.rows.is_empty() && !fleet.vehicles.is_empty() {
+        return widgets::hint(ui, "No vehicle passes the filter.");
     }
     let width =
         |column: &Column| (widgets::text_width(ui, column.title().0, theme::bold(11.0)) + 28.0).clamp(76.0, 190.0);
@@ -148,7 +149,7 @@ impl Table<'_, '_> {
             ui,
             widgets::inset(cells[0], MARK, 4.0),
             Align::Min,
-            file_name(vehicle),
+            &vehicle.title,
             theme::plain(12.0),
             colour,
         );
@@ -170,7 +171,7 @@ impl Table<'_, '_> {
             theme::plain(12.0),
             theme::TEXT,
         );
-        let drive = format!("Drive {}", file_name(vehicle));
+        let drive = format!("Drive {}", vehicle.title);
         let is_asked = (is_selected || response.contains_pointer())
             && widgets::end_button(ui, cells[1], Icon::Play, &drive, theme::ACCENT);
         if is_asked || response.double_clicked() {
@@ -194,7 +195,7 @@ impl Table<'_, '_> {
 
     fn cell(&mut self, ui: &mut Ui, rect: Rect, index: usize, column: &Column, cell: &Cell) {
         let vehicle = &self.fleet.vehicles[index];
-        let label = format!("{} of {}", column.title().0, file_name(vehicle));
+        let label = format!("{} of {}", column.title().0, vehicle.title);
         let id = ui.make_persistent_id(("cell", index, column.title().0));
         if self.listing.typing.as_ref().is_some_and(|typing| typing.0 == vehicle.file && typing.1 == *column) {
             return self.type_in(ui, rect, id.with("field"), index, &label);
@@ -243,7 +244,7 @@ impl Table<'_, '_> {
         let is_new =
             place.and_then(|place| self.fleet.vehicles[index].cells.get(place)).is_some_and(|cell| cell.text != *text);
         if is_new && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            let sign = if text.starts_with("*=") || text.starts_with("+=") { "" } else { "=" };
+            let sign = if ["*=", "/=", "+=", "-="].iter().any(|sign| text.starts_with(sign)) { "" } else { "=" };
             let assignment = format!("{}{sign}{text}", column.title().0);
             let changes = Changes { inline: !self.listing.changes_templates, ..Changes::assigning(&[assignment]) };
             self.view.commands.push(Command::Fleet(FleetAction::Change(vec![index], changes)));
@@ -258,8 +259,7 @@ fn hinted(response: Response, lines: Vec<String>) -> Response {
 
 /// A sign for a file that does not open or that has warnings, with them as its tooltip.
 fn mark(ui: &Ui, rect: Rect, vehicle: &Vehicle) {
-    let problems = vehicle.document().map_or(&[][..], |document| document.problems());
-    let warnings = problems.iter().filter(|problem| problem.severity == Severity::Warning);
+    let warnings = vehicle.tune().into_iter().flat_map(|tune| &tune.warnings);
     let (icon, colour, lines): (_, _, Vec<_>) = match &vehicle.saved {
         Err(error) => (Icon::CircleAlert, theme::BAD, vec![widgets::quoted(&fault(error))]),
         Ok(_) => (

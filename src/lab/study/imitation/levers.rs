@@ -24,8 +24,6 @@ const PROBE: f64 = 0.75;
 const REACH: f64 = 8.0;
 /// The most levers that are offered for one result.
 const MOST: usize = 6;
-/// Numbers of one kind that are further apart than this are different things, as two tables are.
-const ALIKE: f64 = 10.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Lever {
@@ -57,9 +55,11 @@ pub(super) fn knobs(document: &Document) -> Vec<Knob> {
     let is_free = |knob: &Knob| knob.span.is_none() && document.source(&knob.path).origin != Origin::Estimated;
     for knob in Knob::all(document).into_iter().filter(is_free) {
         let kind = kind_of(document, &knob.path);
-        let belongs = |other: &Knob| {
-            key_of(&other.path) == key_of(&knob.path) || (other.value / knob.value).abs().ln().abs() < ALIKE.ln()
-        };
+        let under_key = |knob: &Knob| Path::from_steps(key_of(&knob.path)).get(document.values());
+        // Two tables are different things, unless they hold the same.
+        let is_in_table = kind.last() == Some(&None)
+            || kind.iter().rev().nth(1) == Some(&None) && !knob.path.steps().last().is_some_and(Step::is_key);
+        let belongs = |other: &Knob| !is_in_table || under_key(other) == under_key(&knob);
         match gangs.iter_mut().rfind(|gang| gang.0 == kind && gang.1.iter().any(belongs)) {
             Some(gang) => gang.1.push(knob),
             None => gangs.push((kind, vec![knob])),
