@@ -137,8 +137,9 @@ impl Tyre {
     }
 
     /// What friction is multiplied by at this load. Force still rises with load, but ever more slowly.
+    #[inline]
     pub(crate) fn load_factor(&self, load: f32) -> f32 {
-        1.0 / (1.0 + self.load_sensitivity * (load / self.rated_load - 1.0))
+        1.0 / (1.0 + self.load_sensitivity * (load * self.rated_load.recip() - 1.0))
     }
 
     /// What the lateral curve's slips are multiplied by, so that its first slope falls with load by its own rule.

@@ -35,6 +35,7 @@ mod steering;
 mod surface;
 pub(crate) mod suspension;
 mod towing;
+pub(crate) mod trigonometry;
 pub(crate) mod tyre;
 pub(crate) mod units;
 mod unsprung;

@@ -260,6 +260,8 @@ impl Rates {
 
     #[inline]
     pub fn knee_passed(&self, speed: f32) -> Option<Knee> {
+        // Most dampers have none, and then nothing need wait for the speed.
+        self.knees[0].or(self.knees[1])?;
         self.knees[usize::from(speed < 0.0)].filter(|knee| speed.abs() > knee.speed.abs())
     }
 

@@ -159,8 +159,11 @@ record! {
 
 impl MagicFormula {
     /// Friction at this slip.
+    #[inline(always)]
     pub fn at(&self, slip: f32) -> f32 {
-        let x = slip * self.stiffness / (self.shape * self.peak);
-        self.peak * (self.shape * (x - self.curvature * (x - x.atan())).atan()).sin()
+        use super::trigonometry::{atan, sin};
+        let x = slip * (self.stiffness / (self.shape * self.peak));
+        let angle = self.shape * atan(x - self.curvature * (x - atan(x)));
+        self.peak * if self.shape.abs() <= 2.0 { sin(angle) } else { angle.sin() }
     }
 }

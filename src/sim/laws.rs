@@ -54,6 +54,11 @@ pub(crate) trait Laws:
     /// it needs every pass.
     fn solve_tyres(&mut self, step: &mut Step, parts: &mut Parts, pass: usize) -> Option<f32>;
 
+    /// A pass that changes no speed by more than this, in m/s, is as good as one that changes none.
+    fn negligible(&self, _step: &Step) -> f32 {
+        0.0
+    }
+
     /// After each wheel's load and forces have been read from its rows. It sets compression, slips, spin, gear and
     /// engine speed.
     fn finish(&mut self, step: &mut Step, parts: &mut Parts);

@@ -11,6 +11,10 @@ use super::{
 };
 use crate::model::{Blueprint, Drivetrain, law::GameEngine, wheel_plan::WheelPlan};
 
+/// In m/s², and as a share of the vehicle's speed.
+const NEGLIGIBLE_ACCELERATION: f32 = 0.01;
+const NEGLIGIBLE_SHARE: f32 = 2e-5;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct NativeLaws {
     /// How implicit the springs are in this step.
@@ -95,6 +99,11 @@ impl Laws for NativeLaws {
             tyre::solve(wheel, plan, blueprint.tyre(plan), step.chassis, blueprint.wheels.len() as f32, dt);
         }
         Some(spun)
+    }
+
+    /// What is left over is taken up by the next step, which starts from this one's impulses. At rest it would be creep.
+    fn negligible(&self, step: &Step) -> f32 {
+        (NEGLIGIBLE_ACCELERATION * step.dt).min(NEGLIGIBLE_SHARE * step.chassis.forward_speed().abs())
     }
 
     fn finish(&mut self, step: &mut Step, Parts { wheels, drive, .. }: &mut Parts) {

@@ -6,15 +6,6 @@ use glam::{Quat, Vec3A};
 const SMALL: f32 = 0.2;
 
 #[inline]
-pub(crate) fn atan(x: f32) -> f32 {
-    let square = x * x;
-    if x.abs() > SMALL {
-        return x.atan();
-    }
-    x + x * square * ((-1.0 / 3.0 + square * 0.2) + square * square * (-1.0 / 7.0 + square * (1.0 / 9.0)))
-}
-
-#[inline]
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
     if angle.abs() > SMALL {
         return angle.sin_cos();
@@ -51,13 +42,7 @@ mod tests {
             let exact = f64::from(x);
             let (sine, cosine) = sin_cos(x);
             let turn = rotation(Vec3A::Y * (2.0 * x));
-            let pairs = [
-                (atan(x), exact.atan()),
-                (sine, exact.sin()),
-                (cosine, exact.cos()),
-                (turn.y, exact.sin()),
-                (turn.w, exact.cos()),
-            ];
+            let pairs = [(sine, exact.sin()), (cosine, exact.cos()), (turn.y, exact.sin()), (turn.w, exact.cos())];
             for (quick, exact) in pairs {
                 assert!((f64::from(quick) - exact).abs() <= 2e-7 * exact.abs(), "{quick} for {exact}");
             }

@@ -117,10 +117,13 @@ impl Solver<'_> {
             return;
         }
         self.warm_start();
-        let settled = settled_below(self.step.chassis);
+        let negligible = self.memory.laws.iter().map(|(_, laws)| laws.negligible(&self.step)).reduce(f32::min);
+        let negligible = negligible.unwrap_or(0.0);
+        let settled = settled_below(self.step.chassis) + negligible;
+        // A drivetrain may join at the second pass. Laws that neglect nothing take a third, to see what came of that.
+        let fewest = if negligible > 0.0 { 2 } else { 3 };
         for pass in 0..PASSES {
-            // A drivetrain may join at the second pass.
-            if self.pass(pass) < settled && pass > 1 {
+            if self.pass(pass) < settled && pass + 1 >= fewest {
                 break;
             }
         }

@@ -1,7 +1,7 @@
 //! From the driver's input to each wheel's angle.
 
 use super::{Chassis, Controls, Wheel, assists, small_angles, tyre::ROLLING};
-use crate::model::{Blueprint, wheel_plan::WheelPlan};
+use crate::model::{Blueprint, trigonometry::atan, wheel_plan::WheelPlan};
 
 /// Moves `angle`, the steering's own, in radians to the right, and turns each wheel by its share.
 pub(super) fn steer(
@@ -26,7 +26,7 @@ pub(super) fn steer(
             // The wheel's own radius of turn is that of the centre line, `lever / tan(angle)`, plus its offset.
             let (sine, cosine) = small_angles::sin_cos(wheel.steer);
             let ahead = cosine + steering.ackermann * plan.hub.x * sine / lever;
-            wheel.steer = if ahead > 0.0 { small_angles::atan(sine / ahead) } else { sine.atan2(ahead) };
+            wheel.steer = if ahead > 0.0 { atan(sine / ahead) } else { sine.atan2(ahead) };
         }
         let mut axis = plan.spin_axis;
         wheel.passive_steer = 0.0;

@@ -88,12 +88,14 @@ fn meet_ground(wheel: &mut Wheel, plan: &WheelPlan, chassis: &Chassis, dt: f32) 
 }
 
 /// Solves one strut against the body and the other end of its bar as they now stand.
+#[inline(always)]
 pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, from_bar: f32, chassis: &mut Chassis, theta: f32, dt: f32) {
     let Wheel { strut, contact, compression, .. } = wheel;
     let rates = &plan.rates;
     let start = *compression;
     let force = strut.force - from_bar;
     let stiffness = strut.stiffness;
+    let per_step = dt.recip();
     let mut lowest = -start;
     if contact.is_some() {
         // Both the travel over the step and the travel that the spring feels fall in proportion to the force.
@@ -107,19 +109,27 @@ pub(super) fn solve(wheel: &mut Wheel, plan: &WheelPlan, from_bar: f32, chassis:
         let elastic = force + stiffness * felt;
         let resistance = 1.0 + stiffness * felt_give;
         let compressing = travel * resistance > travel_give * elastic;
-        let drag = if compressing { rates.bump / dt + strut.hardening } else { rates.rebound / dt };
-        let mut sprung = (elastic + drag * travel) / (resistance + drag * travel_give);
-        if let Some(knee) = rates.knee_passed((travel - travel_give * sprung) / dt) {
-            let drag = knee.rate / dt + f32::from(compressing) * strut.hardening;
+        // Each wheel waits for the one before, so what can be divided beforehand is. At rest a branch would be guesswork.
+        let drags = [rates.rebound * per_step, rates.bump * per_step + strut.hardening];
+        let answers = drags.map(|drag| (elastic + drag * travel) * (resistance + drag * travel_give).recip());
+        let mut sprung = std::hint::select_unpredictable(compressing, answers[1], answers[0]);
+        if let Some(knee) = rates.knee_passed((travel - travel_give * sprung) * per_step) {
+            let drag = knee.rate * per_step + f32::from(compressing) * strut.hardening;
             sprung = (elastic + knee.offset + drag * travel) / (resistance + drag * travel_give);
         }
-        let at_extension = (start + travel) / travel_give;
-        let at_stop = (start + travel - rates.travel) / travel_give;
+        let at_extension = (start + travel) * travel_give.recip();
+        let at_stop = (start + travel - rates.travel) * travel_give.recip();
+        if sprung > at_stop && sprung < at_extension && sprung > 0.0 {
+            strut.spring.set(chassis, sprung * dt);
+            strut.moved = travel - travel_give * sprung;
+            strut.felt = felt - felt_give * sprung;
+            return;
+        }
         let total = sprung.max(at_stop).min(at_extension).max(0.0);
         strut.spring.set(chassis, total * dt);
         if total > 0.0 {
             strut.moved = travel - travel_give * total;
-            strut.felt = if total == sprung { felt - felt_give * total } else { theta * strut.moved };
+            strut.felt = theta * strut.moved;
             return;
         }
         lowest = lowest.max(travel);

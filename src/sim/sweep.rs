@@ -62,9 +62,12 @@ impl Sweep {
     /// The box around all that the probe passes through.
     fn bounds(&self) -> Aabb {
         let size = match self.probe {
-            Probe::Point => 1e-3,
-            Probe::Ellipsoid { radius, half_width } => radius.max(half_width),
-            Probe::Cylinder { radius, half_width } => radius.hypot(half_width),
+            Probe::Point => Vec3A::splat(1e-3),
+            Probe::Ellipsoid { radius, half_width } => {
+                let squares = radius * radius + self.axis * self.axis * (half_width * half_width - radius * radius);
+                squares.abs().sqrt() + 1e-3
+            }
+            Probe::Cylinder { radius, half_width } => Vec3A::splat(radius.hypot(half_width)),
         };
         let end = self.start + self.direction * self.reach;
         Aabb::new((self.start.min(end) - size).into(), (self.start.max(end) + size).into())
@@ -104,7 +107,7 @@ impl Sweep {
             }
             // Parry's ray can slip between two triangles, or take the wrong cell, exactly on their edge.
             (Probe::Point, TypedShape::HeightField(_) | TypedShape::TriMesh(_)) => {
-                self.nearest_of_triangles(shape, |corners| self.ray_against_triangle(corners)).flatten()
+                self.nearest_of_triangles(shape, |corners, _| self.ray_against_triangle(corners)).flatten()
             }
             (Probe::Point, _) => {
                 let hit = shape.cast_local_ray_and_get_normal(
@@ -119,21 +122,23 @@ impl Sweep {
                 })
             }
             (Probe::Ellipsoid { radius, half_width }, _) => self
-                .nearest_of_triangles(shape, |corners| self.against_triangle(corners, radius, half_width))
+                .nearest_of_triangles(shape, |corners, reach| self.against_triangle(corners, reach, radius, half_width))
                 .unwrap_or_else(|| self.against_curved(shape, radius, half_width, 0.9)),
             (Probe::Cylinder { radius, half_width }, _) => self.against_curved(shape, radius, half_width, 0.01),
         }
     }
 
-    /// `None` for a shape that is not made of triangles.
+    /// `None` for a shape that is not made of triangles. `against` is told the distance to beat.
     fn nearest_of_triangles(
         &self,
         shape: &dyn Shape,
-        against: impl Fn([Vec3A; 3]) -> Option<Hit>,
+        against: impl Fn([Vec3A; 3], f32) -> Option<Hit>,
     ) -> Option<Option<Hit>> {
-        let mut nearest = None;
-        let mut visit =
-            |corners: [Vec3; 3]| nearest = against(corners.map(Vec3A::from)).into_iter().chain(nearest).min_by(nearer);
+        let mut nearest: Option<Hit> = None;
+        let mut visit = |corners: [Vec3; 3]| {
+            let reach = nearest.map_or(self.reach, |hit| hit.distance);
+            nearest = against(corners.map(Vec3A::from), reach).filter(|hit| hit.distance <= reach).or(nearest);
+        };
         for_triangles(shape, &self.bounds(), &mut visit).then_some(nearest)
     }
 
@@ -185,17 +190,17 @@ impl Sweep {
         })
     }
 
-    fn against_triangle(&self, corners: [Vec3A; 3], radius: f32, half_width: f32) -> Option<Hit> {
-        let face = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
+    fn against_triangle(&self, corners: [Vec3A; 3], reach: f32, radius: f32, half_width: f32) -> Option<Hit> {
+        let face = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        let facing = -face.dot(self.direction) * face.dot(self.start - corners[0]).signum();
         // A kerb's edge also belongs to its top, so faces too steep to stand on can be passed over whole.
-        if !self.can_stand_on(face * face.dot(self.start - corners[0]).signum()) {
+        if facing <= MIN_COSINE * face.length() {
             return None;
         }
         let scale = |v: Vec3A, across: f32, along: f32| v * across + self.axis * (v.dot(self.axis) * (along - across));
         let squeeze = |v: Vec3A| scale(v, 1.0 / radius, 1.0 / half_width);
         let motion = squeeze(self.direction);
-        let (distance, point) =
-            unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, self.reach)?;
+        let (distance, point) = unit_sphere_meets(corners.map(|corner| squeeze(corner - self.start)), motion, reach)?;
         let normal = squeeze(motion * distance - point).normalize();
         self.can_stand_on(normal).then(|| Hit { distance, point: scale(point, radius, half_width), normal })
     }
@@ -207,42 +212,55 @@ fn nearer(a: &Hit, b: &Hit) -> std::cmp::Ordering {
 
 /// When and where a unit sphere, moving from the origin at `motion`, first touches a triangle.
 fn unit_sphere_meets(corners: [Vec3A; 3], motion: Vec3A, latest: f32) -> Option<(f32, Vec3A)> {
-    let wound = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
-    let normal = wound * -wound.dot(motion).signum();
+    let edges = [0, 1, 2].map(|index| (corners[index], corners[(index + 1) % 3] - corners[index]));
+    let wound = edges[0].1.cross(edges[1].1);
+    let side = -wound.dot(motion).signum();
+    let passes_outside = |&(from, edge): &(Vec3A, Vec3A)| {
+        let outward = motion.cross(edge) * side;
+        from.dot(outward) < 0.0 && from.dot(outward).powi(2) > outward.length_squared()
+    };
+    if edges.iter().any(passes_outside) {
+        return None;
+    }
+    let normal = wound.try_normalize()? * side;
     let time = (1.0 + normal.dot(corners[0])) / normal.dot(motion);
     if time > latest {
         return None;
     }
-    let edges = [0, 1, 2].map(|index| (corners[index], corners[(index + 1) % 3] - corners[index]));
     let point = motion * time - normal;
-    if edges.iter().all(|(from, edge)| edge.cross(point - *from).dot(wound) >= 0.0) {
+    let is_beyond = |(from, edge): &(Vec3A, Vec3A)| edge.cross(point - *from).dot(wound) < 0.0;
+    if !edges.iter().any(is_beyond) {
         return (time >= 0.0).then_some((time, point));
     }
-    // When the centre first comes within 1 of `target`, with both seen along whatever `flatten` removes.
-    let arrival = |target: Vec3A, flatten: &dyn Fn(Vec3A) -> Vec3A| {
-        let target = flatten(target);
-        let motion = flatten(motion);
+    // When the centre first comes within 1 of `target`, with both seen along a direction, if that is not zero.
+    let arrival = |target: Vec3A, along: Vec3A| {
+        let [target, motion] = [target, motion].map(|whole| whole - along * whole.dot(along));
         let closest = target.dot(motion) / motion.length_squared();
         let spare = 1.0 - (target - motion * closest).length_squared();
         (spare >= 0.0).then(|| closest - (spare / motion.length_squared()).sqrt())
     };
     let on_edges = edges.iter().filter_map(|&(from, edge)| {
         let (along, length) = edge.normalize_and_length();
-        let time = arrival(from, &|v| v.reject_from_normalized(along))?;
+        let time = arrival(from, along)?;
         let reached = (motion * time - from).dot(along);
         (0.0..=length).contains(&reached).then_some((time, from + along * reached))
     });
-    let on_corners = corners.iter().filter_map(|&corner| Some((arrival(corner, &|v| v)?, corner)));
+    let on_corners = corners.iter().filter_map(|&corner| Some((arrival(corner, Vec3A::ZERO)?, corner)));
     on_edges.chain(on_corners).min_by(|a, b| a.0.total_cmp(&b.0)).filter(|first| first.0 >= 0.0)
 }
 
 /// Visits the shape's triangles that may lie within `bounds`. False if it is not made of triangles.
-fn for_triangles(shape: &dyn Shape, bounds: &Aabb, visit: &mut dyn FnMut([Vec3; 3])) -> bool {
+fn for_triangles(shape: &dyn Shape, bounds: &Aabb, visit: &mut impl FnMut([Vec3; 3])) -> bool {
     match shape.as_typed_shape() {
         TypedShape::Cuboid(cuboid) => {
             for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
                 let [out, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * cuboid.half_extents);
                 let middle = out * side;
+                let sign = Vec3::AXES[axis] * side;
+                // Only those that the bounds reach, which under a wheel is the top alone.
+                if middle.dot(sign) > bounds.mins.dot(sign).max(bounds.maxs.dot(sign)) {
+                    continue;
+                }
                 visit([middle - u - v, middle + u - v, middle + u + v]);
                 visit([middle - u - v, middle + u + v, middle - u + v]);
             }

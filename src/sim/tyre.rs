@@ -17,10 +17,9 @@ use super::{
     Chassis, Controls, Wheel,
     corner::{Relaxation, Tread},
     measured::Measured,
-    small_angles,
     wheel::FLAT_DRAG,
 };
-use crate::model::{Brakes, Grip, Tyre, law::Axis, wheel_plan::WheelPlan};
+use crate::model::{Brakes, Grip, Tyre, law::Axis, trigonometry::atan, wheel_plan::WheelPlan};
 
 /// Below this road speed, in m/s, slip is taken against this speed, so that a tyre at rest is not sliding.
 pub(crate) const CRAWL: f32 = 0.5;
@@ -104,7 +103,7 @@ fn read_curves(tread: &mut Tread, plan: &WheelPlan, tyre: &Tyre, slip: Vec2, str
     tread.peak_slip = peak_slip * stretch * camber;
     tread.slip = (slip / tread.peak_slip).length().max(1e-3);
     let on_curve = peak_slip * tread.slip;
-    let across = tyre.grip.at(Axis::Lateral, small_angles::atan(on_curve.y));
+    let across = tyre.grip.at(Axis::Lateral, atan(on_curve.y));
     let friction = vec2(tyre.grip.at(Axis::Longitudinal, on_curve.x), across) * camber;
     // Short of the peak the row follows the line from the origin to the curve. Past it, the curve is only a limit.
     tread.give = tread.road_speed.abs() * tread.peak_slip * tread.slip.min(1.0) / friction.max(Vec2::splat(1e-6));
@@ -153,6 +152,7 @@ pub(super) fn warm_start(wheel: &mut Wheel, plan: &WheelPlan, chassis: &mut Chas
 }
 
 /// Solves tyre and brake together. One at a time they would hardly converge, with so light a wheel between them.
+#[inline(always)]
 pub(super) fn solve(
     wheel: &mut Wheel,
     plan: &WheelPlan,
@@ -165,7 +165,7 @@ pub(super) fn solve(
     let tread = &wheel.tread;
     let radius = plan.radius;
     let per_inertia = 1.0 / plan.inertia;
-    let grip = load * tread.grip * load_factor(tread, tyre, load / dt);
+    let grip = load * tread.grip * load_factor(tread, tyre, load * dt.recip());
     let limit = tread.limit * grip;
     let mut softness = tread.give / grip.max(1e-12);
     let remembered = softness.y * tread.relaxation.memory - tread.relaxation.slip;
@@ -192,18 +192,18 @@ pub(super) fn solve(
         Some(_) => (0.0, most),
         None => (-most, most),
     };
-    let friction = |slip: f32, response: f32| {
-        within_ellipse(vec2(slip, sideways), vec2(response, tread.lateral.response) + softness, limit)
-    };
-    let braked_by = |brake: f32| friction(slip + coupling * brake, slip_by_tyre);
-    let holding = |tyre: Vec2| -(spin + coupling * tyre.x) / spin_by_brake;
+    let yielding = |along: f32| vec2(along, tread.lateral.response) + softness;
+    let braked_by = |brake: f32| within_ellipse(vec2(slip + coupling * brake, sideways), yielding(slip_by_tyre), limit);
+    let holding = |tyre: Vec2| -(spin + coupling * tyre.x) * spin_by_brake.recip();
     // Most often the brake gives all it can, the same way as before, and the wheel turns on.
     let mut brake = if was_brake < 0.0 { low } else { high };
-    let (mut impulse, mut sliding) = braked_by(brake);
+    let (mut impulse, mut sliding) =
+        within_ellipse(vec2(slip + coupling * brake, sideways), yielding(slip_by_tyre), limit);
     if holding(impulse).clamp(low, high) != brake {
         let locked = (body * mount - shared * shared + per_inertia * (body + radius * (radius * mount - 2.0 * shared)))
             / spin_by_brake;
-        (impulse, sliding) = friction(slip - coupling * spin / spin_by_brake, locked);
+        (impulse, sliding) =
+            within_ellipse(vec2(slip - coupling * spin / spin_by_brake, sideways), yielding(locked), limit);
         brake = holding(impulse);
         if !(low..=high).contains(&brake) {
             brake = brake.clamp(low, high);
@@ -229,6 +229,12 @@ pub(super) fn solve(
 /// tread than across it. The right answer is `−velocity / (response + t/limit²)`, with t found by Newton's method.
 #[inline(always)]
 fn within_ellipse(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
+    let free = -velocity * response.recip();
+    if (free * limit.recip()).length_squared() <= 1.0 { (free, false) } else { on_the_rim(velocity, response, limit) }
+}
+
+#[inline(never)]
+fn on_the_rim(velocity: Vec2, response: Vec2, limit: Vec2) -> (Vec2, bool) {
     if limit.max_element() < 1e-9 {
         return (Vec2::ZERO, true);
     }
@@ -256,7 +262,7 @@ pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: 
     let slip =
         vec2(wheel.spin * plan.radius - road_speed, -tread.lateral.velocity(chassis)) / road_speed.abs().max(CRAWL);
     wheel.slip_ratio = slip.x;
-    wheel.slip_angle = small_angles::atan(slip.y);
+    wheel.slip_angle = atan(slip.y);
     wheel.aligning_torque = tread.twist - tread.trail * wheel.lateral_force;
     let most = tread.peak * (wheel.load * tread.grip * load_factor(tread, tyre, wheel.load));
     let used = (vec2(wheel.longitudinal_force, wheel.lateral_force) / most.max(Vec2::splat(1e-6))).length();

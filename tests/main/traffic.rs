@@ -3,8 +3,10 @@
 use std::f32::consts::PI;
 
 use skidpad::{
-    glam::{Vec3, vec3},
-    sim::{Controls, Lever, World},
+    glam::{Quat, Vec3, vec3},
+    model::Surface,
+    rapier3d::prelude::{ColliderBuilder, PhysicsWorld, SharedShape},
+    sim::{Controls, Lever, RunningVehicle, World},
 };
 
 use crate::support::preset;
@@ -60,4 +62,33 @@ fn vehicles_that_meet_from_far_apart_collide_at_any_speed() {
         }
         assert!(ahead(&world) < 6.0);
     }
+}
+
+#[test]
+fn vehicles_stepped_on_many_cores_go_exactly_as_when_stepped_one_by_one() {
+    let kinds = ["sedan", "jolt", "tank", "motorcycle"].map(|name| preset(name, &[]).blueprint().clone());
+    let controls = |index: usize| driving(0.3 + 0.01 * index as f32, 0.02 * (index % 5) as f32);
+    let drive = |threads: Option<usize>| {
+        let mut physics = PhysicsWorld::new();
+        physics.insert_collider(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).friction(1.0), None);
+        let mut spawn = |index: usize| {
+            let kind = kinds[index % kinds.len()].clone();
+            let origin = World::flat(kind.clone()).origin().as_vec3() + Vec3::X * 40.0 * index as f32;
+            RunningVehicle::spawn(kind, &mut physics, origin, Quat::IDENTITY)
+        };
+        let mut all: Vec<_> = (0..70).map(&mut spawn).collect();
+        let pool = threads.map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        for _ in 0..200 {
+            match &pool {
+                Some(pool) => pool
+                    .install(|| RunningVehicle::step_all(&mut all, &mut physics, &controls, &|_, _| Surface::Asphalt)),
+                None => all.iter_mut().enumerate().for_each(|(index, it)| it.step(&mut physics, controls(index))),
+            }
+            physics.step();
+        }
+        all.iter().map(|vehicle| *vehicle.chassis()).collect::<Vec<_>>()
+    };
+    let one_by_one = drive(None);
+    assert!(one_by_one.iter().all(|chassis| chassis.speed() > 0.5));
+    assert!(drive(Some(1)) == one_by_one && drive(Some(4)) == one_by_one);
 }

@@ -14,7 +14,7 @@ use rapier3d::{
 };
 
 use super::{
-    RunningVehicle, debris,
+    RunningVehicle, debris, hull,
     neighbourhood::{LEASH, Neighbourhood, Own},
 };
 use crate::{
@@ -120,7 +120,7 @@ impl RunningVehicle {
         let mut groups = Vec::<(f32, Vec<(Pose, SharedShape)>)>::new();
         for (index, part) in vehicle.body.parts.iter().enumerate().filter(|(_, part)| part.is_solid()) {
             let friction = part.friction.unwrap_or(vehicle.body.friction);
-            let solid = part.shape.solid();
+            let solid = hull::weighed(part.shape.solid());
             let kept = part.placements().enumerate().filter(|(twin, _)| !self.state.condition.has_lost(index, *twin));
             let pieces = kept.map(|(_, (position, rotation))| (Pose::from_parts(position, rotation), solid.clone()));
             match groups.iter_mut().find(|group| group.0 == friction) {

@@ -6,6 +6,7 @@ mod crew;
 mod damage;
 mod debris;
 mod external;
+mod hull;
 mod neighbourhood;
 mod script;
 mod state;

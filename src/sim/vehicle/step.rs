@@ -5,6 +5,7 @@ use rapier3d::{
     parry::bounding_volume::Aabb,
     prelude::{Collider, PhysicsWorld, Pose},
 };
+use rayon::prelude::*;
 
 use super::{Look, RunningVehicle, VehicleState};
 use crate::{
@@ -26,6 +27,8 @@ use crate::{
 const HIGHEST: f32 = 5000.0;
 /// Up to this speed, in m/s, rapier looks ahead for a meeting with another body.
 const FORESIGHT: f32 = 120.0;
+/// Handing fewer vehicles than this to another core costs more than stepping them.
+const FEWEST_FOR_A_CORE: usize = 16;
 
 impl RunningVehicle {
     /// Works out and applies one step's impulses, with all ground taken as asphalt.
@@ -44,6 +47,26 @@ impl RunningVehicle {
         self.advance(physics, controls.sane(), surface_at, Look::Near);
     }
 
+    /// Like [`Self::step_on`], for many vehicles on all cores. `controls` gives those of the vehicle at an index.
+    ///
+    /// The result is the same on any number of cores. Each vehicle meets the world as it was before any of them pushed it.
+    pub fn step_all(
+        vehicles: &mut [Self],
+        physics: &mut PhysicsWorld,
+        controls: &(dyn Fn(usize) -> Controls + Sync),
+        surface_at: &(dyn Fn(&Collider, Vec3) -> Surface + Sync),
+    ) {
+        for vehicle in &mut *vehicles {
+            vehicle.read(physics);
+            vehicle.age(physics);
+        }
+        let world = &*physics;
+        let work =
+            |(index, vehicle): (usize, &mut Self)| vehicle.solve(world, controls(index).sane(), surface_at, Look::Near);
+        let solved: Vec<_> = vehicles.par_iter_mut().enumerate().with_min_len(FEWEST_FOR_A_CORE).map(work).collect();
+        vehicles.iter_mut().zip(solved).for_each(|(vehicle, solved)| vehicle.end_step(physics, solved));
+    }
+
     /// Like [`Self::step_on`], for vehicles that rapier joints join, such as a car and its trailer. Their tyres and the
     /// joints are solved together, so each feels the others within the step.
     pub fn step_together(
@@ -54,6 +77,7 @@ impl RunningVehicle {
         let mut begun = Vec::new();
         for (vehicle, controls) in vehicles.iter_mut() {
             vehicle.read(physics);
+            vehicle.age(physics);
             begun.push(vehicle.begin_step(physics, controls.sane(), surface_at, Look::Near));
         }
         let bodies: Vec<_> = vehicles.iter().map(|(vehicle, _)| vehicle.body.handle).collect();
@@ -71,6 +95,7 @@ impl RunningVehicle {
         controls: Controls,
         surface_at: SurfaceAt,
     ) {
+        train.iter_mut().for_each(|vehicle| vehicle.age(physics));
         let mut begun: Vec<_> =
             train.iter_mut().map(|vehicle| vehicle.begin_step(physics, controls, surface_at, Look::Ahead)).collect();
         for (index, trailer) in train.iter().enumerate().skip(1) {
@@ -126,24 +151,34 @@ impl RunningVehicle {
         surface_at: SurfaceAt,
         look: Look,
     ) {
+        self.age(physics);
+        let solved = self.solve(physics, controls, surface_at, look);
+        self.end_step(physics, solved);
+    }
+
+    /// Lets time pass, and damage act. Only this and [`Self::end_step`] change the world.
+    fn age(&mut self, physics: &mut PhysicsWorld) {
+        let dt = physics.integration_parameters.dt;
+        self.log.time += f64::from(dt);
+        self.suffer(physics, dt);
+    }
+
+    fn solve(&mut self, physics: &PhysicsWorld, controls: Controls, surface_at: SurfaceAt, look: Look) -> Solved {
         let controls = self.begin_step(physics, controls, surface_at, look);
         let mut solver = self.apply_forces(physics, controls, surface_at);
         solver.solve();
-        let solved = Solved::by(solver);
-        self.end_step(physics, solved);
+        Solved::by(solver)
     }
 
     /// Gives the controls that reach the vehicle.
     fn begin_step(
         &mut self,
-        physics: &mut PhysicsWorld,
+        physics: &PhysicsWorld,
         controls: Controls,
         surface_at: SurfaceAt,
         look: Look,
     ) -> Controls {
         let dt = physics.integration_parameters.dt;
-        self.log.time += f64::from(dt);
-        self.suffer(physics, dt);
         self.external.observe(physics, self.body.handle, &mut self.state.chassis);
         let controls = self.attend(controls, dt);
         self.look_around(physics, dt, look);

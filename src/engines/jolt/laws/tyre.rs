@@ -4,8 +4,8 @@
 use glam::vec2;
 
 use crate::{
-    model::{Grip, Tyre, law::Axis, wheel_plan::WheelPlan},
-    sim::{Chassis, Controls, Wheel, corner::Tread, small_angles, tyre::CRAWL},
+    model::{Grip, Tyre, law::Axis, trigonometry::atan, wheel_plan::WheelPlan},
+    sim::{Chassis, Controls, Wheel, corner::Tread, tyre::CRAWL},
 };
 
 pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis: &Chassis, dt: f32) {
@@ -26,7 +26,7 @@ pub(super) fn prepare(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre, chassis:
     let across = velocity.dot(contact.left);
     let slip_ratio = (wheel.spin * plan.radius - along) / along.abs().max(1e-3);
     tread.slip_tangent = if along * along + across * across < 1e-6 { 0.0 } else { -across / along.abs() };
-    let slip_angle = small_angles::atan(tread.slip_tangent);
+    let slip_angle = atan(tread.slip_tangent);
     tread.limit = vec2(
         tyre.friction(Axis::Longitudinal, slip_ratio.abs(), 0.0, contact.grip),
         tyre.friction(Axis::Lateral, slip_angle.abs(), 0.0, contact.grip),
