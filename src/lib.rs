@@ -17,7 +17,8 @@
 //! # Ok::<(), skidpad::Error>(())
 //! ```
 
-#![forbid(unsafe_code)]
+// Two calls to Windows are the only exceptions.
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Much of the crate's inside is there for the editor.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
@@ -41,6 +42,9 @@ pub mod sim;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub use editor::benchmark;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use engines::fuzz::guided as fuzz;
 pub use glam;
 pub use rapier3d;
 

@@ -6,8 +6,8 @@ pub(crate) mod etqw;
 pub(crate) mod export;
 mod fitting;
 pub(crate) mod folder;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 pub(crate) mod godot;
 pub(crate) mod jolt;
 pub(crate) mod list;

@@ -117,7 +117,7 @@ impl Recording {
             ),
             (self.inputs.is_sorted_by(|a, b| a.0 <= b.0), "inputs", "the times of `inputs` must ascend"),
             (
-                self.inputs.iter().all(|change| pressable(change.1.keys) && pressable(change.1.pad)),
+                self.inputs.iter().all(|(_, it)| pressable(it.keys) && pressable(it.pad) && it.wheel.abs() <= 1.0),
                 "inputs",
                 "`inputs` must lie between −1 and 1",
             ),

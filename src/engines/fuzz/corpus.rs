@@ -1,7 +1,6 @@
 //! A scratch copy of the files that cases start from.
 
 use std::{
-    cell::RefCell,
     fs,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     path::{Path, PathBuf},
@@ -29,7 +28,6 @@ pub struct Seed {
 
 pub struct Corpus {
     folder: TempDir,
-    last: RefCell<File>,
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
@@ -52,7 +50,7 @@ impl Corpus {
                 fs::write(copy, fs::read(file).unwrap()).unwrap();
             }
         }
-        Self { folder, last: RefCell::default() }
+        Self { folder }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -81,19 +79,10 @@ impl Corpus {
 
     /// Runs `case` while `file` holds these bytes.
     pub fn with(&self, file: &Path, bytes: &[u8], case: impl FnOnce() -> bool) -> bool {
-        self.last.replace((file.to_owned(), bytes.to_vec()));
         restoring([file], || {
             fs::write(file, bytes).unwrap();
             case()
         })
-    }
-
-    /// Copies the last case's input to where it outlasts the run, and says where that is.
-    pub fn keep_last(&self, seed: u64) -> String {
-        let (file, bytes) = &*self.last.borrow();
-        let kept = std::env::temp_dir().join(format!("skidpad-fault-{seed}-{}", file.file_name().unwrap().display()));
-        fs::write(&kept, bytes).unwrap();
-        kept.display().to_string()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path as FilePath;
 
-use super::vehicles::drive;
+use super::{corpus::Corpus, target::Target, vehicles::drive};
 use crate::{
     document::{
         Document,
@@ -10,12 +10,30 @@ use crate::{
     },
     geometry::{loading, scene::Scene},
     model::Path,
+    sim::level::{Notes, Shapes},
 };
 
+pub fn files(corpus: Corpus, ending: &str) -> Target {
+    let mut seeds: Vec<_> = corpus.files(ending).iter().map(|file| std::fs::read(file).unwrap()).collect();
+    match ending {
+        "psk" => seeds.push(psk()),
+        "gltf" => seeds.push(glb(&seeds[0])),
+        _ => {}
+    }
+    let wearers = corpus.vehicles(&["ron", "vscript", "uc", "xml"]);
+    let ending = ending.to_owned();
+    Target::new(seeds, move |_, bytes, dice| {
+        // Models are kept loaded by name.
+        let file = corpus.path(&format!("model-{}.{ending}", dice.below(usize::MAX)));
+        corpus.with(&file, bytes, || load_and_wear(&file, &dice.pick(&wearers).document))
+    })
+}
+
 /// Whether it loads.
-pub fn load_and_wear(file: &FilePath, wearer: &Document) -> bool {
+fn load_and_wear(file: &FilePath, wearer: &Document) -> bool {
     let Ok(scene) = loading::load(file).inspect_err(|why| assert!(!why.is_empty())) else { return false };
     check(&scene);
+    drop(Shapes::of(scene.clone(), 1.0).ground(&Notes::default()));
     let mut document = wearer.clone();
     let survey = Survey::guess(scene);
     check(&survey.worn());
@@ -47,8 +65,15 @@ fn check(scene: &Scene) {
     }
 }
 
+/// The same model in the binary container, with one chunk.
+fn glb(json: &[u8]) -> Vec<u8> {
+    let length = json.len().next_multiple_of(4);
+    let [version, whole, chunk] = [2, 20 + length, length].map(|number| (number as u32).to_le_bytes());
+    [b"glTF", &version[..], &whole, &chunk, b"JSON", json, &vec![b' '; length - json.len()]].concat()
+}
+
 /// A tetrahedron on a root, with the bones that the Unreal fixtures name for their wheels.
-pub fn psk() -> Vec<u8> {
+fn psk() -> Vec<u8> {
     let padded = |name: &str, length: usize| [name.as_bytes(), &vec![0; length - name.len()]].concat();
     let floats = |numbers: &[f32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
     let chunk = |name, records: &[Vec<u8>]| {

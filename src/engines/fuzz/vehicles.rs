@@ -5,8 +5,9 @@ use std::{collections::HashMap, path::Path as FilePath};
 use serde_json::Value;
 
 use super::{
-    corpus::{Seed, restoring},
+    corpus::{Corpus, Seed, restoring},
     mutate::{Dice, NUMBERS, PIECES},
+    target::Target,
 };
 use crate::{
     document::{Document, Edit, Error, Origin, Property},
@@ -16,6 +17,34 @@ use crate::{
 
 /// How the faults begin that are the whole file's, and so have no line.
 const OF_THE_WHOLE: [&str; 3] = ["cannot read it", "there is no vehicleDef", "this vehicle cannot be simulated"];
+
+/// Vehicles with this ending, and their companions.
+pub fn files(corpus: Corpus, ending: &str) -> Target {
+    let seeds = corpus.vehicles(&[ending]);
+    let all = seeds.iter().enumerate().flat_map(|(owner, seed)| seed.files.iter().map(move |file| (owner, file)));
+    let (places, bytes): (Vec<_>, _) = all.map(|(owner, (file, bytes))| ((owner, file.clone()), bytes.clone())).unzip();
+    Target::new(bytes, move |index, bytes, dice| {
+        let (owner, file) = &places[index];
+        corpus.with(file, bytes, || open_edit_and_drive(dice, &seeds[*owner]))
+    })
+}
+
+pub fn sidecars(corpus: Corpus) -> Target {
+    let seeds = corpus.vehicles(&["vscript", "uc", "xml", "tscn"]);
+    Target::new(seeds.iter().map(|seed| seed.sidecar.1.clone()).collect(), move |index, bytes, dice| {
+        corpus.with(&seeds[index].sidecar.0, bytes, || open_edit_and_drive(dice, &seeds[index]))
+    })
+}
+
+pub fn assignments(corpus: Corpus) -> Target {
+    let seeds = corpus.vehicles(&["ron", "json", "vscript", "uc", "xml", "tir", "tscn"]);
+    let typed = (0..256).map(|index| assignment(&mut Dice::new(index as u64), &seeds[index % seeds.len()]).into());
+    Target::new(typed.collect(), move |index, bytes, _| {
+        // The files must outlast the documents.
+        let _ = &corpus;
+        assign_and_drive(&seeds[index % seeds.len()], &String::from_utf8_lossy(bytes))
+    })
+}
 
 pub fn check_refusal(error: &Error, file: &FilePath) {
     assert_eq!(FilePath::new(&error.file), file);
@@ -36,9 +65,13 @@ pub fn drive(document: &Document) {
 }
 
 /// Whether the seed's files, as they now are, open.
-pub fn open_edit_and_drive(dice: &mut Dice, seed: &Seed) -> bool {
+fn open_edit_and_drive(dice: &mut Dice, seed: &Seed) -> bool {
     let file = &seed.files[0].0;
     let Ok(opened) = crate::open(file).inspect_err(|error| check_refusal(error, file)) else { return false };
+    // Most of a guided run should go to the parser.
+    if cfg!(fuzzing) && !dice.one_in(4) {
+        return true;
+    }
     // The editor asks for these of every vehicle that it shows.
     drop((opened.remarks(), opened.handles()));
     drive(&opened);
@@ -137,7 +170,7 @@ fn save(mut document: Document, file: &FilePath) {
 }
 
 /// A sound `PATH=VALUE` for one of the seed's values or groups.
-pub fn assignment(dice: &mut Dice, seed: &Seed) -> String {
+fn assignment(dice: &mut Dice, seed: &Seed) -> String {
     let steps = dice.pick(&seed.properties).path.steps();
     let path = Path::from_steps(&steps[..steps.len().saturating_sub(dice.below(3))]);
     let json = path.get(seed.document.values()).unwrap();
@@ -149,7 +182,7 @@ pub fn assignment(dice: &mut Dice, seed: &Seed) -> String {
 }
 
 /// Whether it is accepted. One that is not leaves the document as it was.
-pub fn assign_and_drive(seed: &Seed, typed: &str) -> bool {
+fn assign_and_drive(seed: &Seed, typed: &str) -> bool {
     if let Ok(path) = typed.split('=').next().unwrap_or_default().parse::<Path>() {
         let found = seed.document.properties(&path).unwrap_or_default();
         assert!(found.iter().all(|row| row.path.get(seed.document.values()) == Some(&row.value)), "`get` misreads");

@@ -52,9 +52,17 @@ pub(crate) struct Contact {
 }
 
 #[derive(Deserialize)]
-struct Report {
+pub(crate) struct Report {
     token: String,
-    frame: Option<Frame>,
+    pub frame: Option<Frame>,
+}
+
+impl Report {
+    /// `None` if it makes no sense, or lacks the token.
+    pub fn read(datagram: &[u8], token: &str) -> Option<Self> {
+        let report = serde_json::from_slice::<Self>(datagram).ok();
+        report.filter(|report| report.token == token && report.frame.as_ref().is_none_or(Frame::is_sane))
+    }
 }
 
 impl Frame {
@@ -125,9 +133,7 @@ impl Connection {
         let mut frames = Vec::new();
         for _ in 0..MOST_AT_ONCE {
             let Ok(length) = self.socket.recv(&mut buffer) else { break };
-            let report = serde_json::from_slice::<Report>(&buffer[..length]).ok();
-            match report.filter(|report| report.token == self.token && report.frame.as_ref().is_none_or(Frame::is_sane))
-            {
+            match Report::read(&buffer[..length], &self.token) {
                 Some(Report { frame, .. }) => {
                     self.heard = (if frame.is_some() { Status::Live } else { Status::NoVehicle }, now);
                     frames.extend(frame);

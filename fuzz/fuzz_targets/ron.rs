@@ -1,0 +1,2 @@
+#![no_main]
+skidpad_fuzz::target!();
