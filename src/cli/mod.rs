@@ -316,12 +316,8 @@ fn open_editor(files: Vec<PathBuf>) -> Result<(), Failure> {
     #[cfg(feature = "editor")]
     let opened = crate::editor::run(files);
     #[cfg(not(feature = "editor"))]
-    let opened: Result<(), String> = Err("it was built without the `editor` feature".to_owned());
-    opened.map_err(|why| {
-        Failure::Fault(format!(
-            "Skidpad cannot open its window, because {why}.\nThe subcommands need none: check, get, set, test and the rest. See `skidpad --help`."
-        ))
-    })
+    let opened = Err("Skidpad cannot open its window, because it was built without the `editor` feature.".to_owned());
+    opened.map_err(Failure::Fault)
 }
 
 /// Prints a result, which may hold a file's text.

@@ -9,6 +9,7 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 pub(crate) use self::{
@@ -21,6 +22,9 @@ pub(crate) use self::{
 pub(crate) const MAX_VEHICLE_BYTES: u64 = 4 << 20;
 /// About an hour on a gamepad.
 pub(crate) const MAX_RECORDING_BYTES: u64 = 64 << 20;
+/// Windows' codes for a file that is in use. Renaming over one gives either.
+const SHARING_VIOLATION: i32 = 32;
+const ACCESS_DENIED: i32 = 5;
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 /// The ending that is added to a game's file for the file beside it, which holds what Skidpad has estimated.
@@ -28,18 +32,32 @@ pub(crate) const SIDECAR: &str = "skidpad";
 
 pub(crate) fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    patiently(|| fs::File::open(path), &[SHARING_VIOLATION])?.take(most + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > most {
         return Err(io::Error::other(format!("it is larger than {} MB", most >> 20)));
     }
     Ok(bytes)
 }
 
+/// Windows refuses a file that another program holds, as a virus scanner or the game does for a moment. While the refusal
+/// is one of these `codes`, this tries again, for about a second.
+fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>, codes: &[i32]) -> io::Result<T> {
+    let is_held = |cause: &io::Error| cfg!(windows) && cause.raw_os_error().is_some_and(|code| codes.contains(&code));
+    for pause in [0, 10, 20, 50, 100, 200, 300, 400] {
+        std::thread::sleep(Duration::from_millis(pause));
+        match attempt() {
+            Err(cause) if is_held(&cause) => {}
+            outcome => return outcome,
+        }
+    }
+    Err(io::Error::new(io::ErrorKind::ResourceBusy, "another program is holding it, or you may not change it"))
+}
+
 /// The file that `file` leads to, which need not exist yet.
 fn resolve(file: &Path) -> io::Result<PathBuf> {
     let mut file = std::path::absolute(file)?;
     for _ in 0..MAX_LINKS {
-        if let Ok(found) = fs::canonicalize(&file) {
+        if let Ok(found) = dunce::canonicalize(&file) {
             return Ok(found);
         }
         match (fs::read_link(&file), file.parent().zip(file.file_name())) {

@@ -8,7 +8,6 @@ use super::{
     garage::Entry,
     pane::{Pane, Workspace},
     settings::CurveGroup,
-    widgets::ask,
 };
 use crate::{
     Error,
@@ -153,9 +152,10 @@ impl State {
             Command::Photograph(rect) => self.camera.request(rect),
             Command::ShowKeys => self.settings.show_keys = !self.settings.show_keys,
             Command::Palette => self.open_palette(),
-            Command::Rebind => self.open_dialog(|state| {
-                ask(&state.context, "Keys and gamepad", &["Close"], |ui| state.settings.bindings.show(ui)).is_some()
-            }),
+            Command::Rebind => {
+                let mut dialog = super::input::rebinding::Rebinding::default();
+                self.open_dialog(move |it| dialog.show(&it.context, &mut it.settings.bindings, &mut it.devices.pads));
+            }
             Command::ShowTimes => self.settings.show_times = !self.settings.show_times,
             Command::ShowPane(_) | Command::GoTo(_) | Command::Fill(_) | Command::ResetLayout => {}
         }

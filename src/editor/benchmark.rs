@@ -42,7 +42,7 @@ pub struct Gauges {
 /// # Errors
 /// If the window cannot be opened.
 pub fn run(gauges: Gauges) -> Result<(), String> {
-    super::open_window("skidpad-benchmark", |creation| {
+    super::window::open("skidpad-benchmark", |creation, _| {
         let started = Some(Instant::now());
         let mut editor = Editor::new(creation, None, Vec::new(), true)?;
         editor.state.settings.channels = CHANNELS.map(str::to_owned).into();

@@ -245,7 +245,7 @@ pub const UNBOUND: [(Command, &str); 15] = [
     (Command::Ask(Purpose::DriveLike), "Drive like another vehicle…"),
     (Command::Link, "Live link to the game"),
     (Command::RevertAll, "Revert to saved"),
-    (Command::Rebind, "Keys and gamepad…"),
+    (Command::Rebind, "Keys, gamepad and wheel…"),
     (Command::ShowTimes, "Show frame and step times"),
     (Command::Manual(manual::FRONT_PAGE), "Manual"),
     (Command::Manual(manual::TUTORIAL), "Tutorial"),

@@ -115,11 +115,10 @@ impl State {
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
-        if !self.system_dialogs {
-            return self.ask_for_typed_path(purpose);
-        }
+        let Some(dialog) = self.system_dialog.clone() else { return self.ask_for_typed_path(purpose) };
         let start = self.suggested_path(&purpose);
-        let (dialog, context) = (rfd::AsyncFileDialog::new().set_title(purpose.title()), self.context.clone());
+        let dialog = dialog.set_title(purpose.title());
+        let context = self.context.clone();
         let (sender, receiver) = mpsc::channel();
         let asked = Instant::now();
         let answer = move |files: Vec<rfd::FileHandle>| {

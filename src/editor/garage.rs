@@ -203,7 +203,7 @@ impl Garage {
     }
 
     pub fn find_file(&self, file: &Path) -> Option<Id> {
-        let real = |file: &Path| std::fs::canonicalize(file).ok();
+        let real = |file: &Path| dunce::canonicalize(file).ok();
         let wanted = real(file)?;
         self.entries
             .iter()

@@ -3,7 +3,6 @@
 mod actions;
 mod bench_runner;
 pub mod benchmark;
-mod bindings;
 mod canvas;
 mod changes;
 mod chart;
@@ -51,6 +50,7 @@ mod view;
 mod watcher;
 mod welcome;
 mod widgets;
+mod window;
 mod workspace;
 
 use std::{path::PathBuf, sync::Arc};
@@ -79,38 +79,18 @@ use crate::{
 
 const FIRST_PRESET: &str = "sedan";
 
-/// Opens the window, and returns when it is closed. An error completes "it cannot open, because …".
+/// Opens the window, and returns when it is closed. An error is a whole message.
 pub(crate) fn run(files: Vec<PathBuf>) -> Result<(), String> {
-    open_window("skidpad", |creation| {
+    let lacks_console = window::leave_console();
+    let outcome = window::open("skidpad", |creation, loss| {
         let mut editor = Editor::new(creation, creation.storage, files, true)?;
+        editor.loss = loss;
         if let Some(folder) = eframe::storage_dir("skidpad") {
             editor.keep_edits_in(&folder.join("recovery"));
         }
         Ok(editor)
-    })
-}
-
-/// Settings are kept under `id`.
-fn open_window<A: eframe::App>(
-    id: &str,
-    make: impl FnOnce(&eframe::CreationContext) -> Result<A, crate::Error>,
-) -> Result<(), String> {
-    let window = egui::ViewportBuilder::default()
-        .with_app_id(id)
-        .with_inner_size(welcome::WINDOW)
-        .with_min_inner_size([960.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: window.with_drag_and_drop(true), ..Default::default() };
-    eframe::run_native("Skidpad", options, Box::new(|creation| Ok(Box::new(make(creation)?)))).map_err(|error| {
-        match error {
-            eframe::Error::Wgpu(_) => {
-                "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".to_owned()
-            }
-            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
-                "there is no display to show it on".to_owned()
-            }
-            other => other.to_string(),
-        }
-    })
+    });
+    outcome.inspect_err(|message| _ = lacks_console.then(|| window::alert(message)))
 }
 
 struct Editor {
@@ -120,7 +100,7 @@ struct Editor {
     /// Whether the viewport was split before the Compare workspace split it.
     split_before: Option<bool>,
     state: State,
-    devices: input::Devices,
+    loss: window::Loss,
     type_ahead: type_ahead::TypeAhead,
     watcher: watcher::Watcher,
     /// When the last frame was, if time was passing then.
@@ -142,6 +122,7 @@ struct State {
     /// The base games that are not remembered, as those from the command line.
     given_bases: Vec<PathBuf>,
     panels: Panels,
+    devices: input::Devices,
     speaker: Speaker,
     times: times::Times,
     recovery: Option<recovery::Recovery>,
@@ -155,7 +136,8 @@ struct State {
     manual: Option<manual::Manual>,
     /// The vehicles whose edits were saved or given up on the way to quitting.
     settled: Vec<crate::lab::session::Id>,
-    system_dialogs: bool,
+    /// What each of the system's file dialogs starts from: it has the window as its parent.
+    system_dialog: Option<rfd::AsyncFileDialog>,
     /// What was asked for during this frame.
     commands: Vec<Command>,
     /// What was open when it was decided.
@@ -189,6 +171,7 @@ impl Editor {
             fleet: fleet::Fleet::keeping(if desktop { Kept::usual() } else { Kept::default() }),
             given_bases: if desktop { bases::current().folders().to_vec() } else { Vec::new() },
             panels: Panels::new(creation.wgpu_render_state.clone()),
+            devices: if desktop { input::Devices::of_the_system(&context) } else { Default::default() },
             speaker: if desktop { Speaker::open() } else { Speaker::default() },
             abilities: None,
             times: Default::default(),
@@ -200,11 +183,14 @@ impl Editor {
             linked: None,
             manual: None,
             settled: Vec::new(),
-            system_dialogs: desktop,
+            system_dialog: desktop.then(|| rfd::AsyncFileDialog::new().set_parent(creation)),
             commands: Vec::new(),
             quitting: None,
             context: context.clone(),
         };
+        if desktop {
+            state.settings.bindings.names.ask_the_system();
+        }
         if !state.settings.bases.is_empty() {
             state.use_bases();
         }
@@ -228,7 +214,7 @@ impl Editor {
             before_playing: None,
             split_before: None,
             state,
-            devices: input::Devices::new(desktop),
+            loss: window::Loss::default(),
             type_ahead: Default::default(),
             watcher: watcher::Watcher::new(context),
             last_frame: None,
@@ -248,9 +234,9 @@ impl Editor {
     fn read_input(&mut self, context: &egui::Context) {
         let state = &mut self.state;
         let typing = context.text_edit_focused() || state.dialog.is_some();
-        state.sandbox.input = self.devices.read(context, typing, &state.settings.bindings, &mut state.commands);
-        if self.devices.take_unplugged() {
-            state.notices.tell("The gamepad was unplugged");
+        state.sandbox.input = state.devices.read(context, typing, &mut state.settings.bindings, &mut state.commands);
+        if state.devices.pads.take_unplugged() {
+            state.notices.tell("A gamepad or a wheel was unplugged");
         }
         if let Some(fault) = state.panels.graphics.take_fault() {
             state.notices.object(&format!("The graphics device could not draw something: {fault}"));
@@ -308,9 +294,7 @@ impl Editor {
         if !context.input(|input| input.pointer.any_down()) {
             self.state.garage.end_gestures();
             self.state.garage.driven_mut().diagnose();
-            if let Some(Err(error)) = self.state.recovery.as_mut().map(|recovery| recovery.keep(&self.state.garage)) {
-                self.state.notices.failure(&error);
-            }
+            self.state.keep_edits();
         }
         self.state.apply_edits();
         self.state.bench.update(&self.state.garage);
@@ -358,6 +342,13 @@ impl Editor {
     }
 }
 
+impl Drop for Editor {
+    /// After a panic or the loss of the graphics device, this keeps even the drag that was under way.
+    fn drop(&mut self) {
+        self.state.keep_edits();
+    }
+}
+
 impl eframe::App for Editor {
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         if self.type_ahead.filter(input) {
@@ -373,7 +364,10 @@ impl eframe::App for Editor {
             self.last_frame = None;
             self.state.speaker.play(None);
         }
-        if closing && self.state.quitting.is_none() {
+        if self.loss.has_happened() {
+            // No question could be seen.
+            context.send_viewport_cmd(ViewportCommand::Close);
+        } else if closing && self.state.quitting.is_none() {
             self.state.run(Command::Quit);
             if self.state.quitting.is_none() {
                 // There is a question to answer first, which must be seen.

@@ -89,7 +89,8 @@ impl State {
             // It keeps its height, so that the field does not jump as the list shortens.
             let rest = ui.allocate_space(egui::vec2(ui.available_width(), theme::ROW * (SHOWN - found.len()) as f32)).1;
             if found.is_empty() {
-                let text = "No command has these words. Ctrl+F finds a property.";
+                let key = self.settings.bindings.describe(ui.ctx(), &Command::Search).1;
+                let text = &format!("No command has these words. {key} finds a property.");
                 widgets::paint_text(ui, rest, Align::Center, text, theme::plain(12.0), theme::WEAK);
             }
         });

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{State, garage::Garage, widgets::ask};
+use super::{State, commands::Command, fleet::Fleet, garage::Garage, pane::Workspace, widgets::ask};
 use crate::{
     Document, Error,
     document::{outside::UnsavedText, storage},
@@ -18,6 +18,7 @@ use crate::{
 
 const EDITS: &str = "edits.json";
 const LOCK: &str = "lock";
+const MOST_LISTED: usize = 8;
 
 /// One vehicle's edits.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -29,6 +30,9 @@ struct Unsaved {
     /// For each of those, the text that the edits were made to.
     #[serde(default)]
     bases: Vec<Option<String>>,
+    /// The fleet's folder, if the edits were made in its table.
+    #[serde(default)]
+    fleet: Option<PathBuf>,
 }
 
 /// What editors that did not end properly left behind, and the folders that it is in.
@@ -62,18 +66,15 @@ impl Recovery {
     }
 
     /// Writes only when something has changed.
-    pub fn keep(&mut self, garage: &Garage) -> Result<(), Error> {
-        let edited = || garage.entries().iter().filter(|entry| entry.document.is_edited());
-        if edited().map(|entry| Arc::as_ptr(entry.document.blueprint())).eq(self.kept.iter().map(Arc::as_ptr)) {
+    fn keep(&mut self, garage: &Garage, fleet: &Fleet) -> Result<(), Error> {
+        let open = || garage.entries().iter().filter(|entry| entry.document.is_edited());
+        let tunes = || open().map(|entry| &entry.document).chain(fleet.unsaved()).map(Document::blueprint);
+        if tunes().map(Arc::as_ptr).eq(self.kept.iter().map(Arc::as_ptr)) {
             return Ok(());
         }
-        self.kept = edited().map(|entry| entry.document.blueprint().clone()).collect();
-        let in_full = |file: &Path| PathBuf::from(&*std::path::absolute(file).unwrap_or_default().to_string_lossy());
-        let unsaved = edited().map(|entry| {
-            let (texts, bases) =
-                entry.document.unsaved_texts().into_iter().map(|kept| ((kept.name, kept.text), kept.base)).unzip();
-            Unsaved { title: entry.title(), file: entry.document.file().map(in_full), texts, bases }
-        });
+        self.kept = tunes().cloned().collect();
+        let listed = fleet.unsaved().map(|document| Unsaved::of(document, document.label(), fleet.folder.as_deref()));
+        let unsaved = open().map(|entry| Unsaved::of(&entry.document, &entry.title(), None)).chain(listed);
         let (file, bytes) =
             (self.folder.join(EDITS), serde_json::to_vec(&unsaved.collect::<Vec<_>>()).unwrap_or_default());
         storage::write_atomically(&file, &bytes)
@@ -91,6 +92,13 @@ impl Drop for Recovery {
 }
 
 impl Unsaved {
+    fn of(document: &Document, title: &str, fleet: Option<&Path>) -> Self {
+        let in_full = |file: &Path| PathBuf::from(&*std::path::absolute(file).unwrap_or_default().to_string_lossy());
+        let (texts, bases) =
+            document.unsaved_texts().into_iter().map(|kept| ((kept.name, kept.text), kept.base)).unzip();
+        Self { title: title.to_owned(), file: document.file().map(in_full), texts, bases, fleet: fleet.map(in_full) }
+    }
+
     /// On top of its file if that still opens, so that the edits show as such and can be undone.
     fn restore(&self) -> Result<Document, Error> {
         let bases = self.bases.iter().cloned().chain(std::iter::repeat(None));
@@ -110,15 +118,33 @@ impl Unsaved {
 }
 
 impl State {
+    /// Gives whether the unsaved edits are safe on the disk.
+    pub(super) fn keep_edits(&mut self) -> bool {
+        let kept = self.recovery.as_mut().map(|recovery| recovery.keep(&self.garage, &self.fleet));
+        kept.is_some_and(|kept| kept.inspect_err(|error| self.notices.failure(error)).is_ok())
+    }
+
     /// Gives whether it is done with.
     pub(super) fn offer_recovery(&mut self, Lost(edits, folders): &Lost) -> bool {
         let answer = ask(&self.context, "Restore unsaved edits?", &["Restore", "Discard", "Not now"], |ui| {
             ui.label("Skidpad ended before these were saved:");
-            edits.iter().for_each(|unsaved| _ = ui.strong(&unsaved.title));
+            edits.iter().take(MOST_LISTED).for_each(|unsaved| _ = ui.strong(&unsaved.title));
+            if edits.len() > MOST_LISTED {
+                ui.label(format!("and {} more", edits.len() - MOST_LISTED));
+            }
         });
         let mut done_with = answer.is_some_and(|answer| answer != "Not now");
+        let fleet = edits.iter().find_map(|unsaved| unsaved.fleet.as_ref()).filter(|folder| folder.is_dir());
+        if let Some(folder) = fleet.filter(|_| answer == Some("Restore")) {
+            self.run(Command::ListFolder(Some(folder.clone())));
+            self.fleet.list(self.settings.folder.as_deref());
+            self.commands.push(Command::GoTo(Workspace::Fleet));
+        }
         for unsaved in edits.iter().filter(|_| answer == Some("Restore")) {
             match unsaved.restore() {
+                Ok(document) if fleet.is_some() && unsaved.fleet.as_ref() == fleet && document.file().is_some() => {
+                    self.fleet.recovered.push(document);
+                }
                 Ok(document) => {
                     let untouched = |id: &_| self.garage.get(*id).is_some_and(|entry| !entry.document.is_edited());
                     let (open, id) = (
@@ -135,7 +161,7 @@ impl State {
             }
         }
         // The old copy goes only once there is a new one.
-        if done_with && self.recovery.as_mut().is_some_and(|recovery| recovery.keep(&self.garage).is_ok()) {
+        if done_with && self.keep_edits() {
             folders.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
         }
         answer.is_some()

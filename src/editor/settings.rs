@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{bindings::Bindings, fleet::columns::Column, units::Units};
+use super::{fleet::columns::Column, input::bindings::Bindings, units::Units};
 use crate::{
     lab::log::Meaning,
     model::abilities::{Abilities, Element},

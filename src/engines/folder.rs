@@ -76,7 +76,7 @@ impl Folder {
 /// The files of the folders like this one in its neighbours: from `A/Classes` or `A`, those in `B/Classes`, then in `B`.
 fn files_beside(folder: &Path) -> HashMap<String, PathBuf> {
     use crate::document::game::Finder;
-    let Ok(folder) = folder.canonicalize() else { return HashMap::new() };
+    let Ok(folder) = dunce::canonicalize(folder) else { return HashMap::new() };
     let inner = Finder::list(&folder).into_iter().filter(|entry| entry.is_dir()).take(4);
     let alike = |own: PathBuf| {
         let neighbours = own.ancestors().nth(2).map(Finder::list).unwrap_or_default().into_iter().take(1000);

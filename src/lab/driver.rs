@@ -19,12 +19,23 @@ const REVERSE_DELAY: f32 = 0.3;
 pub(crate) struct Input {
     pub keys: Axes,
     pub pad: Axes,
+    /// A steering wheel, from −1 for left. Unlike a stick it has no dead zone and no curve.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub wheel: f32,
     /// Changes up less changes down, ever. As a count, a press is seen once however many steps a frame holds.
     #[serde(skip_serializing_if = "is_zero")]
     pub shifts: i32,
     /// How often the park and the lights switches have been pressed, ever.
     #[serde(skip_serializing_if = "is_zero")]
     pub switches: [u32; 2],
+}
+
+impl Input {
+    /// Counts a press, if it is of the button that changes up or down, or of one of the switches.
+    pub fn count<T: PartialEq>(&mut self, pressed: T, [up, down]: [T; 2], switches: [T; 2]) {
+        self.shifts += i32::from(pressed == up) - i32::from(pressed == down);
+        self.switches.iter_mut().zip(switches).for_each(|(count, switch)| *count += u32::from(pressed == switch));
+    }
 }
 
 macro_rules! axes {
@@ -89,7 +100,8 @@ impl Driver {
         let shaped = |stick: f32| {
             ((stick.abs() - feel.dead_zone).max(0.0) / (1.0 - feel.dead_zone)).powf(feel.response).copysign(stick)
         };
-        let steer = self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + shaped(input.pad.steer);
+        let steer =
+            self.smoothed.steer * key_limit(vehicle, self.smoothed.steer) + shaped(input.pad.steer) + input.wheel;
         let (forward, back) = (self.smoothed.forward.max(input.pad.forward), self.smoothed.back.max(input.pad.back));
         self.has_set_off |= forward.max(back).max(input.keys.rise).max(input.pad.rise) > 0.05;
         let (lever, throttle, brake) = match manual_gears(blueprint) {

@@ -105,7 +105,7 @@ fn a_def_that_an_earlier_release_left_beside_a_copy_serves_that_copy_alone() {
 #[test]
 fn a_copy_that_an_earlier_release_made_opens_whole_and_is_edited_without_its_original() {
     let work = Workspace::with_fixtures();
-    let root = work.path("etqw").canonicalize().unwrap();
+    let root = dunce::canonicalize(work.path("etqw")).unwrap();
     let sidecar = include_str!("../released/mule.vscript.skidpad").replace("/mods", &root.display().to_string());
     work.write("elsewhere/mule.vscript", work.read(MULE));
     work.write("elsewhere/mule.vscript.skidpad", sidecar);

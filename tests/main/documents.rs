@@ -283,3 +283,25 @@ fn a_decimal_comma_is_named() {
     let refusal = skidpad::open("sedan").unwrap().assign(&["gravity=9,81"]).unwrap_err().to_string();
     assert!(refusal.contains("decimal comma"), "{refusal}");
 }
+
+#[cfg(windows)]
+#[test]
+fn a_save_waits_for_a_program_that_holds_the_file_and_says_so_if_it_never_lets_go() {
+    use std::{fs, os::windows::fs::OpenOptionsExt, time::Duration};
+    const OTHERS_MAY_READ: u32 = 1;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("car.ron");
+    let mut document = skidpad::open("sedan").unwrap();
+    document.save_as(&file).unwrap();
+    document.assign(&["step_rate=77"]).unwrap();
+    let held = fs::OpenOptions::new().read(true).share_mode(OTHERS_MAY_READ).open(&file).unwrap();
+    let refusal = document.save_as(&file).unwrap_err().to_string();
+    assert!(refusal.contains("another program is holding it") && !refusal.contains(r"\\?\"), "{refusal}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(100));
+        drop(held);
+    });
+    document.save_as(&file).unwrap();
+    assert_eq!(fs::read_to_string(&file).unwrap(), document.text());
+}

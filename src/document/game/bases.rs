@@ -45,7 +45,7 @@ pub(crate) fn files_below(folder: &Path) -> Vec<PathBuf> {
     let mut entered = std::collections::HashSet::new();
     while let Some(folder) = waiting.pop_front().filter(|_| files.len().max(entered.len()) < MAX_ENTRIES) {
         // A link may lead back up.
-        if !folder.canonicalize().is_ok_and(|real| entered.insert(real)) {
+        if !dunce::canonicalize(&folder).is_ok_and(|real| entered.insert(real)) {
             continue;
         }
         let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
@@ -66,7 +66,7 @@ fn lower(name: Option<&std::ffi::OsStr>) -> String {
 impl Bases {
     fn new(folders: &[PathBuf]) -> Result<Self, Error> {
         let checked = |folder: &PathBuf| {
-            let real = folder.read_dir().and_then(|_| folder.canonicalize());
+            let real = folder.read_dir().and_then(|_| dunce::canonicalize(folder));
             real.map_err(|cause| Error::io(folder, "use it as a base game's folder", cause))
         };
         Ok(Self { folders: folders.iter().map(checked).collect::<Result<_, _>>()?, index: OnceLock::new() })

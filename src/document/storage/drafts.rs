@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::TempPath;
 
-use super::resolve;
+use super::{ACCESS_DENIED, SHARING_VIOLATION, patiently, resolve};
 
 /// Dropping it leaves no trace.
 pub(super) struct Draft {
@@ -66,7 +66,7 @@ impl Draft {
 
     /// Puts it in its place, which makes any older drafts needless.
     pub fn commit(self) -> io::Result<()> {
-        self.path.persist(&self.target).map_err(|failure| failure.error)?;
+        patiently(|| fs::rename(&self.path, &self.target), &[SHARING_VIOLATION, ACCESS_DENIED])?;
         left_beside(&self.target).iter().for_each(|stale| _ = fs::remove_file(stale));
         Ok(())
     }

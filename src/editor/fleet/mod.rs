@@ -14,7 +14,10 @@ use self::columns::{Cell, Column};
 use super::job::Job;
 use crate::{
     Document, Error,
-    document::batch::{self, Changes},
+    document::{
+        batch::{self, Changes},
+        storage::same_file,
+    },
     engines::folder::Folder,
     lab::bench::{
         Manoeuvre, Results,
@@ -83,6 +86,8 @@ pub struct Fleet {
     pub columns: Vec<Column>,
     /// Counts up whenever a cell may have changed.
     pub version: u64,
+    /// Edits from before a crash, which wait for their rows.
+    pub recovered: Vec<Document>,
     kept: Arc<Kept>,
     work: Option<Job<Done>>,
     /// Changes that wait for the work before them.
@@ -128,6 +133,10 @@ impl Fleet {
 
     pub fn edited(&self) -> impl Iterator<Item = &Document> {
         self.vehicles.iter().filter(|vehicle| vehicle.is_edited()).filter_map(Vehicle::document)
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = &Document> {
+        self.edited().chain(&self.recovered)
     }
 
     pub fn is_edited(&self) -> bool {
@@ -221,6 +230,12 @@ impl Fleet {
         self.vehicles = vehicles;
         self.undo.clear();
         self.version += 1;
+        for vehicle in &mut self.vehicles {
+            let is_its = |document: &mut Document| document.file().is_some_and(|file| same_file(file, &vehicle.file));
+            let name = vehicle.file.file_name();
+            let found = self.recovered.extract_if(.., |it| it.file().and_then(Path::file_name) == name && is_its(it));
+            vehicle.edited = found.last().map(Tune::of);
+        }
     }
 
     fn fill(&mut self) {

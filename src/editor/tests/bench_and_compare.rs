@@ -74,7 +74,7 @@ fn four_vehicles_of_any_format_run_in_split_views_and_a_fifth_is_refused() {
 #[test]
 fn a_message_names_the_key_that_is_now_bound() {
     let mut user = User::starts();
-    user.picks("Help", "Keys and gamepad…");
+    user.picks("Help", "Keys, gamepad and wheel…");
     user.clicks("Key for Throttle");
     user.presses(Modifiers::NONE, Key::G);
     user.presses(Modifiers::NONE, Key::Escape);

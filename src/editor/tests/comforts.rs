@@ -1,9 +1,8 @@
-//! The palette, rebinding, scaling, and coming through a crash, a divergence or corrupt settings.
+//! The palette, scaling, and coming through a crash, a divergence or corrupt settings.
 
 use egui::{Key, Modifiers};
 
 use super::{Stored, User};
-use crate::editor::{bindings::Control, input::pad_axes};
 
 #[test]
 fn the_palette_finds_and_runs_a_command() {
@@ -32,24 +31,6 @@ fn what_is_typed_in_the_very_frame_that_opens_the_palette_reaches_it() {
     assert_eq!(user.value("name"), "Boat");
     user.waits(0.15);
     assert!(user.sees("Fold components[0]"), "a boat opens at its outboard, and not at its empty suspensions");
-}
-
-#[test]
-fn rebinding_swaps_two_keys_and_moves_an_axis() {
-    let mut user = User::starts();
-    user.picks("Help", "Keys and gamepad…");
-    user.clicks("Key for Throttle");
-    user.presses(Modifiers::NONE, Key::P);
-    user.picks("Control for Steer", "Right stick across");
-    user.clicks("Invert Steer");
-    user.presses(Modifiers::NONE, Key::Escape);
-    user.harness.key_down(Key::P);
-    user.waits(2.0);
-    assert!(user.chassis().speed() > 3.0 && user.sees("P S: Throttle, brake"));
-    user.presses(Modifiers::NONE, Key::W);
-    assert!(user.sees("Paused"));
-    let stick = |control| if control == Control::Axis(gilrs::Axis::RightStickX) { 0.5 } else { 0.0 };
-    assert_eq!(pad_axes(&user.state().settings.bindings, stick).steer, -0.5);
 }
 
 #[test]
@@ -87,6 +68,27 @@ fn unsaved_edits_are_offered_after_a_crash_and_not_to_a_second_editor() {
 }
 
 #[test]
+fn a_lost_graphics_device_closes_the_window_unasked_and_keeps_even_a_drag_under_way() {
+    let home = tempfile::tempdir().unwrap();
+    let mut first = User::with_a_file();
+    first.harness.state_mut().keep_edits_in(home.path());
+    let (original, field) = (first.text(), first.finds("suspensions[0].travel").rect().center());
+    first.begins_drag(field, egui::vec2(30.0, 0.0));
+    first.harness.state().loss.note("the driver was reset".to_owned());
+    first.harness.step();
+    let asked = &first.harness.output().viewport_output[&egui::ViewportId::ROOT].commands;
+    assert!(asked.contains(&egui::ViewportCommand::Close) && first.state().dialog.is_none());
+    let edited = first.text();
+    drop(first.harness);
+
+    let mut next = User::starts();
+    next.harness.state_mut().keep_edits_in(home.path());
+    next.waits(0.2);
+    next.clicks("Restore");
+    assert!(next.text() == edited && edited != original);
+}
+
+#[test]
 fn a_simulation_that_diverges_is_stopped_and_taken_back() {
     let size = [crate::extend::Setting::number("size", 0.0, "", 0.0..=1.0, "")];
     crate::extend::component("runaway", "", size, |hook| {
@@ -108,13 +110,13 @@ fn a_simulation_that_diverges_is_stopped_and_taken_back() {
 
 /// Settings as eframe keeps them.
 impl User {
-    fn quits(mut self) -> Stored {
+    pub(super) fn quits(mut self) -> Stored {
         let mut stored = Stored::default();
         eframe::App::save(self.harness.state_mut(), &mut stored);
         stored
     }
 
-    fn comes_back_to(stored: &Stored) -> Self {
+    pub(super) fn comes_back_to(stored: &Stored) -> Self {
         Self::opens_with(tempfile::tempdir().unwrap(), Vec::new(), Some(stored))
     }
 }

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::{
-    editor::{bindings::Control, input::pad_axes},
     render::camera::{Follower, Mode, Rig},
     sim::world::Scenery,
 };
@@ -30,27 +29,6 @@ fn keys_drive_during_a_drag_and_never_while_typing() {
         assert!(throttle(&user) == 0.0 && !user.state().sandbox.paused);
         user.harness.key_up(Key::W);
     }
-}
-
-#[test]
-fn gamepad_triggers_and_stick_are_pedals_and_steering() {
-    let axes = pad_axes(&Default::default(), |control| match control {
-        Control::Axis(axis) => {
-            if axis == gilrs::Axis::LeftStickX {
-                -0.5
-            } else {
-                0.9
-            }
-        }
-        Control::Button(button) => {
-            if button == gilrs::Button::RightTrigger2 {
-                0.7
-            } else {
-                0.0
-            }
-        }
-    });
-    assert_eq!((axes.forward, axes.back, axes.steer, axes.handbrake), (0.7, 0.0, -0.5, 0.0));
 }
 
 #[test]

@@ -167,3 +167,23 @@ fn one_choice_makes_a_vehicle_drive_like_another() {
     user.clicks("Apply");
     assert!(user.state().garage.driven().document.is_edited());
 }
+
+#[test]
+fn the_fleet_s_edits_come_back_to_its_table_after_a_crash() {
+    let home = tempfile::tempdir().unwrap();
+    let mut first = User::with_a_fleet();
+    first.harness.state_mut().keep_edits_in(home.path());
+    let changes = crate::document::batch::Changes::assigning(&["step_rate=77".to_owned()]);
+    first.harness.state_mut().state.fleet.change((0..4).collect(), changes);
+    first.waits_for_the_fleet();
+    drop(first.harness);
+
+    let mut next = User::opens(first.folder, Vec::new());
+    next.harness.state_mut().keep_edits_in(home.path());
+    next.waits(0.2);
+    next.clicks("Restore");
+    next.waits_for_the_fleet();
+    next.presses(Modifiers::COMMAND, Key::S);
+    next.clicks("Save all");
+    assert_eq!(["sedan.ron", "van.ron", "kart.ron"].map(|file| next.saved(file, "step_rate")), [77.0; 3]);
+}

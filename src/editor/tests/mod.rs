@@ -6,6 +6,7 @@ mod bringing;
 mod building;
 mod comforts;
 mod curves;
+mod devices;
 mod driving;
 mod files;
 mod fleet;

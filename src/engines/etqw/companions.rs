@@ -183,7 +183,7 @@ fn declares(text: &Text, lower: &str, kind: &str, name: &str) -> bool {
 /// The `.md5mesh` at the path that the model names, from any of `folders`, or else one beside the script, or else the base
 /// game's.
 pub(super) fn mesh<'a>(named: &str, texts: &'a [Text], folders: impl Iterator<Item = &'a Path>) -> Option<PathBuf> {
-    let main = texts[0].file.canonicalize().ok();
+    let main = dunce::canonicalize(&texts[0].file).ok();
     let homes = main.iter().chain(texts.iter().map(|text| &text.file).filter(|file| file.is_absolute()));
     let mut folders: Vec<&Path> = folders.collect();
     folders.splice(0..0, homes.flat_map(|file| file.ancestors().skip(1).take(4)));

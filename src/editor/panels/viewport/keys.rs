@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Sense, Ui, vec2};
 
 use crate::{
-    editor::{bindings::Bindings, theme},
+    editor::{input::bindings::Bindings, theme},
     lab::driver::manual_gears,
     model::{abilities::Element, seat::SeatAction},
     sim::World,
