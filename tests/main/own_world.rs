@@ -277,10 +277,9 @@ fn removing_a_wreck_leaves_nothing_behind() {
 #[test]
 fn cars_that_meet_at_speed_do_not_sink_into_each_other() {
     let plain = ["axles[0].unsprung_mass=0", "axles[1].unsprung_mass=0", "axles[0].linkage=()", "axles[1].linkage=()"];
-    // Two wedges may first meet at one corner, and spin about it. They then sink in by up to one step's closing.
-    let cases = [("sedan", &[][..], 0.2), ("jolt", &[], 0.2), ("sports", &plain, 0.2), ("sports", &[], 120.0 / 240.0)];
-    for (name, edits, most) in cases {
-        for (speed, gap) in [(30.0, 20.0), (60.0, 20.0), (60.0, 20.2), (60.0, 20.4), (60.0, 20.9), (60.0, 21.4)] {
+    for (name, edits) in [("sedan", &[][..]), ("jolt", &[]), ("sports", &plain), ("sports", &[])] {
+        // A step closes 0.5 m, and the meeting may come anywhere in it.
+        for (speed, gap) in (0..10).map(|step| (60.0, 20.0 + 0.05 * step as f32)).chain([(30.0, 20.0), (60.0, 21.4)]) {
             let document =
                 preset(name, &[edits, &["damage.invulnerable=true"][..usize::from(name != "jolt")]].concat());
             let mut game = Game::flat(&document);
@@ -301,7 +300,7 @@ fn cars_that_meet_at_speed_do_not_sink_into_each_other() {
                 assert!(b.translation().z - a.translation().z > 3.0, "{name} at {speed} m/s: one is over the other");
             }
             println!("{name} at {speed} m/s from {gap} m: {deepest} m");
-            assert!(deepest < most, "{name} at {speed} m/s: they overlap by {deepest} m");
+            assert!(deepest < 0.2, "{name} at {speed} m/s: they overlap by {deepest} m");
         }
     }
 }

@@ -35,6 +35,7 @@ pub(super) struct RapierBody {
     /// One for each friction among the solid parts.
     pub colliders: Vec<ColliderHandle>,
     hurt_zones: Vec<ColliderHandle>,
+    pub bumpers: Vec<ColliderHandle>,
     /// What it meets while it has no collider to say so.
     groups: InteractionGroups,
     /// Around the solid parts, in the body's axes.
@@ -65,6 +66,7 @@ impl RapierBody {
             handle: physics.insert_body(body),
             colliders: Vec::new(),
             hurt_zones: Vec::new(),
+            bumpers: Vec::new(),
             groups: InteractionGroups::all(),
             hull: None,
             mass,
@@ -115,6 +117,7 @@ impl RunningVehicle {
             .colliders
             .drain(..)
             .chain(self.body.hurt_zones.drain(..))
+            .chain(self.body.bumpers.drain(..))
             .for_each(|old| _ = physics.remove_collider(old));
         let vehicle = self.state.blueprint.vehicle();
         let mut groups = Vec::<(f32, Vec<(Pose, SharedShape)>)>::new();

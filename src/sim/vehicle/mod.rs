@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod body;
+mod bumpers;
 mod crew;
 mod damage;
 mod debris;

@@ -2,6 +2,7 @@
 //!
 //! While rapier is not stepped, nothing moves but vehicles. So one wide look then serves for many steps.
 
+use glam::Vec3;
 use rapier3d::{
     parry::bounding_volume::{Aabb, BoundingVolume},
     prelude::{Collider, InteractionGroups, PhysicsWorld, QueryFilter, RigidBodyHandle},
@@ -48,8 +49,8 @@ pub(super) struct Neighbourhood {
 struct Known {
     neighbour: Neighbour,
     bears: bool,
-    /// Whether it is awake, and so may be another vehicle that is no longer where rapier has it.
-    roams: bool,
+    /// If it is awake, and so may be another vehicle that is no longer where rapier has it.
+    velocity: Option<Vec3>,
 }
 
 impl Neighbourhood {
@@ -68,7 +69,7 @@ impl Neighbourhood {
         self.bearing = 0;
         self.crowded = false;
         for known in &self.known {
-            self.crowded |= known.roams && known.neighbour.bounds.loosened(LEASH).intersects(&within);
+            self.crowded |= known.velocity.is_some() && known.neighbour.bounds.loosened(LEASH).intersects(&within);
             if known.neighbour.bounds.intersects(&within) {
                 self.near.push(known.neighbour);
                 self.bearing += usize::from(known.bears);
@@ -88,7 +89,7 @@ impl Neighbourhood {
                 neighbour: Neighbour::new(handle, collider),
                 bears: loose
                     .is_none_or(|body| body.mass() >= LIGHTEST_GROUND * mass || slab_thickness(collider).is_some()),
-                roams: loose.is_some_and(|body| !body.is_sleeping()),
+                velocity: loose.filter(|body| !body.is_sleeping()).map(|body| body.linvel()),
             });
         }
         self.known.sort_unstable_by_key(|known| (!known.bears, known.neighbour.handle.into_raw_parts()));
@@ -106,6 +107,15 @@ impl Neighbourhood {
 
     pub fn surroundings<'a>(&'a self, physics: &'a PhysicsWorld, surface_at: SurfaceAt<'a>) -> Surroundings<'a> {
         Surroundings { physics, colliders: &self.near[..self.bearing], groups: self.groups, surface_at }
+    }
+
+    /// A vehicle's velocity against a heavy body that it is nearing, if that is above `least`.
+    pub fn closing(&self, origin: Vec3, velocity: Vec3, least: f32) -> Option<Vec3> {
+        self.known.iter().filter(|known| self.crowded && known.bears).find_map(|known| {
+            let closing = velocity - known.velocity?;
+            let nears = closing.dot(known.neighbour.bounds.center() - origin) > 0.0;
+            (nears && closing.length() > least).then_some(closing)
+        })
     }
 
     /// Whether another vehicle may be within reach.

@@ -279,6 +279,7 @@ impl RunningVehicle {
             self.state.chassis.displace(shift, turn);
             body.set_position(Pose::from_parts(self.state.chassis.origin, self.state.chassis.rotation), true);
         }
+        self.brace(physics);
         self.state.condition.released = Some(self.state.chassis.velocity);
     }
 
