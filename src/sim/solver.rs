@@ -118,12 +118,10 @@ impl Solver<'_> {
         }
         self.warm_start();
         let negligible = self.memory.laws.iter().map(|(_, laws)| laws.negligible(&self.step)).reduce(f32::min);
-        let negligible = negligible.unwrap_or(0.0);
-        let settled = settled_below(self.step.chassis) + negligible;
-        // A drivetrain may join at the second pass. Laws that neglect nothing take a third, to see what came of that.
-        let fewest = if negligible > 0.0 { 2 } else { 3 };
+        let settled = settled_below(self.step.chassis) + negligible.unwrap_or(0.0);
         for pass in 0..PASSES {
-            if self.pass(pass) < settled && pass + 1 >= fewest {
+            // A drivetrain may join at the second pass.
+            if self.pass(pass) < settled && pass > 0 {
                 break;
             }
         }

@@ -64,8 +64,12 @@ impl Laws for JoltLaws {
 
     fn solve_tyres(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts, _: usize) -> Option<f32> {
         tyres(wheels, step.blueprint).for_each(|(wheel, plan)| tyre::solve_longitudinal(wheel, plan, step.chassis));
-        tyres(wheels, step.blueprint).for_each(|(wheel, _)| tyre::solve_lateral(wheel, step.chassis));
-        Some(0.0)
+        // Tyres can trade side force for several passes and leave the body as it was, until one reaches its limit.
+        Some(
+            tyres(wheels, step.blueprint)
+                .map(|(wheel, _)| tyre::solve_lateral(wheel, step.chassis))
+                .fold(0.0, f32::max),
+        )
     }
 
     fn finish(&mut self, step: &mut Step, Parts { wheels, .. }: &mut Parts) {

@@ -71,11 +71,14 @@ pub(super) fn solve_longitudinal(wheel: &mut Wheel, plan: &WheelPlan, chassis: &
     }
 }
 
-pub(super) fn solve_lateral(wheel: &mut Wheel, chassis: &mut Chassis) {
+/// Gives how much it changed the tyre's own speed.
+pub(super) fn solve_lateral(wheel: &mut Wheel, chassis: &mut Chassis) -> f32 {
+    let before = wheel.tread.lateral.impulse;
     if wheel.contact.is_some() {
         let most = wheel.tread.limit.y * wheel.normal_impulse();
         wheel.tread.lateral.solve(chassis, 0.0, 0.0, (-most, most));
     }
+    (wheel.tread.lateral.impulse - before).abs() * wheel.tread.lateral.response
 }
 
 pub(super) fn finish(wheel: &mut Wheel, plan: &WheelPlan, tyre: &Tyre) {
