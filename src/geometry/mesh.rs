@@ -55,23 +55,26 @@ impl Mesh {
 
     /// A smooth skin over rows of equally many points. With `wraps`, the last row joins the first.
     pub fn skin(&mut self, rows: &[Vec<Vec3>], wraps: bool, look: Look) {
-        let (count, width) = (rows.len() as u32, rows[0].len() as u32);
+        self.grid(&rows.concat(), rows[0].len() as u32, wraps, look);
+    }
+
+    /// The same, with the rows end to end.
+    pub fn grid(&mut self, points: &[Vec3], width: u32, wraps: bool, look: Look) {
+        let count = points.len() as u32 / width;
         let cells = (0..count - u32::from(!wraps)).flat_map(|row| {
             (0..width - 1).map(move |column| (row * width + column, (row + 1) % count * width + column))
         });
-        self.smooth(&rows.concat(), cells.flat_map(|(a, b)| [[a, b, a + 1], [a + 1, b, b + 1]]), look);
+        self.smooth(points, cells.flat_map(|(a, b)| [[a, b, a + 1], [a + 1, b, b + 1]]), look);
     }
 
     /// A profile of (radius, height) turned about +Y, then placed.
     pub fn lathe(&mut self, place: Affine3A, profile: &[Vec2], sides: u32, look: Look) {
-        let row = |side: u32| {
-            let around = Vec2::from_angle(TAU * side as f32 / sides as f32);
-            profile
-                .iter()
-                .map(|point| place.transform_point3(vec3(point.x * around.x, point.y, point.x * around.y)))
-                .collect()
-        };
-        self.skin(&(0..sides).map(row).collect::<Vec<_>>(), true, look);
+        let mut points = Vec::with_capacity(profile.len() * sides as usize);
+        for around in (0..sides).map(|side| Vec2::from_angle(TAU * side as f32 / sides as f32)) {
+            let turned = profile.iter().map(|point| vec3(point.x * around.x, point.y, point.x * around.y));
+            points.extend(turned.map(|point| place.transform_point3(point)));
+        }
+        self.grid(&points, profile.len() as u32, true, look);
     }
 
     /// The same, with a crease at every point of the profile.

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::looks::{self, METAL, TRIM};
 use crate::{
@@ -57,13 +57,16 @@ pub(super) fn build(mesh: &mut Mesh, vehicle: &VehicleState, plain: bool) {
             _ => {}
         }
     }
+}
+
+/// The arms and the dampers of a vehicle that is drawn in plain shapes.
+pub(super) fn suspension(mesh: &mut Mesh, vehicle: &VehicleState) {
+    let blueprint = &vehicle.blueprint;
     let has_struts = |plan: &WheelPlan| {
         of_kind!(blueprint.vehicle(), Strut).any(|strut| strut.axle == blueprint.vehicle().axles[plan.axle].name)
     };
     let wheels = vehicle.wheels.iter().zip(&blueprint.wheels);
-    for (wheel, plan) in
-        wheels.filter(|(wheel, plan)| plain && plan.hub.x.abs() > 0.05 && !plan.in_track && !wheel.lost)
-    {
+    for (wheel, plan) in wheels.filter(|(wheel, plan)| plan.hub.x.abs() > 0.05 && !plan.in_track && !wheel.lost) {
         let pivot = plan.hub_at(0.7 * plan.rates.travel) * vec3(0.25, 1.0, 1.0);
         let knuckle = wheel.hub - Vec3::X * (plan.width / 2.0).copysign(plan.hub.x);
         [-0.45, 0.45]
@@ -80,14 +83,17 @@ pub(super) fn build(mesh: &mut Mesh, vehicle: &VehicleState, plain: bool) {
 fn damper(mesh: &mut Mesh, top: Vec3, foot: Vec3, radius: f32, has_coil: bool) {
     mesh.rod(top, top.lerp(foot, 0.5), radius, TRIM);
     mesh.rod(top, foot, 0.65 * radius, METAL);
+    if !has_coil {
+        return;
+    }
     let place = along(foot - top, top);
-    let coil = |step: u32| {
-        let around = Vec2::from_angle(TAU * step as f32 / 6.0) * 1.7 * radius;
-        place.transform_point3(vec3(around.x, top.distance(foot) * (0.1 + 0.8 * step as f32 / 42.0), around.y))
+    let ring = |step: u32| {
+        let out = Vec2::from_angle(TAU * step as f32 / 6.0).extend(0.0).xzy() * radius;
+        let middle = 1.7 * out + Vec3::Y * top.distance(foot) * (0.1 + 0.8 * step as f32 / 42.0);
+        let up = Vec3::Y * radius;
+        [out, up, -out, -up, out].map(|way| place.transform_point3(middle + 0.33 * way))
     };
-    (0..42)
-        .filter(|_| has_coil)
-        .for_each(|step| mesh.bar(coil(step), coil(step + 1), 0.25 * radius, looks::matte(0xd8a820)));
+    mesh.grid(&(0..=42).flat_map(ring).collect::<Vec<_>>(), 5, false, looks::matte(0xd8a820));
 }
 
 /// Blades about +Y, with `chord` as a share of the radius.

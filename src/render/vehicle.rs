@@ -131,8 +131,12 @@ impl Portrait<'_> {
             }
         }
         let mut moving = Mesh::default();
-        machinery::build(&mut moving, vehicle, worn.is_none() || self.x_ray);
+        let is_plain = worn.is_none() || self.x_ray;
+        machinery::build(&mut moving, vehicle, is_plain);
         // A ghost shows only its outer skin.
+        if self.ghost.is_none() && is_plain {
+            machinery::suspension(&mut moving, vehicle);
+        }
         if self.ghost.is_none() && !self.x_ray {
             people::aboard(&mut moving, vehicle, self.from_inside);
         }
