@@ -156,12 +156,12 @@ impl Draft {
         let (mut so_far, mut here) = (Path::ROOT, Some(&self.reading.values));
         for step in path.steps() {
             let spelt = match (step, here.and_then(Value::as_object)) {
-                (Step::Key(key), Some(fields)) if !fields.contains_key(key) => {
+                (Step::Key(key), Some(fields)) if !fields.contains_key(key.as_str()) => {
                     fields.keys().find(|other| other.eq_ignore_ascii_case(key))
                 }
                 _ => None,
             };
-            let step = spelt.cloned().map_or_else(|| step.clone(), Step::Key);
+            let step = spelt.map_or_else(|| step.clone(), |key| Step::key(key));
             here = here.and_then(|value| step.of(value));
             so_far.push(step);
         }

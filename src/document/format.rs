@@ -80,6 +80,9 @@ impl PartialEq for Text {
     }
 }
 
+/// Thousands of paths are hashed in each edit.
+pub(crate) type ByPath<T> = HashMap<Path, T, foldhash::fast::RandomState>;
+
 /// A document's texts as properties.
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
@@ -87,9 +90,9 @@ pub(crate) struct Reading {
     /// Every property, with defaults for those left out.
     pub values: Value,
     /// Where in the main text each property that is written there stands.
-    pub spans: HashMap<Path, Range<usize>>,
+    pub spans: ByPath<Range<usize>>,
     /// Where properties come from, where the spans do not tell. An entry also holds for all below it.
-    pub sources: HashMap<Path, Source>,
+    pub sources: ByPath<Source>,
     pub problems: Vec<Problem>,
     /// The series that its format can [resize](Format::resize), with those that have no item yet and so are not shown.
     pub resizable: Vec<Path>,

@@ -2,6 +2,7 @@
 
 use std::{borrow::Borrow, fmt, str::FromStr};
 
+use compact_str::CompactString;
 use serde_json::Value;
 
 use super::Problem;
@@ -12,11 +13,15 @@ pub struct Path(Vec<Step>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
-    Key(String),
+    Key(CompactString),
     Index(usize),
 }
 
 impl Step {
+    pub fn key(name: &str) -> Self {
+        Self::Key(name.into())
+    }
+
     pub fn is_key(&self) -> bool {
         matches!(self, Self::Key(_))
     }
@@ -24,7 +29,7 @@ impl Step {
     /// Every step that leads one level down from `value`.
     pub fn all_of(value: &Value) -> Vec<Self> {
         match value {
-            Value::Object(fields) => fields.keys().cloned().map(Self::Key).collect(),
+            Value::Object(fields) => fields.keys().map(|key| Self::key(key)).collect(),
             Value::Array(items) => (0..items.len()).map(Self::Index).collect(),
             _ => Vec::new(),
         }
@@ -32,7 +37,7 @@ impl Step {
 
     pub fn of<'v>(&self, value: &'v Value) -> Option<&'v Value> {
         match self {
-            Self::Key(key) => value.get(key),
+            Self::Key(key) => value.get(key.as_str()),
             Self::Index(index) => value.get(index),
         }
     }
@@ -52,7 +57,10 @@ impl Path {
     }
 
     pub(crate) fn key(&self, keys: &str) -> Self {
-        Self(self.0.iter().cloned().chain(keys.split('.').map(|key| Step::Key(key.to_owned()))).collect())
+        let mut steps = Vec::with_capacity(self.0.len() + 1);
+        steps.extend_from_slice(&self.0);
+        steps.extend(keys.split('.').map(Step::key));
+        Self(steps)
     }
 
     pub(crate) fn index(&self, index: usize) -> Self {
@@ -111,7 +119,7 @@ impl Path {
 
     pub(crate) fn get_mut<'v>(&self, root: &'v mut Value) -> Option<&'v mut Value> {
         self.0.iter().try_fold(root, |value, step| match step {
-            Step::Key(key) => value.get_mut(key),
+            Step::Key(key) => value.get_mut(key.as_str()),
             Step::Index(index) => value.get_mut(index),
         })
     }
@@ -142,7 +150,7 @@ impl FromStr for Path {
         for part in text.trim().split('.').filter(|_| !text.trim().is_empty()) {
             let mut pieces = part.split('[');
             let key = pieces.next().filter(|key| !key.is_empty() && !key.contains(']')).ok_or_else(malformed)?;
-            steps.push(Step::Key(key.to_owned()));
+            steps.push(Step::key(key));
             for piece in pieces {
                 let index = piece.strip_suffix(']').and_then(|digits| digits.parse().ok()).ok_or_else(malformed)?;
                 steps.push(Step::Index(index));

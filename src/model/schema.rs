@@ -7,6 +7,7 @@ use std::{
     sync::{LazyLock, Mutex, PoisonError, RwLock},
 };
 
+use compact_str::CompactString;
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::Value;
@@ -59,7 +60,7 @@ pub(crate) struct Variant {
 #[derive(Debug, Clone)]
 pub(crate) struct Field {
     pub name: &'static str,
-    pub help: String,
+    pub help: CompactString,
     pub meta: Meta,
     pub kind: Kind,
     pub default: Value,
@@ -168,7 +169,7 @@ impl Meta {
 impl Field {
     pub fn new<T: Described>(name: &'static str, help: &[&str], default: T, meta: Meta) -> Self {
         let kind = T::kind();
-        Self { name, help: join_help(help), meta, default: to_value(&default), kind }
+        Self { name, help: join_help(help).into(), meta, default: to_value(&default), kind }
     }
 }
 
@@ -251,7 +252,7 @@ impl<'a> Slot<'a> {
         let fields = self.kind.fields(value);
         let members = value.as_object().into_iter().flatten().enumerate().filter_map(move |(index, (key, member))| {
             // A record's values are in the order of its fields as a rule, which spares a search among thousands.
-            let (step, in_order) = (Step::Key(key.clone()), fields.get(index).filter(|field| field.name == key));
+            let (step, in_order) = (Step::key(key), fields.get(index).filter(|field| field.name == key));
             in_order.map(Self::of).or_else(|| self.child(value, &step)).map(|slot| (step, slot, member))
         });
         let items = value.as_array().into_iter().flatten().enumerate();

@@ -208,7 +208,7 @@ fn shown(estimates: &Estimates, variants: &[String], has_bases: bool) -> Vec<Fie
     let fields = stance.iter().chain([&*sidecar::SCHEMA]).flat_map(|kind| kind.fields(&Value::Null).to_vec());
     let listed = |field: Field, count: usize| {
         let Kind::List(item) = &field.kind else { return None };
-        let item = Field { name: "", kind: (**item).clone(), default: item.blank(), meta: PLAIN, help: String::new() };
+        let item = Field { name: "", kind: (**item).clone(), default: item.blank(), meta: PLAIN, help: "".into() };
         (count > 0).then(|| Field { kind: Kind::Series(vec![item; count]), ..field })
     };
     let names = intern(&format!(",{}", variants.join(",")));
@@ -287,7 +287,7 @@ impl<G: Game> Format for Adapted<G> {
         if let (Kind::Record(all), false) = (reading.schema.to_mut(), fields.is_empty()) {
             let values = tree(&estimates);
             reading.values[ROOT] = fields.iter().map(|field| (field.name, values[field.name].clone())).collect();
-            let help = crate::model::schema::join_help(Estimates::ABOUT);
+            let help = crate::model::schema::join_help(Estimates::ABOUT).into();
             all.push(Field {
                 name: ROOT,
                 help,

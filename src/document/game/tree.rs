@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap};
 
+use compact_str::CompactString;
 use serde_json::Value;
 
 use crate::{
@@ -12,8 +13,8 @@ use crate::{
 pub(crate) type Property = (Field, Value);
 
 /// A property that has no default to go back to.
-pub(crate) fn property(name: &'static str, help: &str, meta: Meta, (kind, value): (Kind, Value)) -> Property {
-    (Field { name, help: help.to_owned(), meta, kind, default: Value::Null }, value)
+pub(crate) fn property(name: &'static str, help: &'static str, meta: Meta, (kind, value): (Kind, Value)) -> Property {
+    (Field { name, help: CompactString::const_new(help), meta, kind, default: Value::Null }, value)
 }
 
 /// Properties as a group, each under its name.
@@ -36,8 +37,8 @@ impl Reading {
         Self {
             schema,
             values: Value::Null,
-            spans: HashMap::new(),
-            sources: HashMap::new(),
+            spans: HashMap::default(),
+            sources: HashMap::default(),
             problems: Vec::new(),
             resizable: Vec::new(),
             missing: None,

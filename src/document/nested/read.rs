@@ -1,12 +1,12 @@
 //! Turns written nodes into property values, filling in defaults and reporting what does not fit.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range};
+use std::{borrow::Cow, ops::Range};
 
 use serde_json::Value;
 
 use super::{Dialect, Form, Node, Notation, bare_points};
 use crate::{
-    document::{Reading, draft::not_among, lines::line_at},
+    document::{Reading, draft::not_among, format::ByPath, lines::line_at},
     model::{
         Path, Problem, Severity,
         doubts::decimal_commas,
@@ -33,7 +33,7 @@ pub(super) fn read_tree<'a>(
     tree: &Node,
     path: &Path,
 ) -> (Value, Reader<'a>) {
-    let mut reader = Reader { dialect, text, spans: HashMap::new(), problems: Vec::new() };
+    let mut reader = Reader { dialect, text, spans: ByPath::default(), problems: Vec::new() };
     (reader.value(tree, kind, &kind.blank(), path), reader)
 }
 
@@ -53,7 +53,7 @@ pub fn parse_value(notation: &Notation, typed: &str, slot: Slot, path: &Path) ->
 pub(super) struct Reader<'a> {
     dialect: Dialect,
     text: &'a str,
-    spans: HashMap<Path, Range<usize>>,
+    spans: ByPath<Range<usize>>,
     problems: Vec<Problem>,
 }
 

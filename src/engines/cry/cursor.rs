@@ -49,7 +49,7 @@ pub(super) fn paths(root: &Value, addresses: impl Iterator<Item = usize>) -> Has
     /// The trail holds keys and indices, which become steps only for a value that is wanted.
     fn search<'a>(value: &'a Value, trail: &mut Vec<(Option<&'a String>, usize)>, found: &mut HashMap<usize, Path>) {
         if let Some(path) = found.get_mut(&address(value)) {
-            trail.iter().for_each(|&(key, index)| path.push(key.cloned().map_or(Step::Index(index), Step::Key)));
+            trail.iter().for_each(|&(key, index)| path.push(key.map_or(Step::Index(index), |key| Step::key(key))));
         }
         let members = value.as_object().into_iter().flatten().map(|(key, member)| (Some(key), member));
         let items = value.as_array().into_iter().flatten().map(|item| (None, item));

@@ -73,7 +73,7 @@ impl Definition {
             };
             if !entry.help.is_empty() {
                 let gap = if field.help.is_empty() { "" } else { " " };
-                field.help = [&field.help, gap, "From ", FILE, ": ", &entry.help].concat();
+                field.help = [&field.help, gap, "From ", FILE, ": ", &entry.help].concat().into();
             }
             if let (Some(range), Kind::Number | Kind::Integer) = (entry.range, &field.kind) {
                 field.meta.scale.usual = range;

@@ -3,6 +3,8 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use super::xml;
+use compact_str::CompactString;
+
 use crate::{
     document::game::keys,
     model::schema::{Evidence, Field, Kind, num},
@@ -79,7 +81,7 @@ fn field(row: &keys::Key<&str>) -> Field {
         _ => (Kind::Number, number.into()),
     };
     let meta = row.meta.items(1, row.array.unwrap_or(MOST_VALUES));
-    Field { name: row.name, help: row.help.to_owned(), meta, kind, default }
+    Field { name: row.name, help: CompactString::const_new(row.help), meta, kind, default }
 }
 
 /// Whether a key of these tables changes nothing, and so is shown only where a file has it.

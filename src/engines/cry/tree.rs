@@ -414,10 +414,10 @@ fn looks_like_a_list(element: Node) -> bool {
 
 fn plain(name: &'static str, kind: Kind) -> Field {
     let default = if matches!(kind, Kind::Number) { 0.0.into() } else { kind.blank() };
-    Field { name, help: String::new(), meta: num("", (0.0, 10.0), ANY).items(1, MOST_VALUES), default, kind }
+    Field { name, help: "".into(), meta: num("", (0.0, 10.0), ANY).items(1, MOST_VALUES), default, kind }
 }
 
-fn group(name: &'static str, help: &str, properties: Vec<Property>) -> Property {
+fn group(name: &'static str, help: &'static str, properties: Vec<Property>) -> Property {
     // A list is reached through the component tree, so whatever holds one must be there too.
     let holds_list =
         properties.iter().any(|(field, _)| field.kind.holds_groups() || field.meta.role == Role::Component);

@@ -44,8 +44,7 @@ fn within(library: &Library, group: &Group, steps: &[Step], patch: Patch) -> Res
     let (name, node, rest) = match (steps, patch) {
         ([Step::Key(name), rest @ ..], _) => (name, group.get(name).ok_or("there is no such property")?, rest),
         ([], Patch::Set(Value::Object(values))) => {
-            let each =
-                values.iter().map(|(key, value)| within(library, group, &[Step::Key(key.clone())], Patch::Set(value)));
+            let each = values.iter().map(|(key, value)| within(library, group, &[Step::key(key)], Patch::Set(value)));
             return Ok(each.collect::<Result<Vec<_>, _>>()?.concat());
         }
         _ => return Err(ONLY_KEYS.to_owned()),

@@ -1,5 +1,6 @@
 //! The tree as properties, with each one's origin, and warnings about what the game would misread.
 
+use compact_str::CompactString;
 use serde_json::Value;
 
 use super::{
@@ -132,7 +133,7 @@ impl Reader<'_> {
     fn group(&mut self, group: &Group, path: &Path) -> (Kind, Value) {
         let mut properties = Vec::new();
         for (name, node) in &group.members {
-            let path = path.then(Step::Key((*name).to_owned()));
+            let path = path.then(Step::key(name));
             properties.push(match node {
                 Node::Row(row) => self.row(name, row, path),
                 Node::Group(inner) => property(name, inner.about, PLAIN, self.group(inner, &path)),
@@ -199,7 +200,7 @@ impl Reader<'_> {
         let (help, meta) = row.known.map_or(("", unknown), |key| (key.help, key.meta));
         let kind = row.kind.kind();
         let default = value(row.kind, row.default);
-        (Field { name, help: help.to_owned(), meta, kind, default }, value(row.kind, row.text()))
+        (Field { name, help: CompactString::const_new(help), meta, kind, default }, value(row.kind, row.text()))
     }
 
     fn warn(&mut self, fault: Option<String>, place: Place, path: &Path) {

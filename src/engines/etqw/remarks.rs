@@ -67,7 +67,7 @@ fn mark(root: Block, kind: &str, block: Block, path: &Path, all: &mut Vec<(Path,
     }
     let known = keys::of(block_of(kind));
     for (name, value) in block.0.as_object().into_iter().flatten().filter(|(name, _)| *name != "declaration") {
-        let path = path.then(Step::Key(name.clone()));
+        let path = path.then(Step::key(name));
         if value.is_object() || value[0].is_object() {
             mark(root, name, Block(value), &path, all);
         } else {

@@ -39,7 +39,7 @@ impl Ratios {
             "N·s/m" => mass / length.sqrt(),
             "°/m" => 1.0 / length,
             "°/(N·m)" => 1.0 / (mass * length),
-            "Hz" if path.steps().last() == Some(&Step::Key("frequency".to_owned())) => 1.0 / length.sqrt(),
+            "Hz" if path.steps().last() == Some(&Step::key("frequency")) => 1.0 / length.sqrt(),
             _ => 1.0,
         }
     }

@@ -112,7 +112,7 @@ fn assignment(steps: &[Step], value: &str) -> String {
     let mut text = String::new();
     for (depth, step) in steps.iter().enumerate() {
         text += &match step {
-            Step::Key(key) if depth == 0 => key.clone(),
+            Step::Key(key) if depth == 0 => key.to_string(),
             Step::Key(key) => format!("=({key}"),
             Step::Index(index) => format!("({index})"),
         };
@@ -212,8 +212,7 @@ impl<'a> Present<'a> {
                 path.get_mut(&mut values).into_iter().for_each(|place| *place = value.clone());
                 return self.write(whole.steps(), whole.get(&values).unwrap_or(value), &Kind::Curve);
             } else if let [point, Step::Index(axis)] = &steps[depth..] {
-                let inner =
-                    [Step::Key("Points".to_owned()), point.clone(), Step::Key(["InVal", "OutVal"][*axis].to_owned())];
+                let inner = [Step::key("Points"), point.clone(), Step::key(["InVal", "OutVal"][*axis])];
                 return self.write(&[&steps[..depth], &inner].concat(), value, &Kind::Number);
             }
         }

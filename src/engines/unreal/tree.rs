@@ -139,7 +139,7 @@ impl Builder<'_> {
             Some(key) => spelling::read(key.default, key.form).unwrap_or_else(|_| value.clone()),
             None => value.clone(),
         };
-        (Field { name, help: key.map_or("", |key| key.help).to_owned(), meta, kind, default }, value)
+        (Field { name, help: key.map_or("", |key| key.help).into(), meta, kind, default }, value)
     }
 
     fn array(&mut self, merged: &Merged, key: Option<&Key>, meta: Meta, path: &Path) -> (Kind, Value) {
@@ -163,7 +163,7 @@ impl Builder<'_> {
             let name = item.object().map_or("", |object| intern(object.1.name));
             fields.push(Field {
                 name,
-                help: String::new(),
+                help: "".into(),
                 meta: Meta { section: "", ..meta },
                 kind,
                 default: value.clone(),
@@ -326,7 +326,7 @@ fn class(lineage: &Lineage) -> Property {
         ("family", "The engine's class whose laws it is driven by.", json!(lineage.family)),
         ("abstract", "Whether the game only lets other classes extend it.", json!(main.is_abstract)),
     ];
-    let fact = |(name, help, value): (&'static str, &str, Value)| {
+    let fact = |(name, help, value): (&'static str, &'static str, Value)| {
         let kind = if value.is_boolean() { Kind::Bool } else { Kind::Text };
         property(name, help, ANY.role(Role::Fixed), (kind, value))
     };

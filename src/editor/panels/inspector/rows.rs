@@ -83,11 +83,7 @@ impl<'a> Item<'a> {
     }
 
     fn fields(&self, depth: f32) -> impl Iterator<Item = Self> {
-        self.slot
-            .kind
-            .fields(self.value)
-            .iter()
-            .filter_map(move |field| self.child(Step::Key(field.name.to_owned()), depth))
+        self.slot.kind.fields(self.value).iter().filter_map(move |field| self.child(Step::key(field.name), depth))
     }
 
     fn control<'c>(&'c self, document: &'c Document) -> controls::Control<'c> {

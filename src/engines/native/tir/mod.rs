@@ -59,7 +59,7 @@ static KEYS: LazyLock<HashMap<String, (Path, &'static str)>> = LazyLock::new(|| 
     let mut all = HashMap::new();
     Slot::root(&SCHEMA).walk(&SCHEMA.blank(), &Path::ROOT, &mut |path, slot, _| {
         if let (Kind::Number, Some(Step::Key(key))) = (slot.kind, path.steps().last()) {
-            all.insert(key.clone(), (path.clone(), slot.meta.scale.unit));
+            all.insert(key.to_string(), (path.clone(), slot.meta.scale.unit));
         }
     });
     all
@@ -156,7 +156,7 @@ impl Format for Tir {
         let units = Units::of(text, &entries)?;
         let lines = Lines::of(text);
         let mut values = SCHEMA.blank();
-        let mut spans = HashMap::new();
+        let mut spans = HashMap::default();
         let mut problems = Vec::new();
         for entry in &entries {
             if entry.is("TYRESIDE") {
