@@ -39,6 +39,8 @@ cargo_windows() {
 # Gives Wine a Windows of its own.
 use_wine() {
     export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;winemenubuilder.exe=d' LC_ALL=C.UTF-8
+    # Wine 8 offers DirectX 12, and cannot compile its shaders.
+    export WGPU_BACKEND=vulkan
     [ -d "$WINEPREFIX" ] || wine wineboot --init
     # Rust needs this for random numbers, and Wine 8 lacks it.
     local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll

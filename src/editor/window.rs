@@ -62,7 +62,10 @@ pub fn open<A: eframe::App>(
 
 fn cannot_open(error: eframe::Error) -> String {
     let why = match error {
-        eframe::Error::Wgpu(_) => "no graphics adapter was found: it needs Vulkan, Metal, DirectX 12 or OpenGL".into(),
+        eframe::Error::Wgpu(cause) => format!(
+            "its graphics did not start ({cause}).\n\
+             It needs Vulkan, Metal, DirectX 12 or OpenGL. Set WGPU_BACKEND to vulkan, metal, dx12 or gl to choose one"
+        ),
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => "there is no display to show it on".into(),
         other => other.to_string(),
     };

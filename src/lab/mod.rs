@@ -6,7 +6,7 @@ pub(crate) mod curves;
 pub(crate) mod diagnosis;
 pub(crate) mod driver;
 pub(crate) mod laps;
-#[cfg(feature = "editor")]
+#[cfg(any(feature = "editor", test, fuzzing))]
 pub(crate) mod link;
 pub(crate) mod log;
 pub(crate) mod recording;

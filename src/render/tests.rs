@@ -11,7 +11,7 @@ use crate::{Document, sim::World};
 const SIDE: u32 = 128;
 
 fn renderer() -> Renderer {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("run scripts/setup window");
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     Renderer::new(&adapter, &device, &queue)

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::Workspace;
+use crate::support::{Workspace, slashed};
 
 const MULE: &str = "etqw/base/vehicles/mule.vscript";
 const MULE_DEF: &str = "etqw/base/def/vehicles/mule.def";
@@ -34,7 +34,7 @@ fn a_renamed_script_has_its_own_entity_def_under_def_and_shares_no_declaration()
             "etqw/base/vehicles/fast.vscript.skidpad"
         ]
     );
-    assert!(written.iter().all(|file| ran.err.contains(file.as_str())), "{}", ran.err);
+    assert!(written.iter().all(|file| slashed(&ran.err).contains(file.as_str())), "{}", ran.err);
     let script = work.read("etqw/base/vehicles/fast.vscript");
     for declaration in ["vehicleDef \"fast\"", "table fast_speeds", "template fast/corner", "entityDef fast_scrap"] {
         assert!(script.contains(declaration), "{script}");
@@ -106,7 +106,8 @@ fn a_def_that_an_earlier_release_left_beside_a_copy_serves_that_copy_alone() {
 fn a_copy_that_an_earlier_release_made_opens_whole_and_is_edited_without_its_original() {
     let work = Workspace::with_fixtures();
     let root = dunce::canonicalize(work.path("etqw")).unwrap();
-    let sidecar = include_str!("../released/mule.vscript.skidpad").replace("/mods", &root.display().to_string());
+    let sidecar =
+        include_str!("../released/mule.vscript.skidpad").replace("/mods", &slashed(&root.display().to_string()));
     work.write("elsewhere/mule.vscript", work.read(MULE));
     work.write("elsewhere/mule.vscript.skidpad", sidecar);
     assert_eq!(work.value("elsewhere/mule.vscript", "estimates.track"), 2.5);

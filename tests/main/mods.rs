@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Workspace, bench, number};
+use crate::support::{Workspace, bench, number, slashed};
 
 const BUGGY: &str = "unreal/Garage/Classes/Buggy.uc";
 const MULE: &str = "etqw/base/vehicles/mule.vscript";
@@ -23,7 +23,7 @@ fn a_table_gives_each_vehicle_what_the_bench_does_and_a_bad_file_a_row() {
     let line = "table cars --only brake --show brakes.torque --show axles[*].steer --json";
     let rows = work.succeeds(line).json()["vehicles"].as_array().unwrap().clone();
     assert_eq!(
-        rows.iter().map(|row| &row["file"]).collect::<Vec<_>>(),
+        rows.iter().map(|row| slashed(row["file"].as_str().unwrap())).collect::<Vec<_>>(),
         ["cars/a.ron", "cars/b.ron", "cars/broken.ron"]
     );
     assert_eq!(rows[1]["metrics"], bench("sports", "brake", &[]));
@@ -45,7 +45,7 @@ fn a_tables_text_cannot_become_a_formula_and_it_replaces_no_vehicle() {
     let work = with_two_cars();
     work.succeeds("set cars/a.ron name==1+1 axles[0].camber_deg=-1.5");
     work.succeeds("table cars --only none --show name --show axles[0].camber_deg --csv out.csv");
-    assert_eq!(work.read("out.csv").lines().nth(1), Some("cars/a.ron,'=1+1,native,'=1+1,-1.5,"));
+    assert_eq!(slashed(&work.read("out.csv")).lines().nth(1), Some("cars/a.ron,'=1+1,native,'=1+1,-1.5,"));
     work.is_refused("table cars --only none --csv cars/a.ron");
 }
 

@@ -1,6 +1,6 @@
 //! What a command writes: never its own input, nor a file that is neither named nor Skidpad's, nor another's edit.
 
-use crate::support::{REFERENCE, Workspace, edited};
+use crate::support::{REFERENCE, Workspace, edited, slashed};
 
 const MULE: &str = "etqw/base/vehicles/mule.vscript";
 const MULE_DEF: &str = "etqw/base/def/vehicles/mule.def";
@@ -16,7 +16,7 @@ fn every_file_that_is_written_is_listed_and_a_replacement_is_called_one() {
         ("compare boat boat --html d.html", &["d.html"]),
     ] {
         for verb in ["Wrote", "Replaced"] {
-            let told = work.succeeds(line).err;
+            let told = slashed(&work.succeeds(line).err);
             assert!(files.iter().all(|file| told.contains(&format!("{verb} {file}\n"))), "{line}: {told}");
         }
     }

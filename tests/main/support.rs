@@ -228,6 +228,11 @@ pub fn bench(file: &str, only: &str, edits: &[&str]) -> Value {
         .clone()
 }
 
+/// With any paths in it parted by `/`, as they are not on Windows.
+pub fn slashed(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
 }

@@ -101,7 +101,9 @@ fn a_broken_definition_is_named_and_does_not_stop_the_vehicle() {
     fs::write(folder.path().join("scripts/entities/vehicles/Def_Vehicle.xml"), "<Definition>\n<Table>\n</Definition>")
         .unwrap();
     let said = messages(&skidpad::open(file).unwrap());
-    assert!(said.contains("Def_Vehicle.xml:3: warning"), "{said}");
+    // Where the file system ignores case, the name is the one that was looked for.
+    let name = if folder.path().join("SCRIPTS").exists() { "def_vehicle.xml" } else { "Def_Vehicle.xml" };
+    assert!(said.contains(&format!("{name}:3: warning")), "{said}");
 }
 
 #[test]

@@ -131,8 +131,9 @@ fn a_table_lists_broken_scripts_and_not_those_without_a_vehicle() {
     work.write("mod/vehicles/shared.vscript", "// For every vehicleDef.\ntable t { { 1 } }\ntemplate u { text { } }");
     let table = work.run("table mod --only none --json").json();
     let rows = table["vehicles"].as_array().unwrap().iter();
-    let rows: Vec<_> =
-        rows.map(|row| (row["file"].as_str().unwrap().rsplit('/').next().unwrap(), row["error"].is_null())).collect();
+    let rows: Vec<_> = rows
+        .map(|row| (row["file"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap(), row["error"].is_null()))
+        .collect();
     assert_eq!(
         rows,
         [("cut.vscript", false), ("empty.vscript", false), ("misspelt.vscript", false), ("mule.vscript", true)]

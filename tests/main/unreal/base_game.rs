@@ -1,13 +1,7 @@
 //! Finding parents, standing in for those that are missing, and listing a folder's vehicles.
 
-use std::{
-    fs,
-    time::{Duration, SystemTime},
-};
-
-use serde_json::json;
 use skidpad::{
-    Document, Origin,
+    Document,
     glam::{Quat, Vec3, vec3},
 };
 
@@ -72,6 +66,14 @@ fn packages_without_a_classes_folder_find_each_other() {
 #[test]
 #[cfg(unix)]
 fn a_parent_that_appears_or_changes_in_a_folder_that_was_listed_is_read() {
+    use std::{
+        fs,
+        time::{Duration, SystemTime},
+    };
+
+    use serde_json::json;
+    use skidpad::Origin;
+
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: String| fs::write(folder.path().join(name), text).unwrap();
     let age = |seconds| {
