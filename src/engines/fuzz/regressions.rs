@@ -149,3 +149,19 @@ fn a_model_that_is_too_large_is_refused_before_it_is_read() {
     };
     assert!(roof(grow).unwrap_err().ends_with("roof.bin is not a plain file of at most 1 GB"));
 }
+
+#[test]
+fn a_string_of_a_godot_project_reads_back_as_it_was_set() {
+    let mut car = crate::open("tests/fixtures/godot/yard.tscn").unwrap();
+    let (key, name) = (path("project.physics_engine"), json!("a \"b\"\\\nc"));
+    car.edit(&key, Edit::Set(name.clone())).unwrap();
+    assert_eq!(key.get(car.values()), Some(&name));
+}
+
+#[test]
+fn a_new_object_does_not_take_a_name_that_another_key_has_as_its_value() {
+    let text = "class Gnat extends ONSChopperCraft;\ndefaultproperties\n{\n    Other=KParams0\n}\n";
+    let mut craft = from_text("Gnat.uc", text).unwrap();
+    craft.edit(&path("KParams.KInertiaTensor[0]"), Edit::Set(0.5.into())).unwrap();
+    assert_eq!(craft.values()["Other"], "KParams0");
+}

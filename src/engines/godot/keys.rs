@@ -62,7 +62,8 @@ impl Form {
                 .filter(|all| all.len() == 3)
                 .map(|all| to_value(&all))
                 .ok_or("like Vector3(0, 0.5, 0)"),
-            Self::Text => Ok(syntax::unquoted(text).into()),
+            // Godot's escapes are JSON's, and it also lets a string run over several lines.
+            Self::Text => Ok(serde_json::from_str(text).unwrap_or_else(|_| syntax::unquoted(text).to_owned()).into()),
         }
     }
 }

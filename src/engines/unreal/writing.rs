@@ -89,7 +89,10 @@ impl<'a> Writer<'a> {
 
     /// `wanted`, with a number if the class has an object of that name or it is among those `taken`.
     pub fn free_name(self, wanted: &str, taken: &[&str]) -> String {
-        let own = self.lineage.classes[0].objects.iter().map(|object| object.name);
+        let class = &self.lineage.classes[0];
+        // A value that names no object would come to name the new one.
+        let values = class.entries.iter().filter_map(|entry| self.text.get(entry.node.span.clone()));
+        let own = class.objects.iter().map(|object| object.name).chain(values);
         unlike(wanted, &own.chain(taken.iter().copied()).collect::<Vec<_>>())
     }
 
