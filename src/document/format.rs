@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::{
     Encoding, Error, Handle, Origin,
     fit::{Dressing, Fit},
-    link::{self, Link},
+    link::Link,
     storage,
 };
 use crate::model::{
@@ -187,6 +187,8 @@ pub(crate) struct About {
     pub recognises: fn(&str) -> bool,
     /// How a binary form of it begins, and what to do about one.
     pub binary: Option<(&'static [u8], &'static str)>,
+    /// If it has a live link: what installing that does to a game, for whoever must agree to it.
+    pub add_on: Option<&'static str>,
     /// What is worth changing for an ailment, the most usual first. Each remedy lists the endings of its keys' paths,
     /// parted by spaces.
     pub remedies: fn(Ailment) -> &'static [&'static str],
@@ -266,12 +268,12 @@ pub(crate) trait Format: Sync {
 
     /// How a running game is told of this tune.
     fn link(&self, _texts: &[Text], _reading: &Reading) -> Result<Link, Problem> {
-        Err(link::lacking(self.about().name))
+        Err(lacks_link(self.about()))
     }
 
     /// The files that let the vehicle's game be told.
     fn link_add_on(&self, _texts: &[Text]) -> Result<Vec<(PathBuf, String)>, Problem> {
-        Err(link::lacking(self.about().name))
+        Err(lacks_link(self.about()))
     }
 
     /// All its values as they are once the vehicle wears a model, or why it cannot.
@@ -285,6 +287,15 @@ pub(crate) trait Format: Sync {
 
 pub(super) fn lacks_variants(format: &About) -> Problem {
     Problem::error(format!("Skidpad makes no variants in the {} format. Save a copy instead", format.name))
+}
+
+pub(super) fn lacks_link(format: &About) -> Problem {
+    let linked = GameEngine::formats().map(|other| other.about()).filter(|other| other.add_on.is_some());
+    let names = linked.map(|other| other.name).collect::<Vec<_>>().join(" or ");
+    Problem::error(format!(
+        "the live link is for the {names} format, and this vehicle is in the {} format. Export it first",
+        format.name
+    ))
 }
 
 pub(super) fn fixed_list(list: &Path) -> Problem {

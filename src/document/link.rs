@@ -3,8 +3,6 @@
 use glam::Quat;
 use serde_json::Value;
 
-use crate::model::Problem;
-
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Link {
     /// `None` until the add-on is installed.
@@ -22,10 +20,4 @@ pub(crate) struct Link {
 pub(crate) struct Door {
     pub port: u16,
     pub token: String,
-}
-
-pub(super) fn lacking(format: &str) -> Problem {
-    Problem::error(format!(
-        "the live link is for Godot scenes, and this vehicle is in the {format} format. Export it first"
-    ))
 }

@@ -132,9 +132,7 @@ impl State {
 
     /// Gives whether it is done with.
     fn offer_add_on(&mut self) -> bool {
-        let text = "This adds the folder addons/skidpad to the project, and one autoload to project.godot. The add-on \
-                    listens only on this machine, only in debug builds, and sets only a vehicle's own properties.\n\n\
-                    If Godot is open and asks about the change, choose Reload.";
+        let text = self.garage.driven().document.format().about().add_on.unwrap_or_default();
         let answer = ask(&self.context, "Install the live link?", &[INSTALL, "Cancel"], |ui| _ = ui.label(text));
         if answer == Some(INSTALL) {
             match self.garage.driven().document.install_link() {

@@ -5,6 +5,7 @@ pub(crate) mod bench;
 pub(crate) mod curves;
 pub(crate) mod diagnosis;
 pub(crate) mod driver;
+mod entrant;
 pub(crate) mod laps;
 #[cfg(any(feature = "editor", test, fuzzing))]
 pub(crate) mod link;

@@ -2,16 +2,17 @@
 
 use std::{collections::VecDeque, ops::RangeInclusive, sync::Arc};
 
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec3, Vec3Swizzles};
 
-pub(crate) use super::run::Id;
 use super::{
     autopilot::{Autopilot, plan_speeds},
     driver::{Driver, Input},
+    entrant::on_route,
     laps::{Lap, LapTimer},
     recording::Recording,
-    run::{Action, MEMORY, Moment, Run},
+    run::{Action, MEMORY, Run},
 };
+pub(crate) use super::{entrant::Entrant, run::Id};
 use crate::{
     geometry::Route,
     model::{Blueprint, abilities::Element},
@@ -32,17 +33,6 @@ pub(crate) enum Pilot {
     Inputs(Arc<Recording>),
     /// The autopilot on a recording's line and speed, over and over.
     Line(Arc<Recording>),
-}
-
-pub(crate) struct Entrant {
-    pub id: Id,
-    pub run: Run,
-    pub timer: LapTimer,
-    driver: Driver,
-    autopilot: Option<Autopilot>,
-    /// How long the autopilot has been unable to go on, in s.
-    stuck: f32,
-    moment: Option<Moment>,
 }
 
 /// A note on the time line, where an edit was made.
@@ -75,65 +65,6 @@ pub(crate) struct Session {
     laps: Vec<Lap>,
 }
 
-impl Entrant {
-    fn new(id: Id, run: Run) -> Self {
-        Self {
-            id,
-            run,
-            timer: LapTimer::default(),
-            driver: Driver::default(),
-            autopilot: None,
-            stuck: 0.0,
-            moment: None,
-        }
-    }
-
-    /// The world at the time being looked at.
-    pub fn shown(&self) -> &World {
-        self.moment.as_ref().map_or(self.run.world(), |moment| &moment.world)
-    }
-
-    fn step(&mut self, input: Input) {
-        let world = self.run.world();
-        let (vehicle, dt) = (world.vehicle(), world.dt());
-        let Some(autopilot) = &mut self.autopilot else {
-            let mut controls = self.driver.controls(input, vehicle, dt);
-            // A level may slope anywhere.
-            if world.ground().level.is_some() && !self.driver.has_set_off && vehicle.blueprint().can.drives_on_wheels()
-            {
-                controls.brake = 1.0;
-            }
-            return self.run.step(controls, None);
-        };
-        let before = autopilot.distance();
-        let mut controls = autopilot.controls(vehicle, dt);
-        let (route, distance) = (autopilot.route(), autopilot.distance());
-        let finished = !route.is_closed() && distance >= route.length() - 0.1;
-        if finished {
-            controls = Controls { brake: 1.0, ..Controls::default() };
-        }
-        let lost = vehicle.chassis().velocity.length() < 0.5
-            || vehicle.chassis().up().y < 0.3
-            || autopilot.offset().abs() > 40.0;
-        self.stuck = if lost && !finished && !vehicle.is_destroyed() && vehicle.state.situation.power > 0.0 {
-            self.stuck + dt
-        } else {
-            0.0
-        };
-        self.run.step(controls, Some(distance - before));
-        if self.stuck > 4.0 {
-            let (point, heading) = on_route(self.run.world().ground(), route, distance);
-            self.run.act(Action::Stand(point, heading));
-            self.stuck = 0.0;
-            self.timer = LapTimer::default();
-        }
-    }
-
-    fn has_finished(&self) -> bool {
-        self.autopilot.as_ref().is_some_and(|autopilot| autopilot.distance() >= autopilot.route().length() - 0.1)
-    }
-}
-
 /// How much later `other` passed each point than `lead` did, as (metres past `start`, seconds).
 pub(crate) fn time_gaps(lead: &Telemetry, other: &Telemetry, start: f64) -> Vec<[f64; 2]> {
     let earliest = |record: &Telemetry| record.span(Along::Distance).map_or(f64::MAX, |span| *span.start());
@@ -141,12 +72,6 @@ pub(crate) fn time_gaps(lead: &Telemetry, other: &Telemetry, start: f64) -> Vec<
     let (from, to) = (earliest(lead).max(earliest(other)).max(start + 1.0), lead.distance().min(other.distance()));
     let gap = |distance: f64| Some([distance - start, other.time_at(distance)? - lead.time_at(distance)?]);
     (0..=300).filter(|_| to > from).filter_map(|step| gap(from + (to - from) * f64::from(step) / 300.0)).collect()
-}
-
-fn on_route(ground: &Ground, route: &Route, distance: f32) -> (Vec3, f32) {
-    let (point, direction) = (route.at(distance), route.direction(distance));
-    let height = ground.lap().map_or(0.0, |lap| lap.footing(distance).0);
-    (vec3(point.x, height, point.y), direction.x.atan2(direction.y))
 }
 
 impl Session {

@@ -193,12 +193,11 @@ pub(super) fn solve(
         None => (-most, most),
     };
     let yielding = |along: f32| vec2(along, tread.lateral.response) + softness;
-    let braked_by = |brake: f32| within_ellipse(vec2(slip + coupling * brake, sideways), yielding(slip_by_tyre), limit);
+    let slip_under = |brake: f32| vec2(slip + coupling * brake, sideways);
     let holding = |tyre: Vec2| -(spin + coupling * tyre.x) * spin_by_brake.recip();
     // Most often the brake gives all it can, the same way as before, and the wheel turns on.
     let mut brake = if was_brake < 0.0 { low } else { high };
-    let (mut impulse, mut sliding) =
-        within_ellipse(vec2(slip + coupling * brake, sideways), yielding(slip_by_tyre), limit);
+    let (mut impulse, mut sliding) = within_ellipse(slip_under(brake), yielding(slip_by_tyre), limit);
     if holding(impulse).clamp(low, high) != brake {
         let locked = (body * mount - shared * shared + per_inertia * (body + radius * (radius * mount - 2.0 * shared)))
             / spin_by_brake;
@@ -207,7 +206,7 @@ pub(super) fn solve(
         brake = holding(impulse);
         if !(low..=high).contains(&brake) {
             brake = brake.clamp(low, high);
-            (impulse, sliding) = braked_by(brake);
+            (impulse, sliding) = within_ellipse(slip_under(brake), yielding(slip_by_tyre), limit);
         }
     }
 

@@ -23,8 +23,8 @@ pub(crate) use self::{
 };
 use super::{
     Encoding, Error, Format, Handle, Origin, Patch, Reading, Remark, Source, Text,
-    format::{About, Glance, Replica, Resize, Variant, fixed_list, lacks_variants, typed},
-    link::{self, Link},
+    format::{About, Glance, Replica, Resize, Variant, fixed_list, lacks_link, lacks_variants, typed},
+    link::Link,
     nested::{self, RON},
     storage,
 };
@@ -122,11 +122,11 @@ pub(crate) trait Game: Sync {
     fn remarks(reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)>;
 
     fn link(_files: Files, _reading: &Reading) -> Result<Link, Problem> {
-        Err(link::lacking(Self::ABOUT.name))
+        Err(lacks_link(&Self::ABOUT))
     }
 
     fn link_add_on(_files: Files) -> Result<Vec<(PathBuf, String)>, Problem> {
-        Err(link::lacking(Self::ABOUT.name))
+        Err(lacks_link(&Self::ABOUT))
     }
 
     /// For the positions that the game's own file holds.
@@ -352,14 +352,17 @@ impl<G: Game> Format for Adapted<G> {
             vehicle.drivetrain
         };
         let mut values = to_value(&Vehicle { dismissed: estimates.dismissed.clone(), drivetrain, ..vehicle });
-        problems.extend(Slot::root(&SCHEMA).clamp(&mut values).iter().map(|path| {
-            Problem::warning(format!("the values give a `{path}` beyond what can be simulated, so the nearest is used"))
-        }));
+        let vehicle = typed(&SCHEMA, &values).or_else(|_| {
+            let warning =
+                |path| format!("the values give a `{path}` beyond what can be simulated, so the nearest is used");
+            problems.extend(Slot::root(&SCHEMA).clamp(&mut values).into_iter().map(warning).map(Problem::warning));
+            typed(&SCHEMA, &values)
+        });
         // These paths are the native format's, which mean nothing in the game's file.
         let retold = |errors: Vec<Problem>| -> Vec<Problem> {
             errors.iter().map(|error| Problem::error(format!("this vehicle cannot be simulated: {error}"))).collect()
         };
-        Ok((typed(&SCHEMA, &values).and_then(Blueprint::in_range).map_err(retold)?, problems))
+        Ok((vehicle.and_then(Blueprint::in_range).map_err(retold)?, problems))
     }
 
     fn remarks(&self, reading: &Reading, blueprint: &Blueprint) -> Vec<(Path, Remark)> {

@@ -230,11 +230,15 @@ impl Fleet {
         self.vehicles = vehicles;
         self.undo.clear();
         self.version += 1;
-        for vehicle in &mut self.vehicles {
-            let is_its = |document: &mut Document| document.file().is_some_and(|file| same_file(file, &vehicle.file));
-            let name = vehicle.file.file_name();
-            let found = self.recovered.extract_if(.., |it| it.file().and_then(Path::file_name) == name && is_its(it));
-            vehicle.edited = found.last().map(Tune::of);
+        for document in std::mem::take(&mut self.recovered) {
+            // Names are compared first, since telling whether two paths are one file asks the disk.
+            let is_at = |own: &Path| {
+                document.file().is_some_and(|file| file.file_name() == own.file_name() && same_file(file, own))
+            };
+            match self.vehicles.iter_mut().find(|vehicle| is_at(&vehicle.file)) {
+                Some(vehicle) => vehicle.edited = Some(Tune::of(document)),
+                None => self.recovered.push(document),
+            }
         }
     }
 

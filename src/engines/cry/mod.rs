@@ -62,6 +62,7 @@ impl Game for Cry {
         first_pages: &["MovementParams"],
         recognises: |text| text.contains("<movementparams"),
         binary: Some((b"CryXmlB", "it is CryEngine's binary XML. Convert it to text first")),
+        add_on: None,
         remedies: |ailment| match ailment {
             Ailment::BumpStops => &["stiffness", "suspLength", "lenMax"],
             Ailment::Bouncy => &["damping suspDampingMin suspDampingMax"],

@@ -65,6 +65,7 @@ impl Game for Etqw {
         first_pages: &["wheel[0]", "entityDef"],
         recognises: |text| text.contains("vehicledef"),
         binary: None,
+        add_on: None,
         remedies: |ailment| match ailment {
             Ailment::BumpStops => &["suspensionKCompress", "suspensionBase", "suspensionRange"],
             Ailment::Bouncy => &["suspensionDamping"],

@@ -56,6 +56,11 @@ impl Game for Godot {
                 && (text.contains("vehiclebody") || text.contains("\nwheel_") || text.contains("\nmass = "))
         },
         binary: Some((b"RSRC", "this is one of Godot's binary scenes. In Godot, save it as .tscn")),
+        add_on: Some(
+            "This adds the folder addons/skidpad to the project, and one autoload to project.godot. The add-on listens \
+             only on this machine, only in debug builds, and sets only a vehicle's own properties.\n\n\
+             If Godot is open and asks about the change, choose Reload.",
+        ),
         remedies: |ailment| match ailment {
             Ailment::BumpStops => &["suspension_stiffness", "suspension_travel"],
             Ailment::Bouncy => &["damping_compression damping_relaxation"],

@@ -50,6 +50,7 @@ impl Format for Jolt {
             first_pages: &["wheels[0]"],
             recognises: |text| text.contains("\"wheels\""),
             binary: None,
+            add_on: None,
             remedies: |ailment| match ailment {
                 Ailment::BumpStops => &["spring.frequency spring.stiffness", "suspensionMaxLength"],
                 Ailment::Bouncy => &["spring.damping"],

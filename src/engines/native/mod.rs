@@ -74,6 +74,7 @@ impl Format for Native {
                     && ["version", "axles", "body"].iter().any(|word| text.contains(word))
             },
             binary: None,
+            add_on: None,
             remedies: |ailment| match ailment {
                 Ailment::BumpStops => &["spring.frequency spring.rate", "travel"],
                 Ailment::Bouncy => &["spring.damping_ratio spring.damping"],

@@ -79,6 +79,7 @@ impl Game for Unreal {
             !text.trim_start().starts_with(['<', '(', '{']) && telltales.iter().any(|word| text.contains(word))
         },
         binary: None,
+        add_on: None,
         remedies: |ailment| match ailment {
             Ailment::BumpStops => &["WheelPenScale SuspStiffness", "WheelSuspensionTravel"],
             Ailment::Bouncy => &["SuspDamping WheelSoftness"],

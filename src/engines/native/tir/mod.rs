@@ -140,6 +140,7 @@ impl Format for Tir {
             first_pages: &["scaling"],
             recognises: |text| text.contains("fnomin"),
             binary: None,
+            add_on: None,
             remedies: |_| &[],
         }
     }
