@@ -1,6 +1,6 @@
 //! Triangle meshes, and the few ways of building them that the scenery and the vehicles need.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
@@ -112,16 +112,17 @@ impl Mesh {
         );
     }
 
-    /// A round bar between two points.
+    /// A round bar between two points. Limbs and linkages are made of these anew in every frame.
     pub fn rod(&mut self, from: Vec3, to: Vec3, radius: f32, look: Look) {
-        let turn = glam::Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
-        self.cylinder(
-            Affine3A::from_rotation_translation(turn, from.midpoint(to)),
-            radius,
-            from.distance(to) / 2.0,
-            8,
-            look,
-        );
+        let (u, v) = (to - from).normalize_or(Vec3::Y).any_orthonormal_pair();
+        let (between, beyond) = (FRAC_1_SQRT_2 * (u + v), FRAC_1_SQRT_2 * (v - u));
+        let outs = [u, between, v, beyond, -u, -between, -v, -beyond];
+        let first = self.vertices.len() as u32;
+        for (out, side) in outs.into_iter().zip((0..).step_by(2)) {
+            self.vertices.extend([from, to].map(|end| Vertex::new(end + radius * out, out, look)));
+            self.indices.extend([0, 2, 1, 1, 2, 3].map(|corner| first + (side + corner) % 16));
+        }
+        [from, to].into_iter().for_each(|end| self.polygon(&outs.map(|out| end + radius * out), look));
     }
 
     /// Builds something about the origin, and adds it at `place`.

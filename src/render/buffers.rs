@@ -83,16 +83,15 @@ impl Fleeting {
         indices.clear();
     }
 
-    /// Each draw binds its own slice, since OpenGL may be unable to start from an instance other than the first.
-    pub fn bind_instance(&self, pass: &mut wgpu::RenderPass, index: usize) {
-        pass.set_vertex_buffer(1, self.buffers[2].slice((index * size_of::<Instance>()) as u64..));
+    /// Once in each pass, before its draws.
+    pub fn bind_instances(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_vertex_buffer(1, self.buffers[2].slice(..));
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instance: usize) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instance: u32) {
         let buffers = model.buffers.as_deref().map_or(&self.buffers[..], |own| own);
         pass.set_vertex_buffer(0, buffers[0].slice(..));
         pass.set_index_buffer(buffers[1].slice(..), wgpu::IndexFormat::Uint32);
-        self.bind_instance(pass, instance);
-        pass.draw_indexed(model.indices.clone(), 0, 0..1);
+        pass.draw_indexed(model.indices.clone(), 0, instance..instance + 1);
     }
 }

@@ -129,13 +129,14 @@ impl Renderer {
             let is_seen = move |draw: &Draw| {
                 draw.stage == stage && draw.model.is_seen(clip_from_world * draw.instance.world_from_model)
             };
-            draws.iter().enumerate().filter(move |(_, draw)| is_seen(draw)).map(|(index, draw)| (index, &draw.model))
+            (0..).zip(&draws).filter(move |(_, draw)| is_seen(draw)).map(|(index, draw)| (index, &draw.model))
         };
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = begin(&mut encoder, None, &self.pipelines.shadow_map);
         pass.set_pipeline(&self.pipelines.shadow);
         pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
+        self.fleeting.bind_instances(&mut pass);
         for stage in [Stage::Terrain, Stage::Solid, Stage::Textured] {
             seen(stage, frame.shadow_from_world).for_each(|(index, model)| self.fleeting.draw(&mut pass, model, index));
         }
@@ -143,6 +144,7 @@ impl Renderer {
 
         let mut pass = begin(&mut encoder, Some(target), &target.depth);
         pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
+        self.fleeting.bind_instances(&mut pass);
         pass.set_bind_group(1, &self.pipelines.texture_group, &[]);
         for stage in Stage::ALL {
             pass.set_pipeline(self.pipelines.of(stage));
@@ -157,8 +159,7 @@ impl Renderer {
                 pass.draw(0..3, 0..1);
             } else if stage == Stage::SkidMarks {
                 pass.set_vertex_buffer(0, target.skid_marks.slice(..));
-                self.fleeting.bind_instance(&mut pass, draws.len());
-                pass.draw(0..6 * scene.skid_marks.pieces.len() as u32, 0..1);
+                pass.draw(0..6 * scene.skid_marks.pieces.len() as u32, draws.len() as u32..instances.len() as u32);
             }
         }
         drop(pass);

@@ -98,19 +98,12 @@ impl Control<'_> {
         let width = FIELD_WIDTH.min(ui.available_width() * 0.62);
         ui.spacing_mut().slider_width = ui.available_width() - width - GAP;
         let mut slid = value;
-        let slider = |ui: &mut Ui| {
-            // A thinner control gets a smaller handle.
-            ui.spacing_mut().interact_size.y = 14.0;
-            let wide = *range.start() > 0.0 && range.end() / range.start() >= 8.0;
-            ui.add(
-                Slider::new(&mut slid, range.clone())
-                    .show_value(false)
-                    .logarithmic(wide)
-                    .clamping(SliderClamping::Never),
-            )
-            .accessible_name(format!("{} slider", self.path))
-        };
-        let slider = ui.scope(slider).inner;
+        // A thinner control gets a smaller handle.
+        let usual_height = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 14.0);
+        let wide = *range.start() > 0.0 && range.end() / range.start() >= 8.0;
+        let slider = Slider::new(&mut slid, range.clone()).show_value(false).logarithmic(wide);
+        let slider = ui.add(slider.clamping(SliderClamping::Never)).accessible_name(format!("{} slider", self.path));
+        ui.spacing_mut().interact_size.y = usual_height;
         let typed =
             field(ui, value, Scale { usual: range.into_inner(), ..scale }, width, &self.path.to_string(), false);
         typed.or((slider.changed() && slid != value).then(|| rounded(slid)))
