@@ -126,6 +126,15 @@ fn the_bench_gives_the_tongue_load_the_off_tracking_and_the_speed_of_sway() {
 }
 
 #[test]
+fn moving_a_trailer_s_load_forward_never_lowers_its_speed_of_sway() {
+    let speeds = [-0.15, -0.1, -0.05, 0.0].map(|ahead| {
+        let load = format!("trailers[0].body.centre_of_mass.position[2]={ahead}");
+        number(&bench("van", "towing", &["trailers=caravan", &load])["sway_speed_kmh"])
+    });
+    assert!(speeds.is_sorted(), "{speeds:?}");
+}
+
+#[test]
 fn a_trailer_brakes_with_the_pedal() {
     let slowing = |torque: &str| {
         let all = rig(2.25);

@@ -92,7 +92,9 @@ fn sway_damping(rig: &mut Rig, settled: &World, kmh: f32) -> Result<Option<f32>,
         highest = highest.map(|highest| highest.max(rate.abs()));
         last = rate;
     }
-    let [first, .., latest] = peaks[..] else { return Ok(Some(1.0)) };
+    // When the swing dies at once, what is left is other motions beating, and may as well grow as shrink.
+    let has_swung = peaks.iter().any(|peak| *peak > 0.05 * widest);
+    let ([first, .., latest], true) = (&peaks[..], has_swung) else { return Ok(Some(1.0)) };
     let decrement = (first / latest).ln() / (peaks.len() - 1) as f32;
     Ok(Some(decrement / decrement.hypot(PI)))
 }
