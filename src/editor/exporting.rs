@@ -15,8 +15,11 @@ use crate::{
     Error,
     document::storage::Written,
     engines::export::{Destination, Export},
-    model::{law::GameEngine, vehicle::STEP_RATE},
+    model::{Vehicle, law::GameEngine, vehicle::STEP_RATE},
 };
+
+/// What game engines step at until they are told otherwise, in Hz.
+const USUAL_RATE: f32 = 60.0;
 
 enum Exporting {
     Choosing(&'static Destination, f32),
@@ -59,7 +62,9 @@ impl State {
     pub(super) fn choose_export(&mut self) {
         // Most exports are for another engine than Skidpad's.
         let Some(to) = GameEngine::destinations().find(|to| to.id != "native") else { return };
-        let mut stage = Exporting::Choosing(to, self.garage.driven().document.blueprint().vehicle().step_rate);
+        // Skidpad's own rate says nothing of the game's.
+        let own = self.garage.driven().document.blueprint().vehicle().step_rate;
+        let mut stage = Exporting::Choosing(to, if own == Vehicle::default().step_rate { USUAL_RATE } else { own });
         self.open_dialog(move |state| state.export(&mut stage));
     }
 

@@ -1,5 +1,6 @@
 //! The manual, in a window of its own beside the work.
 
+use egui::Ui;
 use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
 
 use super::{theme, widgets};
@@ -18,9 +19,10 @@ macro_rules! pictures {
 
 pub const TUTORIAL: &str = "tutorial.md";
 pub const FRONT_PAGE: &str = "editor.md";
-const PAGES: [(&str, &str); 25] = pages! {
+const PAGES: [(&str, &str); 28] = pages! {
     "tutorial" "editor" "models" "levels" "curves" "analysis" "bench" "tuning" "tyres" "trailers" "craft"
-    "damage-and-seats" "files" "game-files" "mods" "etqw" "unreal" "cryengine" "godot" "live-link" "export" "command-line" "physics" "library" "limits"
+    "damage-and-seats" "files" "game-files" "mods" "etqw" "unreal" "cryengine" "godot" "live-link" "export"
+    "command-line" "physics" "properties" "library" "limits" "performance" "architecture"
 };
 const PICTURES: [(&str, &[u8]); 3] = pictures! { "tutorial-fix.png" "tutorial-tipping.png" "curves.png" };
 
@@ -28,6 +30,8 @@ pub struct Manual {
     page: &'static str,
     text: String,
     cache: CommonMarkCache,
+    /// Whether it keeps to a corner, so that its steps can be followed.
+    is_small: bool,
 }
 
 fn title(text: &str) -> &str {
@@ -76,7 +80,7 @@ impl Manual {
         let (page, text) = PAGES.into_iter().find(|own| own.0 == page).unwrap_or(PAGES[1]);
         let mut cache = CommonMarkCache::default();
         text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).for_each(|link| cache.add_link_hook(link));
-        Self { page, text: without_tables(&without_code_blocks(text)), cache }
+        Self { page, text: without_tables(&without_code_blocks(text)), cache, is_small: page == TUTORIAL }
     }
 
     /// Gives whether it stays open.
@@ -86,50 +90,64 @@ impl Manual {
         let mut wanted = None;
         let screen = context.content_rect();
         let size = egui::vec2(820.0, 640.0).min(screen.size() - egui::vec2(60.0, 130.0));
-        let window = egui::Window::new("Manual").open(&mut is_open).collapsible(false).default_size(size);
-        window.default_pos(screen.center() - size / 2.0).show(context, |ui| {
+        let window = match self.is_small {
+            true => {
+                egui::Window::new("Tutorial").default_size([420.0, 0.27 * screen.height()]).default_pos([4.0, 36.0])
+            }
+            false => egui::Window::new("Manual").default_size(size).default_pos(screen.center() - size / 2.0),
+        };
+        window.open(&mut is_open).show(context, |ui| {
             ui.horizontal_top(|ui| {
-                egui::ScrollArea::vertical().id_salt("pages").max_width(180.0).auto_shrink([true, false]).show(
-                    ui,
-                    |ui| {
-                        ui.vertical(|ui| {
-                            ui.spacing_mut().item_spacing.y = 1.0;
-                            for (page, text) in PAGES {
-                                let row =
-                                    widgets::list_row(ui, 176.0, &format!("Read {}", title(text)), page == self.page);
-                                let room = widgets::inset(row.rect, 6.0, 4.0);
-                                widgets::paint_text(
-                                    ui,
-                                    room,
-                                    egui::Align::Min,
-                                    title(text),
-                                    theme::plain(12.0),
-                                    theme::TEXT,
-                                );
-                                wanted = wanted.or(row.clicked().then_some(page));
-                            }
-                        });
-                    },
-                );
-                ui.separator();
-                egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(ui, |ui| {
-                    ui.vertical(|ui| {
-                        let width = (ui.available_width() - 16.0) as usize;
-                        ui.set_max_width(width as f32);
-                        let viewer = CommonMarkViewer::new()
-                            .default_implicit_uri_scheme("bytes://")
-                            .max_image_width(Some(width));
-                        viewer.show(ui, &mut self.cache, &self.text);
-                    });
-                });
+                if !self.is_small {
+                    wanted = self.contents(ui);
+                    ui.separator();
+                }
+                let page = egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false);
+                page.show(ui, |ui| ui.vertical(|ui| self.read(ui)));
             });
         });
         let mut followed = self.cache.link_hooks().iter().filter(|hook| *hook.1);
         let followed =
             followed.find_map(|(link, _)| PAGES.iter().map(|page| page.0).find(|page| link.starts_with(page)));
         if let Some(page) = wanted.or(followed) {
-            *self = Self::at(page);
+            *self = Self { is_small: false, ..Self::at(page) };
         }
         is_open
     }
+
+    /// Gives the page that was clicked.
+    fn contents(&self, ui: &mut Ui) -> Option<&'static str> {
+        let list = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let mut wanted = None;
+            for (page, text) in PAGES {
+                let row = widgets::list_row(ui, 176.0, &format!("Read {}", title(text)), page == self.page);
+                let room = widgets::inset(row.rect, 6.0, 4.0);
+                widgets::paint_text(ui, room, egui::Align::Min, title(text), theme::plain(12.0), theme::TEXT);
+                wanted = wanted.or(row.clicked().then_some(page));
+            }
+            wanted
+        };
+        let area = egui::ScrollArea::vertical().id_salt("pages").max_width(180.0).auto_shrink([true, false]);
+        area.show(ui, |ui| ui.vertical(list).inner).inner
+    }
+
+    fn read(&mut self, ui: &mut Ui) {
+        let width = ui.available_width() - 16.0;
+        ui.set_max_width(width);
+        if self.is_small && ui.link("All pages").clicked() {
+            self.is_small = false;
+        }
+        let viewer = CommonMarkViewer::new().default_implicit_uri_scheme("bytes://");
+        viewer.max_image_width(Some(width as usize)).show(ui, &mut self.cache, &self.text);
+    }
+}
+
+#[test]
+fn every_page_that_is_linked_to_is_in_the_manual() {
+    let links =
+        PAGES.iter().flat_map(|page| page.1.split("](").skip(1)).filter_map(|rest| rest.split([')', '#']).next());
+    let absent: Vec<_> =
+        links.filter(|link| link.ends_with(".md") && PAGES.iter().all(|page| page.0 != *link)).collect();
+    assert_eq!(absent, [""; 0]);
 }

@@ -21,7 +21,7 @@ impl Page {
         if !self.listed.insert(identity) {
             return;
         }
-        _ = write!(self.text, "\n## {title}\n");
+        _ = write!(self.text, "\n## `{title}`\n");
         _ = write!(self.text, "{}", if about.is_empty() { String::new() } else { format!("\n{about}\n") });
         self.text +=
             if fields.is_empty() { "" } else { "\n| Property | Default | Usually | What it is |\n|---|---|---|---|\n" };

@@ -74,7 +74,8 @@ impl Rebinding {
     }
 
     fn key_rows(&mut self, ui: &mut Ui, bindings: &Bindings) {
-        let (plain, fixed): (Vec<_>, Vec<_>) = SHORTCUTS.iter().partition(|it| Bindings::goes_by_place(it.2));
+        let (plain, mut fixed): (Vec<_>, Vec<_>) = SHORTCUTS.iter().partition(|it| Bindings::goes_by_place(it.2));
+        fixed.sort_by_key(|(_, action, _)| action.trim_end_matches('…'));
         let mut row = |ui: &mut Ui, (action, usual): (&str, Key)| {
             ui.label(action);
             let is_waiting = self.waiting == Some(usual);

@@ -193,6 +193,7 @@ fn a_restart_brings_back_the_vehicles_the_comparison_and_the_workspace() {
 fn the_first_start_offers_the_tutorial_and_the_second_does_not() {
     let mut user = User::opens_with(tempfile::tempdir().unwrap(), Vec::new(), Some(&Stored::default()));
     user.clicks("Follow the tutorial");
+    user.clicks("All pages");
     let pages: Vec<_> = user
         .harness
         .query_all_by_label_contains("Read ")
@@ -224,6 +225,7 @@ fn a_hull_is_a_count_of_points_and_a_side_view_names_its_axes() {
     user.clicks("Make a new vehicle");
     user.inspects("body.parts[0]");
     assert!(!user.sees("shape.points[0][0]"));
+    assert!(!user.finds("Y up").rect().intersects(user.finds("Z forward").rect()));
     user.clicks("Show or hide body.parts[0].shape.points");
     assert!(user.sees("shape.points[0][0]"));
     user.presses(Modifiers::NONE, Key::Num3);

@@ -74,7 +74,6 @@ fn an_export_shows_both_results_and_what_was_lost() {
     let mut user = User::starts();
     user.presses(Modifiers::COMMAND, Key::E);
     user.clicks("C++");
-    user.types("Step rate", "60");
     if user.sees("Export…") {
         user.clicks("Export…");
     }

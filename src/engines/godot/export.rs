@@ -134,7 +134,8 @@ fn scene(request: &Request) -> Result<Option<Export>, Error> {
     let mut warnings = faults("tscn", &text);
     warnings.extend((per_tick != 1.0).then(|| {
         Problem::warning(format!(
-            "the project there ticks at {} Hz. Export with that rate, or change the project's",
+            "this is fitted to {} Hz, and Godot will tick at {} Hz there. Export with that rate, or change the project's",
+            translation.rate,
             project_rate(file, &text)
         ))
     }));

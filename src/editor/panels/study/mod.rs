@@ -176,6 +176,7 @@ impl Study {
         let field = ui
             .add(egui::TextEdit::singleline(&mut self.search).hint_text("Search"))
             .accessible_name("Search for a property");
+        let mut takes_first = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
@@ -186,7 +187,7 @@ impl Study {
         egui::ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for (name, knob) in found.take(MAX_LISTED) {
-                if widgets::option(ui, false, name) {
+                if widgets::option(ui, false, name) || std::mem::take(&mut takes_first) && !search.is_empty() {
                     knob.clone().add_to(&mut self.knobs);
                     self.search.clear();
                 }

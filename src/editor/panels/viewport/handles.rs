@@ -132,9 +132,10 @@ pub(super) fn show(
     edit.map(Edit::SetAll)
 }
 
-/// The body's axes, in a corner.
-pub(super) fn compass(ui: &Ui, pen: Pen) {
-    let middle = pen.rect.right_top() + Vec2::new(-96.0, 76.0);
+/// The body's axes, at the right and below the height `top`.
+pub(super) fn compass(ui: &Ui, pen: Pen, top: f32) {
+    let middle = Pos2::new(pen.rect.right() - 96.0, top + 76.0);
+    let mut taken: Vec<Rect> = Vec::new();
     let ways = Vec3::AXES
         .map(|way| pen.point(way * 0.05).zip(pen.point(Vec3::ZERO)).map_or(Vec2::ZERO, |(tip, root)| tip - root));
     let longest = ways.iter().map(|way| way.length()).fold(1e-6, f32::max);
@@ -142,8 +143,14 @@ pub(super) fn compass(ui: &Ui, pen: Pen) {
         if way.length() > 0.15 * longest {
             let tip = middle + way * (26.0 / longest);
             pen.painter.line_segment([middle, tip], (2.0, colour));
-            let at = tip + way.normalized() * Vec2::new(32.0, 13.0);
-            widgets::announce(ui, tag(pen.painter, at, Align2::CENTER_CENTER, name, colour), name);
+            let size = Vec2::new(widgets::text_width(ui, name, theme::bold(11.0)) + 16.0, 22.0);
+            let mut room = Rect::from_center_size(tip + way.normalized() * Vec2::new(32.0, 13.0), size);
+            // Two axes can point the same way on the screen.
+            while taken.iter().any(|other| other.intersects(room)) {
+                room = room.translate(way.normalized());
+            }
+            taken.push(room);
+            widgets::announce(ui, tag(pen.painter, room.center(), Align2::CENTER_CENTER, name, colour), name);
         }
     }
 }

@@ -174,10 +174,8 @@ fn one_view(
             commands.extend(edit.map(|edit| Command::Edit(selected, edit)));
         }
     }
-    if Mode::PLACING.contains(&settings.rig.mode) || extras.selected.is_some() && !camera.from_inside {
-        handles::compass(ui, pen);
-    }
     dashboard::show(ui, rect, entrant.shown().vehicle(), settings.units);
+    let mut below_names = rect.top();
     if session.entrants().len() > 1 {
         // Names keep to the outer edges, clear of the banner in the middle.
         let anchor = if rect.right() < ui.max_rect().right() - 4.0 { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
@@ -187,6 +185,10 @@ fn one_view(
                 garage.get(entrant.id).map(|entry| entry.title()).unwrap_or_default().chars().take(32).collect();
             corner.y = tag(&painter, corner, anchor, &name, colour(entrant)).bottom() + 3.0;
         }
+        below_names = corner.y;
+    }
+    if Mode::PLACING.contains(&settings.rig.mode) || extras.selected.is_some() && !camera.from_inside {
+        handles::compass(ui, pen, below_names);
     }
 }
 
