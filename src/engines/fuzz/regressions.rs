@@ -165,3 +165,15 @@ fn a_new_object_does_not_take_a_name_that_another_key_has_as_its_value() {
     craft.edit(&path("KParams.KInertiaTensor[0]"), Edit::Set(0.5.into())).unwrap();
     assert_eq!(craft.values()["Other"], "KParams0");
 }
+
+#[test]
+fn a_new_key_goes_in_its_own_section_when_another_begins_on_the_same_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("car.tscn");
+    let nodes = "[node name=\"Car\" type=\"VehicleBody3D\"]\n[node name=\"W\" type=\"VehicleWheel3D\" parent=\".\"]";
+    fs::write(&scene, format!("[gd_scene format=3]\n{nodes}\n")).unwrap();
+    fs::write(folder.path().join("project.godot"), "config_version=5\n\n[physics] [rendering]\n").unwrap();
+    let mut car = crate::open(scene).unwrap();
+    car.assign(&["project.default_gravity=12.5"]).unwrap();
+    assert_eq!(car.values()["project"]["default_gravity"], 12.5);
+}

@@ -130,7 +130,11 @@ fn apply(texts: &mut [Text], mut splices: Vec<Splice>) {
 fn after(scene: &Scene, text: usize, offset: usize, new: String) -> Splice {
     let whole = &scene.texts[text].text;
     let end = whole[offset..].find(['\r', '\n']).map_or(whole.len(), |more| offset + more);
-    Splice { text, range: end..end, new }
+    match whole[offset..end].trim_start().chars().next() {
+        None | Some(';') => Splice { text, range: end..end, new },
+        // What shares the line may be another section.
+        Some(_) => Splice { text, range: offset..offset, new: new + "\n" },
+    }
 }
 
 fn call(scene: &Scene, text: usize, name: &str, arguments: &[String]) -> String {
