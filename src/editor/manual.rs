@@ -92,7 +92,7 @@ impl Manual {
         let size = egui::vec2(820.0, 640.0).min(screen.size() - egui::vec2(60.0, 130.0));
         let window = match self.is_small {
             true => {
-                egui::Window::new("Tutorial").default_size([420.0, 0.27 * screen.height()]).default_pos([4.0, 36.0])
+                egui::Window::new("Tutorial").default_size([420.0, 0.37 * screen.height()]).default_pos([4.0, 36.0])
             }
             false => egui::Window::new("Manual").default_size(size).default_pos(screen.center() - size / 2.0),
         };

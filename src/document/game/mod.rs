@@ -101,6 +101,11 @@ pub(crate) trait Game: Sync {
         Vec::new()
     }
 
+    /// The one that is read when none is chosen, where that depends on values.
+    fn usual_variant(_texts: &[Text]) -> Option<String> {
+        None
+    }
+
     /// A guess at each point and hull that [`Self::vehicle`] needs. The first guess at each name is kept, so only the
     /// first call has a `finder` that finds anything. A `skeleton` that it names is applied.
     fn estimate(files: Files, reading: &Reading, finder: &Finder) -> Estimates;
@@ -326,8 +331,16 @@ impl<G: Game> Format for Adapted<G> {
                     .at(path.clone()))
             }
             _ => {
-                let variant = reading.values[ROOT]["modification"].as_str().unwrap_or_default();
-                G::patch(&mut texts[..last], variant, reading, path, patch)
+                let variant = reading.values[ROOT]["modification"].as_str();
+                let usual = if variant == Some("") { G::usual_variant(&texts[..last]) } else { None };
+                G::patch(&mut texts[..last], variant.unwrap_or_default(), reading, path, patch)?;
+                // An edit must not put another vehicle in this one's place.
+                match usual.filter(|usual| G::usual_variant(&texts[..last]).as_ref() != Some(usual)) {
+                    Some(own) => {
+                        self.patch(texts, reading, &Path::of(ROOT).key("modification"), Patch::Set(&own.into()))
+                    }
+                    None => Ok(()),
+                }
             }
         }
     }

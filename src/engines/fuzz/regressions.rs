@@ -177,3 +177,11 @@ fn a_new_key_goes_in_its_own_section_when_another_begins_on_the_same_line() {
     car.assign(&["project.default_gravity=12.5"]).unwrap();
     assert_eq!(car.values()["project"]["default_gravity"], 12.5);
 }
+
+#[test]
+fn a_vehicle_that_loses_its_last_driven_wheel_stays_the_one_that_is_open() {
+    let mut first = crate::open("tests/fixtures/godot/yard.tscn").unwrap();
+    first.assign(&["wheels[*].use_as_traction=false"]).unwrap();
+    assert_eq!(first.values()["estimates"]["modification"], "First");
+    assert!(first.values()["wheels"].as_array().unwrap().iter().all(|wheel| wheel["use_as_traction"] == false));
+}

@@ -98,6 +98,11 @@ impl Game for Godot {
         Scene::new(texts).map(titles).ok().filter(|all: &Vec<_>| all.len() > 1).unwrap_or_default()
     }
 
+    fn usual_variant(texts: &[Text]) -> Option<String> {
+        let scene = Scene::new(texts).ok()?;
+        Some(scene.title(scene.chosen("").ok()?.body))
+    }
+
     fn estimate(files: Files, _: &Reading, _: &Finder) -> Estimates {
         let driver = Scene::new(files.texts).and_then(|scene| Ok(scene.guess_driver(&scene.chosen(files.variant)?)));
         Estimates { driver: driver.unwrap_or_default(), ..Estimates::default() }
