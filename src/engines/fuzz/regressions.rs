@@ -185,3 +185,13 @@ fn a_vehicle_that_loses_its_last_driven_wheel_stays_the_one_that_is_open() {
     assert_eq!(first.values()["estimates"]["modification"], "First");
     assert!(first.values()["wheels"].as_array().unwrap().iter().all(|wheel| wheel["use_as_traction"] == false));
 }
+
+#[test]
+fn an_edit_of_an_inherited_node_whose_name_is_taken_is_refused() {
+    let corpus = super::corpus::Corpus::new("twin");
+    let file = corpus.path("0/godot/cars/heavy.tscn");
+    let twin = "\n[node name=\"FrontRight\" type=\"Node3D\" parent=\".\"]\n";
+    fs::write(&file, fs::read_to_string(&file).unwrap() + twin).unwrap();
+    let refusal = crate::open(file).unwrap().assign(&["wheels[1].use_as_steering=false"]).unwrap_err();
+    assert!(refusal.to_string().contains("another has its name"), "{refusal}");
+}

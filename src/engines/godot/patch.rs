@@ -93,10 +93,11 @@ impl Editor<'_> {
             };
             apply(texts, splices);
             if home.is_some() || value.is_none() {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
+        Err(Problem::error("an override cannot reach this node, since another has its name. Rename one")
+            .at(path.clone()))
     }
 
     /// The section that takes the change, if there is one yet.
