@@ -4,6 +4,10 @@ use std::time::Instant;
 
 use skidpad::{Document, Origin, Property, model::Path, sim::World};
 
+/// The program's own.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// So many of a file's numbers are tried, evenly through it, and each so many times.
 const NUMBERS: usize = 12;
 const EDITS: usize = 11;

@@ -10,10 +10,15 @@ conda_prefix() {
     echo "$prefix"
 }
 
+# lint_for TARGET ARGUMENT... A lint links nothing, so mimalloc's C is not compiled, which would need that system's compiler.
+lint_for() {
+    cargo clippy --config "target.$1.mimalloc.rustc-link-lib=[]" --locked --all-targets --target "$@" -- -D warnings
+}
+
 lint_windows() {
     local target=x86_64-pc-windows-msvc flags=
     rustup target add $target 2>/dev/null || flags=--sysroot=$(conda_prefix "msvc-$rust_version" "rust-std-$target=$rust_version")
-    RUSTFLAGS=$flags cargo clippy --locked --all-targets --target $target -- -D warnings
+    RUSTFLAGS=$flags lint_for $target
 }
 
 # cargo_windows SUBCOMMAND ARGUMENT... builds for x86_64-pc-windows-gnu. conda-forge has no standard library for that, so it is

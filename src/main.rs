@@ -1,5 +1,10 @@
 //! The `skidpad` program.
 
+/// An edit and a frame both make many small allocations, which the systems' own allocators are slower at.
+#[cfg(feature = "editor")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     skidpad::main()
 }
