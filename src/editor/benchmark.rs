@@ -27,6 +27,8 @@ struct Benchmark {
     stage: usize,
     /// Of each frame of this stage.
     work: Vec<Duration>,
+    /// The painter's time when the frames that count began.
+    painted: Option<Duration>,
 }
 
 /// What the benchmark reads, which needs code that this crate forbids.
@@ -47,7 +49,7 @@ pub fn run(gauges: Gauges) -> Result<(), String> {
         let mut editor = Editor::new(creation, None, Vec::new(), true)?;
         editor.state.settings.channels = CHANNELS.map(str::to_owned).into();
         editor.state.settings.muted = true;
-        Ok(Benchmark { editor, gauges, started, clock: 0.0, stage: 0, work: Vec::new() })
+        Ok(Benchmark { editor, gauges, started, clock: 0.0, stage: 0, work: Vec::new(), painted: None })
     })
 }
 
@@ -55,7 +57,7 @@ impl Benchmark {
     fn begin(&mut self, ready: Duration) {
         println!("The first frame was shown {:.2} s after the graphics device was ready.\n", ready.as_secs_f64());
         println!(
-            "| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Heap, MB | Private, MB | Resident, MB |\n|---|---|---|---|---|---|---|"
+            "| Driven for | Plots show | A frame, ms | Slowest in ten, ms | Painter, ms | Heap, MB | Private, MB | Resident, MB |\n|---|---|---|---|---|---|---|---|"
         );
         let state = &mut self.editor.state;
         COMPARED.into_iter().for_each(|name| state.run(Command::ComparePreset(name)));
@@ -77,8 +79,10 @@ impl Benchmark {
         let [median, slow] = [FRAMES / 2, FRAMES * 9 / 10].map(|rank| work[rank].as_secs_f64() * 1e3);
         let [private, resident] = ["RssAnon:", "VmRSS:"]
             .map(|key| megabytes(key).map_or("not known".to_owned(), |size| format!("{size:.0}")));
+        let painter = painter_time().zip(self.painted).map(|(now, then)| (now - then).as_secs_f64() / FRAMES as f64);
+        let painter = painter.map_or("not known".to_owned(), |seconds| format!("{:.2}", seconds * 1e3));
         let heap = (self.gauges.heap)() / 1_000_000;
-        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {heap} | {private} | {resident} |");
+        println!("| {driven} s | {shown} s | {median:.2} | {slow:.2} | {painter} | {heap} | {private} | {resident} |");
     }
 }
 
@@ -87,6 +91,14 @@ fn megabytes(key: &str) -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// The time that the renderer's thread has spent on a processor.
+fn painter_time() -> Option<Duration> {
+    let mut threads = std::fs::read_dir("/proc/self/task").ok()?.flatten().map(|thread| thread.path());
+    let painter = threads.find(|thread| std::fs::read(thread.join("comm")).is_ok_and(|name| name == b"painter\n"))?;
+    let figures = std::fs::read_to_string(painter.join("schedstat")).ok()?;
+    figures.split_whitespace().next()?.parse().ok().map(Duration::from_nanos)
 }
 
 impl App for Benchmark {
@@ -120,7 +132,9 @@ impl App for Benchmark {
         if self.editor.state.bench.is_idle() {
             self.work.push(work);
         }
-        if self.work.len() == WARM_UP + FRAMES {
+        if self.work.len() == WARM_UP {
+            self.painted = painter_time();
+        } else if self.work.len() == WARM_UP + FRAMES {
             self.report(stage);
             self.stage += 1;
         }

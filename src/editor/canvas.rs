@@ -64,12 +64,17 @@ impl Graphics {
             let target = renderer.target(size);
             let id = state.renderer.write().register_native_texture(
                 &state.device,
-                &target.picture,
+                target.picture(),
                 wgpu::FilterMode::Linear,
             );
             Texture { target, id, owner: state.clone() }
         });
         renderer.draw(&mut texture.target, scene);
+    }
+
+    /// At the end of a frame, or it would show the pictures of the one before.
+    pub fn finish(&mut self) {
+        self.0.iter_mut().for_each(|(_, renderer)| renderer.finish());
     }
 
     /// A vehicle that stands by itself.

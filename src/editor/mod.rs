@@ -415,6 +415,7 @@ impl eframe::App for Editor {
         self.attend_to_fleet(context);
         self.update_window(context);
         self.state.settings.scale = context.zoom_factor();
+        self.state.panels.graphics.finish();
         self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));
     }
 

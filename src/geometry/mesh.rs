@@ -104,12 +104,9 @@ impl Mesh {
     /// A square bar between two points.
     pub fn bar(&mut self, from: Vec3, to: Vec3, half_thickness: f32, look: Look) {
         let (along, length) = (to - from).normalize_and_length();
-        let mut bar = Self::default();
-        bar.cuboid(Vec3::ZERO, vec3(half_thickness, length / 2.0, half_thickness), look);
-        self.append(
-            &bar,
-            Affine3A::from_rotation_translation(glam::Quat::from_rotation_arc(Vec3::Y, along), from.midpoint(to)),
-        );
+        let place =
+            Affine3A::from_rotation_translation(glam::Quat::from_rotation_arc(Vec3::Y, along), from.midpoint(to));
+        self.at(place, |bar| bar.cuboid(Vec3::ZERO, vec3(half_thickness, length / 2.0, half_thickness), look));
     }
 
     /// A round bar between two points. Limbs and linkages are made of these anew in every frame.
@@ -125,11 +122,14 @@ impl Mesh {
         [from, to].into_iter().for_each(|end| self.polygon(&outs.map(|out| end + radius * out), look));
     }
 
-    /// Builds something about the origin, and adds it at `place`.
+    /// Builds something about the origin, and adds it at `place`, turned and moved but not scaled.
     pub fn at(&mut self, place: Affine3A, build: impl FnOnce(&mut Self)) {
-        let mut piece = Self::default();
-        build(&mut piece);
-        self.append(&piece, place);
+        let first = self.vertices.len();
+        build(self);
+        for vertex in &mut self.vertices[first..] {
+            vertex.position = place.transform_point3(vertex.position);
+            vertex.normal = place.transform_vector3(vertex.normal);
+        }
     }
 
     /// Adds another mesh, turned and moved but not scaled.
@@ -141,14 +141,5 @@ impl Mesh {
             ..*vertex
         }));
         self.indices.extend(other.indices.iter().map(|index| first + index));
-    }
-
-    /// The centre and the radius of a ball around it.
-    pub fn bounds(&self) -> (Vec3, f32) {
-        let (low, high) = self
-            .vertices
-            .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high), vertex| (low.min(vertex.position), high.max(vertex.position)));
-        (low.midpoint(high), low.distance(high) / 2.0)
     }
 }

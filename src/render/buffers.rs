@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 use wgpu::{BufferUsages, util::DeviceExt};
 
 use super::pipelines::Instance;
-use crate::geometry::mesh::Mesh;
+use crate::geometry::mesh::{Mesh, Vertex};
 
 /// What is smaller than this share of its distance covers no pixel.
 const UNSEEN: f32 = 2e-3;
@@ -27,7 +27,7 @@ impl Model {
         };
         let vertices = buffer(bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX);
         let buffers = Some(Arc::new([vertices, buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX)]));
-        Self { buffers, indices: 0..mesh.indices.len() as u32, bounds: mesh.bounds(), texture: None }
+        Self { buffers, indices: 0..mesh.indices.len() as u32, bounds: ball_around(&mesh.vertices), texture: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -43,53 +43,62 @@ impl Model {
     }
 }
 
-/// One picture's instances and moving meshes, in buffers that are used again for the next.
-pub(super) struct Fleeting {
-    mesh: Mesh,
-    /// Vertices, indices and instances.
-    buffers: [wgpu::Buffer; 3],
+/// Its centre and its radius.
+fn ball_around(vertices: &[Vertex]) -> (Vec3, f32) {
+    let positions = vertices.iter().map(|vertex| vertex.position);
+    let (low, high) = positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    (low.midpoint(high), low.distance(high) / 2.0)
 }
+
+/// One picture's moving meshes.
+#[derive(Default)]
+pub(super) struct Fleeting(Mesh);
+
+impl Fleeting {
+    /// A model of what `build` adds, which can be drawn in this picture alone.
+    pub fn add(&mut self, build: impl FnOnce(&mut Mesh)) -> Model {
+        let mesh = &mut self.0;
+        let first_vertex = mesh.vertices.len();
+        let first_index = mesh.indices.len() as u32;
+        build(mesh);
+        let bounds = ball_around(&mesh.vertices[first_vertex..]);
+        Model { buffers: None, indices: first_index..mesh.indices.len() as u32, bounds, texture: None }
+    }
+}
+
+/// A picture's [`Fleeting`] vertices and indices, and its instances. They are used again for the next.
+pub(super) struct PictureBuffers([wgpu::Buffer; 3]);
 
 fn empty_buffer(device: &wgpu::Device, size: u64, usage: BufferUsages) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST;
     device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }
 
-impl Fleeting {
+impl PictureBuffers {
     pub fn new(device: &wgpu::Device) -> Self {
         let usages = [BufferUsages::VERTEX, BufferUsages::INDEX, BufferUsages::VERTEX];
-        Self { mesh: Mesh::default(), buffers: usages.map(|usage| empty_buffer(device, 1 << 16, usage)) }
+        Self(usages.map(|usage| empty_buffer(device, 1 << 16, usage)))
     }
 
-    /// The model can be drawn after the next [`Self::send`], until the one after that.
-    pub fn add(&mut self, mesh: &Mesh) -> Model {
-        let (first_vertex, first) = (self.mesh.vertices.len() as u32, self.mesh.indices.len() as u32);
-        self.mesh.vertices.extend_from_slice(&mesh.vertices);
-        self.mesh.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
-        Model { buffers: None, indices: first..self.mesh.indices.len() as u32, bounds: mesh.bounds(), texture: None }
-    }
-
-    pub fn send(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, instances: &[Instance]) {
-        let Mesh { vertices, indices } = &mut self.mesh;
+    pub fn send(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, fleeting: &Fleeting, instances: &[Instance]) {
+        let Mesh { vertices, indices } = &fleeting.0;
         let contents: [&[u8]; 3] =
             [bytemuck::cast_slice(vertices), bytemuck::cast_slice(indices), bytemuck::cast_slice(instances)];
-        for (buffer, bytes) in self.buffers.iter_mut().zip(contents) {
+        for (buffer, bytes) in self.0.iter_mut().zip(contents) {
             if bytes.len() as u64 > buffer.size() {
                 *buffer = empty_buffer(device, bytes.len().next_power_of_two() as u64, buffer.usage());
             }
             queue.write_buffer(buffer, 0, bytes);
         }
-        vertices.clear();
-        indices.clear();
     }
 
     /// Once in each pass, before its draws.
     pub fn bind_instances(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_vertex_buffer(1, self.buffers[2].slice(..));
+        pass.set_vertex_buffer(1, self.0[2].slice(..));
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instance: u32) {
-        let buffers = model.buffers.as_deref().map_or(&self.buffers[..], |own| own);
+        let buffers = model.buffers.as_deref().map_or(&self.0[..], |own| own);
         pass.set_vertex_buffer(0, buffers[0].slice(..));
         pass.set_index_buffer(buffers[1].slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(model.indices.clone(), 0, instance..instance + 1);

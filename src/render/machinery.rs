@@ -214,9 +214,10 @@ fn belt(mesh: &mut Mesh, vehicle: &VehicleState, side: f32) {
     let edges = |point: &Vec2| [-half_width, half_width].map(|x| vec3(plan.hub.x + x, point.y, point.x)).to_vec();
     mesh.skin(&outline.iter().map(edges).collect::<Vec<_>>(), false, looks::RUBBER);
     let mut next = (first.turned * plan.radius).rem_euclid(pitch);
+    let most_vertices = mesh.vertices.len() + 30_000;
     for pair in outline.windows(2) {
         let (way, length) = (pair[1] - pair[0]).normalize_and_length();
-        while next < length && mesh.vertices.len() < 60_000 {
+        while next < length && mesh.vertices.len() < most_vertices {
             let point = pair[0] + way * next;
             let place = Affine3A::from_rotation_translation(
                 Quat::from_rotation_x(-way.to_angle()),

@@ -6,6 +6,7 @@ pub(crate) mod camera;
 mod looks;
 mod machinery;
 mod models;
+mod painter;
 mod particles;
 mod people;
 mod pipelines;
@@ -17,12 +18,13 @@ mod vehicle;
 
 use std::sync::mpsc;
 
-use glam::{Mat4, Vec3, Vec4, vec3};
+use glam::{Mat4, Vec3, vec3};
 
 use self::{
     buffers::{Fleeting, Model},
     camera::View,
     models::Models,
+    painter::{Attachments, Draw, Marks, Painter, Picture},
     pipelines::{COLOUR, DEPTH, Frame, Instance, Pipelines, SAMPLES, SHADOW_SIZE, Stage, texture},
     skid_marks::{CAPACITY, Piece},
     vehicle::{Placed, Portrait},
@@ -53,32 +55,43 @@ pub(crate) struct Scene<'a> {
 /// The textures of one viewport.
 pub(crate) struct Target {
     pub size: [u32; 2],
-    /// The finished picture.
-    pub picture: wgpu::TextureView,
-    samples: wgpu::TextureView,
-    depth: wgpu::TextureView,
+    attachments: Attachments,
     skid_marks: wgpu::Buffer,
     skid_marks_sent: usize,
 }
 
-pub(crate) struct Renderer {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
-    pipelines: Pipelines,
-    models: Models,
-    fleeting: Fleeting,
-    faults: mpsc::Receiver<String>,
+impl Target {
+    pub fn picture(&self) -> &wgpu::TextureView {
+        &self.attachments.picture
+    }
+
+    /// From then on, its buffer is taken to hold them all.
+    fn take_marks(&mut self, marks: &SkidMarks) -> Marks {
+        let sent = std::mem::replace(&mut self.skid_marks_sent, marks.laid);
+        let unbroken = sent <= marks.laid && sent / CAPACITY == marks.laid / CAPACITY;
+        let fresh = if unbroken { sent % CAPACITY..marks.laid % CAPACITY } else { 0..marks.pieces.len() };
+        Marks {
+            buffer: self.skid_marks.clone(),
+            first_fresh: fresh.start,
+            fresh: marks.pieces[fresh].to_vec(),
+            count: marks.pieces.len(),
+        }
+    }
 }
 
-struct Draw {
-    stage: Stage,
-    model: Model,
-    instance: Instance,
+pub(crate) struct Renderer {
+    device: wgpu::Device,
+    models: Models,
+    painter: Painter,
+    /// OpenGL serves one thread at a time, and wgpu panics if another has to wait a second for it.
+    takes_turns: bool,
+    faults: mpsc::Receiver<String>,
 }
 
 impl Renderer {
     pub fn new(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let in_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let about = adapter.get_info();
+        let in_software = about.device_type == wgpu::DeviceType::Cpu;
         let (pipelines, textures) = Pipelines::new(device, queue, in_software);
         // Left to itself wgpu panics, as when a model is too large for the device's memory.
         let (report, faults) = mpsc::sync_channel(1);
@@ -86,10 +99,9 @@ impl Renderer {
             .on_uncaptured_error(std::sync::Arc::new(move |error: wgpu::Error| _ = report.try_send(error.to_string())));
         Self {
             device: device.clone(),
-            queue: queue.clone(),
-            pipelines,
             models: Models::new(device, textures),
-            fleeting: Fleeting::new(device),
+            painter: Painter::start(device, queue, pipelines),
+            takes_turns: about.backend == wgpu::Backend::Gl,
             faults,
         }
     }
@@ -109,84 +121,57 @@ impl Renderer {
         };
         Target {
             size,
-            picture: texture(device, size, COLOUR, 1, true),
-            samples: texture(device, size, COLOUR, SAMPLES, false),
-            depth: texture(device, size, DEPTH, SAMPLES, false),
+            attachments: Attachments {
+                picture: texture(device, size, COLOUR, 1, true),
+                samples: texture(device, size, COLOUR, SAMPLES, false),
+                depth: texture(device, size, DEPTH, SAMPLES, false),
+            },
             skid_marks: device.create_buffer(&marks),
             skid_marks_sent: 0,
         }
     }
 
+    /// Begins a picture. Call [`Self::finish`] before its texture is used.
     pub fn draw(&mut self, target: &mut Target, scene: &Scene) {
-        let frame = frame(scene, target.size[0] as f32 / target.size[1] as f32);
-        let mut draws = self.gather(scene);
-        draws.sort_by_key(|draw| draw.stage);
-        let instances: Vec<Instance> = draws.iter().map(|draw| draw.instance).chain([at(Mat4::IDENTITY)]).collect();
-        self.fleeting.send(&self.device, &self.queue, &instances);
-        self.queue.write_buffer(&self.pipelines.frame, 0, bytemuck::bytes_of(&frame));
-        self.send_skid_marks(target, scene.skid_marks);
-        let seen = |stage: Stage, clip_from_world: Mat4| {
-            let is_seen = move |draw: &Draw| {
-                draw.stage == stage && draw.model.is_seen(clip_from_world * draw.instance.world_from_model)
-            };
-            (0..).zip(&draws).filter(move |(_, draw)| is_seen(draw)).map(|(index, draw)| (index, &draw.model))
-        };
-
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = begin(&mut encoder, None, &self.pipelines.shadow_map);
-        pass.set_pipeline(&self.pipelines.shadow);
-        pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
-        self.fleeting.bind_instances(&mut pass);
-        for stage in [Stage::Terrain, Stage::Solid, Stage::Textured] {
-            seen(stage, frame.shadow_from_world).for_each(|(index, model)| self.fleeting.draw(&mut pass, model, index));
+        let mut fleeting = Fleeting::default();
+        let draws = self.gather(scene, &mut fleeting);
+        self.painter.begin(Picture {
+            attachments: target.attachments.clone(),
+            frame: frame(scene, target.size[0] as f32 / target.size[1] as f32),
+            draws,
+            fleeting,
+            marks: target.take_marks(scene.skid_marks),
+        });
+        if self.takes_turns {
+            self.finish();
         }
-        drop(pass);
-
-        let mut pass = begin(&mut encoder, Some(target), &target.depth);
-        pass.set_bind_group(0, &self.pipelines.frame_group, &[]);
-        self.fleeting.bind_instances(&mut pass);
-        pass.set_bind_group(1, &self.pipelines.texture_group, &[]);
-        for stage in Stage::ALL {
-            pass.set_pipeline(self.pipelines.of(stage));
-            for (index, model) in seen(stage, frame.clip_from_world) {
-                if let Some(texture) = model.texture.as_ref().filter(|_| stage == Stage::Textured) {
-                    pass.set_bind_group(2, texture, &[]);
-                }
-                self.fleeting.draw(&mut pass, model, index);
-            }
-            if stage == Stage::Floor {
-                pass.set_pipeline(&self.pipelines.sky);
-                pass.draw(0..3, 0..1);
-            } else if stage == Stage::SkidMarks {
-                pass.set_vertex_buffer(0, target.skid_marks.slice(..));
-                pass.draw(0..6 * scene.skid_marks.pieces.len() as u32, draws.len() as u32..instances.len() as u32);
-            }
-        }
-        drop(pass);
-        self.queue.submit([encoder.finish()]);
     }
 
-    fn gather(&mut self, scene: &Scene) -> Vec<Draw> {
+    pub fn finish(&mut self) {
+        self.painter.finish();
+    }
+
+    fn gather(&mut self, scene: &Scene, fleeting: &mut Fleeting) -> Vec<Draw> {
         let (mut draws, ground) = (Vec::new(), scene.world.ground);
         let mut add = |stage, model: &Model, instance| draws.push(Draw { stage, model: model.clone(), instance });
         let scenery = self.models.scenery(ground);
-        add(Stage::Floor, &scenery.layers, at(Mat4::IDENTITY));
-        add(Stage::Floor, &scenery.floor, at(Mat4::from_translation(scene.view.eye.with_y(0.0).round())));
-        scenery.solids.iter().for_each(|model| add(Stage::Terrain, model, at(Mat4::IDENTITY)));
-        scenery.ornaments.iter().for_each(|model| add(Stage::Solid, model, at(Mat4::IDENTITY)));
+        add(Stage::Floor, &scenery.layers, Instance::at(Mat4::IDENTITY));
+        add(Stage::Floor, &scenery.floor, Instance::at(Mat4::from_translation(scene.view.eye.with_y(0.0).round())));
+        scenery.solids.iter().for_each(|model| add(Stage::Terrain, model, Instance::at(Mat4::IDENTITY)));
+        scenery.ornaments.iter().for_each(|model| add(Stage::Solid, model, Instance::at(Mat4::IDENTITY)));
         for (model, pose) in scenery.props.iter().zip(&scene.world.props) {
-            add(Stage::Solid, model, at(pose.to_mat4()));
+            add(Stage::Solid, model, Instance::at(pose.to_mat4()));
         }
         let endless = matches!(ground.water, Some((Area::Disc { radius, .. }, _)) if radius.is_infinite());
         let under_camera = if endless { scene.view.eye.round() } else { Vec3::ZERO };
         ground.water.iter().for_each(|water| {
-            add(Stage::Water, &scenery.water, at(Mat4::from_translation(under_camera.with_y(water.1))))
+            add(Stage::Water, &scenery.water, Instance::at(Mat4::from_translation(under_camera.with_y(water.1))))
         });
         let solid = |model: &Model| if model.texture.is_some() { Stage::Textured } else { Stage::Solid };
         if let Some(level) = &ground.level {
             let nodes = self.models.scene(&level.scene, false);
             let shown = nodes.iter().enumerate().filter(|(node, _)| crate::sim::level::is_drawn(&level.scene, *node));
-            let scaled = at(Mat4::from_scale(Vec3::splat(level.scale)));
+            let scaled = Instance::at(Mat4::from_scale(Vec3::splat(level.scale)));
             shown.flat_map(|(_, patches)| patches).for_each(|(model, _)| add(solid(model), model, scaled));
         }
         let (world, wheel_colours) = (scene.world, scene.wheel_colours);
@@ -211,37 +196,22 @@ impl Renderer {
             wheel_colours,
         });
         for portrait in others.chain(ghosts).chain([Portrait { ..own }]) {
-            for Placed { model, instance, is_ghostly } in portrait.gather(&mut self.fleeting, &mut self.models) {
+            for Placed { model, instance, is_ghostly } in portrait.gather(fleeting, &mut self.models) {
                 let stages = if is_ghostly { &[Stage::GhostDepth, Stage::Ghost][..] } else { &[solid(&model)] };
                 stages.iter().for_each(|&stage| add(stage, &model, instance));
             }
         }
         if let Some(walker) = world.walker.filter(|_| scene.view.eye.distance(scene.view.focus) > 1.0) {
-            add(Stage::Solid, &self.fleeting.add(&people::walker(walker)), at(Mat4::from_translation(walker.position)));
-        }
-        let particles = scene.particles.mesh(&scene.view, world);
-        if !particles.indices.is_empty() {
-            add(Stage::Particles, &self.fleeting.add(&particles), at(Mat4::IDENTITY));
-        }
-        draws
-    }
-
-    fn send_skid_marks(&self, target: &mut Target, marks: &SkidMarks) {
-        let sent = std::mem::replace(&mut target.skid_marks_sent, marks.laid);
-        let unbroken = sent <= marks.laid && sent / CAPACITY == marks.laid / CAPACITY;
-        let fresh = if unbroken { sent % CAPACITY..marks.laid % CAPACITY } else { 0..marks.pieces.len() };
-        if !fresh.is_empty() {
-            self.queue.write_buffer(
-                &target.skid_marks,
-                (fresh.start * size_of::<Piece>()) as u64,
-                bytemuck::cast_slice(&marks.pieces[fresh]),
+            add(
+                Stage::Solid,
+                &fleeting.add(|mesh| people::walker(mesh, walker)),
+                Instance::at(Mat4::from_translation(walker.position)),
             );
         }
+        let particles = fleeting.add(|mesh| scene.particles.build(mesh, &scene.view, world));
+        add(Stage::Particles, &particles, Instance::at(Mat4::IDENTITY));
+        draws
     }
-}
-
-fn at(world_from_model: Mat4) -> Instance {
-    Instance { world_from_model, tint: Vec4::ONE }
 }
 
 /// Where a world's vehicle is drawn.
@@ -271,28 +241,4 @@ fn frame(scene: &Scene, aspect: f32) -> Frame {
         eye: view.eye.extend(f32::from(view.slice.is_none())),
         sun: sun.extend((scene.time % 1000.0) as f32),
     }
-}
-
-/// A pass that starts clear. Without a target it has only depth.
-fn begin<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    target: Option<&Target>,
-    depth: &wgpu::TextureView,
-) -> wgpu::RenderPass<'a> {
-    let store = if target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
-    let colour = target.map(|target| wgpu::RenderPassColorAttachment {
-        view: &target.samples,
-        depth_slice: None,
-        resolve_target: Some(&target.picture),
-        ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
-    });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[colour][..usize::from(target.is_some())],
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
-            stencil_ops: target.map(|_| wgpu::Operations { load: wgpu::LoadOp::Clear(0), store }),
-        }),
-        ..Default::default()
-    })
 }

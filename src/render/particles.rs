@@ -211,9 +211,9 @@ impl Particles {
     }
 
     /// Furthest first, so that they blend rightly.
-    pub(super) fn mesh(&self, view: &View, world: &WorldState) -> Mesh {
+    pub(super) fn build(&self, mesh: &mut Mesh, view: &View, world: &WorldState) {
         let right = view.forward.cross(Vec3::Y).normalize_or(Vec3::X);
-        let (facing, mut mesh) = ([right, right.cross(view.forward)], Mesh::default());
+        let facing = [right, right.cross(view.forward)];
         let mut quad = |centre: Vec3, [u, v]: [Vec3; 2], look| {
             let first = mesh.vertices.len() as u32;
             let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
@@ -247,6 +247,5 @@ impl Particles {
             let opacity = (f32::from(*opacity) * (1.0 - spent * spent) * near) as u8 & !7;
             quad(*position, axes.map(|axis| axis * size), [*red, *green, *blue, opacity]);
         }
-        mesh
     }
 }

@@ -54,13 +54,12 @@ fn figure(mesh: &mut Mesh, recline: f32, hands: [Vec3; 2], feet: [Vec3; 2], over
 }
 
 /// In world axes about the feet.
-pub(super) fn walker(walker: &Walker) -> Mesh {
-    let (mut mesh, swing) = (Mesh::default(), (walker.walked * TAU / 1.6).sin());
+pub(super) fn walker(mesh: &mut Mesh, walker: &Walker) {
+    let swing = (walker.walked * TAU / 1.6).sin();
     mesh.at(Affine3A::from_rotation_translation(Quat::from_rotation_y(walker.heading), Vec3::Y * 0.92), |mesh| {
         let limbs = |x: f32, y: f32, reach: f32| [1.0, -1.0].map(|side| vec3(x * side, y, reach * swing * side));
         figure(mesh, 0.0, limbs(0.26, -0.1, -0.2), limbs(0.1, -0.87, 0.3), OVERALLS[0], true);
     });
-    mesh
 }
 
 /// Draws it in the seat's axes, and gives where it is and how it is turned. Its rim lies in that frame's XY plane.

@@ -34,6 +34,12 @@ pub(super) struct Instance {
     pub tint: Vec4,
 }
 
+impl Instance {
+    pub fn at(world_from_model: Mat4) -> Self {
+        Self { world_from_model, tint: Vec4::ONE }
+    }
+}
+
 /// The ways of drawing, in the order that they are used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {

@@ -10,15 +10,15 @@ use crate::{Document, sim::World};
 /// A row of this many pixels needs no padding when it is copied.
 const SIDE: u32 = 128;
 
-fn renderer() -> Renderer {
+fn renderer() -> (Renderer, wgpu::Queue) {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("run scripts/setup window");
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    Renderer::new(&adapter, &device, &queue)
+    (Renderer::new(&adapter, &device, &queue), queue)
 }
 
 /// The vehicle from its left.
-fn frame(renderer: &mut Renderer, document: &Document, x_ray: bool) -> Vec<[u8; 4]> {
+fn frame((renderer, queue): &mut (Renderer, wgpu::Queue), document: &Document, x_ray: bool) -> Vec<[u8; 4]> {
     let world = World::flat(Arc::clone(document.blueprint()));
     let world = &world.state_at(0.0);
     let mut target = renderer.target([SIDE; 2]);
@@ -33,12 +33,13 @@ fn frame(renderer: &mut Renderer, document: &Document, x_ray: bool) -> Vec<[u8; 
         particles: &Particles::default(),
     };
     renderer.draw(&mut target, &scene);
+    renderer.finish();
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let size = u64::from(4 * SIDE * SIDE);
     let buffer =
         renderer.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * SIDE), rows_per_image: None };
-    let picture = target.picture.texture();
+    let picture = target.picture().texture();
     let mut encoder = renderer.device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         picture.as_image_copy(),
@@ -46,7 +47,7 @@ fn frame(renderer: &mut Renderer, document: &Document, x_ray: bool) -> Vec<[u8; 
         picture.size(),
     );
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
-    renderer.queue.submit([encoder.finish()]);
+    queue.submit([encoder.finish()]);
     renderer.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert_eq!(renderer.take_fault(), None);
     buffer.get_mapped_range(..).unwrap().as_chunks().0.to_vec()

@@ -130,20 +130,20 @@ impl Portrait<'_> {
                 }
             }
         }
-        let mut moving = Mesh::default();
-        let is_plain = worn.is_none() || self.x_ray;
-        machinery::build(&mut moving, vehicle, is_plain);
+        let moving = fleeting.add(|mesh| self.moving_parts(mesh, worn.is_none() || self.x_ray));
+        add(&moving, false, self.world_from_body, Some(Vec3::ONE));
+        all
+    }
+
+    fn moving_parts(&self, mesh: &mut Mesh, is_plain: bool) {
+        machinery::build(mesh, self.vehicle, is_plain);
         // A ghost shows only its outer skin.
         if self.ghost.is_none() && is_plain {
-            machinery::suspension(&mut moving, vehicle);
+            machinery::suspension(mesh, self.vehicle);
         }
         if self.ghost.is_none() && !self.x_ray {
-            people::aboard(&mut moving, vehicle, self.from_inside);
+            people::aboard(mesh, self.vehicle, self.from_inside);
         }
-        if !moving.indices.is_empty() {
-            add(&fleeting.add(&moving), false, self.world_from_body, Some(Vec3::ONE));
-        }
-        all
     }
 
     /// Where a wheel is in the body, counting those for show after the real ones. `None` if it has come off.
