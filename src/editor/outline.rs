@@ -24,7 +24,7 @@ pub fn is_empty_list(value: &Value) -> bool {
 
 /// Whether it is an item of a list that may grow and shrink.
 pub fn is_removable(document: &Document, path: &Path) -> bool {
-    path.split_last().is_some_and(|(list, _)| is_resizable(document, &list))
+    matches!(path.steps(), [list @ .., Step::Index(_)] if is_resizable(document, &Path::from_steps(list)))
 }
 
 pub fn is_resizable(document: &Document, list: &Path) -> bool {

@@ -168,6 +168,13 @@ pub fn hold_ride_height(ui: &mut Ui, holds: &mut bool) {
         .on_hover_text("When a spring's rate changes, its mount moves to keep the body where it was");
 }
 
+/// Whether the keyboard's focus or a screen reader may go to a widget that is scrolled out of view.
+pub fn reaches_beyond_view(ui: &Ui) -> bool {
+    ui.memory(|memory| memory.focused().is_some())
+        || ui.input(|input| input.key_pressed(Key::Tab))
+        || ui.has_accesskit_node(egui::accesskit_root_id())
+}
+
 /// Tells a screen reader what is painted in `rect`.
 pub fn announce(ui: &Ui, rect: Rect, text: &str) {
     let id = ui.make_persistent_id(("announced", rect.min.x as i32, rect.min.y as i32));

@@ -153,15 +153,16 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portra
     let presets = &garage.presets;
     let columns = (ui.available_width() / 72.0).floor().max(1.0);
     let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
+    let size = vec2(width, ASPECT * (width - 4.0) + CAPTION + 2.0);
+    let shows_all = widgets::reaches_beyond_view(ui);
     for line in presets.chunks(columns as usize) {
+        if !shows_all && !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size)) {
+            ui.allocate_space(size);
+            continue;
+        }
         ui.horizontal(|ui| {
             for Preset { name, title, about, blueprint, .. } in line {
-                let row = widgets::tile(
-                    ui,
-                    vec2(width, ASPECT * (width - 4.0) + CAPTION + 2.0),
-                    &format!("Drive the {name} preset"),
-                    false,
-                );
+                let row = widgets::tile(ui, size, &format!("Drive the {name} preset"), false);
                 let (picture, caption) = row.rect.split_top_bottom_at_y(row.rect.bottom() - CAPTION);
                 portray(
                     ui,

@@ -126,7 +126,8 @@ pub fn show(ui: &mut Ui, view: &mut View, inspector: &mut Inspector) {
         .and_then(|playback| playback.session.as_ref());
     let vehicle = played.unwrap_or(&sandbox.session).lead().shown().vehicle();
     let sought = inspector.sought.take();
-    let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought };
+    let reach = if widgets::reaches_beyond_view(ui) { 200.0 } else { 0.0 };
+    let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought, reach };
     let words = inspector.search.split_whitespace().map(in_our_words).collect::<Vec<_>>().join(" ");
     inspector.found.take_if(|found| found.words != words || !Arc::ptr_eq(&found.tune, document.blueprint()));
     egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {

@@ -35,6 +35,8 @@ pub(super) struct Rows<'a> {
     pub vehicle: &'a RunningVehicle,
     pub units: Units,
     pub sought: Option<Path>,
+    /// How far beyond the view a row still has its widgets.
+    pub reach: f32,
 }
 
 /// Widgets in it keep their identity whatever comes and goes around them, as marks and remarks do during a drag.
@@ -360,7 +362,7 @@ impl<'a> Rows<'a> {
             self.remove_button(ui, Rect::from_min_size(room.min - vec2(ROW + 4.0, 0.0), vec2(ROW, ROW)), &item.path);
         }
         room.max.x -= 1.0;
-        if ui.is_rect_visible(room.expand(200.0)) {
+        if ui.is_rect_visible(room.expand(self.reach)) {
             let idle = self.why_idle(&item.path).is_some();
             let builder = steady(&item.path).max_rect(room).layout(egui::Layout::left_to_right(Align::Center));
             let mut ui = ui.new_child(if item.slot.meta.role == Role::Fixed { builder.disabled() } else { builder });
@@ -386,7 +388,7 @@ impl<'a> Rows<'a> {
         if self.sought.as_ref() == Some(&item.path) {
             ui.scroll_to_rect(rect.expand(40.0), None);
         }
-        if ui.is_rect_visible(rect.expand(200.0)) {
+        if ui.is_rect_visible(rect.expand(self.reach)) {
             let label = if fits {
                 widgets::inset(line.with_max_x(line.left() + column), indent, 4.0)
             } else if item.has_control() {
