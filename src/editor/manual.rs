@@ -38,6 +38,10 @@ fn title(text: &str) -> &str {
     text.lines().next().unwrap_or_default().trim_start_matches("# ")
 }
 
+fn links(text: &str) -> impl Iterator<Item = &str> {
+    text.split("](").skip(1).filter_map(|rest| rest.split(')').next())
+}
+
 /// The viewer does not wrap a table's cells, so each row becomes an item of a list.
 fn without_tables(text: &str) -> String {
     let mut heads: Vec<&str> = Vec::new();
@@ -79,7 +83,7 @@ impl Manual {
     pub fn at(page: &str) -> Self {
         let (page, text) = PAGES.into_iter().find(|own| own.0 == page).unwrap_or(PAGES[1]);
         let mut cache = CommonMarkCache::default();
-        text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).for_each(|link| cache.add_link_hook(link));
+        links(text).for_each(|link| cache.add_link_hook(link));
         Self { page, text: without_tables(&without_code_blocks(text)), cache, is_small: page == TUTORIAL }
     }
 
@@ -145,9 +149,8 @@ impl Manual {
 
 #[test]
 fn every_page_that_is_linked_to_is_in_the_manual() {
-    let links =
-        PAGES.iter().flat_map(|page| page.1.split("](").skip(1)).filter_map(|rest| rest.split([')', '#']).next());
+    let files = PAGES.iter().flat_map(|page| links(page.1)).filter_map(|link| link.split('#').next());
     let absent: Vec<_> =
-        links.filter(|link| link.ends_with(".md") && PAGES.iter().all(|page| page.0 != *link)).collect();
+        files.filter(|file| file.ends_with(".md") && PAGES.iter().all(|page| page.0 != *file)).collect();
     assert_eq!(absent, [""; 0]);
 }

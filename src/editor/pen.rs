@@ -1,8 +1,8 @@
 //! Lines in three dimensions, drawn over the picture.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Arc};
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, vec2};
+use egui::{Align2, Color32, Galley, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use glam::{Mat4, Quat, Vec3, Vec4};
 use rapier3d::{
     parry::shape::{Shape, TypedShape},
@@ -112,11 +112,21 @@ impl Pen<'_> {
     }
 }
 
+const TAG_MARGIN: Vec2 = vec2(8.0, 4.0);
+
+fn tag_text(painter: &Painter, text: &str) -> Arc<Galley> {
+    painter.layout_no_wrap(text.to_owned(), theme::bold(11.0), Color32::PLACEHOLDER)
+}
+
+pub fn tag_size(painter: &Painter, text: &str) -> Vec2 {
+    tag_text(painter, text).size() + 2.0 * TAG_MARGIN
+}
+
 /// A few words on a dark ground.
 pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(text.to_owned(), theme::bold(11.0), colour);
-    let rect = anchor.anchor_size(at, galley.size() + vec2(16.0, 8.0));
+    let galley = tag_text(painter, text);
+    let rect = anchor.anchor_size(at, galley.size() + 2.0 * TAG_MARGIN);
     painter.rect_filled(rect, 5, theme::SMOKE);
-    painter.galley(rect.min + vec2(8.0, 4.0), galley, colour);
+    painter.galley(rect.min + TAG_MARGIN, galley, colour);
     rect
 }

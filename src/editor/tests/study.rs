@@ -74,11 +74,31 @@ fn an_export_shows_both_results_and_what_was_lost() {
     let mut user = User::starts();
     user.presses(Modifiers::COMMAND, Key::E);
     user.clicks("C++");
+    user.clicks("Export…");
+    user.types_path(&user.file("car.h"));
+    user.waits_until(|user| user.sees("In Jolt"));
+    assert!(user.sees("Combined slip") && user.file("car.h").is_file());
+    assert_eq!(crate::open(user.file("car.json")).unwrap().blueprint().vehicle().step_rate, 60.0);
+}
+
+#[test]
+fn an_export_is_fitted_to_the_step_rate_that_is_typed() {
+    let mut user = User::starts();
+    user.presses(Modifiers::COMMAND, Key::E);
+    user.clicks("C++");
+    user.types("Step rate", "120");
     if user.sees("Export…") {
         user.clicks("Export…");
     }
     user.types_path(&user.file("car.h"));
     user.waits_until(|user| user.sees("In Jolt"));
-    assert!(user.sees("Combined slip") && user.file("car.h").is_file());
-    assert_eq!(crate::open(user.file("car.json")).unwrap().blueprint().vehicle().step_rate, 60.0);
+    assert_eq!(crate::open(user.file("car.json")).unwrap().blueprint().vehicle().step_rate, 120.0);
+}
+
+#[test]
+fn enter_takes_the_first_property_that_a_search_finds() {
+    let mut user = User::starts();
+    user.picks("Sweep and tune", "Sweep");
+    user.types("Add a property", "rear spring damping");
+    assert!(user.sees("Least suspensions[1].spring.damping"));
 }

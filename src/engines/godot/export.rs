@@ -128,15 +128,15 @@ fn scene(request: &Request) -> Result<Option<Export>, Error> {
     let driver = translation.driver();
     let script = script::write(&*simulated(&translation)?, &driver, glam::Vec3::Z, Some(&translation.gearing()));
     // The script's brake is a force. The sidecar's is for each tick of the project that the scene lands in.
-    let per_tick = translation.rate / project_rate(file, &text);
+    let rate_there = project_rate(file, &text);
+    let per_tick = translation.rate / rate_there;
     let driver = Driver { brake: driver.brake * per_tick, handbrake: driver.handbrake * per_tick, ..driver };
     let kept = sidecar::write(Estimates { driver, ..Estimates::default() }, file);
     let mut warnings = faults("tscn", &text);
     warnings.extend((per_tick != 1.0).then(|| {
         Problem::warning(format!(
-            "this is fitted to {} Hz, and Godot will tick at {} Hz there. Export with that rate, or change the project's",
+            "this is fitted to {} Hz, and Godot will tick at {rate_there} Hz there. Export with that rate, or change the project's",
             translation.rate,
-            project_rate(file, &text)
         ))
     }));
     let files = vec![(file.to_owned(), text), (script_file, script), (storage::sidecar_of(file), kept)];

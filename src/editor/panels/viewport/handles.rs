@@ -15,7 +15,7 @@ use crate::{
     Document,
     document::{Edit, Handle},
     editor::{
-        pen::{Pen, tag},
+        pen::{Pen, tag, tag_size},
         theme, widgets,
     },
     model::{Path, Step},
@@ -143,7 +143,7 @@ pub(super) fn compass(ui: &Ui, pen: Pen, top: f32) {
         if way.length() > 0.15 * longest {
             let tip = middle + way * (26.0 / longest);
             pen.painter.line_segment([middle, tip], (2.0, colour));
-            let size = Vec2::new(widgets::text_width(ui, name, theme::bold(11.0)) + 16.0, 22.0);
+            let size = tag_size(pen.painter, name);
             let mut room = Rect::from_center_size(tip + way.normalized() * Vec2::new(32.0, 13.0), size);
             // Two axes can point the same way on the screen.
             while taken.iter().any(|other| other.intersects(room)) {
