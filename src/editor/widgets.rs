@@ -115,13 +115,13 @@ pub fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {
 
 /// A row of a list that lights up when hovered or selected. The caller paints what is in it.
 pub fn list_row(ui: &mut Ui, width: f32, name: &str, selected: bool) -> Response {
-    tile(ui, vec2(width, ROW), name, selected)
+    tile(ui, vec2(width, ROW), || name.to_owned(), selected)
 }
 
-/// A [`list_row`] of any size.
-pub fn tile(ui: &mut Ui, size: egui::Vec2, name: &str, selected: bool) -> Response {
+/// A [`list_row`] of any size. Its `name` is made only for a screen reader.
+pub fn tile(ui: &mut Ui, size: egui::Vec2, name: impl Fn() -> String, selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name()));
     if selected || response.contains_pointer() || response.has_focus() {
         ui.painter().rect_filled(rect, 4, if selected { theme::SELECTED } else { theme::RAISED });
     }

@@ -69,7 +69,8 @@ impl Tree<'_> {
 
     fn row(&mut self, ui: &mut Ui, path: &Path, depth: f32, changed: bool) -> egui::Rect {
         let selected = self.selected == *path;
-        let row = widgets::list_row(ui, ui.available_width(), &names::trail(self.document, path), selected);
+        let size = vec2(ui.available_width(), theme::ROW);
+        let row = widgets::tile(ui, size, || names::trail(self.document, path), selected);
         let text = widgets::inset(row.rect, 19.0 + 12.0 * depth, 14.0);
         let resting =
             if path.get(self.document.values()).is_some_and(is_empty_list) { theme::WEAK } else { theme::TEXT };

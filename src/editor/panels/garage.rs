@@ -104,7 +104,7 @@ fn open_vehicle(
 ) {
     let (title, running, driven) = (entry.title(), garage.colour(entry.id), entry.id == garage.driven().id);
     let colour = running.unwrap_or(theme::WEAK);
-    let row = widgets::tile(ui, vec2(ui.available_width(), OPEN_ROW), &format!("Drive {title}"), driven);
+    let row = widgets::tile(ui, vec2(ui.available_width(), OPEN_ROW), || format!("Drive {title}"), driven);
     let picture = Rect::from_min_size(row.rect.min + vec2(5.0, 1.0), vec2((OPEN_ROW - 2.0) / ASPECT, OPEN_ROW - 2.0));
     portray(ui, picture, Subject::Open(entry.id), entry.document.blueprint());
     running
@@ -162,7 +162,7 @@ fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portra
         }
         ui.horizontal(|ui| {
             for Preset { name, title, about, blueprint, .. } in line {
-                let row = widgets::tile(ui, size, &format!("Drive the {name} preset"), false);
+                let row = widgets::tile(ui, size, || format!("Drive the {name} preset"), false);
                 let (picture, caption) = row.rect.split_top_bottom_at_y(row.rect.bottom() - CAPTION);
                 portray(
                     ui,

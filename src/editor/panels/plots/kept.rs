@@ -7,7 +7,7 @@ use crate::sim::{
     telemetry::{Along, Edition, Telemetry},
 };
 
-type Points = Rc<Vec<[f64; 2]>>;
+pub type Points = Rc<Vec<[f64; 2]>>;
 
 #[derive(Default)]
 pub struct KeptTraces {

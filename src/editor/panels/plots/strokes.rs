@@ -11,13 +11,17 @@ const COLUMN: f32 = 1.5;
 const ANY_SLOPE: [f32; 2] = [-1e9, 1e9];
 
 /// `points` go from left to right.
-pub fn shape(points: impl Iterator<Item = Pos2>, stroke: Stroke) -> Shape {
-    let corners = corners(points);
-    let turns = corners.windows(3).filter(|three| (three[1].y - three[0].y) * (three[2].y - three[1].y) < 0.0).count();
-    match corners[..] {
-        [first, .., last] if turns as f32 > SOLID * (last.x - first.x).max(20.0) => band(&corners, stroke).into(),
-        _ => Shape::line(corners, stroke),
+pub fn shape(points: &[Pos2], stroke: Stroke) -> Shape {
+    match points {
+        [first, .., last] if turns(points) as f32 > SOLID * (last.x - first.x).max(20.0) => band(points, stroke).into(),
+        _ => Shape::line(corners(points.iter().copied()), stroke),
     }
+}
+
+/// The peaks and troughs that are large enough to be drawn.
+fn turns(points: &[Pos2]) -> usize {
+    let is_turn = |[a, b, c]: &&[Pos2; 3]| (b.y - a.y) * (b.y - c.y) > TOLERANCE * TOLERANCE;
+    points.array_windows().filter(is_turn).count()
 }
 
 /// Leaves out each point that a straight line between the others passes.
@@ -42,6 +46,8 @@ fn corners(mut points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
 /// The area between the highest and the lowest points, which a line would cover many times over.
 fn band(points: &[Pos2], Stroke { width, color }: Stroke) -> Mesh {
     let mut mesh = Mesh::default();
+    mesh.reserve_vertices(2 * points.len());
+    mesh.reserve_triangles(2 * points.len());
     let mut before = points[0].y;
     for column in points.chunk_by(|a, b| (a.x / COLUMN) as i32 == (b.x / COLUMN) as i32) {
         let (top, bottom) = column.iter().fold((before, before), |(top, bottom), at| (top.min(at.y), bottom.max(at.y)));
@@ -69,6 +75,17 @@ mod tests {
         let height = |x: u16| if x == 50 { 40.0 } else { f32::from(x) / 4.0 };
         let corners = corners((0..=100).map(|x| pos2(x.into(), height(x))));
         assert_eq!(corners, [0, 49, 50, 51, 100].map(|x| pos2(x.into(), height(x))));
+    }
+
+    #[test]
+    fn a_dense_zigzag_is_a_band_from_trough_to_peak_and_a_faint_one_is_a_line() {
+        let zigzag = |height: f32| {
+            let points: Vec<_> = (0..200_u16).map(|x| pos2(x.into(), height * f32::from(x % 2))).collect();
+            shape(&points, Stroke::new(2.0, Color32::WHITE))
+        };
+        let Shape::Mesh(band) = zigzag(30.0) else { panic!("it is a line") };
+        assert_eq!(band.calc_bounds().y_range(), egui::Rangef::new(-1.0, 31.0));
+        assert!(matches!(zigzag(0.05), Shape::Path(line) if line.points.len() == 2));
     }
 
     #[test]

@@ -5,7 +5,10 @@ use std::{cell::RefCell, ops::RangeInclusive};
 use egui::{Color32, Rect, Response, Ui, pos2, vec2};
 use egui_plot::PlotTransform;
 
-use super::{WheelChoice, kept::KeptTraces};
+use super::{
+    WheelChoice,
+    kept::{KeptTraces, Points},
+};
 use crate::{
     editor::{
         chart::{self, TITLE},
@@ -283,9 +286,7 @@ fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel:
         plots.kept.borrow_mut().trace(trace.telemetry, trace.column, frame.along, frame.span.clone(), buckets)
     };
     let lines: Vec<_> = traces.iter().map(points).collect();
-    let heights =
-        lines.iter().flat_map(|line| line.iter()).map(|point| point[1] * factor).filter(|height| height.is_finite());
-    let (low, high) = heights.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let [low, high] = extent(&lines).map(|height| height * factor);
     let half = 0.58 * (high - low).max(f64::from(channel.least_span) * factor);
     // What is never negative gets no negative axis to sit in the middle of.
     let never_negative = low >= 0.0 && ["km/h", "%", "rpm", "mm"].contains(&channel.unit);
@@ -303,10 +304,12 @@ fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel:
     let place = |[x, y]: [f64; 2]| {
         corner + vec2(((x * x_factor - origin[0]) * across) as f32, ((y * factor - origin[1]) * up) as f32)
     };
+    let mut placed = Vec::new();
     for (trace, points) in traces.iter().zip(lines).rev() {
-        let stroke = (1.3, trace.colour);
-        painter
-            .add(super::strokes::shape(points.iter().copied().map(place).filter(|at| at.is_finite()), stroke.into()));
+        placed.clear();
+        placed.extend(points.iter().copied().map(place));
+        placed.retain(|at| at.is_finite());
+        painter.add(super::strokes::shape(&placed, (1.3, trace.colour).into()));
     }
     let spoken = readings(
         ui,
@@ -321,6 +324,15 @@ fn plot(ui: &mut Ui, view: &mut View, plots: &mut Plots, frame: &Frame, channel:
     });
     cursors_and_marks(ui, view, frame, &plot.response, &plot.transform, x_factor);
     steer(ui, view, plots, frame, &plot.response, &plot.transform, x_factor);
+}
+
+/// The least and the most height of any point.
+fn extent(lines: &[Points]) -> [f64; 2] {
+    let heights = lines.iter().flat_map(|line| line.iter()).map(|point| point[1]).filter(|height| height.is_finite());
+    // `f64::min` takes longer, over what is not a number.
+    let wider = |[low, high]: [f64; 2], at| [if at < low { at } else { low }, if at > high { at } else { high }];
+    let [low, high] = heights.fold([f64::MAX, f64::MIN], wider);
+    if low <= high { [low, high] } else { [0.0; 2] }
 }
 
 /// Writes each trace's value at the cursor, or its change between the two cursors. Gives them as text.
