@@ -214,3 +214,16 @@ fn a_trailer_is_chosen_tuned_uncoupled_and_coupled_while_driving() {
     user.types("trailers[0].brakes.torque", "500");
     assert_eq!(user.state().sandbox.session.lead().shown().trailers()[0].blueprint().vehicle().brakes.torque, 500.0);
 }
+
+#[test]
+fn plots_zoom_out_no_further_than_the_record_goes() {
+    let mut user = User::starts();
+    user.waits(19.8);
+    user.presses(Modifiers::NONE, Key::P);
+    let plot = user.finds(&user.reads("Speed plot").unwrap()).rect();
+    user.scrolls(plot.center(), -2000.0);
+    user.presses_button(plot.center(), egui::PointerButton::Primary);
+    user.waits(0.2);
+    let time = user.state().sandbox.session.time();
+    assert!((time - 10.0).abs() < 0.5, "the middle of 20 s is not {time}");
+}

@@ -162,13 +162,33 @@ impl User {
         self.waits(0.15);
     }
 
-    /// Replaces a field's text, and presses Enter.
+    /// Replaces a field's text.
     #[track_caller]
-    fn types(&mut self, label: &str, text: &str) {
+    fn begins_typing(&mut self, label: &str, text: &str) {
         self.clicks(label);
         self.presses(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(text.to_owned()));
+    }
+
+    /// The same, and presses Enter.
+    #[track_caller]
+    fn types(&mut self, label: &str, text: &str) {
+        self.begins_typing(label, text);
         self.presses(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Turns the wheel over a place, by points. Downward is negative.
+    fn scrolls(&mut self, over: Pos2, by: f32) {
+        self.harness.hover_at(over);
+        self.waits(FRAME);
+        self.harness.event(egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta: vec2(0.0, by),
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Wheel,
+            modifiers: Modifiers::NONE,
+        });
+        self.waits(1.0);
     }
 
     fn types_path(&mut self, file: &Path) {

@@ -7,6 +7,7 @@ pub mod telemetry;
 use std::collections::HashSet;
 
 use egui::{Rect, Ui};
+use glam::{Vec2, Vec3Swizzles};
 
 use crate::{
     editor::{
@@ -15,6 +16,7 @@ use crate::{
         view::View,
         widgets::{self, Icon},
     },
+    model::wheel_plan::WheelPlan,
     sim::channel::Scope,
 };
 
@@ -24,6 +26,22 @@ pub struct WheelChoice {
     hidden: HashSet<usize>,
     /// While vehicles are compared, each shows only this one.
     compared: usize,
+}
+
+impl WheelChoice {
+    /// The one of `wheels` that stands as the compared one does among those of `lead`. Files list them in any order.
+    fn counterpart(&self, lead: &[WheelPlan], wheels: &[WheelPlan]) -> usize {
+        let Some(chosen) = corners(lead).nth(self.compared) else { return 0 };
+        let distances = corners(wheels).map(|corner| corner.distance(chosen)).enumerate();
+        distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |nearest| nearest.0)
+    }
+}
+
+/// Each wheel's place from the middle of them all, as a share of the track and of the wheelbase.
+fn corners(wheels: &[WheelPlan]) -> impl Iterator<Item = Vec2> {
+    let hubs = wheels.iter().map(|wheel| wheel.hub.xz());
+    let (low, high) = hubs.clone().fold((Vec2::MAX, Vec2::MIN), |(low, high), hub| (low.min(hub), high.max(hub)));
+    hubs.map(move |hub| (hub - low.midpoint(high)) / (high - low).max(Vec2::splat(0.1)))
 }
 
 /// It fills what is left of a row, and scrolls if that is too little.
@@ -79,4 +97,12 @@ pub fn picture_button(ui: &mut Ui, view: &mut View, panel: Rect) {
     if widgets::icon_button(ui, Icon::Image, "Export as PNG", theme::TEXT).clicked() {
         view.commands.push(Command::Photograph(panel.expand(5.0)));
     }
+}
+
+#[test]
+fn a_short_vehicle_s_front_wheel_is_compared_with_the_foremost_of_a_long_one() {
+    let [bike, tank] = ["motorcycle", "tank"].map(|name| crate::open(name).unwrap().blueprint().wheels.clone());
+    let foremost = tank.iter().map(|wheel| wheel.hub.z).fold(f32::MIN, f32::max);
+    assert!(bike[0].hub.z > bike[1].hub.z);
+    assert_eq!(tank[WheelChoice::default().counterpart(&bike, &tank)].hub.z, foremost);
 }

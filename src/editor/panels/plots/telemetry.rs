@@ -28,6 +28,8 @@ use crate::{
 
 const LEAST_HEIGHT: f32 = 62.0;
 const AXIS_HEIGHT: f32 = 14.0;
+/// In seconds and in metres.
+const USUAL_WIDTHS: [f64; 2] = [10.0, 200.0];
 
 pub struct Plots {
     /// How much is on show, in seconds and in metres.
@@ -48,13 +50,7 @@ impl Plots {
 
 impl Default for Plots {
     fn default() -> Self {
-        Self {
-            widths: [10.0, 200.0],
-            end: None,
-            second: None,
-            wheels: WheelChoice::default(),
-            kept: RefCell::default(),
-        }
+        Self { widths: USUAL_WIDTHS, end: None, second: None, wheels: WheelChoice::default(), kept: RefCell::default() }
     }
 }
 
@@ -152,8 +148,7 @@ fn fit_to_playback(ui: &Ui, view: &mut View, plots: &mut Plots) {
     if before != playing.map(|playing| playing.0) {
         let whole =
             |along| playing?.1.lead().run.telemetry.span(along).map(|span| (span.end() - span.start()).max(0.1));
-        let widths =
-            [Along::Time, Along::Distance].map(|along| whole(along).unwrap_or(Plots::default().widths[along as usize]));
+        let widths = [Along::Time, Along::Distance].map(|along| whole(along).unwrap_or(USUAL_WIDTHS[along as usize]));
         *plots = Plots { widths, wheels: std::mem::take(&mut plots.wheels), ..Plots::default() };
     }
 }
@@ -263,13 +258,9 @@ fn traces<'a>(view: &'a View, plots: &Plots, channel: &Channel) -> Vec<Trace<'a>
             .map(|item| Trace { telemetry, column: channel.column(item), colour: theme::wheel(item) })
             .collect();
     }
-    let chosen = lead.wheels.get(plots.wheels.compared).filter(|_| channel.scope() == Scope::Wheel);
     let trace = |entrant: &'a Entrant| {
-        // Files list their wheels in any order, so each vehicle's is the one that stands nearest to the chosen one.
-        let wheels = entrant.shown().vehicle().blueprint().wheels.iter().enumerate();
-        let distances =
-            wheels.filter_map(|(index, wheel)| Some((index, (wheel.hub - chosen?.hub).with_y(0.0).length())));
-        let item = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |nearest| nearest.0);
+        let wheels = &entrant.shown().vehicle().blueprint().wheels;
+        let item = if channel.scope() == Scope::Wheel { plots.wheels.counterpart(&lead.wheels, wheels) } else { 0 };
         let colour = view.garage.colour(entrant.id).unwrap_or(theme::TEXT);
         Trace { telemetry: &entrant.run.telemetry, column: channel.column(item), colour }
     };
@@ -428,7 +419,8 @@ fn steer(
     let (scroll, pinch, shift) =
         ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta(), input.modifiers.shift));
     let width = &mut plots.widths[frame.along as usize];
-    let longest = if frame.along == Along::Time { crate::lab::run::MEMORY + 5.0 } else { 6e4 };
+    let recorded = view.sandbox.shown().lead().run.telemetry.span(frame.along).map(|all| all.end() - all.start());
+    let longest = recorded.unwrap_or(0.0).max(USUAL_WIDTHS[frame.along as usize]).max(*width);
     let before = std::mem::replace(width, (*width * f64::from((-0.004 * scroll).exp() / pinch)).clamp(0.05, longest));
     let panning = response.dragged_by(egui::PointerButton::Middle) || shift && response.dragged();
     if let Some((end, _)) = &mut plots.end {
