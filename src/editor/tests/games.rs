@@ -60,3 +60,10 @@ fn an_estimate_is_marked_and_its_change_goes_beside_the_file() {
     user.presses(Modifiers::COMMAND, Key::D);
     assert!(user.sees(".xml.skidpad, line") && user.text() == original);
 }
+
+#[test]
+fn the_viewport_names_a_cryengine_file_s_own_axes() {
+    let (mut user, _) = with_a_number_from("xml", Origin::File);
+    user.presses(Modifiers::NONE, Key::Num3);
+    assert!(user.sees("Z up") && user.sees("Y forward") && !user.sees("Y up"));
+}

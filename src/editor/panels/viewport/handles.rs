@@ -26,7 +26,9 @@ use crate::{
 const ARROW: f32 = 64.0;
 /// The width of a spot that can be dragged.
 const GRIP: f32 = 18.0;
-const AXES: [(&str, Color32); 3] = [("sideways", theme::BAD), ("up", theme::GOOD), ("forward", theme::ACCENT)];
+const AXES: [&str; 3] = ["sideways", "up", "forward"];
+/// Along each of the body's axes, and against it.
+const WAYS: [[&str; 2]; 3] = [["left", "right"], ["up", "down"], ["forward", "back"]];
 
 /// A drag, as it began. Working from there keeps rounding from adding up, and holds while the vehicle drives on.
 pub struct Drag {
@@ -57,6 +59,30 @@ pub(super) fn pick(handles: &[Handle], vehicle: &RunningVehicle, ray: &Ray) -> O
     struck.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1.clone())
 }
 
+fn of_selection<'a>(handles: &'a [Handle], selected: &Path) -> Option<&'a Handle> {
+    let holders = handles.iter().filter(|handle| selected.starts_with(&handle.item));
+    let handle = holders.max_by_key(|handle| handle.item.steps().len())?;
+    // A group's page, such as that of a seat's action, is about the group unless it has a handle of its own.
+    selected.steps()[handle.item.steps().len()..].iter().all(Step::is_key).then_some(handle)
+}
+
+/// One of the body's axes as a handle's numbers have it. A game's file may have other axes than the body's.
+struct FileAxis {
+    letter: &'static str,
+    colour: Color32,
+    is_reversed: bool,
+}
+
+impl FileAxis {
+    fn of(handle: Option<&Handle>, axis: usize) -> Self {
+        let turn = handle.and_then(|handle| handle.position.as_ref());
+        let way = turn.map_or(Vec3::AXES[axis], |(_, turn)| turn.col(axis));
+        let in_file = way.abs().max_position();
+        let (letter, colour) = theme::AXES[in_file];
+        Self { letter, colour, is_reversed: way[in_file] < 0.0 }
+    }
+}
+
 /// Draws the handles of what is `selected`, and gives the edit that dragging one makes.
 pub(super) fn show(
     ui: &Ui,
@@ -66,14 +92,7 @@ pub(super) fn show(
     vehicle: &RunningVehicle,
     drag: &mut Option<Drag>,
 ) -> Option<Edit> {
-    let handle = handles
-        .iter()
-        .filter(|handle| selected.starts_with(&handle.item))
-        .max_by_key(|handle| handle.item.steps().len())?;
-    // A group's page, such as that of a seat's action, is about the group unless it has a handle of its own.
-    if selected.steps()[handle.item.steps().len()..].iter().any(|step| matches!(step, Step::Index(_))) {
-        return None;
-    }
+    let handle = of_selection(handles, selected)?;
     let hull = (handle.hull.len() > 3).then(|| ConvexPolyhedron::from_convex_hull(&handle.hull)).flatten();
     let twin = handles.iter().filter(|other| Some(&other.item) == handle.twin.as_ref());
     for (index, (centre, rotation)) in
@@ -93,7 +112,8 @@ pub(super) fn show(
     let usable = |metre: &Vec2| metre.length() > 0.15 * longest;
     let mut edit = None;
     let mut taken = Vec::new();
-    for (axis, (name, colour)) in AXES.into_iter().enumerate() {
+    for (axis, name) in AXES.into_iter().enumerate() {
+        let FileAxis { letter, colour, .. } = FileAxis::of(Some(handle), axis);
         if let Some(metre) = metre(centre, Vec3::AXES[axis]).filter(usable).filter(|_| handle.position.is_some()) {
             let tip = middle + metre * (ARROW / longest);
             taken.push(tip);
@@ -101,13 +121,12 @@ pub(super) fn show(
             pen.painter.line_segment([middle, tip], (2.0, colour));
             let (radius, moved) = grip(ui, pen, (tip, metre), &format!("Move {name}"), (handle, document), drag);
             pen.painter.circle(tip, radius + 2.5, colour, (1.0, theme::WELL));
-            // A game's file may have other axes than the body's.
-            let in_file = handle.position.as_ref().map_or(axis, |(_, turn)| turn.col(axis).abs().max_position());
-            pen.painter.text(tip, Align2::CENTER_CENTER, theme::AXES[in_file].0, theme::bold(10.0), theme::WELL);
+            pen.painter.text(tip, Align2::CENTER_CENTER, letter, theme::bold(10.0), theme::WELL);
             edit = edit.or(moved.map(|(drag, metres)| drag.handle.moved(&drag.values, Vec3::AXES[axis] * metres)));
         }
     }
-    for (axis, (name, colour)) in AXES.into_iter().enumerate() {
+    for (axis, name) in AXES.into_iter().enumerate() {
+        let colour = FileAxis::of(Some(handle), axis).colour;
         let outward = rotation * -Vec3::AXES[axis];
         let face = centre + outward * handle.half[axis];
         if let Some(metre) = metre(face, outward).filter(usable).filter(|_| handle.sizes[axis].is_some()) {
@@ -132,14 +151,19 @@ pub(super) fn show(
     edit.map(Edit::SetAll)
 }
 
-/// The body's axes, at the right and below the height `top`.
-pub(super) fn compass(ui: &Ui, pen: Pen, top: f32) {
+/// The axes of what is `selected`, or else those of the file, at the right and below the height `top`.
+pub(super) fn compass(ui: &Ui, pen: Pen, handles: &[Handle], selected: Option<&Path>, top: f32) {
+    // A game's own handles come after those of its estimates.
+    let handle = selected.and_then(|selected| of_selection(handles, selected)).or(handles.last());
     let middle = Pos2::new(pen.rect.right() - 96.0, top + 76.0);
     let mut taken: Vec<Rect> = Vec::new();
     let ways = Vec3::AXES
         .map(|way| pen.point(way * 0.05).zip(pen.point(Vec3::ZERO)).map_or(Vec2::ZERO, |(tip, root)| tip - root));
     let longest = ways.iter().map(|way| way.length()).fold(1e-6, f32::max);
-    for ((way, (_, colour)), name) in ways.into_iter().zip(AXES).zip(["X left", "Y up", "Z forward"]) {
+    for (axis, way) in ways.into_iter().enumerate() {
+        let FileAxis { letter, colour, is_reversed } = FileAxis::of(handle, axis);
+        let name = &format!("{letter} {}", WAYS[axis][usize::from(is_reversed)]);
+        let way = if is_reversed { -way } else { way };
         if way.length() > 0.15 * longest {
             let tip = middle + way * (26.0 / longest);
             pen.painter.line_segment([middle, tip], (2.0, colour));

@@ -188,7 +188,7 @@ fn one_view(
         below_names = corner.y;
     }
     if Mode::PLACING.contains(&settings.rig.mode) || extras.selected.is_some() && !camera.from_inside {
-        handles::compass(ui, pen, below_names);
+        handles::compass(ui, pen, &handles, extras.selected.as_ref(), below_names);
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use crate::{
     editor::{
-        pen::{Pen, tag},
+        pen::{Pen, tag, tag_size},
         settings::Overlays,
         theme,
     },
@@ -71,6 +71,7 @@ fn wheels(pen: Pen, vehicle: &RunningVehicle, shown: Overlays) {
     // A wheel's share of the weight is drawn this long, in m.
     let scale = 0.3 * blueprint.wheelbase().max(1.0) * blueprint.wheels.len() as f32
         / (blueprint.mass().total * blueprint.vehicle().gravity.max(1.0));
+    let mut labels = Vec::new();
     for (index, (wheel, plan)) in vehicle.wheels().iter().zip(&blueprint.wheels).enumerate() {
         let colour = theme::wheel(index);
         if shown.collision_shapes {
@@ -83,7 +84,11 @@ fn wheels(pen: Pen, vehicle: &RunningVehicle, shown: Overlays) {
             pen.line(plan.hub + outside, wheel.hub + outside, 4.0, if on_stop { theme::BAD } else { colour });
             if let Some(top) = pen.point(plan.hub_at(plan.rates.travel) + outside) {
                 let share = 100.0 * wheel.compression / plan.rates.travel.max(1e-6);
-                tag(pen.painter, top - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &format!("{share:.0}%"), colour);
+                let room = Align2::CENTER_BOTTOM.anchor_size(top - vec2(0.0, 3.0), tag_size(pen.painter, "100%"));
+                if labels.iter().all(|other| !room.shrink(3.0).intersects(*other)) {
+                    tag(pen.painter, room.center(), Align2::CENTER_CENTER, &format!("{share:.0}%"), colour);
+                    labels.push(room.shrink(3.0));
+                }
             }
         }
         let Some(contact) = wheel.contact.filter(|_| wheel.load > 0.0) else { continue };
