@@ -261,13 +261,8 @@ fn driver(ui: &mut Ui, view: &mut View) {
     });
     if matches!(present, Pilot::Circle | Pilot::Circuit) {
         let mut pace = view.sandbox.session.pace() * 100.0;
-        let field = egui::DragValue::new(&mut pace)
-            .range(10.0..=120.0)
-            .speed(0.3)
-            .max_decimals(0)
-            .prefix("Pace ")
-            .suffix("%")
-            .update_while_editing(false);
+        let field =
+            widgets::number(ui, &mut pace).range(10.0..=120.0).speed(0.3).max_decimals(0).prefix("Pace ").suffix("%");
         if ui
             .add(field)
             .accessible_name("Pace")

@@ -1,7 +1,8 @@
 //! Small widgets that every panel shares.
 
 use egui::{
-    Align, Align2, Color32, FontId, Key, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Align2, Color32, DragValue, FontId, Key, Layout, Rect, Response, RichText, Role, Sense, Ui, UiBuilder,
+    WidgetInfo, emath::Numeric, vec2,
 };
 
 use super::theme::{self, ROW};
@@ -168,11 +169,26 @@ pub fn hold_ride_height(ui: &mut Ui, holds: &mut bool) {
         .on_hover_text("When a spring's rate changes, its mount moves to keep the body where it was");
 }
 
-/// Whether the keyboard's focus or a screen reader may go to a widget that is scrolled out of view.
-pub fn reaches_beyond_view(ui: &Ui) -> bool {
-    ui.memory(|memory| memory.focused().is_some())
-        || ui.input(|input| input.key_pressed(Key::Tab))
-        || ui.has_accesskit_node(egui::accesskit_root_id())
+/// A number to drag or type. What is typed is taken when the field is left, unless that is by Escape.
+pub fn number<'a, N: Numeric>(ui: &Ui, value: &'a mut N) -> DragValue<'a> {
+    let is_cancelled = follows_escape(ui);
+    let access = move |new: Option<f64>| {
+        if let Some(new) = new.filter(|_| !is_cancelled) {
+            *value = N::from_f64(new);
+        }
+        value.to_f64()
+    };
+    DragValue::from_get_set(access).update_while_editing(false)
+}
+
+/// Whether Escape was pressed in the last frame. A `DragValue` takes in this one the text that it should have dropped.
+pub fn follows_escape(ui: &Ui) -> bool {
+    let key = egui::Id::unique("after escape");
+    let now = ui.cumulative_pass_nr();
+    if ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(key, now + 1));
+    }
+    ui.data(|data| data.get_temp(key)) == Some(now)
 }
 
 /// Tells a screen reader what is painted in `rect`.

@@ -1,6 +1,6 @@
 //! The import's fields, and its list of pieces.
 
-use egui::{Align, ComboBox, DragValue, Ui};
+use egui::{Align, ComboBox, Ui};
 
 use super::Import;
 use crate::{
@@ -27,13 +27,13 @@ enum Use {
 fn number(ui: &mut Ui, name: &str, mut value: f32, unit: &'static str, (low, high): (f32, f32)) -> Option<f32> {
     ui.label(name);
     let speed = value / 200.0;
-    let field = DragValue::new(&mut value)
+    let field = widgets::number(ui, &mut value)
         .range(low..=high)
         .clamp_existing_to_range(false)
         .speed(speed)
         .suffix(format!(" {unit}"));
     let field = field.fixed_decimals(if unit == "m" { 2 } else { 0 }).custom_parser(|text| quantity::parse(text, unit));
-    let changed = ui.add(field.update_while_editing(false)).accessible_name(name).changed();
+    let changed = ui.add(field).accessible_name(name).changed();
     ui.end_row();
     changed.then_some(value)
 }

@@ -1,6 +1,6 @@
 //! Setting a level up while driving on it.
 
-use egui::{Align, ComboBox, DragValue, Ui};
+use egui::{Align, ComboBox, Ui};
 
 use super::{OpenLevel, SCALE};
 use crate::{
@@ -45,10 +45,8 @@ fn scale(ui: &mut Ui, level: &OpenLevel, notes: &mut Notes) {
         ui.label("Scale");
         // Each change builds the level again, so it is typed and not dragged.
         let field =
-            DragValue::new(&mut notes.scale).range(SCALE.0..=SCALE.1).speed(0.0).max_decimals(4).min_decimals(0);
-        ui.add(field.update_while_editing(false))
-            .accessible_name("Level scale")
-            .on_hover_text("Metres in one of its units");
+            widgets::number(ui, &mut notes.scale).range(SCALE.0..=SCALE.1).speed(0.0).max_decimals(4).min_decimals(0);
+        ui.add(field).accessible_name("Level scale").on_hover_text("Metres in one of its units");
         let (low, high) = scene::around(level.shapes.scene.nodes.iter().map(Node::bounds)).unwrap_or_default();
         let size = (high - low) * notes.scale;
         ui.weak(format!("{:.0} by {:.0} m", size.x, size.z));

@@ -8,7 +8,7 @@ use crate::{
     document::Edit,
     editor::{
         commands::Command,
-        names,
+        focus, names,
         outline::{is_component, is_empty_list, is_removable},
         theme,
         widgets::{self, Icon},
@@ -24,7 +24,7 @@ pub fn below<'a, 'v>(slot: Slot<'a>, value: &'v Value, path: &Path) -> Vec<(Slot
 
 pub fn show(ui: &mut Ui, document: &Document, selected: Path, commands: &mut Vec<Command>) {
     let mut tree = Tree { document, selected, commands };
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let contents = |ui: &mut Ui, _| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let top = below(document.root(), document.values(), &Path::ROOT);
         let mut general = Step::all_of(document.values())
@@ -40,7 +40,8 @@ pub fn show(ui: &mut Ui, document: &Document, selected: Path, commands: &mut Vec
             ui.add_space(4.0);
             widgets::menu(ui, Icon::Plus, "Add", "Add a block", |ui| tree.add_menu(ui));
         }
-    });
+    };
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| focus::followed(ui, contents));
 }
 
 struct Tree<'a> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align, DragValue, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, RichText, ScrollArea, Sense, Ui, vec2};
 
 use crate::{
     editor::{
@@ -69,12 +69,18 @@ fn tools(ui: &mut Ui, view: &mut View, gun: &mut Gun) {
             }
         }
     });
-    let number = |value| DragValue::new(value).update_while_editing(false);
-    ui.add(number(&mut gun.damage).range(1.0..=1e6).speed(2.0).max_decimals(0).suffix(" hp"))
+    ui.add(widgets::number(ui, &mut gun.damage).range(1.0..=1e6).speed(2.0).max_decimals(0).suffix(" hp"))
         .accessible_name("Strength")
         .on_hover_text("What each shot does");
-    ui.add(number(&mut gun.radius).range(0.0..=50.0).speed(0.05).max_decimals(1).prefix("blast ").suffix(" m"))
-        .accessible_name("Blast radius");
+    ui.add(
+        widgets::number(ui, &mut gun.radius)
+            .range(0.0..=50.0)
+            .speed(0.05)
+            .max_decimals(1)
+            .prefix("blast ")
+            .suffix(" m"),
+    )
+    .accessible_name("Blast radius");
     if widgets::button(ui, Icon::Wrench, "Repair").clicked() {
         commands.push(Command::Act(None, Action::Repair));
     }

@@ -9,6 +9,7 @@ use crate::{
     editor::{
         canvas::Graphics,
         commands::{Command, Purpose, Spawn},
+        focus::{self, Reach},
         garage::{Entry, Garage, Preset},
         theme::{self, ROW},
         view::View,
@@ -78,7 +79,7 @@ pub fn show(ui: &mut Ui, view: &mut View, graphics: &mut Graphics, thumbnails: &
             }
         },
     );
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let offers = |ui: &mut Ui, reach| {
         if let Some(folder) = &garage.folder {
             listing(ui, folder, commands);
         }
@@ -90,8 +91,9 @@ pub fn show(ui: &mut Ui, view: &mut View, graphics: &mut Graphics, thumbnails: &
                 commands.push(Command::Ask(Purpose::Folder));
             }
         });
-        preset_grid(ui, garage, commands, portray);
-    });
+        preset_grid(ui, garage, reach, commands, portray);
+    };
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| focus::followed(ui, offers));
 }
 
 fn open_vehicle(
@@ -149,14 +151,14 @@ fn open_vehicle(
     }
 }
 
-fn preset_grid(ui: &mut Ui, garage: &Garage, commands: &mut Vec<Command>, portray: &mut Portray) {
+fn preset_grid(ui: &mut Ui, garage: &Garage, reach: Reach, commands: &mut Vec<Command>, portray: &mut Portray) {
     let presets = &garage.presets;
     let columns = (ui.available_width() / 72.0).floor().max(1.0);
     let width = (ui.available_width() - 2.0 * (columns - 1.0)) / columns;
     let size = vec2(width, ASPECT * (width - 4.0) + CAPTION + 2.0);
-    let shows_all = widgets::reaches_beyond_view(ui);
+    let is_read_aloud = focus::is_read_aloud(ui);
     for line in presets.chunks(columns as usize) {
-        if !shows_all && !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size)) {
+        if !is_read_aloud && !reach.holds(Rect::from_min_size(ui.cursor().min, size)) {
             ui.allocate_space(size);
             continue;
         }

@@ -126,9 +126,8 @@ impl GameLog {
                     });
                 });
                 if !meaning.id.is_empty() {
-                    let field = egui::DragValue::new(&mut meaning.factor).range(-1e9..=1e9).speed(0.01).prefix("× ");
-                    ui.add(field.update_while_editing(false).max_decimals(5))
-                        .accessible_name(format!("Factor of {title}"));
+                    let field = widgets::number(ui, &mut meaning.factor).range(-1e9..=1e9).speed(0.01).prefix("× ");
+                    ui.add(field.max_decimals(5)).accessible_name(format!("Factor of {title}"));
                     match column.factor(unit) {
                         None if meaning.factor == 1.0 => {
                             ui.colored_label(theme::CHANGED, "Its unit does not suit this: type a factor")

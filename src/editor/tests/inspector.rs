@@ -159,3 +159,45 @@ fn a_wheel_s_label_tells_its_axle_and_side() {
     twinned.push(twinned[0].clone());
     assert_eq!(labels(&twinned), "RRa RL FR FL RRb");
 }
+
+#[test]
+fn escape_drops_what_was_typed() {
+    let mut user = User::starts();
+    let original = user.text();
+    for field in ["suspensions[0].spring.rate", "suspensions[0].name"] {
+        user.begins_typing(field, "20000");
+        user.presses(Modifiers::NONE, Key::Escape);
+        assert_eq!(user.text(), original, "{field}");
+    }
+}
+
+#[test]
+fn a_field_that_is_scrolled_far_away_keeps_what_was_typed() {
+    let mut user = User::starts();
+    user.picks("Drive the tank preset", "Body");
+    user.begins_typing("body.parts[0].mass", "777");
+    let place = user.finds("body.parts[0].mass").rect();
+    user.scrolls(place.center(), -900.0);
+    assert!(user.finds("body.parts[0].mass").rect().top() < place.top() - 600.0);
+    user.presses(Modifiers::NONE, Key::Enter);
+    assert_eq!(user.value("body.parts[0].mass"), 777.0);
+}
+
+#[test]
+fn tab_goes_to_the_end_of_a_long_page_and_back_and_the_view_follows() {
+    let mut user = User::starts();
+    user.picks("Drive the tank preset", "Body");
+    let parts = user.value("body.parts").as_array().unwrap().len();
+    let [first, last] = [0, parts - 1].map(|part| format!("body.parts[{part}].mass"));
+    user.clicks(&first);
+    assert!(!user.sees(&last));
+    for (modifiers, goal) in [(Modifiers::NONE, &last), (Modifiers::SHIFT, &first)] {
+        let arrives = |_| {
+            user.presses(modifiers, Key::Tab);
+            user.harness.query_all_by_label(goal).any(|field| field.is_focused())
+        };
+        assert!((0..400).any(arrives), "{goal}");
+        assert!((80.0..690.0).contains(&user.finds(goal).rect().center().y), "{goal}");
+    }
+    assert!(!user.state().garage.driven().document.is_edited());
+}

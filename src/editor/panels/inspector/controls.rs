@@ -1,6 +1,6 @@
 //! The control for each kind of single value.
 
-use egui::{ComboBox, DragValue, Response, Slider, SliderClamping, Ui, vec2};
+use egui::{ComboBox, Response, Slider, SliderClamping, Ui, vec2};
 use serde_json::Value;
 
 use crate::{
@@ -266,7 +266,7 @@ pub(super) fn field(ui: &mut Ui, value: f64, scale: Scale, width: f32, name: &st
         unreadable.set(number.is_none().then(|| text.to_owned()));
         number
     };
-    let field = DragValue::new(&mut new)
+    let field = widgets::number(ui, &mut new)
         .speed(speed)
         .suffix(suffix)
         .custom_formatter(|value, _| shown(value))
@@ -274,9 +274,8 @@ pub(super) fn field(ui: &mut Ui, value: f64, scale: Scale, width: f32, name: &st
     let field = if whole { field.max_decimals(0) } else { field };
     ui.spacing_mut().button_padding.x = 3.0;
     ui.spacing_mut().interact_size.x = width;
-    let response: Response =
-        ui.add_sized(vec2(width, ROW), field.update_while_editing(false).clip_text(true)).accessible_name(name);
-    if let Some(text) = unreadable.take() {
+    let response: Response = ui.add_sized(vec2(width, ROW), field.clip_text(true)).accessible_name(name);
+    if let Some(text) = unreadable.take().filter(|_| !widgets::follows_escape(ui)) {
         let complaint = format!(
             "Not changed. `{text}` is not a number like {}",
             format!("{} {}", shown(value), scale.unit).trim_end()

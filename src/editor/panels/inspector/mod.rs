@@ -15,7 +15,7 @@ use crate::{
     Document,
     editor::{
         commands::Command,
-        names,
+        focus, names,
         outline::{is_component, is_empty_list},
         theme,
         view::View,
@@ -126,17 +126,19 @@ pub fn show(ui: &mut Ui, view: &mut View, inspector: &mut Inspector) {
         .and_then(|playback| playback.session.as_ref());
     let vehicle = played.unwrap_or(&sandbox.session).lead().shown().vehicle();
     let sought = inspector.sought.take();
-    let reach = if widgets::reaches_beyond_view(ui) { 200.0 } else { 0.0 };
-    let mut rows = Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought, reach };
     let words = inspector.search.split_whitespace().map(in_our_words).collect::<Vec<_>>().join(" ");
     inspector.found.take_if(|found| found.words != words || !Arc::ptr_eq(&found.tune, document.blueprint()));
     egui::ScrollArea::vertical().id_salt((&selected, &words)).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        if words.is_empty() {
-            rows.page(ui, &selected);
-        } else {
-            inspector.found.get_or_insert_with(|| Found::of(document, &words)).show(ui, &mut rows);
-        }
+        focus::followed(ui, |ui, reach| {
+            let mut rows =
+                Rows { document, remarks: &remarks, commands, vehicle, units: settings.units, sought, reach };
+            if words.is_empty() {
+                rows.page(ui, &selected);
+            } else {
+                inspector.found.get_or_insert_with(|| Found::of(document, &words)).show(ui, &mut rows);
+            }
+        });
         ui.add_space(8.0);
     });
     commands.extend(controls::take_complaint(ui).map(Command::Object));

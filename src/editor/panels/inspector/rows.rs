@@ -9,6 +9,7 @@ use crate::{
     document::{Edit, Remark, Source, diff::brief},
     editor::{
         commands::Command,
+        focus::Reach,
         names,
         outline::{is_component, is_removable, is_resizable},
         theme::{self, ROW},
@@ -35,8 +36,7 @@ pub(super) struct Rows<'a> {
     pub vehicle: &'a RunningVehicle,
     pub units: Units,
     pub sought: Option<Path>,
-    /// How far beyond the view a row still has its widgets.
-    pub reach: f32,
+    pub reach: Reach,
 }
 
 /// Widgets in it keep their identity whatever comes and goes around them, as marks and remarks do during a drag.
@@ -234,7 +234,8 @@ impl<'a> Rows<'a> {
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::DisclosureTriangle, true, open, format!("Fold {}", item.path))
         });
-        ui.painter().rect_filled(rect, 4, if response.hovered() { theme::HOVERED } else { theme::RAISED });
+        let is_lit = response.hovered() || response.has_focus();
+        ui.painter().rect_filled(rect, 4, if is_lit { theme::HOVERED } else { theme::RAISED });
         widgets::paint_icon(
             ui,
             rect.left_center() + vec2(10.0, 0.0),
@@ -362,7 +363,7 @@ impl<'a> Rows<'a> {
             self.remove_button(ui, Rect::from_min_size(room.min - vec2(ROW + 4.0, 0.0), vec2(ROW, ROW)), &item.path);
         }
         room.max.x -= 1.0;
-        if ui.is_rect_visible(room.expand(self.reach)) {
+        if self.reach.holds(room) {
             let idle = self.why_idle(&item.path).is_some();
             let builder = steady(&item.path).max_rect(room).layout(egui::Layout::left_to_right(Align::Center));
             let mut ui = ui.new_child(if item.slot.meta.role == Role::Fixed { builder.disabled() } else { builder });
@@ -370,6 +371,8 @@ impl<'a> Rows<'a> {
             if let Some((path, edit)) = item.control(self.document).show(&mut ui) {
                 self.edit(&path, edit);
             }
+        } else {
+            ui.skip_ahead_auto_ids(1);
         }
         if !is_component(item.slot, &item.path) {
             self.remarks_on(ui, item, Align::Max);
@@ -388,7 +391,8 @@ impl<'a> Rows<'a> {
         if self.sought.as_ref() == Some(&item.path) {
             ui.scroll_to_rect(rect.expand(40.0), None);
         }
-        if ui.is_rect_visible(rect.expand(self.reach)) {
+        let next_id = ui.next_auto_id();
+        if self.reach.holds(rect) {
             let label = if fits {
                 widgets::inset(line.with_max_x(line.left() + column), indent, 4.0)
             } else if item.has_control() {
@@ -407,6 +411,8 @@ impl<'a> Rows<'a> {
                 evidence::mark(ui, widgets::right_end(line, ROW), &item.path, item.slot.meta.evidence);
             }
         }
+        // With or without its button, a row leaves the later ones their ids, and so the focus.
+        ui.skip_ahead_auto_ids(usize::from(ui.next_auto_id() == next_id));
         widgets::inset(line, column, ROW)
     }
 
@@ -430,7 +436,8 @@ impl<'a> Rows<'a> {
             theme::TEXT
         };
         let source = self.document.source(&item.path);
-        let response = ui.interact(rect, ui.make_persistent_id((&item.path, "name")), Sense::click());
+        // A key could do nothing with it, so Tab passes it.
+        let response = ui.interact(rect, ui.make_persistent_id((&item.path, "name")), Sense::CLICK);
         let mut text = rect;
         if let Some(mark) = origin_mark(source.origin).filter(|_| !item.slot.kind.has_fields()) {
             widgets::paint_icon(ui, rect.right_center() - vec2(5.0, 0.0), mark, 10.0, theme::DERIVED);

@@ -4,7 +4,7 @@ mod results;
 
 use std::sync::Arc;
 
-use egui::{DragValue, Ui};
+use egui::Ui;
 
 use self::results::Found;
 use crate::{
@@ -162,8 +162,8 @@ impl Study {
             row(ui, &results::axis(document, knob), &format!("Stop varying {}", knob.path), |ui| {
                 for (bound, name) in [(&mut knob.high, "Most"), (&mut knob.low, "Least")] {
                     let field =
-                        DragValue::new(bound).speed(speed).custom_formatter(|value, _| widgets::figures(value, 4));
-                    ui.add_sized([52.0, 18.0], field.update_while_editing(false))
+                        widgets::number(ui, bound).speed(speed).custom_formatter(|value, _| widgets::figures(value, 4));
+                    ui.add_sized([52.0, 18.0], field)
                         .accessible_name(format!("{name} {}", knob.path))
                         .on_hover_text(format!("{name}, in {}", knob.unit));
                 }
@@ -199,13 +199,12 @@ impl Study {
         widgets::caption(ui, "Targets");
         self.targets.retain_mut(|Target { metric, bound, value }| {
             row(ui, metric.label, &format!("Drop the target {}", metric.label), |ui| {
-                let field = DragValue::new(value)
+                let field = widgets::number(ui, value)
                     .speed(metric.resolution())
                     .max_decimals(metric.decimals)
                     .suffix(format!(" {}", metric.unit));
                 if *bound != Bound::Never {
-                    ui.add_sized([78.0, 18.0], field.update_while_editing(false))
-                        .accessible_name(format!("Target for {}", metric.label));
+                    ui.add_sized([78.0, 18.0], field).accessible_name(format!("Target for {}", metric.label));
                 }
                 let menu = ui.menu_button(bound.sign(), |ui| {
                     for &other in Bound::for_metric(*metric) {
