@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec2};
 
-use super::{Particles, Renderer, Scene, SkidMarks, camera::View};
+use super::{Particles, Renderer, Scene, SkidMarks, Target, camera::View};
 use crate::{Document, sim::World};
 
 /// A row of this many pixels needs no padding when it is copied.
@@ -18,10 +18,8 @@ fn renderer() -> (Renderer, wgpu::Queue) {
 }
 
 /// The vehicle from its left.
-fn frame((renderer, queue): &mut (Renderer, wgpu::Queue), document: &Document, x_ray: bool) -> Vec<[u8; 4]> {
-    let world = World::flat(Arc::clone(document.blueprint()));
+fn draw(renderer: &mut Renderer, target: &mut Target, world: &World, x_ray: bool) {
     let world = &world.state_at(0.0);
-    let mut target = renderer.target([SIDE; 2]);
     let scene = Scene {
         view: View::around(world, vec2(-1.57, 0.0), 1.0),
         world,
@@ -32,8 +30,13 @@ fn frame((renderer, queue): &mut (Renderer, wgpu::Queue), document: &Document, x
         skid_marks: &SkidMarks::default(),
         particles: &Particles::default(),
     };
-    renderer.draw(&mut target, &scene);
+    renderer.draw(target, &scene);
     renderer.finish();
+}
+
+fn frame((renderer, queue): &mut (Renderer, wgpu::Queue), document: &Document, x_ray: bool) -> Vec<[u8; 4]> {
+    let mut target = renderer.target([SIDE; 2]);
+    draw(renderer, &mut target, &World::flat(Arc::clone(document.blueprint())), x_ray);
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let size = u64::from(4 * SIDE * SIDE);
     let buffer =
@@ -77,4 +80,18 @@ fn every_preset_is_drawn_in_its_paint_under_a_blue_sky_and_the_x_ray_sees_throug
         assert!(blue > red && red_pixels(&solid) > 50, "{name}: {}", red_pixels(&solid));
         assert!(red_pixels(&frame(&mut renderer, &document, true)) < red_pixels(&solid), "{name}");
     }
+}
+
+#[test]
+fn a_picture_that_is_begun_on_a_lost_device_is_not_waited_for_without_end() {
+    let (mut renderer, _) = renderer();
+    let world = World::flat(crate::open("sedan").unwrap().blueprint().clone());
+    let mut target = renderer.target([SIDE; 2]);
+    draw(&mut renderer, &mut target, &world, false);
+    let (report, loss) = std::sync::mpsc::channel();
+    renderer.device.set_device_lost_callback(move |reason, _| _ = report.send(reason));
+    renderer.device.destroy();
+    draw(&mut renderer, &mut target, &world, false);
+    _ = renderer.device.poll(wgpu::PollType::wait_indefinitely());
+    assert_eq!(loss.try_recv(), Ok(wgpu::DeviceLostReason::Destroyed));
 }
