@@ -1,8 +1,8 @@
 //! The keyboard's focus in a scroll area whose rows have widgets only near the view.
 
-use egui::{Id, Rangef, Rect, Ui, style::ScrollAnimation};
+use egui::{Id, Key, Rangef, Rect, Ui, style::ScrollAnimation};
 
-/// More than the longest stretch of rows that has nothing to take the focus.
+/// How far from the focus, or from a screen reader's view, rows keep their widgets.
 const MARGIN: f32 = 200.0;
 
 /// The heights on screen at which a row needs its widgets.
@@ -28,9 +28,15 @@ pub fn followed(ui: &mut Ui, contents: impl FnOnce(&mut Ui, Reach)) {
     let key = ui.make_persistent_id("focused");
     let before = ui.data(|data| data.get_temp::<Option<Focused>>(key)).flatten();
     let top = ui.cursor().top();
+    let is_tabbed = ui.input(|input| input.key_pressed(Key::Tab));
+    // The next widget that can take the focus may be any way off. With Shift, it gets it a frame after the key.
+    let around_focus = |Focused(id, heights)| match is_tabbed || ui.memory(|memory| !memory.has_focus(id)) {
+        true => Rangef::EVERYTHING,
+        false => shifted(heights, top).expand(MARGIN),
+    };
     let reach = Reach {
         view: ui.clip_rect().y_range().expand(if is_read_aloud(ui) { MARGIN } else { 0.0 }),
-        focus: before.map(|Focused(_, heights)| shifted(heights, top).expand(MARGIN)),
+        focus: before.map(around_focus),
     };
     let layer = ui.layer_id();
     let earlier = ui.viewport(|viewport| viewport.this_pass.widgets.get_layer(layer).count());
