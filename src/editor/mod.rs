@@ -111,8 +111,6 @@ struct Editor {
     needs_fitting: bool,
     /// Whether the fleet was being looked at in the last frame.
     watched_fleet: bool,
-    /// Whether a text field had the focus as the last frame ended.
-    was_typing: bool,
 }
 
 struct State {
@@ -214,7 +212,6 @@ impl Editor {
             workspaces,
             needs_fitting: is_first_start,
             watched_fleet: false,
-            was_typing: false,
             before_playing: None,
             split_before: None,
             state,
@@ -238,7 +235,7 @@ impl Editor {
     fn read_input(&mut self, context: &egui::Context) {
         let state = &mut self.state;
         // Escape has taken the focus already, and the field must still see it to drop what was typed.
-        let is_escaping = self.was_typing && context.input(|input| input.key_pressed(egui::Key::Escape));
+        let is_escaping = widgets::was_typing(context) && context.input(|input| input.key_pressed(egui::Key::Escape));
         let typing = context.text_edit_focused() || is_escaping || state.dialog.is_some();
         state.sandbox.input = state.devices.read(context, typing, &mut state.settings.bindings, &mut state.commands);
         if state.devices.pads.take_unplugged() {
@@ -421,7 +418,7 @@ impl eframe::App for Editor {
         self.attend_to_fleet(context);
         self.update_window(context);
         self.state.settings.scale = context.zoom_factor();
-        self.was_typing = context.text_edit_focused();
+        widgets::remember_typing(context);
         self.state.panels.graphics.finish();
         self.state.times.frame(started.elapsed(), context.input(|input| input.unstable_dt));
     }

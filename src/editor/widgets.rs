@@ -242,13 +242,18 @@ pub fn form(
     width: f32,
     body: impl FnOnce(&mut Ui),
 ) -> Option<&'static str> {
-    // Escape takes the focus away before any widget sees it, so the last frame's is remembered.
-    let id = egui::Id::unique("typing in a form");
-    let was_typing = context.data(|data| data.get_temp(id)).unwrap_or(false);
-    let clicked = dialog(context, title, answers, width, body);
+    dialog(context, title, answers, width, body).or_else(|| keyed(context, answers).filter(|_| !was_typing(context)))
+}
+
+/// At the end of each frame. Escape takes the focus away before any widget of the next sees it.
+pub fn remember_typing(context: &egui::Context) {
     let is_typing = context.text_edit_focused();
-    context.data_mut(|data| data.insert_temp(id, is_typing));
-    clicked.or_else(|| keyed(context, answers).filter(|_| !was_typing))
+    context.data_mut(|data| data.insert_temp(egui::Id::unique("typing"), is_typing));
+}
+
+/// Whether a text field had the focus as the last frame ended.
+pub fn was_typing(context: &egui::Context) -> bool {
+    context.data(|data| data.get_temp(egui::Id::unique("typing"))).unwrap_or(false)
 }
 
 fn dialog(

@@ -135,11 +135,7 @@ impl Mesh {
     /// Adds another mesh, turned and moved but not scaled.
     pub fn append(&mut self, other: &Self, place: Affine3A) {
         let first = self.vertices.len() as u32;
-        self.vertices.extend(other.vertices.iter().map(|vertex| Vertex {
-            position: place.transform_point3(vertex.position),
-            normal: place.transform_vector3(vertex.normal),
-            ..*vertex
-        }));
+        self.at(place, |mesh| mesh.vertices.extend_from_slice(&other.vertices));
         self.indices.extend(other.indices.iter().map(|index| first + index));
     }
 }

@@ -6,7 +6,10 @@ use glam::{Mat4, Vec3};
 use wgpu::{BufferUsages, util::DeviceExt};
 
 use super::pipelines::Instance;
-use crate::geometry::mesh::{Mesh, Vertex};
+use crate::geometry::{
+    mesh::{Mesh, Vertex},
+    scene,
+};
 
 /// What is smaller than this share of its distance covers no pixel.
 const UNSEEN: f32 = 2e-3;
@@ -45,8 +48,7 @@ impl Model {
 
 /// Its centre and its radius.
 fn ball_around(vertices: &[Vertex]) -> (Vec3, f32) {
-    let positions = vertices.iter().map(|vertex| vertex.position);
-    let (low, high) = positions.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    let (low, high) = scene::bounds(vertices.iter().map(|vertex| vertex.position)).unwrap_or_default();
     (low.midpoint(high), low.distance(high) / 2.0)
 }
 

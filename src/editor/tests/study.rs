@@ -87,9 +87,6 @@ fn an_export_is_fitted_to_the_step_rate_that_is_typed() {
     user.presses(Modifiers::COMMAND, Key::E);
     user.clicks("C++");
     user.types("Step rate", "120");
-    if user.sees("Export…") {
-        user.clicks("Export…");
-    }
     user.types_path(&user.file("car.h"));
     user.waits_until(|user| user.sees("In Jolt"));
     assert_eq!(crate::open(user.file("car.json")).unwrap().blueprint().vehicle().step_rate, 120.0);

@@ -16,6 +16,7 @@ use crate::{
         view::View,
         widgets::{self, Icon},
     },
+    geometry::scene,
     model::wheel_plan::WheelPlan,
     sim::channel::Scope,
 };
@@ -39,9 +40,9 @@ impl WheelChoice {
 
 /// Each wheel's place from the middle of them all, as a share of the track and of the wheelbase.
 fn corners(wheels: &[WheelPlan]) -> impl Iterator<Item = Vec2> {
-    let hubs = wheels.iter().map(|wheel| wheel.hub.xz());
-    let (low, high) = hubs.clone().fold((Vec2::MAX, Vec2::MIN), |(low, high), hub| (low.min(hub), high.max(hub)));
-    hubs.map(move |hub| (hub - low.midpoint(high)) / (high - low).max(Vec2::splat(0.1)))
+    let hubs = wheels.iter().map(|wheel| wheel.hub);
+    let (low, high) = scene::bounds(hubs.clone()).unwrap_or_default();
+    hubs.map(move |hub| (hub - low.midpoint(high)).xz() / (high - low).xz().max(Vec2::splat(0.1)))
 }
 
 /// It fills what is left of a row, and scrolls if that is too little.
